@@ -1,0 +1,70 @@
+// klog in one column of a CSV or TSV export. A CSV library would give the values but not their offsets.
+import { findAnchor } from './anchors';
+import { STREAM_KEY } from './payload';
+import { type Bytes, Char } from './source';
+
+export interface Columns {
+  delimiter: string;
+  message: number;
+  count: number;
+  /** The columns that name a stream. */
+  names: number[];
+}
+
+export interface Cell {
+  from: number;
+  to: number;
+  quoted: boolean;
+}
+
+function endOfQuoted(text: Bytes, from: number): number {
+  let at = text.indexOf('"', from);
+  while (at >= 0 && text.charCodeAt(at + 1) === Char.Quote) at = text.indexOf('"', at + 2);
+  return at;
+}
+
+/** Reads the row at `from`. Its `end` is the line break after it, or -1 if the text stops first. */
+export function readRow(text: Bytes, from: number, delimiter: string): { cells: Cell[]; end: number } {
+  const cells: Cell[] = [];
+  for (let at = from, lineEnd = -1; ;) {
+    const quoted = text.charCodeAt(at) === Char.Quote;
+    const closed = quoted ? endOfQuoted(text, at + 1) : at;
+    if (closed < 0) return { cells: [...cells, { from: at + 1, to: text.length, quoted }], end: -1 };
+    if (lineEnd < closed) lineEnd = (text.indexOf('\n', closed) + 1 || text.length + 1) - 1;
+    const next = text.slice(closed, lineEnd).indexOf(delimiter);
+    const to = next < 0 ? lineEnd : closed + next;
+    cells.push(quoted ? { from: at + 1, to: closed, quoted } : { from: at, to, quoted });
+    if (next < 0) return { cells, end: lineEnd < text.length ? lineEnd : -1 };
+    at = to + 1;
+  }
+}
+
+/** A table is recognised by klog text that starts a cell, under a row of titles or in quotes. */
+export function findColumns(head: Bytes): Columns | undefined {
+  if (/^\s*[[{]/.test(head)) return undefined;
+  for (const delimiter of [',', ';', '\t']) {
+    const rows: Cell[][] = [];
+    for (let at = 0; at < head.length && rows.length < 50;) {
+      const { cells, end } = readRow(head, at, delimiter);
+      rows.push(cells);
+      at = end < 0 ? head.length : end + 1;
+    }
+    const textOf = ({ from, to }: Cell): Bytes => head.slice(from, to).trim();
+    const holdsKlog = (cell: Cell): boolean => findAnchor(textOf(cell)) >= 0;
+    const logRows = rows.filter((cells) => cells.some(holdsKlog));
+    if (logRows.length === 0) continue;
+    const [message, count] = [logRows[0].findIndex(holdsKlog), logRows[0].length];
+    const isTitles = (cells: Cell[]): boolean =>
+      count > 1 &&
+      cells.length === count &&
+      cells.every((cell) => /^[@_A-Za-z][\w.@ ()[\]/-]{0,60}$/.test(textOf(cell)));
+    const titles = rows.slice(0, rows.indexOf(logRows[0])).find(isTitles);
+    const isQuoted = logRows.some((cells) => cells.length === count && cells[message].quoted);
+    const isRegular = logRows.filter((cells) => cells.length === count).length >= logRows.length - 1;
+    const isOneCell = count > 1 || !/"[;\t]|[;\t]"[IWEFT]/.test(head) || delimiter === '\t';
+    if (!isRegular || !isOneCell || !(titles ?? isQuoted)) continue;
+    const names = (titles ?? []).flatMap((cell, index) => (STREAM_KEY.test(textOf(cell)) ? [index] : []));
+    return { delimiter, message, count, names };
+  }
+  return undefined;
+}

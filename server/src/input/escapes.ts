@@ -1,0 +1,75 @@
+import { ESCAPE_BITS, type Mapped, Rewritten } from './mapped';
+import { type Bytes, toBytes } from './source';
+
+/** The ways in which a wrapper changes the bytes of a line. Each can be undone on any part of it. */
+export enum Escape {
+  Backslash = 1,
+  DoubledQuote,
+  Syslog,
+  Decoration,
+  HardWrap,
+  LineEnd,
+}
+
+interface Rule {
+  pattern: RegExp;
+  meaning(found: Bytes): Bytes;
+}
+
+const CONTROLS: Record<string, string> = { n: '\n', t: '\t', r: '\r', b: '\b', f: '\f', a: '\x07', v: '\v' };
+const NO_BREAK_SPACE = '\xc2\xa0';
+
+function unbackslash(found: Bytes): Bytes {
+  if (found.length === 2) return CONTROLS[found[1]] ?? found[1];
+  if (found[1] === 'x') return String.fromCharCode(parseInt(found.slice(2), 16));
+  return toBytes(JSON.parse(`"${found}"`) as string);
+}
+
+const RULES: Record<Escape, Rule> = {
+  [Escape.Backslash]: { pattern: /(?:\\u[\da-fA-F]{4}){1,2}|\\x[\da-f]{2}|\\./g, meaning: unbackslash },
+  [Escape.DoubledQuote]: { pattern: /""/g, meaning: () => '"' },
+  [Escape.Syslog]: {
+    pattern: /#0(?:1[125]|33)/g,
+    meaning: (found) => String.fromCharCode(parseInt(found.slice(1), 8)),
+  },
+  [Escape.Decoration]: {
+    pattern: /\x1b\[[\d;?]{0,40}[A-Za-z]|\xc2\xa0|\xef\xbb\xbf|\xe2\x80\x8b/g,
+    meaning: (found) => (found === NO_BREAK_SPACE ? ' ' : ''),
+  },
+  [Escape.HardWrap]: { pattern: /\r\n?|\n/g, meaning: () => '' },
+  [Escape.LineEnd]: { pattern: /\r\n?/g, meaning: () => '\n' },
+};
+
+export function hasEscape(text: Bytes, escape: Escape): boolean {
+  return text.search(RULES[escape].pattern) >= 0;
+}
+
+/** A quick test, cheap enough for every chunk, of whether colours, odd spaces or syslog's escapes may occur. */
+export function mayBeDecorated(text: Bytes): boolean {
+  return ['\x1b', '\xa0', '\xbb', '\x8b', '#0'].some((sign) => text.includes(sign));
+}
+
+export function unescapeInto(out: Rewritten, parent: Mapped, from: number, to: number, escape: Escape): Rewritten {
+  const { pattern, meaning } = RULES[escape];
+  const text = parent.text.slice(from, to);
+  let copied = 0;
+  pattern.lastIndex = 0;
+  for (let found; (found = pattern.exec(text)); copied = pattern.lastIndex) {
+    if (found.index > copied) out.copy(parent, from + copied, from + found.index);
+    out.put(meaning(found[0]), parent, from + found.index, from + pattern.lastIndex);
+  }
+  return out.copy(parent, from + copied, to);
+}
+
+export function unescape(parent: Mapped, from: number, to: number, escape: Escape): Mapped {
+  return unescapeInto(new Rewritten(escape), parent, from, to, escape);
+}
+
+/** Undoes a stack of escapes as `Mapped.cover` packs it: the outermost in the lowest bits. */
+export function unescapeAll(raw: Mapped, escapes: number): Mapped {
+  let mapped = raw;
+  for (let left = escapes; left > 0; left >>>= ESCAPE_BITS) {
+    mapped = unescape(mapped, 0, mapped.text.length, left & ((1 << ESCAPE_BITS) - 1));
+  }
+  return mapped;
+}

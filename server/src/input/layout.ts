@@ -1,0 +1,74 @@
+// How a file is cut into rows, and in which order they stand. Judged once, from its start.
+import { findAnchor, findRecord, HEADER } from './anchors';
+import { type Columns, findColumns } from './columns';
+import { closingQuote } from './payload';
+import { type Bytes, columnsIn } from './source';
+
+export interface Layout {
+  columns?: Columns;
+  /** In one JSON document, the text with which each entry begins. */
+  entryStart?: Bytes;
+  /** The width at which a terminal broke the lines. */
+  wrapWidth?: number;
+  newestFirst: boolean;
+}
+
+const MIN_WRAP_WIDTH = 60;
+
+/** The entry is the innermost array element, or else the top-level value, around the first record. */
+function findEntryStart(head: Bytes): Bytes | undefined {
+  if (!/^\s*(?:\{\s*"|\[\s*[{["])/.test(head)) return undefined;
+  const record = findRecord(head);
+  const open: number[] = [];
+  for (let at = 0; at < record; at++) {
+    if (head[at] === '"') at = closingQuote(head, at + 1);
+    else if ('{['.includes(head[at])) open.push(at);
+    else if ('}]'.includes(head[at])) open.pop();
+  }
+  if (head[record] === '{' && !/["\\]/.test(head[record - 1] ?? '') && head[record + 1] === '"') open.push(record);
+  const depth = Math.max(
+    0,
+    open.findLastIndex((_, i) => i > 0 && head[open[i - 1]] === '['),
+  );
+  if (open.length === 0) return undefined;
+  const entry = open[depth];
+  const line = head.slice(head.lastIndexOf('\n', entry) + 1, entry + 1);
+  if (/^\r?\n/.test(head.slice(entry + 1, entry + 3))) return /^\s*.$/.test(line) ? `\n${line}` : undefined;
+  return depth === 0 ? undefined : /^(?:\{ ?"[^"]*"|\[ ?")/.exec(head.slice(entry, entry + 80))?.[0];
+}
+
+/** Wrapped lines are all of one width, no klog line is longer, and what follows them is no line's start. */
+function findWrapWidth(head: Bytes): number | undefined {
+  const lines = head.split(/\r?\n/);
+  const widths = lines.map((line) => columnsIn(line, 0, line.length));
+  const isAnchored = lines.map((line) => findAnchor(line) >= 0);
+  const width = widths.reduce((widest, own, i) => (isAnchored[i] ? Math.max(widest, own) : widest), 0);
+  const full = widths.flatMap((own, i) => (own === width && lines[i + 1] ? [i] : []));
+  const broken = full.filter((i) => !isAnchored[i + 1] && !/^\t|^\[[-+]\]/.test(lines[i + 1]));
+  const distinct = new Set(broken.map((i) => lines[i].slice(-20).replace(/\d/g, '0')));
+  return width >= MIN_WRAP_WIDTH && distinct.size >= 2 && broken.length * 2 > full.length ? width : undefined;
+}
+
+const CLOCKS = [
+  new RegExp(HEADER, 'g'),
+  /.(?<="ts\\*": ?)\d{10}[\d.]*/g,
+  /.(?<="(?:stageT|t)imestamp\\*": ?\\*")\d{4}-[\d:T.-]+/g,
+];
+
+function isNewestFirst(head: Bytes, hasWholeRecordsInRows: boolean): boolean {
+  const clocks = CLOCKS.map((clock) => head.match(clock) ?? []).find((found) => found.length > 0) ?? [];
+  const times = clocks.map((clock) => clock.slice(1, 27).replace(/ {2}.*| \d+ .*/, ''));
+  const falling = times.filter((time, i) => i > 0 && time < times[i - 1]).length;
+  const rising = times.filter((time, i) => i > 0 && time > times[i - 1]).length;
+  if (falling < 2 || falling <= 2 * rising) return false;
+  const hasForwardBlock = /(Trace\[\d+\]: )"[^\n]{0,2000}\n[^\n]{0,300}\1/.test(head);
+  return hasWholeRecordsInRows || !hasForwardBlock;
+}
+
+export function findLayout(head: Bytes): Layout {
+  const columns = findColumns(head);
+  const entryStart = columns ? undefined : findEntryStart(head);
+  const isExport = Boolean(columns ?? entryStart);
+  const wrapWidth = isExport ? undefined : findWrapWidth(head);
+  return { columns, entryStart, wrapWidth, newestFirst: isNewestFirst(head, isExport) };
+}

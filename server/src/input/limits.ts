@@ -1,0 +1,8 @@
+/** A row or record is read up to here. The apiserver's longest real ones, goroutine dumps, are about half of it. */
+export const MAX_RECORD_BYTES = 4 * 2 ** 20;
+
+/** A file's layout is judged from this much of its start. */
+export const HEAD_BYTES = 64 * 1024;
+
+/** Quoted payloads inside quoted payloads. */
+export const MAX_PAYLOAD_DEPTH = 4;

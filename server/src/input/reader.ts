@@ -1,0 +1,111 @@
+import { mayBeDecorated } from './escapes';
+import { findLayout, type Layout } from './layout';
+import { HEAD_BYTES, MAX_RECORD_BYTES } from './limits';
+import { Raw } from './mapped';
+import { type Positions, withLineFeeds } from './positions';
+import { cutOfLongLine, type RowEnd, rowEndOf } from './rows';
+import type { Source } from './source';
+import { type LineSink, Unwrapper } from './unwrapper';
+
+/** Small enough to stay in the processor's cache and in the engine's young generation. */
+export const CHUNK_BYTES = 96 * 1024;
+
+/** Reads a source chunk by chunk and hands its rows to the unwrapper, oldest first. */
+export class Reader {
+  /** The offset of the row being handed on, where a later reading could start again. */
+  rowStart = 0;
+  /** The offsets at which a row was cut for its length. */
+  readonly cuts = new Set<number>();
+  readonly layout: Layout;
+  readonly unwrapper: Unwrapper;
+  private offset = 0;
+  private readonly rowEnd: RowEnd | undefined;
+  /** The rows of a newest-first file, as pairs of offsets, wait here until its end is reached. */
+  private readonly heldRows: number[] = [];
+
+  constructor(
+    private readonly source: Source,
+    private readonly positions: Positions,
+    sink: LineSink,
+    private readonly chunkBytes: number,
+  ) {
+    this.layout = findLayout(withLineFeeds(source.read(0, HEAD_BYTES)));
+    this.rowEnd = rowEndOf(this.layout);
+    this.unwrapper = new Unwrapper(this.layout, sink);
+  }
+
+  get bytesRead(): number {
+    return this.offset;
+  }
+
+  rewind(offset: number): void {
+    this.offset = offset;
+  }
+
+  /** Reads one chunk. False when nothing is left. */
+  step(): boolean {
+    if (this.offset < this.source.size) this.readChunk();
+    else if (this.heldRows.length > 0) this.releaseRows();
+    else return false;
+    return true;
+  }
+
+  private readChunk(): void {
+    const { offset, source } = this;
+    for (let length = this.chunkBytes; ; length *= 4) {
+      const wanted = Math.min(length, MAX_RECORD_BYTES, source.size - offset);
+      const bytes = source.read(offset, offset + wanted);
+      if (bytes.length < wanted) throw new Error('the file shrank while it was being read');
+      const isLast = offset + wanted === source.size;
+      // A CR at the chunk's end may be half of a CRLF.
+      const chunk = new Raw(withLineFeeds(!isLast && bytes.endsWith('\r') ? bytes.slice(0, -1) : bytes), offset);
+      if (this.readRows(chunk, isLast, wanted === MAX_RECORD_BYTES)) return;
+    }
+  }
+
+  private readRows(chunk: Raw, isLast: boolean, isLargest: boolean): boolean {
+    const { text } = chunk;
+    const { rowEnd } = this;
+    const isDecorated = mayBeDecorated(text);
+    let [from, rows] = [0, 0];
+    for (let to; from < text.length && (to = rowEnd ? rowEnd(text, from) : text.indexOf('\n', from)) >= 0; rows++) {
+      this.row(chunk, from, to, isDecorated);
+      from = to + 1;
+    }
+    if (isLast && from < text.length) {
+      this.row(chunk, from, text.endsWith('\n') ? text.length - 1 : text.length, isDecorated);
+      [from, rows] = [text.length, 0];
+    } else if (from === 0) {
+      from = rowEnd || !this.isFlattened(text) ? -1 : cutOfLongLine(text);
+      if (from < 0 && !isLargest) return false;
+      if (from < 0) this.cuts.add(chunk.base + text.length);
+      this.row(chunk, 0, from < 0 ? text.length : from, isDecorated);
+      from = from < 0 ? text.length : from + 1;
+    }
+    this.positions.pass(chunk.base, text.slice(0, from), rowEnd ? undefined : rows);
+    this.offset += from;
+    return true;
+  }
+
+  private isFlattened(text: string): boolean {
+    return text.length >= HEAD_BYTES && !/^\s*[{[]/.test(text);
+  }
+
+  private row(chunk: Raw, from: number, to: number, isDecorated: boolean): void {
+    if (this.layout.newestFirst) return void this.heldRows.push(chunk.base + from, chunk.base + to);
+    this.rowStart = chunk.base + from;
+    this.unwrapper.row(chunk, from, to, isDecorated);
+  }
+
+  private releaseRows(): void {
+    const rows = this.heldRows;
+    const end = rows[rows.length - 1];
+    let first = rows.length - 2;
+    while (first > 0 && end - rows[first - 2] < this.chunkBytes) first -= 2;
+    const chunk = new Raw(withLineFeeds(this.source.read(rows[first], end + 1)), rows[first]);
+    const isDecorated = mayBeDecorated(chunk.text);
+    for (; rows.length > first; rows.length -= 2) {
+      this.unwrapper.row(chunk, rows[rows.length - 2] - chunk.base, rows[rows.length - 1] - chunk.base, isDecorated);
+    }
+  }
+}

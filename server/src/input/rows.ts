@@ -1,0 +1,48 @@
+import { findAnchor, HEADER } from './anchors';
+import { readRow } from './columns';
+import type { Layout } from './layout';
+import { type Bytes, Char, columnsIn } from './source';
+
+/** Gives the end of the row that starts at `from`, or -1 if the text stops first. One separator byte follows it. */
+export type RowEnd = (text: Bytes, from: number) => number;
+
+function widthOf(text: Bytes, from: number, to: number): number {
+  return columnsIn(text, from, text.charCodeAt(to - 1) === Char.Return ? to - 1 : to);
+}
+
+function endOfWrappedRow(text: Bytes, from: number, width: number): number {
+  let end = text.indexOf('\n', from);
+  const anchor = end < 0 ? -1 : findAnchor(text.slice(from, end));
+  const shapeAt = (at: number): Bytes => text.slice(at, at + 12).replace(/\d/g, '0');
+  for (let start = from; end >= 0 && widthOf(text, start, end) === width;) {
+    const next = text.indexOf('\n', end + 1);
+    if (next < 0) return -1;
+    // A line can fill the width by chance. The next one then starts with an anchor or with the same prefix.
+    if (findAnchor(text.slice(end + 1, next)) === 0 || (anchor !== 0 && shapeAt(end + 1) === shapeAt(from))) break;
+    [start, end] = [end + 1, next];
+  }
+  return end;
+}
+
+/** Undefined when a row is simply a line. */
+export function rowEndOf({ columns, entryStart, wrapWidth }: Layout): RowEnd | undefined {
+  if (columns) return (text, from) => readRow(text, from, columns.delimiter).end;
+  if (wrapWidth) return (text, from) => endOfWrappedRow(text, from, wrapWidth);
+  if (!entryStart) return undefined;
+  return (text, from) => {
+    const next = text.indexOf(entryStart, from + 1);
+    return next < 0 || entryStart.startsWith('\n') ? next : next - 1;
+  };
+}
+
+const INNER_HEADER = new RegExp(` (?=${HEADER})`, 'g');
+
+/** Where a line that outgrows its chunk can be cut without harm: before a late klog header. Else -1. */
+export function cutOfLongLine(text: Bytes): number {
+  for (let window = 2048; ; window *= 8) {
+    let cut = -1;
+    INNER_HEADER.lastIndex = Math.max(1, text.length - window);
+    for (let found; (found = INNER_HEADER.exec(text));) cut = found.index;
+    if (cut >= 0 || window >= text.length) return cut;
+  }
+}

@@ -1,0 +1,213 @@
+import { findAnchor, isTextAnchorAt, jsonKindOf } from './anchors';
+import { type Columns, readRow } from './columns';
+import { Escape, hasEscape, mayBeDecorated, unescape } from './escapes';
+import type { Layout } from './layout';
+import { MAX_PAYLOAD_DEPTH } from './limits';
+import { type Mapped, Rewritten } from './mapped';
+import { type Payload, payloadAfter, payloadAround, streamAround } from './payload';
+import { endOfPrefix, type Prefix, Prefixes } from './prefix';
+import { type Bytes, Char, detached } from './source';
+
+export enum LineKind {
+  /** Starts with a klog header or `Trace[`. */
+  Anchored,
+  /** A JSON object that is a record. */
+  Json,
+  /** Has the wrappers of a stream, and may continue its record. */
+  Plain,
+  /** Lacks the wrappers that the klog around it has. */
+  Foreign,
+}
+
+export interface LineSink {
+  line(mapped: Mapped, from: number, to: number, kind: LineKind, stream: Bytes): void;
+}
+
+/** What the last anchored line taught about one level of quoting. */
+class Level {
+  readonly prefixes = new Prefixes();
+  prefix: Prefix | undefined;
+  opener: Bytes | undefined;
+  /** Docker ends each whole line's payload with a newline, so one without is a part. */
+  endsLines = false;
+}
+
+const PID_COLUMN = 22;
+
+function joinNames(outer: Bytes, inner: Bytes): Bytes {
+  return outer && inner ? `${outer} ${inner}` : outer || inner;
+}
+
+/** Takes the wrappers off rows, outside in, and hands on the lines that the process wrote. */
+export class Unwrapper {
+  /** No line was waiting for a further part when the current row began. */
+  isBetweenLines = true;
+  private readonly levels = Array.from({ length: MAX_PAYLOAD_DEPTH + 1 }, () => new Level());
+  private readonly parts = new Map<Bytes, { text: Rewritten; depth: number }>();
+  /** The stream that is inside a `key=<` value, whose lines may quote other logs. */
+  private valueStream: Bytes | undefined;
+
+  constructor(
+    private readonly layout: Layout,
+    private readonly sink: LineSink,
+  ) {}
+
+  row(mapped: Mapped, from: number, to: number, isDecorated: boolean): void {
+    this.isBetweenLines = this.parts.size === 0;
+    const { columns, wrapWidth } = this.layout;
+    if (columns) this.tableRow(mapped, from, to, columns);
+    else if (wrapWidth) this.lines(unescape(mapped, from, to, Escape.HardWrap), 0, '');
+    else if (isDecorated) this.decorated(mapped, from, to, 0, '');
+    else this.line(mapped, from, to, 0, '');
+  }
+
+  /** Hands on the lines whose last part never came. */
+  flush(): void {
+    const waiting = [...this.parts];
+    this.parts.clear();
+    this.isBetweenLines = false;
+    for (const [stream, { text, depth }] of waiting) this.lines(text, depth, stream);
+  }
+
+  private tableRow(mapped: Mapped, from: number, to: number, { delimiter, message, names, count }: Columns): void {
+    const row = mapped.text.slice(from, to);
+    const { cells } = readRow(row, 0, delimiter);
+    if (cells.length < count) return this.decorated(mapped, from, to, 1, '');
+    const stream = names.map((index) => row.slice(cells[index].from, cells[index].to).trim()).join(' ');
+    // An export that quotes nothing leaves the message's own delimiters as extra cells.
+    const [first, last] = [cells[message], cells[message + cells.length - count]];
+    if (first.quoted) this.lines(unescape(mapped, from + first.from, from + first.to, Escape.DoubledQuote), 1, stream);
+    else this.decorated(mapped, from + first.from, from + last.to, 1, stream);
+  }
+
+  private lines(mapped: Mapped, depth: number, stream: Bytes): void {
+    const { text } = mapped;
+    const isDecorated = mayBeDecorated(text);
+    let from = 0;
+    do {
+      const to = (text.indexOf('\n', from) + 1 || text.length + 1) - 1;
+      if (isDecorated) this.decorated(mapped, from, to, depth, stream);
+      else this.line(mapped, from, to, depth, stream);
+      from = to + 1;
+    } while (from < text.length);
+  }
+
+  private decorated(mapped: Mapped, from: number, to: number, depth: number, stream: Bytes): void {
+    const line = mapped.text.slice(from, to);
+    if (hasEscape(line, Escape.Syslog)) return this.lines(unescape(mapped, from, to, Escape.Syslog), depth, stream);
+    if (!hasEscape(line, Escape.Decoration)) return this.line(mapped, from, to, depth, stream);
+    const plain = unescape(mapped, from, to, Escape.Decoration);
+    this.line(plain, 0, plain.text.length, depth, stream);
+  }
+
+  /** The common cases, which allocate nothing: the line looks like the one before it. */
+  private line(mapped: Mapped, from: number, to: number, depth: number, outer: Bytes): void {
+    const { text } = mapped;
+    const level = this.levels[depth];
+    const { prefix } = level;
+    const start = prefix ? endOfPrefix(prefix, text, from) : from;
+    if (start >= 0 && start < to) {
+      const stream = prefix ? joinNames(outer, prefix.name) : outer;
+      if (this.valueStream === stream && text.charCodeAt(start) === Char.Tab) {
+        return this.emit(mapped, start, to, LineKind.Plain, stream, depth, prefix);
+      }
+      if (isTextAnchorAt(text, start)) return this.emit(mapped, start, to, LineKind.Anchored, stream, depth, prefix);
+    }
+    this.unfamiliarLine(mapped, from, to, depth, outer);
+  }
+
+  private unfamiliarLine(mapped: Mapped, from: number, to: number, depth: number, outer: Bytes): void {
+    const line = mapped.text.slice(from, to);
+    const level = this.levels[depth];
+    const emit = (start: number, kind: LineKind, prefix: Prefix | undefined, name = prefix?.name ?? ''): void =>
+      this.emit(mapped, Math.min(from + start, to), to, kind, joinNames(outer, name), depth, prefix);
+    const emitAnchored = (start: number, kind: LineKind): void => {
+      level.prefix = start > 0 ? level.prefixes.learn(line.slice(0, start)) : undefined;
+      level.opener = undefined;
+      emit(start, kind, level.prefix);
+    };
+
+    const known = level.prefixes.find(line);
+    const knownEnd = known ? endOfPrefix(known, `${line} `, 0) : 0;
+    if (known?.marksParts && (line[knownEnd - 2] === 'P' || this.parts.has(joinNames(outer, known.name)))) {
+      return emit(knownEnd, LineKind.Plain, known);
+    }
+    const anchor = findAnchor(line);
+    const brace = line.search(/\{\s*"/);
+    const isObject = brace >= 0 && (anchor < 0 || brace <= anchor) && !payloadAround(line, brace);
+    if (isObject && jsonKindOf(line.slice(brace))) return emitAnchored(brace, LineKind.Json);
+
+    const payload =
+      anchor >= 0 ? payloadAround(line, anchor) : level.opener ? payloadAfter(line, level.opener) : undefined;
+    if (payload && depth < MAX_PAYLOAD_DEPTH) return this.payload(mapped, from, line, payload, depth, outer);
+    if (anchor >= 0 && !payload)
+      return emitAnchored(anchor, isTextAnchorAt(line, anchor) ? LineKind.Anchored : LineKind.Plain);
+    if (known) return emit(knownEnd, LineKind.Plain, known);
+    // journalctl prints a record's later lines indented, without the prefix.
+    const isBare = (level.prefix ?? level.opener) !== undefined && !/^\s/.test(line);
+    emit(0, isBare ? LineKind.Foreign : LineKind.Plain, undefined, level.prefix?.name);
+  }
+
+  private payload(mapped: Mapped, from: number, line: Bytes, payload: Payload, depth: number, outer: Bytes): void {
+    const level = this.levels[depth];
+    if (level.opener !== payload.opener) level.opener = payload.opener && detached(payload.opener);
+    const inner = unescape(mapped, from + payload.from, from + payload.to, Escape.Backslash);
+    const stream = joinNames(outer, streamAround(line, payload));
+    const endsLine = inner.text.endsWith('\n');
+    const isPart = level.endsLines && !endsLine && inner.text !== '';
+    level.endsLines ||= endsLine && inner.text.indexOf('\n') === inner.text.length - 1;
+    if (isPart || this.parts.has(stream)) this.part(inner, 0, inner.text.length, stream, depth + 1, !isPart);
+    else this.lines(inner, depth + 1, stream);
+  }
+
+  private part(mapped: Mapped, from: number, to: number, stream: Bytes, depth: number, isLast: boolean): void {
+    const waiting = this.parts.get(stream) ?? { text: new Rewritten(), depth };
+    waiting.text.copy(mapped, from, to);
+    if (!isLast) return void this.parts.set(stream, waiting);
+    this.parts.delete(stream);
+    this.lines(waiting.text, depth, stream);
+  }
+
+  private emit(
+    mapped: Mapped,
+    from: number,
+    end: number,
+    kind: LineKind,
+    stream: Bytes,
+    depth: number,
+    prefix?: Prefix,
+  ): void {
+    const { text } = mapped;
+    let to = end > from && text.charCodeAt(end - 1) === Char.Return ? end - 1 : end;
+    if (prefix?.marksParts && depth < MAX_PAYLOAD_DEPTH) {
+      const isPart = text[from - 2] === 'P';
+      if (isPart || (this.parts.size > 0 && this.parts.has(stream)))
+        return this.part(mapped, from, to, stream, depth + 1, !isPart);
+    }
+    if (prefix && kind === LineKind.Anchored && text.charCodeAt(from + PID_COLUMN) !== Char.Space) {
+      if (this.splitAtPrefixes(mapped, from, to, stream, prefix)) return;
+    }
+    while (to > from && text.charCodeAt(to - 1) === Char.Space) to--;
+    if (text.charCodeAt(to - 1) === Char.Less && text.charCodeAt(to - 2) === Char.Equals) this.valueStream = stream;
+    else if (kind !== LineKind.Plain) this.valueStream = undefined;
+    this.sink.line(mapped, from, to, kind, stream);
+  }
+
+  /** A flattened paste of prefixed lines has the prefix in the middle of its one line. */
+  private splitAtPrefixes(mapped: Mapped, from: number, to: number, stream: Bytes, prefix: Prefix): boolean {
+    const line = mapped.text.slice(from, to);
+    if (findAnchor(line.slice(PID_COLUMN + 30).replace(/^.{0,40}?Trace\[/, '')) < 0) return false;
+    const seams = /\S/.test(prefix.pattern.source)
+      ? [...line.matchAll(new RegExp(` (?:${prefix.pattern.source})`, 'g'))]
+      : [];
+    const isPrefixed = seams.some((seam) => isTextAnchorAt(line, seam.index + seam[0].length));
+    let start = 0;
+    for (const seam of [...(isPrefixed ? seams : []), undefined]) {
+      const kind = isTextAnchorAt(line, start) ? LineKind.Anchored : LineKind.Plain;
+      // Words that stand only before the first record are prose and name no stream.
+      this.sink.line(mapped, from + start, seam ? from + seam.index : to, kind, isPrefixed ? stream : '');
+      if (seam) start = seam.index + seam[0].length;
+    }
+    return true;
+  }
+}

@@ -1,0 +1,84 @@
+import { MAX_RECORD_BYTES } from '../input/limits';
+import { type Mapped, Raw } from '../input/mapped';
+import { type Bytes, Char } from '../input/source';
+import { Kind, type Pieces } from './records';
+
+/** A record whose lines are still arriving. Drafts are reused, and on the plain path only point into their chunk. */
+export class Draft {
+  record = 0;
+  kind = Kind.Message;
+  stream: Bytes = '';
+  traceId = -0.5;
+  hasHeader = true;
+  /** No further line can belong to it. */
+  isComplete = false;
+  isCut = false;
+  /** Its text so far is `text[from…to]`, and its message begins at `message`. */
+  text: Bytes = '';
+  from = 0;
+  message = 0;
+  to = 0;
+  private lastPiece = -1;
+  private joint = 0;
+  private size = 0;
+
+  constructor(private readonly pieces: Pieces) {}
+
+  /** Gives the record its first line, and returns its first piece. */
+  begin(record: number, mapped: Mapped, from: number, to: number): number {
+    const first = this.pieces.length;
+    this.record = record;
+    this.isComplete = this.isCut = false;
+    this.text = mapped.text;
+    this.from = from;
+    this.to = to;
+    this.lastPiece = -1;
+    this.joint = this.size = 0;
+    if (mapped instanceof Raw) this.addPiece(mapped.base + from, mapped.base + to, 0);
+    else mapped.cover(from, to, 0, this.addPiece);
+    return first;
+  }
+
+  append(mapped: Mapped, from: number, to: number, joint = Char.Newline): void {
+    const { pieces, lastPiece } = this;
+    this.isCut ||= this.size + to - from > MAX_RECORD_BYTES;
+    if (this.isCut) return;
+    if (mapped instanceof Raw && pieces.escapes[lastPiece] === 0 && joint === Char.Newline) {
+      const gap = mapped.base + from - pieces.from[lastPiece] - pieces.size[lastPiece];
+      const { text } = mapped;
+      const followsDirectly = gap === 1 || (gap === 2 && from >= 2 && text.charCodeAt(from - 2) === Char.Return);
+      if (followsDirectly && from > 0 && text.charCodeAt(from - 1) === Char.Newline) {
+        pieces.size[lastPiece] += gap + to - from;
+        this.size += gap + to - from;
+        if (this.text === text && this.to === from - gap) this.to = to;
+        else this.appendText(text.slice(from, to), joint);
+        return;
+      }
+    }
+    this.joint = joint;
+    mapped.cover(from, to, 0, this.addPiece);
+    this.appendText(mapped.text.slice(from, to), joint);
+  }
+
+  private appendText(line: Bytes, joint: Char): void {
+    const own = this.from === 0 && this.to === this.text.length ? this.text : this.text.slice(this.from, this.to);
+    this.text = own + (joint === Char.Newline ? '\n' : ' ') + line;
+    this.message -= this.from;
+    this.from = 0;
+    this.to = this.text.length;
+  }
+
+  private readonly addPiece = (from: number, to: number, escapes: number): void => {
+    const { pieces } = this;
+    const piece = pieces.add();
+    pieces.from[piece] = from;
+    pieces.size[piece] = to - from;
+    pieces.escapes[piece] = escapes;
+    pieces.joint[piece] = this.joint;
+    pieces.record[piece] = this.record;
+    if (this.lastPiece >= 0) pieces.next[this.lastPiece] = piece;
+    this.lastPiece = piece;
+    this.joint = 0;
+    this.size += to - from + 1;
+  };
+}

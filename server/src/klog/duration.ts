@@ -1,0 +1,29 @@
+import { type Bytes, Char, isDigit } from '../input/source';
+
+const [H, M, N, S] = Array.from('hmns', (letter) => letter.charCodeAt(0));
+
+/** Milliseconds of a Go duration such as `1m2.5s` or `13.354µs`, read until a byte that cannot belong. NaN if none. */
+export function durationAt(text: Bytes, from: number): number {
+  const sign = text.charCodeAt(from) === Char.Minus ? -1 : 1;
+  let at = sign < 0 ? from + 1 : from;
+  let total = 0;
+  if (!isDigit(text.charCodeAt(at))) return NaN;
+  do {
+    let digits = 0;
+    let scale = 1;
+    let code = text.charCodeAt(at);
+    for (; isDigit(code); code = text.charCodeAt(++at)) digits = digits * 10 + code - Char.Zero;
+    if (code === Char.Dot) {
+      for (; isDigit((code = text.charCodeAt(++at))); scale *= 10) digits = digits * 10 + code - Char.Zero;
+    }
+    const isFraction = code !== S && code !== H && text.charCodeAt(at + 1) === S;
+    if (code === S) total += (digits * 1000) / scale;
+    else if (code === H) total += (digits * 3_600_000) / scale;
+    else if (code === M) total += isFraction ? digits / scale : (digits * 60_000) / scale;
+    else if (isFraction) total += digits / (scale * (code === N ? 1e6 : 1e3));
+    else if (code > 0x7f) total += digits / (scale * 1e3);
+    else return NaN;
+    at++;
+  } while (isDigit(text.charCodeAt(at)));
+  return sign * total;
+}

@@ -1,0 +1,58 @@
+import type { Bytes } from '../input/source';
+
+/** What was asked of the server, and by whom. A part that the record does not show is empty. */
+export interface Request {
+  /** The API's verb: get, list, watch, create, update, patch, delete or connect. */
+  verb: string;
+  path: Bytes;
+  resource: Bytes;
+  subresource: Bytes;
+  namespace: Bytes;
+  name: Bytes;
+  agent: Bytes;
+  address: Bytes;
+  /** Lasts as long as the client wants: a watch, logs, exec. */
+  isStream: boolean;
+}
+
+const VERBS: Record<string, string> = {
+  post: 'create',
+  put: 'update',
+  apply: 'patch',
+  deletecollection: 'delete',
+  head: 'get',
+};
+const STREAM_SUBRESOURCES = new Set(['log', 'exec', 'attach', 'portforward', 'proxy']);
+const NAMESPACE_SUBRESOURCES = new Set(['status', 'finalize']);
+
+export function describeRequest(method: string, uri: Bytes, agent = '', source = ''): Request {
+  const [path, query = ''] = uri.split('?', 2);
+  let parts = /^\/(?:api|apis\/[^/]+)\/[^/]+\/(.+)/.exec(path)?.[1].split('/') ?? [];
+  const isWatch = parts[0] === 'watch' || /(?:^|&)watch=(?:true|1)/.test(query);
+  if (parts[0] === 'watch') parts = parts.slice(1);
+  const isNamespaced = parts[0] === 'namespaces' && parts.length > 2 && !NAMESPACE_SUBRESOURCES.has(parts[2]);
+  const [resource = '', name = '', subresource = ''] = isNamespaced ? parts.slice(2) : parts;
+  const given = Object.hasOwn(VERBS, method.toLowerCase()) ? VERBS[method.toLowerCase()] : method.toLowerCase();
+  const verb = isWatch ? 'watch' : given === 'get' && resource && !name ? 'list' : given;
+  const isStream =
+    verb === 'watch' || verb === 'connect' || STREAM_SUBRESOURCES.has(subresource) || path.startsWith('/debug/pprof');
+  const address = source.replace(/^\[(.*)\]:\d+$|^([\d.]+):\d+$/, '$1$2');
+  return { verb, path, resource, subresource, namespace: isNamespaced ? parts[1] : '', name, agent, address, isStream };
+}
+
+export function isWrite({ verb }: Request): boolean {
+  return verb === 'create' || verb === 'update' || verb === 'patch' || verb === 'delete';
+}
+
+export function isHealthCheck({ path }: Request): boolean {
+  return /^\/(?:ready|live|health)z\b/.test(path);
+}
+
+/** The request of a handler's Trace block. Up to 1.15 the path is in the block's name. */
+export function requestOfTrace(name: Bytes, fields: Map<string, Bytes>): Request | undefined {
+  const [, handler, path] = /^(Get|List|Create|Update|Patch|Delete|WatchList)(?: (\/.*))?$/.exec(name) ?? [];
+  const url = fields.get('url') ?? path;
+  const method = fields.get('verb') ?? fields.get('method') ?? handler?.replace('WatchList', 'watch');
+  if (url === undefined || method === undefined) return undefined;
+  return describeRequest(method, url, fields.get('user-agent'), fields.get('client'));
+}

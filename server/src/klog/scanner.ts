@@ -1,0 +1,95 @@
+import { HEAD_BYTES } from '../input/limits';
+import { CHUNK_BYTES, Reader } from '../input/reader';
+import type { Bytes } from '../input/source';
+import { Assembler, type DraftSink } from './assembler';
+import type { Draft } from './draft';
+import type { RecordIndex } from './record-index';
+import { Kind } from './records';
+import type { Skip } from './skipped';
+import { TraceBlock } from './trace';
+
+/** Sees each record once while its text is at hand. It must keep neither argument. */
+export interface RecordSink {
+  record(draft: Draft, trace: TraceBlock): void;
+  /** Takes back everything from this record on. */
+  forget(record: number): void;
+}
+
+/** The one scanner: fills an index from its source in steps, and resumes when the source has grown. */
+export class Scanner implements DraftSink {
+  private readonly reader: Reader;
+  private readonly assembler: Assembler;
+  private readonly trace = new TraceBlock();
+  /** The last place before which everything is final. What follows it is read again after an append. */
+  private readonly resume = { offset: 0, records: 0, pieces: 0, section: '' as Bytes, skipped: [] as readonly Skip[] };
+  private rowOfLastRecord = -1;
+  private finishedAt: number | undefined;
+
+  constructor(
+    private readonly index: RecordIndex,
+    private readonly sink: RecordSink,
+    chunkBytes = CHUNK_BYTES,
+  ) {
+    this.assembler = new Assembler(index, this);
+    this.reader = new Reader(index.source, index.positions, this.assembler, chunkBytes);
+    index.clock.learnFromWrapper(index.source.read(0, HEAD_BYTES));
+  }
+
+  get bytesRead(): number {
+    return this.reader.bytesRead;
+  }
+
+  /** False while the start of the file, from which its layout is judged, may still change. */
+  get canResume(): boolean {
+    return this.finishedAt === undefined || (this.finishedAt >= HEAD_BYTES && !this.reader.layout.newestFirst);
+  }
+
+  /** Reads one chunk. False when the index is whole. */
+  step(): boolean {
+    const { index, reader } = this;
+    if (this.finishedAt === index.source.size) return false;
+    if (this.finishedAt !== undefined) this.rewind();
+    if (reader.step()) return true;
+    reader.unwrapper.flush();
+    this.assembler.flush();
+    for (const offset of reader.cuts) index.skipped.note('cutRecords', offset);
+    this.finishedAt = index.source.size;
+    return false;
+  }
+
+  begin(isSettled: boolean): void {
+    const { reader, resume, index, assembler } = this;
+    const startsRow = reader.rowStart !== this.rowOfLastRecord;
+    this.rowOfLastRecord = reader.rowStart;
+    if (!isSettled || !startsRow || !reader.unwrapper.isBetweenLines || assembler.hasEarlyLines) return;
+    resume.offset = reader.rowStart;
+    resume.records = index.records.length;
+    resume.pieces = index.pieces.length;
+    resume.section = assembler.section;
+    resume.skipped = index.skipped.all;
+  }
+
+  complete(draft: Draft): void {
+    const { index, trace } = this;
+    if (draft.isCut) index.skipped.note('cutRecords', index.startOf(draft.record));
+    if (draft.kind === Kind.Trace) {
+      trace.read(draft.text, draft.message, draft.to);
+      if (!index.clock.isDated) index.clock.learn(trace.startTime);
+      if (Number.isNaN(trace.totalMs)) index.skipped.note('untimedTraces', index.startOf(draft.record));
+      else if (!draft.hasHeader && trace.startTime > 0)
+        index.records.time[draft.record] = trace.startTime + trace.totalMs;
+    }
+    this.sink.record(draft, trace);
+  }
+
+  private rewind(): void {
+    const { resume, index } = this;
+    this.finishedAt = undefined;
+    this.rowOfLastRecord = -1;
+    this.reader.rewind(resume.offset);
+    this.sink.forget(resume.records);
+    index.truncate(resume.records, resume.pieces);
+    index.skipped.all = resume.skipped;
+    this.assembler.section = resume.section;
+  }
+}

@@ -1,0 +1,50 @@
+type Column = Float64Array | Float32Array | Uint32Array | Int32Array | Uint16Array | Uint8Array;
+
+export const FIRST_CAPACITY = 256;
+
+/** Rows kept as typed arrays. A subclass declares one array of `FIRST_CAPACITY` per column. */
+export class Table {
+  length = 0;
+  private capacity = FIRST_CAPACITY;
+
+  /** Adds a row of zeros. */
+  add(): number {
+    if (this.length === this.capacity) this.reserve(this.capacity * 4);
+    return this.length++;
+  }
+
+  /** Untouched memory costs nothing, so a generous reserve is cheaper than copying again. */
+  reserve(capacity: number): void {
+    if (capacity <= this.capacity) return;
+    this.capacity = capacity;
+    for (const [name, column] of this.columns()) {
+      const grown = new (column.constructor as new (length: number) => Column)(capacity);
+      grown.set(column.subarray(0, this.length));
+      Object.assign(this, { [name]: grown });
+    }
+  }
+
+  truncate(length: number): void {
+    for (const [, column] of this.columns()) column.fill(0, length, this.length);
+    this.length = length;
+  }
+
+  /** Fills this empty table from others of its kind: row `i` is row `rows[i]` of `tables[owners[i]]`. */
+  gather(tables: readonly this[], owners: Uint16Array, rows: Uint32Array): void {
+    this.reserve(rows.length);
+    this.length = rows.length;
+    const sources = tables.map((table) => new Map(table.columns()));
+    for (const [name, column] of this.columns()) {
+      const from = sources.map((columns) => columns.get(name) as Column);
+      for (let row = 0; row < rows.length; row++) column[row] = from[owners[row]][rows[row]];
+    }
+  }
+
+  get bytesPerRow(): number {
+    return this.columns().reduce((sum, [, column]) => sum + column.BYTES_PER_ELEMENT, 0);
+  }
+
+  private columns(): [string, Column][] {
+    return Object.entries(this).filter((entry): entry is [string, Column] => ArrayBuffer.isView(entry[1]));
+  }
+}

@@ -1,0 +1,204 @@
+// Trace blocks of 1.8 to today. Lines are found by their `Trace[id]: ` and depth by brackets, so a flattened
+// block reads like an intact one. Each line is read from its end, because fields are not escaped.
+import { type Bytes, Char, isDigit } from '../input/source';
+import { durationAt } from './duration';
+import { clockAt } from './header';
+import { DAY_MS } from './clock';
+
+export const MARKER = 'Trace[';
+/** Further items of one block are counted in its total but not listed. */
+const MAX_ITEMS = 200;
+const MAX_DEPTH = 32;
+const MONTHS = 'JanFebMarAprMayJunJulAugSepOctNovDec';
+const TOTAL = '(total time: ';
+const DATE_WIDTH = '(23-Apr-2026 01:15:23.268) '.length;
+const CLOCK_WIDTH = ' (01:15:23.268)'.length;
+/** Whole milliseconds and separate readings of the clock disagree by this much. */
+const ROUNDING_MS = 5;
+
+/** A step, a nested trace, or the block itself. */
+export class Item {
+  isStep = false;
+  depth = 0;
+  /** Where its line begins, at `Trace[`. */
+  line = 0;
+  nameFrom = 0;
+  nameTo = 0;
+  fieldsFrom = 0;
+  fieldsTo = 0;
+  /** Since the block began. */
+  startMs = 0.5;
+  ms = 0.5;
+}
+
+/** The id after the `Trace[` at `at`. */
+export function traceIdAt(text: Bytes, at: number): number {
+  let id = 0;
+  for (let i = at + MARKER.length, code; isDigit((code = text.charCodeAt(i))); i++) id = id * 10 + code - Char.Zero;
+  return id;
+}
+
+function trimmedEnd(text: Bytes, from: number, end: number): number {
+  let to = end;
+  while (to > from && text.charCodeAt(to - 1) <= Char.Space) to--;
+  return to;
+}
+
+function lastBefore(text: Bytes, code: Char, from: number, end: number): number {
+  let at = end - 1;
+  while (at >= from && text.charCodeAt(at) !== code) at--;
+  return at;
+}
+
+/** One instance is read into again and again, so that a scan allocates nothing for a block. */
+export class TraceBlock {
+  text: Bytes = '';
+  readonly head = new Item();
+  readonly items: Item[] = [];
+  count = 0;
+  idFrom = 0;
+  idTo = 0;
+  /** From END, else from the header. NaN when the block was cut before either. */
+  totalMs = 0.5;
+  /** Where the header's total and the END line stand, or -1. */
+  totalAt = 0;
+  endLine = 0;
+  private dateAt = 0;
+  private startClock = 0;
+  private depth = 0;
+  private cursorMs = 0.5;
+
+  get name(): Bytes {
+    return this.text.slice(this.head.nameFrom, this.head.nameTo);
+  }
+
+  /** The start as the header gives it, the one place where a klog text shows the year. NaN if absent. */
+  get startTime(): number {
+    if (this.dateAt < 0) return NaN;
+    const date = this.text.slice(this.dateAt, this.dateAt + 50);
+    const old = /^\(started: (\S+) ([\d:]+(?:\.\d{1,3})?)/.exec(date);
+    if (old) return Date.parse(`${old[1]}T${old[2]}Z`);
+    return (
+      Date.UTC(Number(date.slice(8, 12)), MONTHS.indexOf(date.slice(4, 7)) / 3, Number(date.slice(1, 3))) +
+      this.startClock
+    );
+  }
+
+  /** `from` must be at `Trace[id]: "`. */
+  read(text: Bytes, from: number, to: number): this {
+    this.text = text;
+    this.idFrom = from + MARKER.length;
+    this.idTo = text.indexOf(']', from);
+    this.count = this.depth = this.cursorMs = 0;
+    this.endLine = -1;
+    const width = this.idTo + 3 - from;
+    let next = this.nextLine(this.idTo + 1, to, width);
+    this.readHead(from, from + width, trimmedEnd(text, from, next));
+    while (next < to && this.endLine < 0) {
+      const line = next;
+      next = this.nextLine(line + width, to, width);
+      this.readLine(line, line + width, trimmedEnd(text, line, next));
+    }
+    this.head.ms = this.totalMs;
+    return this;
+  }
+
+  private nextLine(from: number, to: number, width: number): number {
+    const { text, idFrom } = this;
+    for (let at = text.indexOf(']', from); at >= 0 && at < to; at = text.indexOf(']', at + 1)) {
+      const line = at + 3 - width;
+      const isMarker =
+        text.charCodeAt(at + 1) === Char.Colon && text.charCodeAt(line + MARKER.length - 1) === Char.OpenBracket;
+      if (isMarker && line >= from && text.charCodeAt(line + MARKER.length) === text.charCodeAt(idFrom)) return line;
+    }
+    return to;
+  }
+
+  private readName(item: Item, quote: number, to: number): void {
+    const close = this.text.indexOf('"', quote + 1);
+    item.nameFrom = quote + 1;
+    item.nameTo = close < 0 || close > to ? Math.max(to, item.nameFrom) : close;
+    item.fieldsFrom = item.nameTo + 2;
+    item.fieldsTo = Math.max(to, item.fieldsFrom);
+  }
+
+  private readHead(line: number, from: number, to: number): void {
+    const { text, head } = this;
+    let total = lastBefore(text, Char.OpenParen, from, to);
+    if (text.charCodeAt(total + TOTAL.length - 2) !== Char.Colon || text[total + 1] !== 't') {
+      const found = text.slice(from, to).lastIndexOf(TOTAL);
+      total = found < 0 ? -1 : from + found;
+    }
+    this.totalAt = total < from ? -1 : total + TOTAL.length;
+    this.totalMs = total < from ? NaN : durationAt(text, this.totalAt);
+    const isShortDate = text.charCodeAt(total - DATE_WIDTH) === Char.OpenParen && text[total - DATE_WIDTH + 3] === '-';
+    this.dateAt = total < from ? -1 : isShortDate ? total - DATE_WIDTH : lastBefore(text, Char.OpenParen, from, total);
+    if (this.dateAt < from) this.dateAt = -1;
+    this.startClock = isShortDate ? clockAt(text, this.dateAt + 13) : -1;
+    head.line = line;
+    head.startMs = 0;
+    this.readName(head, from, this.dateAt < 0 ? to : this.dateAt - 1);
+  }
+
+  private readLine(line: number, after: number, to: number): void {
+    const { text } = this;
+    let from = after;
+    while (text.charCodeAt(from) === Char.Space) from++;
+    if (from >= to) return;
+    const isStep = text.charCodeAt(from) === Char.Minus;
+    if (isStep || text.charCodeAt(from + 1) === Char.Quote) this.readItem(line, from + (isStep ? 3 : 1), to, isStep);
+    else this.readOldStep(line, from, to);
+  }
+
+  /** `---"step" fields 12ms (clock)` or `["nested" fields 12ms (clock)`, and a `]` for each level that it closes. */
+  private readItem(line: number, quote: number, end: number, isStep: boolean): void {
+    const { text, depth } = this;
+    let to = end;
+    while (text.charCodeAt(to - 1) === Char.CloseBracket) to--;
+    this.depth = Math.max(0, Math.min(depth + (isStep ? 0 : 1), MAX_DEPTH) - (end - to));
+    const hasClock =
+      text.charCodeAt(to - 1) === Char.CloseParen && text.charCodeAt(to - CLOCK_WIDTH + 1) === Char.OpenParen;
+    const duration = lastBefore(text, Char.Space, quote, hasClock ? to - CLOCK_WIDTH : to);
+    const ms = durationAt(text, duration + 1);
+    if (Number.isNaN(ms) || this.count === MAX_ITEMS) return;
+    const item = this.nextItem(line, isStep, depth, ms);
+    this.readName(item, quote, duration);
+    const clock = hasClock ? clockAt(text, to - CLOCK_WIDTH + 2) - this.startClock : NaN;
+    const start = (clock < -ROUNDING_MS ? clock + DAY_MS : clock) - (isStep ? ms : 0);
+    // In 1.19 to 1.21 the clocks are stuck at second 00. Nothing nests there, so steps follow each other.
+    const fits = start >= -ROUNDING_MS && start + (isStep ? ms : 0) <= this.totalMs + ROUNDING_MS;
+    item.startMs = fits ? Math.max(0, start) : this.cursorMs;
+    if (isStep) this.cursorMs = item.startMs + item.ms;
+  }
+
+  /** `[since start] [since previous] name`: every step up to 1.18, and END in all versions. */
+  private readOldStep(line: number, from: number, to: number): void {
+    const { text } = this;
+    const second = text.indexOf('[', from + 1);
+    const name = text.indexOf(']', second) + 2;
+    const sinceStart = durationAt(text, from + 1);
+    if (second < 0 || name < 2 || name > to || Number.isNaN(sinceStart)) return;
+    if (text.startsWith('END', name)) {
+      this.totalMs = sinceStart;
+      this.endLine = line;
+    } else if (this.count < MAX_ITEMS) {
+      const item = this.nextItem(line, true, 0, durationAt(text, second + 1) || 0);
+      const fields = text.slice(name, to).search(/ [\w-]+:/);
+      item.startMs = sinceStart - item.ms;
+      item.nameFrom = name;
+      item.nameTo = fields < 0 ? to : name + fields;
+      item.fieldsFrom = Math.min(item.nameTo + 1, to);
+      item.fieldsTo = to;
+    }
+  }
+
+  private nextItem(line: number, isStep: boolean, depth: number, ms: number): Item {
+    if (this.count === this.items.length) this.items.push(new Item());
+    const item = this.items[this.count++];
+    item.line = line;
+    item.isStep = isStep;
+    item.depth = depth;
+    item.ms = Math.max(0, ms);
+    return item;
+  }
+}
