@@ -6,10 +6,10 @@ import { Header } from './header';
 import type { Records } from './records';
 
 export const DAY_MS = 86_400_000;
-const YEAR_MS = 365.25 * DAY_MS;
+export const YEAR_MS = 365.25 * DAY_MS;
 const STAND_IN_YEAR = 1977;
 const FIRST_REAL_TIME = Date.UTC(2000, 0);
-const QUARTER_HOUR_MS = 900_000;
+export const QUARTER_HOUR_MS = 900_000;
 
 export function isDated(time: number): boolean {
   return time >= FIRST_REAL_TIME;

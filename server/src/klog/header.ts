@@ -1,3 +1,4 @@
+import { HEADER } from '../input/anchors';
 import { type Bytes, Char, isDigit } from '../input/source';
 import { Severity } from './records';
 
@@ -59,4 +60,11 @@ export function headerText(severity: Severity, time: number, site: Bytes): Bytes
   const iso = new Date(Math.floor(micros / 1000)).toISOString();
   const fraction = String(micros % 1000).padStart(3, '0');
   return `${LETTERS[severity]}${iso.slice(5, 7)}${iso.slice(8, 10)} ${iso.slice(11, 23)}${fraction}${paddedPid(0)}${site}] `;
+}
+
+const WHOLE_HEADER = new RegExp(`^${HEADER} ?`);
+
+/** 0 for a record that has no header. */
+export function messageStartOf(record: Bytes): number {
+  return WHOLE_HEADER.exec(record)?.[0].length ?? 0;
 }

@@ -56,3 +56,11 @@ export function requestOfTrace(name: Bytes, fields: Map<string, Bytes>): Request
   if (url === undefined || method === undefined) return undefined;
   return describeRequest(method, url, fields.get('user-agent'), fields.get('client'));
 }
+
+const IN_ERROR = /\b(GET|PUT|POST|PATCH|DELETE)\b(?:\\?" (?:path|URI)=| URI=| )\\?"?(\/[^\s"\\]*)/;
+
+/** The request that a timeout or panic line names. */
+export function requestOfError(message: Bytes): Request | undefined {
+  const found = IN_ERROR.exec(message);
+  return found ? describeRequest(found[1], found[2]) : undefined;
+}

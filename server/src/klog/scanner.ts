@@ -39,9 +39,19 @@ export class Scanner implements DraftSink {
     return this.reader.bytesRead;
   }
 
+  /** Such a file's rows become records only when its end has been reached. */
+  get isNewestFirst(): boolean {
+    return this.reader.layout.newestFirst;
+  }
+
+  /** How many records no append can change any more. */
+  get settledRecords(): number {
+    return this.resume.records;
+  }
+
   /** False while the start of the file, from which its layout is judged, may still change. */
   get canResume(): boolean {
-    return this.finishedAt === undefined || (this.finishedAt >= HEAD_BYTES && !this.reader.layout.newestFirst);
+    return this.finishedAt === undefined || (this.finishedAt >= HEAD_BYTES && !this.isNewestFirst);
   }
 
   /** Reads one chunk. False when the index is whole. */

@@ -1,4 +1,4 @@
-export type SkipReason = 'foreignLines' | 'orphanLines' | 'brokenJson' | 'cutRecords' | 'untimedTraces';
+export type SkipReason = 'foreignLines' | 'orphanLines' | 'brokenJson' | 'cutRecords' | 'untimedTraces' | 'cutArchive';
 
 export interface Skip {
   reason: SkipReason;

@@ -7,7 +7,7 @@ import { DAY_MS } from './clock';
 
 export const MARKER = 'Trace[';
 /** Further items of one block are counted in its total but not listed. */
-const MAX_ITEMS = 200;
+export const MAX_ITEMS = 200;
 const MAX_DEPTH = 32;
 const MONTHS = 'JanFebMarAprMayJunJulAugSepOctNovDec';
 const TOTAL = '(total time: ';

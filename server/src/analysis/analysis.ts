@@ -1,0 +1,115 @@
+import { Kind, Severity } from '../klog/records';
+import { Calls } from './calls/calls';
+import { Clients } from './calls/clients';
+import { GAP_MS } from './calls/joining';
+import { findLeases, type Lease } from './calls/leases';
+import { findStalls, type Stall } from './calls/stalls';
+import { Failure, type Level } from './knowledge/terms';
+import { TOPICS } from './knowledge/topics';
+import { Flag } from './log/columns';
+import type { Log } from './log/log';
+import { Runs } from './runs/runs';
+import type { Settings } from './settings';
+
+const IS_NOISE = TOPICS.map((topic) => topic.class === 'noise');
+const IS_PROBLEM = TOPICS.map((topic) => topic.class !== undefined && topic.class !== 'noise');
+
+/** What a log means. After its one source has grown, `update` redoes only the calls that the new records touch. */
+export class Analysis {
+  readonly calls: Calls;
+  /** In the order of their starts. */
+  readonly stalls: Stall[] = [];
+  runs!: Runs;
+  leases!: Lease[];
+  clients!: Clients;
+  /** The messages that are warnings or errors, or known to mean trouble, less the known noise. */
+  problems!: number[];
+  /** The times of the earliest and the latest record. */
+  span!: [start: number, end: number];
+  /** By evidence row: the latest time at which it or any row before it ended. */
+  private readonly latestEnds: number[] = [];
+  private firstTime = NaN;
+
+  constructor(
+    readonly log: Log,
+    readonly settings: Settings,
+  ) {
+    this.calls = new Calls(log);
+    this.update();
+  }
+
+  update(): void {
+    const { log, calls } = this;
+    this.runs = new Runs(log);
+    findStalls(this.stalls, calls, this.runs, calls.joinFrom(this.firstOpenRow()));
+    this.survey();
+    this.leases = findLeases(log, calls, this.problems, this.settings.renewDeadlineSeconds * 1000);
+    this.clients = new Clients(log, calls);
+  }
+
+  isNoise(record: number): boolean {
+    return IS_NOISE[this.log.records.topic[record]];
+  }
+
+  stallOf(call: number): Stall | undefined {
+    return this.calls.stall[call] > 0 ? this.stalls[this.calls.stall[call] - 1] : undefined;
+  }
+
+  /** The latency from which this call is a warning. */
+  targetMsOf(call: number): number {
+    return (this.calls.flags[call] & Flag.List ? this.settings.slowListSeconds : this.settings.slowCallSeconds) * 1000;
+  }
+
+  /** Undefined for a stream that ended well, however long it lasted. */
+  levelOf(call: number): Level | undefined {
+    const { calls } = this;
+    if (calls.failure[call] === Failure.None) {
+      return calls.isStream(call) ? undefined : calls.ms[call] >= this.targetMsOf(call) ? 'warning' : 'info';
+    }
+    if (calls.isSlow(call)) return 'error';
+    const isMinor = calls.failure[call] === Failure.GaveUp || calls.isStream(call);
+    if (calls.failure[call] !== Failure.ServerError && !isMinor) return 'error';
+    // A server that is not up yet, or on its way down, turns requests away.
+    return this.runs.of(calls.record[call])?.isOutOfService(calls.end(call)) ? 'info' : isMinor ? 'warning' : 'error';
+  }
+
+  /** The first evidence row after a quiet gap that no new or withdrawn row reaches back across. */
+  private firstOpenRow(): number {
+    const { latestEnds } = this;
+    const { evidence, records, parts } = this.log;
+    const { marker } = parts[0];
+    const endOf = (row: number): number => records.time[evidence.record[row]];
+    // Learning the year moves every time.
+    let first = records.time[0] === this.firstTime ? Math.min(marker.forgotten.row, latestEnds.length) : 0;
+    let start = marker.forgotten.start;
+    if (!this.log.origins) marker.forgotten = { row: Infinity, start: Infinity };
+    this.firstTime = records.time[0];
+    latestEnds.length = first;
+    for (let row = first; row < evidence.length; row++) {
+      latestEnds.push(Math.max(endOf(row), row > 0 ? latestEnds[row - 1] : 0));
+      start = Math.min(start, endOf(row) - evidence.ms[row]);
+    }
+    for (; first > 0 && latestEnds[first - 1] >= start - GAP_MS; first--)
+      start = Math.min(start, endOf(first - 1) - evidence.ms[first - 1]);
+    return first;
+  }
+
+  private survey(): void {
+    const { time, topic, severity, kind, length } = this.log.records;
+    const problems: number[] = [];
+    let start = time[0];
+    let end = time[0];
+    for (let record = 0; record < length; record++) {
+      if (time[record] < start) start = time[record];
+      if (time[record] > end) end = time[record];
+      const isProblem =
+        topic[record] === 0
+          ? severity[record] !== Severity.Info && kind[record] === Kind.Message
+          : IS_PROBLEM[topic[record]];
+      if (isProblem) problems.push(record);
+    }
+    for (const stall of this.stalls) if (stall.start < start) start = stall.start;
+    this.problems = problems;
+    this.span = [start, end];
+  }
+}

@@ -1,0 +1,117 @@
+import { FIRST_CAPACITY, Table } from '../../klog/table';
+import { Cause, Failure } from '../knowledge/terms';
+import { CAUSE_SHARE } from '../log/attribution';
+import { Flag, Role } from '../log/columns';
+import type { Log } from '../log/log';
+import { SLOW_MS } from '../log/marker';
+import { mainRows } from './joining';
+
+export const NO_CALL = -1;
+
+/** Parallel to the evidence. */
+class Members extends Table {
+  call = new Int32Array(FIRST_CAPACITY);
+  /** The call's next row plus 1, or 0. Its list begins at its main row. */
+  next = new Uint32Array(FIRST_CAPACITY);
+}
+
+/** The slow and failed calls of a log, in the order of their main records. */
+export class Calls extends Table {
+  /** The main evidence row and its record. */
+  row = new Uint32Array(FIRST_CAPACITY);
+  record = new Uint32Array(FIRST_CAPACITY);
+  start = new Float64Array(FIRST_CAPACITY);
+  ms = new Float64Array(FIRST_CAPACITY);
+  cause = new Uint8Array(FIRST_CAPACITY);
+  isInferred = new Uint8Array(FIRST_CAPACITY);
+  failure = new Uint8Array(FIRST_CAPACITY);
+  flags = new Uint8Array(FIRST_CAPACITY);
+  webhook = new Uint16Array(FIRST_CAPACITY);
+  client = new Uint16Array(FIRST_CAPACITY);
+  /** The index of its stall plus 1, or 0. */
+  stall = new Uint32Array(FIRST_CAPACITY);
+  private readonly members = new Members();
+
+  constructor(private readonly log: Log) {
+    super();
+  }
+
+  end(call: number): number {
+    return this.start[call] + this.ms[call];
+  }
+
+  isStream(call: number): boolean {
+    return (this.flags[call] & Flag.Stream) !== 0;
+  }
+
+  isSlow(call: number): boolean {
+    return this.ms[call] >= SLOW_MS && !this.isStream(call);
+  }
+
+  /** The call that a record belongs to, or `NO_CALL`. */
+  of(record: number): number {
+    const row = this.log.evidence.rowOf(record);
+    return row < 0 ? NO_CALL : this.members.call[row];
+  }
+
+  /** The main record first. */
+  recordsOf(call: number, limit = 50): number[] {
+    const records = [this.record[call]];
+    for (let row = this.row[call]; (row = this.members.next[row] - 1) >= 0 && records.length < limit;) {
+      records.push(this.log.evidence.record[row]);
+    }
+    return records;
+  }
+
+  /** Works out again all calls from this evidence row on, and returns the first of them. */
+  joinFrom(first: number): number {
+    const { evidence } = this.log;
+    const { members } = this;
+    let kept = this.length;
+    while (kept > 0 && this.row[kept - 1] >= first) kept--;
+    this.truncate(kept);
+    members.truncate(first);
+    for (const table of [this, members]) if (first === 0) table.reserve(Math.ceil(evidence.length * 1.25));
+    const mains = mainRows(this.log, first);
+    for (let row = first; row < evidence.length; row++) {
+      members.add();
+      // A refusal that no call accounts for is the webhook's finding alone.
+      members.call[row] =
+        mains[row - first] === row && evidence.role[row] !== Role.WebhookFailure ? this.begin(row) : NO_CALL;
+    }
+    for (let row = evidence.length - 1; row >= first; row--) {
+      const main = mains[row - first];
+      if (main === row) continue;
+      members.call[row] = members.call[main];
+      members.next[row] = members.next[main];
+      members.next[main] = row + 1;
+      this.learn(members.call[main], row);
+    }
+    return kept;
+  }
+
+  private begin(row: number): number {
+    const { evidence, records } = this.log;
+    const call = this.add();
+    this.row[call] = row;
+    this.record[call] = evidence.record[row];
+    this.ms[call] = evidence.ms[row];
+    this.start[call] = records.time[evidence.record[row]] - evidence.ms[row];
+    this.flags[call] = evidence.flags[row];
+    this.learn(call, row);
+    return call;
+  }
+
+  private learn(call: number, row: number): void {
+    const { evidence, records } = this.log;
+    const cause: Cause = evidence.cause[row];
+    this.failure[call] = Math.max(this.failure[call], evidence.failure[row]);
+    this.client[call] ||= records.client[evidence.record[row]];
+    this.webhook[call] ||= evidence.webhook[row];
+    // The time of a webhook shows again in the storage steps around it.
+    const explains =
+      cause !== Cause.Unknown && evidence.causeMs[row] >= Math.max(this.ms[call], evidence.ms[row]) * CAUSE_SHARE;
+    if (explains && (this.cause[call] === Cause.Unknown || cause === Cause.Webhook)) this.cause[call] = cause;
+    if (this.cause[call] === Cause.Unknown && evidence.failure[row] === Failure.Etcd) this.cause[call] = Cause.Etcd;
+  }
+}

@@ -1,0 +1,107 @@
+import { Kind } from '../../klog/records';
+import type { Log } from '../log/log';
+import { TOO_MANY_REQUESTS } from '../log/marker';
+import { clip } from '../words';
+import type { Calls } from './calls';
+
+export interface Traffic {
+  name: string;
+  requests: number;
+  throttled: number;
+}
+
+interface Client {
+  product: string;
+  /** The controller or service account that the user agent ends in. */
+  role: string;
+  address: string;
+}
+
+/** Names clients as their owners know them. */
+export class Clients {
+  private readonly parsed: (Client | undefined)[] = [];
+  private readonly leasesByProduct = new Map<string, Set<number>>();
+  private readonly leasesByPlace = new Map<string, Set<number>>();
+
+  constructor(
+    private readonly log: Log,
+    private readonly calls: Calls,
+  ) {
+    const seen = new Set<number>();
+    for (let call = 0; call < calls.length; call++) {
+      const lease = log.evidence.lease[calls.row[call]];
+      const pair = (lease << 16) | calls.client[call];
+      if (lease === 0 || seen.has(pair)) continue;
+      seen.add(pair);
+      const { product, address } = this.parse(calls.client[call]);
+      for (const [leases, key] of [
+        [this.leasesByProduct, product],
+        [this.leasesByPlace, `${product} ${address}`],
+      ] as const) {
+        leases.set(key, (leases.get(key) ?? new Set()).add(lease));
+      }
+    }
+  }
+
+  /** Many operators are all called `manager`. Their leases and addresses tell them apart. */
+  nameOf(client: number, ownLease = 0): string {
+    const { product, role, address } = this.parse(client);
+    if (!product) return address;
+    if (role) return `${product} (${role})`;
+    const here = this.leasesByPlace.get(`${product} ${address}`);
+    const known = this.leasesByProduct.get(product)?.size ?? 0;
+    const isShared = product === 'manager' || known > (here?.size ?? 1);
+    const lease = ownLease || (here?.size === 1 ? [...here][0] : 0);
+    if (!isShared || (!lease && !address)) return product;
+    return `${product} (${lease ? clip(this.log.subjects.textOf(lease), 80) : address})`;
+  }
+
+  /** Empty for work that no client asked for, and where the log does not say. */
+  ofCall(call: number): string {
+    return this.nameOf(this.calls.client[call], this.log.evidence.lease[this.calls.row[call]]);
+  }
+
+  /** The clients of these calls, the one with the most first. */
+  ofCalls(calls: readonly number[]): string[] {
+    const counts = new Map<string, number>();
+    for (const name of calls.slice(0, 20_000).map((call) => this.ofCall(call)))
+      if (name) counts.set(name, (counts.get(name) ?? 0) + 1);
+    return [...counts].sort((a, b) => b[1] - a[1]).map(([name]) => name);
+  }
+
+  /** Requests by client, busiest first: from the access lines, or else from the audit events. */
+  traffic(): Traffic[] {
+    const { kind, client, status, length } = this.log.records;
+    const counted = kind.subarray(0, length).includes(Kind.Access) ? Kind.Access : Kind.Audit;
+    const [requests, throttled] = [0, 0].map(() => new Uint32Array(this.log.clients.size));
+    for (let record = 0; record < length; record++) {
+      if (kind[record] !== counted || (counted === Kind.Audit && status[record] === 0)) continue;
+      requests[client[record]]++;
+      if (status[record] === TOO_MANY_REQUESTS) throttled[client[record]]++;
+    }
+    const byName = new Map<string, Traffic>();
+    requests.forEach((count, id) => {
+      if (count === 0) return;
+      const name = this.nameOf(id) || 'unnamed';
+      const known = byName.get(name);
+      byName.set(name, {
+        name,
+        requests: count + (known?.requests ?? 0),
+        throttled: throttled[id] + (known?.throttled ?? 0),
+      });
+    });
+    return [...byName.values()].sort((a, b) => b.requests - a.requests);
+  }
+
+  private parse(client: number): Client {
+    const known = this.parsed[client];
+    if (known) return known;
+    const [agent, address = ''] = this.log.clients.textOf(client).split('\t');
+    const role = /system:serviceaccount:[\w.-]+:([\w.-]+)$/.exec(agent)?.[1] ?? '';
+    return (this.parsed[client] = {
+      product: clip(/^[^/ ]*/.exec(agent)?.[0] ?? '', 60),
+      role,
+      address: clip(address, 60),
+    });
+  }
+}

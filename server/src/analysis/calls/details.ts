@@ -1,0 +1,173 @@
+// What the records of one call say in full. Read on demand, for the few calls that are shown.
+import { type Bytes, toText } from '../../input/source';
+import { readAccess } from '../../klog/access';
+import { readAuditEvent } from '../../klog/audit';
+import { auditIdsIn } from '../../klog/audit-id';
+import { traceFields } from '../../klog/fields';
+import { messageStartOf } from '../../klog/header';
+import { Kind } from '../../klog/records';
+import { type Request, requestOfError, requestOfTrace } from '../../klog/request';
+import { TraceBlock } from '../../klog/trace';
+import type { Analysis } from '../analysis';
+import { partMeaning } from '../knowledge/steps';
+import { Cause, Failure } from '../knowledge/terms';
+import { Attribution, errorOf } from '../log/attribution';
+import type { Log } from '../log/log';
+import { webhookOf } from '../log/trace-marker';
+import { capitalized, clip, duration } from '../words';
+
+export interface Details {
+  request?: Request;
+  /** What was done, on which object: `Update leases kube-system/kube-scheduler`. */
+  title: string;
+  auditId?: Bytes;
+  user?: string;
+  status?: number;
+  error?: string;
+  ms?: number;
+}
+
+export interface Step {
+  name: string;
+  depth: number;
+  isStep: boolean;
+  startMs: number;
+  /** To where it really ended; `printedMs` is what the log says. */
+  ms: number;
+  printedMs: number;
+  /** The part of it that no more telling item covers. */
+  ownMs: number;
+  cause: Cause;
+  spentOn: string;
+  /** Where its line begins in the record's text. */
+  at: number;
+}
+
+const attribution = new Attribution();
+
+export function traceIn(text: Bytes): TraceBlock {
+  return new TraceBlock().read(text, messageStartOf(text), text.length);
+}
+
+export function objectOf({ resource, subresource, namespace, name, path }: Request): string {
+  if (!resource) return clip(toText(path), 120);
+  const target = name ? [namespace, name].filter(Boolean).join('/') : namespace && `in ${namespace}`;
+  return clip(toText(`${resource}${subresource && `/${subresource}`} ${target}`), 120);
+}
+
+function titleOf(request: Request): string {
+  return `${capitalized(clip(request.verb, 20))} ${objectOf(request)}`;
+}
+
+export function detailsOfTrace(trace: TraceBlock): Details {
+  const { text } = trace;
+  const fields = traceFields(text.slice(trace.head.fieldsFrom, trace.head.fieldsTo));
+  const request = requestOfTrace(trace.name, fields);
+  const about = ['key', 'webhook', 'name', 'ID', 'type'].map((key) => fields.get(key)).find(Boolean) ?? '';
+  const own = about.startsWith('/masterleases/')
+    ? "The apiserver's own heartbeat"
+    : clip(toText(`${trace.name} ${about}`), 120);
+  const error = trace.items
+    .slice(0, trace.count)
+    .map((item) => errorOf(trace, item))
+    .find(Boolean);
+  return { request, title: request ? titleOf(request) : own, error: error && clip(toText(error)), ms: trace.totalMs };
+}
+
+export function detailsOfRecord(log: Log, record: number): Details {
+  const { text } = log.textOf(record);
+  const kind: Kind = log.records.kind[record];
+  const auditId = auditIdsIn(text).at(0)?.id;
+  if (kind === Kind.Trace) return { ...detailsOfTrace(traceIn(text)), auditId };
+  const message = text.slice(messageStartOf(text));
+  const event = kind === Kind.Audit ? readAuditEvent(text) : undefined;
+  const outcome = event ?? (kind === Kind.Access ? readAccess(message) : undefined);
+  const request = outcome?.request ?? requestOfError(message);
+  const error = outcome
+    ? event?.message
+    : /metav1\.Status: (.*)/.exec(message)?.[1].replace(/^.*\}: |" logger=.*/g, '');
+  return {
+    request,
+    title: request ? titleOf(request) : 'A request',
+    auditId,
+    user: event && clip(toText(event.user)),
+    status: outcome?.status,
+    error: error && clip(toText(error)),
+    ms: outcome?.latencyMs,
+  };
+}
+
+/** The main record's details, filled in from the call's other records. */
+export function detailsOf({ log, calls }: Analysis, call: number): Details {
+  const [main, ...others] = calls.recordsOf(call).map((record) => detailsOfRecord(log, record));
+  for (const other of others) {
+    main.auditId ??= other.auditId;
+    main.user ||= other.user;
+    main.status ||= other.status;
+    main.error ||= other.error;
+  }
+  return main;
+}
+
+export function stepsOf(trace: TraceBlock): Step[] {
+  const { meanings, ownMs, endMs } = attribution.read(trace, partMeaning(trace.name));
+  return trace.items.slice(0, trace.count).map((item, i) => {
+    const cause = meanings[i]?.cause ?? Cause.Unknown;
+    const webhook =
+      cause === Cause.Webhook && !item.isStep ? ` ${webhookOf(trace.text.slice(item.fieldsFrom, item.fieldsTo))}` : '';
+    return {
+      name: clip(toText(trace.text.slice(item.nameFrom, item.nameTo) + webhook), 100),
+      depth: item.depth,
+      isStep: item.isStep,
+      startMs: item.startMs,
+      ms: Math.max(0, endMs[i] - item.startMs),
+      printedMs: item.ms,
+      ownMs: ownMs[i],
+      cause,
+      spentOn: meanings[i]?.spentOn ?? '',
+      at: item.line,
+    };
+  });
+}
+
+export function webhookName(log: Log, webhook: number): string {
+  return webhook === 0 ? 'a webhook' : `webhook ${clip(log.subjects.textOf(webhook), 100)}`;
+}
+
+/** Where a slow call's time went, as the end of a sentence. */
+export function causeOf({ log, calls }: Analysis, call: number): string {
+  if (calls.isInferred[call]) return 'probably waiting for etcd, as the calls around it were';
+  const phrases: Record<Cause, string> = {
+    [Cause.Etcd]: 'waiting for etcd',
+    [Cause.Webhook]: `waiting for ${webhookName(log, calls.webhook[call])}`,
+    [Cause.Response]: 'sending the response to a slow reader or encoding it',
+    [Cause.Apiserver]: 'inside the apiserver',
+    [Cause.Unknown]: 'and the log does not show why',
+  };
+  return phrases[calls.cause[call] as Cause];
+}
+
+export const FAILURE_VERBS: Record<Failure, string> = {
+  [Failure.None]: 'took',
+  [Failure.ServerError]: 'got a server error',
+  [Failure.GaveUp]: 'lost its client',
+  [Failure.Error]: 'failed',
+  [Failure.Timeout]: 'timed out',
+  [Failure.Etcd]: 'failed in etcd',
+  [Failure.Panic]: 'made its handler panic',
+  [Failure.Webhook]: 'was refused because a webhook failed',
+};
+
+/** What, on which object, for which client, how long, and why. */
+export function sentenceOf(analysis: Analysis, call: number): string {
+  const { calls } = analysis;
+  const { title, user, status, error } = detailsOf(analysis, call);
+  const failure: Failure = calls.failure[call];
+  const client = analysis.clients.ofCall(call) || user;
+  const took = calls.ms[call] > 0 ? `${failure === Failure.None ? '' : ' after'} ${duration(calls.ms[call])}` : '';
+  const cause = calls.isSlow(call) ? `, ${causeOf(analysis, call)}` : '';
+  const outcome = [status && status >= 400 ? `status ${status}` : '', failure === Failure.None ? '' : error]
+    .filter(Boolean)
+    .join(': ');
+  return `${title}${client ? ` for ${client}` : ''} ${FAILURE_VERBS[failure]}${took}${cause}${outcome && ` (${outcome})`}.`;
+}

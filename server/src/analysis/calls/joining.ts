@@ -1,0 +1,199 @@
+// Decides which evidence rows tell of the same request.
+import { Failure } from '../knowledge/terms';
+import { Flag, Role } from '../log/columns';
+import type { Log } from '../log/log';
+
+/** Records of one call, and calls of one stall, lie at most this far apart. */
+export const GAP_MS = 1000;
+/** The lines that end a request are written within this time of each other. */
+const TOGETHER_MS = 100;
+const ROUNDING_MS = 5;
+/** How many rows to either side a record with no id looks for its call. */
+const REACH = 100;
+const NO_MATCH = Infinity;
+
+/** How badly a candidate for main row fits a row. The lowest wins. */
+type Distance = (row: number, main: number) => number;
+
+class Joiner {
+  /** By row, less `first`: the main row of its call. */
+  readonly mains: Uint32Array;
+  /** By main row: a bit for each role in its call, and whether it had failed before anonymous lines were joined. */
+  private readonly roles: Uint8Array;
+  private readonly failed: Uint8Array;
+
+  constructor(
+    private readonly log: Log,
+    private readonly first: number,
+  ) {
+    const { length, role, failure } = log.evidence;
+    this.mains = new Uint32Array(length - first);
+    this.roles = new Uint8Array(length - first);
+    this.failed = failure.slice(first, length);
+    const loose: number[] = [];
+    for (let row = first; row < length; row++) {
+      this.mains[row - first] = row;
+      if (role[row] > Role.Work) loose.push(row);
+    }
+    if (loose.length === 0) return;
+    this.joinById(loose);
+    const { object } = log.evidence;
+    this.joinEach(loose, (row) => role[row] === Role.Part, this.partDistance);
+    this.joinEach(loose, (row) => role[row] === Role.Access || role[row] === Role.Audit, this.outcomeDistance);
+    this.joinEach(loose, (row) => role[row] === Role.Echo && object[row] !== 0, this.namedEchoDistance);
+    this.joinEach(loose, (row) => role[row] === Role.WebhookFailure, this.webhookDistance);
+    this.joinEach(loose, (row) => role[row] === Role.Echo && object[row] === 0, this.anonymousEchoDistance);
+    for (const row of loose) this.mains[row - first] = this.mainOf(row);
+  }
+
+  private end(row: number): number {
+    return this.log.records.time[this.log.evidence.record[row]];
+  }
+
+  private start(row: number): number {
+    return this.end(row) - this.log.evidence.ms[row];
+  }
+
+  private idOf(row: number): number {
+    return this.log.records.auditHash[this.log.evidence.record[row]];
+  }
+
+  private mainOf(row: number): number {
+    let main = row;
+    while (this.mains[main - this.first] !== main) main = this.mains[main - this.first];
+    return main;
+  }
+
+  private has(main: number, role: Role): boolean {
+    return this.log.evidence.role[main] === role || (this.roles[main - this.first] & (1 << role)) !== 0;
+  }
+
+  private join(row: number, main: number): void {
+    const { first, roles, failed } = this;
+    const { role, object, webhook } = this.log.evidence;
+    this.mains[row - first] = main;
+    // A call can have several webhook blocks, but one storage block.
+    if (role[row] !== Role.Part || webhook[row] === 0) roles[main - first] |= roles[row - first] | (1 << role[row]);
+    if (role[row] !== Role.Echo || object[row] !== 0) failed[main - first] ||= failed[row - first];
+  }
+
+  /** A client may send the same id again, so the rows must also meet in time. */
+  private joinById(loose: number[]): void {
+    const { role, length } = this.log.evidence;
+    const latest = new Map(loose.map((row) => [this.idOf(row), -1]));
+    latest.delete(0);
+    for (let row = this.first; row < length && latest.size > 0; row++) {
+      const main = latest.get(this.idOf(row));
+      if (main === undefined) continue;
+      const isOnePerCall = role[row] !== Role.Part && role[row] !== Role.Echo;
+      const fits = main >= 0 && this.meet(row, main) && !(isOnePerCall && this.has(main, role[row]));
+      if (fits && role[row] >= role[main]) this.join(row, main);
+      else {
+        if (fits) this.join(main, row);
+        latest.set(this.idOf(row), row);
+      }
+    }
+  }
+
+  private meet(a: number, b: number): boolean {
+    return this.start(a) <= this.end(b) + GAP_MS && this.start(b) <= this.end(a) + GAP_MS;
+  }
+
+  private joinEach(loose: number[], applies: (row: number) => boolean, distance: Distance): void {
+    const { first, mains } = this;
+    const { length, role, record } = this.log.evidence;
+    const { process } = this.log.records;
+    for (const row of loose) {
+      if (mains[row - first] !== row || !applies(row)) continue;
+      let [best, least] = [-1, NO_MATCH];
+      for (const direction of [1, -1]) {
+        for (
+          let main = row + direction;
+          main >= first && main < length && Math.abs(main - row) <= REACH;
+          main += direction
+        ) {
+          // Only a webhook's block can come long before its handler's.
+          if (Math.abs(this.end(main) - this.end(row)) > GAP_MS && (direction < 0 || role[row] !== Role.Part)) break;
+          const isAudit = role[row] === Role.Audit || role[main] === Role.Audit;
+          if (mains[main - first] !== main || (!isAudit && process[record[main]] !== process[record[row]])) continue;
+          const own = distance(row, main);
+          if (own < least) [best, least] = [main, own];
+        }
+      }
+      if (best >= 0) this.join(row, best);
+    }
+  }
+
+  private haveOtherIds(row: number, main: number): boolean {
+    return this.idOf(row) !== 0 && this.idOf(main) !== 0 && this.idOf(row) !== this.idOf(main);
+  }
+
+  private readonly partDistance: Distance = (row, main) => {
+    const { role, family, webhook } = this.log.evidence;
+    if (role[main] !== Role.Handler || this.haveOtherIds(row, main)) return NO_MATCH;
+    const [before, after] = [this.start(row) - this.start(main), this.end(main) - this.end(row)];
+    if (before < -ROUNDING_MS || after < -ROUNDING_MS) return NO_MATCH;
+    const slack = Math.abs(before) + Math.abs(after);
+    const isAlike = family[row] === family[main] || family[row] === 0;
+    if (!isAlike && slack > TOGETHER_MS / 2) return NO_MATCH;
+    return slack + (isAlike ? 0 : TOGETHER_MS) + (webhook[row] === 0 && this.has(main, Role.Part) ? GAP_MS : 0);
+  };
+
+  private readonly outcomeDistance: Distance = (row, main) => {
+    const { role, object } = this.log.evidence;
+    if (
+      role[main] >= role[row] ||
+      object[main] !== object[row] ||
+      this.has(main, role[row]) ||
+      this.haveOtherIds(row, main)
+    )
+      return NO_MATCH;
+    const apart = Math.abs(this.end(main) - this.end(row));
+    return apart > TOGETHER_MS ? NO_MATCH : apart + Math.abs(this.start(main) - this.start(row));
+  };
+
+  private readonly namedEchoDistance: Distance = (row, main) => {
+    const { role, object, flags } = this.log.evidence;
+    const isSame = object[main] === object[row] && ((flags[main] ^ flags[row]) & Flag.Write) === 0;
+    if (!isSame || this.haveOtherIds(row, main) || (role[main] === Role.Echo && this.isSameMessage(row, main)))
+      return NO_MATCH;
+    const apart = Math.abs(this.end(main) - this.end(row));
+    const looksFailed = this.failed[main - this.first] !== Failure.None || (flags[main] & Flag.Stepless) !== 0;
+    return apart > TOGETHER_MS ? NO_MATCH : apart + (looksFailed ? 0 : TOGETHER_MS);
+  };
+
+  private readonly webhookDistance: Distance = (row, main) => {
+    const { role, webhook, flags } = this.log.evidence;
+    const after = this.end(main) - this.end(row);
+    if (role[main] > Role.Audit || after < -ROUNDING_MS || after > TOGETHER_MS || this.has(main, Role.WebhookFailure))
+      return NO_MATCH;
+    const isRefusal =
+      role[main] >= Role.Access && this.failed[main - this.first] !== Failure.None && (flags[main] & Flag.Write) !== 0;
+    return webhook[main] === webhook[row] || isRefusal ? Math.abs(after) : NO_MATCH;
+  };
+
+  /** Such a line names no request. It goes to a call that failed at that moment, or else to one that never finished. */
+  private readonly anonymousEchoDistance: Distance = (row, main) => {
+    const { role, flags, object } = this.log.evidence;
+    const apart = Math.abs(this.end(main) - this.end(row));
+    if (apart > TOGETHER_MS || role[main] === Role.WebhookFailure) return NO_MATCH;
+    if (role[main] === Role.Echo && object[main] === 0) {
+      return main < row && apart < 2 * ROUNDING_MS && !this.isSameMessage(row, main)
+        ? apart + 2 * TOGETHER_MS
+        : NO_MATCH;
+    }
+    if (this.failed[main - this.first] !== Failure.None) return apart;
+    return role[main] === Role.Handler && flags[main] & Flag.Stepless ? apart + TOGETHER_MS : NO_MATCH;
+  };
+
+  /** A request prints its first error line once, so the same line again is another request. */
+  private isSameMessage(row: number, main: number): boolean {
+    const { records, evidence } = this.log;
+    return records.topic[evidence.record[row]] === records.topic[evidence.record[main]];
+  }
+}
+
+/** For each evidence row from `first` on, the main row of its call. */
+export function mainRows(log: Log, first: number): Uint32Array {
+  return new Joiner(log, first).mains;
+}

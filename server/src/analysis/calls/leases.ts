@@ -1,0 +1,70 @@
+import { Failure } from '../knowledge/terms';
+import { Flag } from '../log/columns';
+import type { Log } from '../log/log';
+import { clip } from '../words';
+import type { Calls } from './calls';
+
+/** A leader-election lease, with what the log shows of its renewals. */
+export interface Lease {
+  name: string;
+  slowestMs: number;
+  /** The last call of the slowest renewal, or -1 if only the leader's own log speaks of the lease. */
+  slowestCall: number;
+  failures: number;
+  /** The first record of a failed renewal, or -1. */
+  firstFailure: number;
+  /** The record in which the leader gave the lease up, or -1. */
+  loss: number;
+  atRisk: boolean;
+}
+
+/** An Update that follows its Get by more than this belongs to the next attempt. */
+const CHAIN_MS = 500;
+
+/** `problems` are the records with a topic; those of a leader's own log tell of failures that no trace shows. */
+export function findLeases(log: Log, calls: Calls, problems: readonly number[], deadlineMs: number): Lease[] {
+  const { evidence, records } = log;
+  const leases: ((Lease & { lastGet: number; ownFailures: number }) | undefined)[] = [];
+  const leaseOf = (id: number): NonNullable<(typeof leases)[number]> =>
+    (leases[id] ??= {
+      name: clip(log.subjects.textOf(id)),
+      slowestMs: 0,
+      slowestCall: -1,
+      failures: 0,
+      firstFailure: -1,
+      loss: -1,
+      atRisk: false,
+      lastGet: -1,
+      ownFailures: 0,
+    });
+
+  for (let call = 0; call < calls.length; call++) {
+    const id = evidence.lease[calls.row[call]];
+    if (id === 0) continue;
+    const lease = leaseOf(id);
+    const isUpdate = (calls.flags[call] & Flag.Write) !== 0;
+    const get = lease.lastGet;
+    const follows =
+      isUpdate &&
+      get >= 0 &&
+      calls.client[get] === calls.client[call] &&
+      Math.abs(calls.start[call] - calls.end(get)) <= CHAIN_MS;
+    const ms = follows ? calls.end(call) - calls.start[get] : calls.ms[call];
+    lease.lastGet = isUpdate ? -1 : call;
+    if (ms > lease.slowestMs || lease.slowestCall < 0) [lease.slowestMs, lease.slowestCall] = [ms, call];
+    // A conflict only means that another replica holds the lease.
+    if (calls.failure[call] === Failure.None || calls.failure[call] === Failure.Error) continue;
+    if (lease.failures++ === 0) lease.firstFailure = calls.record[call];
+  }
+  for (const record of problems) {
+    const { effect } = log.topicOf(record);
+    if ((effect !== 'leaseFailed' && effect !== 'leaseLost') || records.subject[record] === 0) continue;
+    const lease = leaseOf(records.subject[record]);
+    if (effect === 'leaseFailed') lease.failures = Math.max(lease.failures, ++lease.ownFailures);
+    else if (lease.loss < 0) lease.loss = record;
+    if (lease.firstFailure < 0) lease.firstFailure = record;
+  }
+  const found = leases.filter((lease) => lease !== undefined);
+  for (const lease of found) lease.atRisk = lease.firstFailure >= 0 || lease.slowestMs >= deadlineMs / 2;
+  return found.sort((a, b) => b.slowestMs - a.slowestMs);
+}

@@ -1,0 +1,123 @@
+// Two runs side by side.
+import type { Analysis } from './analysis';
+import type { Finding } from './findings/finding';
+import { verdictOf } from './findings/verdict';
+import { CAUSE_NAMES } from './knowledge/terms';
+import { groupBy, largest } from './lists';
+import type { Run } from './runs/run';
+import { type Arrival, arrivalsOf, bootOf, nameOfRun } from './runs/summary';
+
+/** A figure of A and of B. Null where that run does not have it. */
+export interface Pair {
+  name: string;
+  a: number | null;
+  b: number | null;
+}
+
+/** The time from one Service to the next, where both runs have both. */
+export interface Wait {
+  after: string | null;
+  before: string;
+  a: number;
+  b: number;
+}
+
+export interface Comparison {
+  runs: { file: string; name: string; boot: string }[];
+  /** Durations, and for Services the time since the start, all in milliseconds. */
+  phases: Pair[];
+  services: Pair[];
+  /** The waits that differ most. */
+  divergences: Wait[];
+  stalls: Pair[];
+  findings: Pair[];
+}
+
+const MAX_DIVERGENCES = 5;
+
+/** The run with most to compare: the one that saw most Services arrive, or else most phases. */
+function mainRunOf({ runs }: Analysis): Run | undefined {
+  return largest(runs.all, 1, (run) => run.arrivals.length * 100 + run.phases.length).at(0);
+}
+
+/** Lines two lists up by name. Where a name repeats, its first figure counts. */
+function paired(a: [string, number][], b: [string, number][]): Pair[] {
+  const [ours, theirs] = [a, b].map((entries) => new Map(entries.toReversed()));
+  return [...new Set([...a, ...b].map(([name]) => name))].map((name) => ({
+    name,
+    a: ours.get(name) ?? null,
+    b: theirs.get(name) ?? null,
+  }));
+}
+
+/**
+ * A Service that swaps places with others would show as two large and opposite differences,
+ * so only waits that are a gap with no common Service in it in both runs are compared.
+ */
+function divergencesOf(services: Pair[]): Wait[] {
+  const common = services.flatMap(({ name, a, b }) => (a === null || b === null ? [] : [{ name, a, b }]));
+  const [inA, inB] = (['a', 'b'] as const).map((side) => common.toSorted((x, y) => x[side] - y[side]));
+  const unmatched = new Set<string>();
+  const waits: Wait[] = [];
+  let previous = { name: null as string | null, a: 0, b: 0 };
+  for (let i = 0, from = 0; i < common.length; i++) {
+    for (const { name } of [inA[i], inB[i]]) if (!unmatched.delete(name)) unmatched.add(name);
+    if (unmatched.size > 0) continue;
+    // Both runs have now seen the same Services.
+    waits.push({
+      after: previous.name,
+      before: inA[from].name,
+      a: inA[from].a - previous.a,
+      b: inB[from].b - previous.b,
+    });
+    if (i > from)
+      waits.push({ after: inA[from].name, before: inA[i].name, a: inA[i].a - inA[from].a, b: inB[i].b - inB[from].b });
+    previous = { name: inA[i].name, a: inA[i].a, b: inB[i].b };
+    from = i + 1;
+  }
+  return largest(waits, MAX_DIVERGENCES, ({ a, b }) => Math.abs(a - b)).filter(({ a, b }) => Math.abs(a - b) >= 1000);
+}
+
+function stallFigures({ stalls, calls }: Analysis): [string, number][] {
+  return groupBy(stalls, (stall) => stall.cause).flatMap((group): [string, number][] => {
+    const cause = CAUSE_NAMES[group[0].cause];
+    return [
+      [`${cause}: stalls`, group.length],
+      [`${cause}: calls held up`, group.reduce((sum, stall) => sum + stall.calls, 0)],
+      [
+        `${cause}: worst call (ms)`,
+        Math.round(group.reduce((worst, stall) => Math.max(worst, calls.ms[stall.worstCall]), 0)),
+      ],
+    ];
+  });
+}
+
+function findingFigures(analysis: Analysis): [string, number][] {
+  const nameOf = ({ code, about }: Finding): string => (about ? `${code}: ${about}` : code);
+  const findings = verdictOf(analysis).findings.filter(({ code }) => code !== 'slow-call');
+  return groupBy(findings, nameOf).map((group) => [nameOf(group[0]), group.reduce((sum, { count }) => sum + count, 0)]);
+}
+
+export function compare(a: Analysis, b: Analysis): Comparison {
+  const [ours, theirs] = [a, b].map((analysis) => {
+    const { log } = analysis;
+    const run = mainRunOf(analysis);
+    const arrivals: Arrival[] = run ? arrivalsOf(log, run, 'service') : [];
+    return {
+      run: { file: log.parts[0].name, name: run ? nameOfRun(log, run) : 'audit events', boot: run ? bootOf(run) : '' },
+      phases: run?.phases.map((phase): [string, number] => [run.nameOf(phase), phase.end - phase.start]) ?? [],
+      services: arrivals.map(({ name, atMs }): [string, number] => [name, atMs]),
+      stalls: stallFigures(analysis),
+      findings: findingFigures(analysis),
+    };
+  });
+  const services = paired(ours.services, theirs.services);
+  return {
+    runs: [ours.run, theirs.run],
+    phases: paired(ours.phases, theirs.phases),
+    services,
+    divergences: divergencesOf(services),
+    stalls: paired(ours.stalls, theirs.stalls),
+    findings: paired(ours.findings, theirs.findings),
+  };
+}

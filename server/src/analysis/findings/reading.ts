@@ -1,0 +1,58 @@
+// What the reader could not read or had to assume.
+import type { SkipReason } from '../../klog/skipped';
+import type { Log } from '../log/log';
+import type { Part } from '../log/part';
+import { clip, counted, figure } from '../words';
+import { type Finding, Rank } from './finding';
+
+const SKIPS: Record<SkipReason, (count: number) => string> = {
+  foreignLines: (count) => `${counted(count, 'line is', 'lines are')} not klog, and left as plain text`,
+  orphanLines: (count) =>
+    `${counted(count, 'Trace line has', 'Trace lines have')} no header, as in a block that was cut off`,
+  brokenJson: (count) => `${counted(count, 'JSON record')} could not be read, being cut short or without a time`,
+  cutRecords: (count) =>
+    `${counted(count, 'line or record', 'lines or records')} ran past 4 MiB, and only that much was read`,
+  cutArchive: () => 'The gzip data is cut short, so the end of the log is missing',
+  untimedTraces: (count) => `${counted(count, 'Trace block')} ended before giving a total time`,
+};
+
+export interface SkippedText {
+  part: Part;
+  reason: SkipReason;
+  count: number;
+  offset: number;
+  message: string;
+}
+
+export function skippedIn(log: Log): SkippedText[] {
+  return log.parts.flatMap((part) =>
+    part.index.skipped.all
+      .toSorted((a, b) => a.offset - b.offset)
+      .map((skip) => ({ part, ...skip, message: SKIPS[skip.reason](skip.count) })),
+  );
+}
+
+export function readingFindings(log: Log): Finding[] {
+  const remark = { severity: 'info', rank: Rank.Remark, weight: 0 } as const;
+  // Other programs' lines between the records are no damage.
+  const findings = skippedIn(log)
+    .filter(({ reason }) => reason !== 'foreignLines')
+    .map(({ part, offset, count, message }): Finding => {
+      const { index } = part;
+      const local = index.recordsBetween(offset, Infinity, 1).at(0) ?? index.records.length - 1;
+      const where = `${log.parts.length > 1 ? `In ${clip(part.label)}, ` : ''}${message}. See line ${figure(index.positions.positionOf(offset).line + 1)}.`;
+      return { ...remark, code: 'input-skipped', count, record: log.recordOf(part, local), message: where };
+    });
+  if (log.origins?.isOffsetAssumed) {
+    const message = 'klog has local time and no zone. It was taken to be UTC, to line it up with the other files.';
+    findings.push({
+      ...remark,
+      code: 'clock-assumed',
+      count: 1,
+      record: 0,
+      message,
+      check: 'If it is not, give --utc-offset or set klogLens.utcOffset.',
+    });
+  }
+  return findings;
+}

@@ -1,0 +1,131 @@
+// How runs began and ended.
+import { Kind } from '../../klog/records';
+import type { Analysis } from '../analysis';
+import { titleOf } from '../knowledge/topics';
+import { groupBy, largest } from '../lists';
+import type { Run } from '../runs/run';
+import { nameOfRun } from '../runs/summary';
+import { clock, counted, duration, listed, times } from '../words';
+import { type Finding, MAX_LEADS, Rank } from './finding';
+import { quoteOf } from './messages';
+import { leadsTo } from './repeats';
+
+const FIRST_QUIET_MINOR = 31;
+const SYNC_PATIENCE_MS = 60_000;
+
+function unsyncedOf({ log }: Analysis, run: Run): string {
+  return listed([...run.waits.values()].map((record) => log.subjectOf(record)));
+}
+
+/** The known trouble that the run logged most often in its last minute. */
+function troubleBefore({ log, problems, runs }: Analysis, run: Run): number[] | undefined {
+  const { time, topic } = log.records;
+  const recent = problems.filter(
+    (record) =>
+      record < run.crash &&
+      time[run.crash] - time[record] < 60_000 &&
+      log.topicOf(record).title &&
+      runs.of(record) === run,
+  );
+  return largest(
+    groupBy(recent, (record) => topic[record]),
+    1,
+    (group) => group.length,
+  ).find((group) => group.length > 1);
+}
+
+function deathFinding(analysis: Analysis, deaths: Run[]): Finding {
+  const { log } = analysis;
+  const [run] = deaths;
+  const topic = log.topicOf(run.crash);
+  const trouble = troubleBefore(analysis, run);
+  const phase = run.phases[run.phases.length - 1];
+  const lived = duration(log.records.time[run.crash] - run.start);
+  const again = deaths.length > 1 ? ` ${times(deaths.length)}, first` : '';
+  const what = run.hasFailedToStart
+    ? `failed to start${again} at ${clock(log.records.time[run.crash])}. It died after ${lived}, in the phase "${run.nameOf(phase)}"`
+    : `${topic.effect === 'electionLost' ? 'exited' : 'crashed'}${again} ${log.records.kind[run.crash] === Kind.Dump ? 'after' : 'at'} ${clock(log.records.time[run.crash])}`;
+  const cause = trouble
+    ? ` Before that, ${times(trouble.length)}: ${titleOf(log.topicOf(trouble[0]), log.subjectOf(trouble[0]))}.`
+    : '';
+  const unsynced =
+    run.hasFailedToStart && run.waits.size > 0 ? `These caches never synced: ${unsyncedOf(analysis, run)}.` : '';
+  return {
+    code: run.hasFailedToStart ? 'startup-failed' : 'process-crashed',
+    severity: 'error',
+    count: deaths.length,
+    record: run.crash,
+    message: `${nameOfRun(log, run)} ${what}: ${quoteOf(log, run.crash)}.${topic.effect === 'electionLost' ? '' : cause}`,
+    detail: [topic.meaning, unsynced].filter(Boolean).join(' ') || undefined,
+    check: (trouble && log.topicOf(trouble[0]).check) ?? topic.check,
+    rank: topic.effect === 'electionLost' ? Rank.LeaseLost : Rank.Death,
+    weight: deaths.length,
+    leads: leadsTo(
+      log,
+      deaths.map(({ crash }) => crash),
+    ),
+    marks:
+      deaths.length > 1
+        ? deaths
+            .slice(0, MAX_LEADS)
+            .map((death) => ({ record: death.crash, label: deathFinding(analysis, [death]).message }))
+        : undefined,
+  };
+}
+
+export function hasTracesOff(run: Run): boolean {
+  const minor = Number(/^v1\.(\d+)/.exec(run.version ?? '')?.[1]);
+  return (
+    run.component === 'kube-apiserver' &&
+    minor >= FIRST_QUIET_MINOR &&
+    !run.isVerbose &&
+    !run.hasTraces &&
+    !run.hasFailedToStart
+  );
+}
+
+export function runFindings(analysis: Analysis): Finding[] {
+  const { log, runs } = analysis;
+  // A crash loop is one finding, and so is a lost election with its lost lease.
+  const isToldByLease = (run: Run): boolean =>
+    log.topicOf(run.crash).effect === 'electionLost' &&
+    analysis.leases.some(({ loss }) => loss >= 0 && runs.of(loss) === run);
+  const crashed = runs.all.filter((run) => run.crash >= 0 && !isToldByLease(run));
+  const deaths = groupBy(
+    crashed,
+    (run) => `${nameOfRun(log, run)} ${run.hasFailedToStart} ${log.records.site[run.crash]}`,
+  );
+  const findings = deaths.slice(0, MAX_LEADS).map((group) => deathFinding(analysis, group));
+
+  for (const run of runs.all.filter(({ waits }) => waits.size > 0).slice(0, MAX_LEADS)) {
+    const stuck = [...run.waits.values()].filter((record) => run.end - log.records.time[record] > SYNC_PATIENCE_MS);
+    if (stuck.length === 0 || run.hasFailedToStart) continue;
+    const names = listed(stuck.map((record) => log.subjectOf(record)));
+    findings.push({
+      code: 'cache-not-synced',
+      severity: 'warning',
+      count: stuck.length,
+      record: stuck[0],
+      message: `${counted(stuck.length, 'cache')} of ${nameOfRun(log, run)} had not synced after ${duration(run.end - log.records.time[stuck[0]])}: ${names}.`,
+      check: 'List and watch errors after this line: etcd, RBAC, or a conversion webhook.',
+      weight: stuck.length,
+      leads: () => stuck.map((record) => ({ record, label: log.subjectOf(record) })),
+    });
+  }
+
+  const quiet = runs.all.filter(hasTracesOff);
+  if (quiet.length > 0) {
+    const hasAudit = log.records.kind.subarray(0, log.records.length).includes(Kind.Audit);
+    findings.push({
+      code: 'traces-off',
+      severity: 'info',
+      count: quiet.length,
+      record: quiet[0].first,
+      message: `${nameOfRun(log, quiet[0])} logs no traces below -v=2, so ${hasAudit ? 'latency comes from the audit log alone' : 'this log says nothing about latency'}.`,
+      check: `Start it with -v=2${hasAudit ? ' to see where the time goes' : ', or read this log together with its audit log'}.`,
+      rank: Rank.InfoStall,
+      weight: 0,
+    });
+  }
+  return findings;
+}

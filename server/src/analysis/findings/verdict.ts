@@ -1,0 +1,69 @@
+import type { Analysis } from '../analysis';
+import { nameOfRun } from '../runs/summary';
+import { counted, duration } from '../words';
+import { authFindings, failedCallFindings, throttledFindings } from './failures';
+import { byImpact, type Finding, Rank, worstOf } from './finding';
+import type { Level } from '../knowledge/terms';
+import { leaseFindings } from './leases';
+import { messageFindings } from './messages';
+import { readingFindings } from './reading';
+import { runFindings } from './runs';
+import { stallFindings } from './stalls';
+import { webhookFindings } from './webhooks';
+
+const MAX_FINDINGS = 200;
+
+export interface Verdict {
+  /** The one sentence that says most. */
+  text: string;
+  severity: Level;
+  /** By impact. */
+  findings: Finding[];
+}
+
+const FINDERS = [
+  runFindings,
+  stallFindings,
+  failedCallFindings,
+  webhookFindings,
+  leaseFindings,
+  throttledFindings,
+  authFindings,
+  messageFindings,
+];
+
+/** Silence is not health: only what the log could have shown is ruled out. */
+function allClear({ log, runs }: Analysis, findings: Finding[]): string {
+  const quiet = findings.find(({ code }) => code === 'traces-off');
+  if (quiet) return `No failure is logged. ${quiet.message}`;
+  const run = runs.all.find(({ servingAfterMs }) => servingAfterMs !== null);
+  const start = run ? ` ${nameOfRun(log, run)} was serving after ${duration(run.servingAfterMs ?? 0)}.` : '';
+  const mayBeQuiet = runs.all.some(
+    ({ component, version, hasTraces, isVerbose }) =>
+      ['kube-apiserver', 'unknown'].includes(component) && !version && !hasTraces && !isVerbose,
+  );
+  return `No slow or failed call is logged${mayBeQuiet ? ', though from 1.31 slow calls are logged only at -v=2' : ''}.${start}`;
+}
+
+export function verdictOf(analysis: Analysis): Verdict {
+  const all = [...FINDERS.flatMap((find) => find(analysis)), ...readingFindings(analysis.log)].sort(byImpact);
+  const findings = all.slice(0, MAX_FINDINGS);
+  if (all.length > MAX_FINDINGS) {
+    const message = `Only the ${MAX_FINDINGS} weightiest findings are listed; at least ${counted(all.length - MAX_FINDINGS, 'lesser one is', 'lesser ones are')} not.`;
+    findings.push({
+      code: 'more-problems',
+      severity: 'info',
+      count: all.length - MAX_FINDINGS,
+      record: 0,
+      message,
+      rank: Rank.Remark,
+      weight: 0,
+    });
+  }
+  const top = findings.find(({ severity, code }) => severity !== 'info' || code === 'slow-call');
+  return {
+    text: top?.message ?? allClear(analysis, findings),
+    severity: worstOf(findings.map(({ severity }) => severity)),
+    findings,
+  };
+}

@@ -1,0 +1,54 @@
+// Finds the row of the landmarks or the catalogue that a message belongs to.
+import { type Bytes, escapeRegExp } from '../../input/source';
+import { CATALOGUE } from './catalogue';
+import { LANDMARKS } from './landmarks';
+import type { Topic } from './terms';
+
+/** A record's topic is an index into this. 0 is the message that no row knows. */
+export const TOPICS: readonly Topic[] = [{ texts: [], example: 'anything else' }, ...LANDMARKS, ...CATALOGUE];
+
+/** Struct dumps and stack traces follow the part of a message that says what it is. */
+export const MESSAGE_HEAD_BYTES = 1500;
+
+const topicsByText = new Map<Bytes, number[]>();
+TOPICS.forEach(({ texts }, topic) => {
+  for (const text of texts) topicsByText.set(text, [...(topicsByText.get(text) ?? []), topic]);
+});
+
+function anyTextOf(rows: readonly Topic[]): string {
+  const texts = new Set(rows.flatMap((row) => row.texts));
+  return [...texts]
+    .sort((a, b) => b.length - a.length)
+    .map(escapeRegExp)
+    .join('|');
+}
+
+const AT_START = new RegExp(`^"?(${anyTextOf(TOPICS)})`);
+const ANYWHERE = new RegExp(`(${anyTextOf(CATALOGUE)})`, 'g');
+
+function fitting(found: RegExpExecArray | null, message: Bytes): number {
+  return (found && topicsByText.get(found[1])?.find((topic) => TOPICS[topic].also?.test(message) ?? true)) ?? 0;
+}
+
+/** Problems are often wrapped in other errors, so for them the leftmost known text counts. */
+export function topicOf(message: Bytes, mayBeProblem: boolean): number {
+  let topic = fitting(AT_START.exec(message), message);
+  ANYWHERE.lastIndex = 0;
+  for (let found; topic === 0 && mayBeProblem && (found = ANYWHERE.exec(message));) topic = fitting(found, message);
+  return topic;
+}
+
+export function subjectOf({ subject }: Topic, message: Bytes): Bytes {
+  const groups: (Bytes | undefined)[] = subject?.exec(message)?.slice(1) ?? [];
+  // A lease is named the same whether the message gives its name or its URL.
+  return groups.find(Boolean)?.replace('/leases/', '/').trim() ?? '';
+}
+
+export function titleOf({ title }: Topic, subject: string): string {
+  return (
+    title
+      ?.replace('%s', () => subject)
+      .replace(/ {2,}/, ' ')
+      .trim() ?? ''
+  );
+}

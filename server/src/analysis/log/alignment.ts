@@ -1,0 +1,66 @@
+// Puts the parts of a log on one clock: that of the first klog text among them.
+import { auditIdsIn } from '../../klog/audit-id';
+import { addYears, isDated, QUARTER_HOUR_MS, YEAR_MS } from '../../klog/clock';
+import { Kind } from '../../klog/records';
+import type { Part } from './part';
+
+export interface Alignment {
+  /** What to add to each part's times. */
+  shifts: number[];
+  isOffsetAssumed: boolean;
+}
+
+const MAX_IDS_TRIED = 10_000;
+
+/** The first two records, one from each part, that have the same audit-id. */
+export function sharedAuditId(a: Part, b: Part): [number, number] | undefined {
+  const [ours, theirs] = [a.index.records, b.index.records];
+  const wanted = new Map<number, number>();
+  // The end is tried first, since audit logs rotate sooner than klog.
+  for (let record = ours.length - 1; record >= 0 && wanted.size < MAX_IDS_TRIED; record--) {
+    if (ours.auditHash[record] !== 0) wanted.set(ours.auditHash[record], record);
+  }
+  for (let record = 0; record < theirs.length && wanted.size > 0; record++) {
+    const own = wanted.get(theirs.auditHash[record]);
+    if (own === undefined) continue;
+    const [id, other] = [a.index.textOf(own), b.index.textOf(record)].map(({ text }) => auditIdsIn(text).at(0)?.id);
+    if (id === other) return [own, record];
+  }
+  return undefined;
+}
+
+/** JSON records and audit events are in UTC; klog text is in local time. */
+function isUtc({ index: { records } }: Part): boolean {
+  for (let record = 0; record < records.length; record++) {
+    if (!records.isJson[record] && records.kind[record] !== Kind.Audit && records.kind[record] !== Kind.Dump)
+      return false;
+  }
+  return true;
+}
+
+export function align(parts: readonly Part[], givenOffsetMs: number | undefined): Alignment {
+  const starts = parts.map((part) => part.index.records.time[0]);
+  const anchor = starts.find(isDated) ?? starts[0];
+  const years = starts.map((start) =>
+    isDated(start) ? 0 : addYears(start, Math.round((anchor - start) / YEAR_MS)) - start,
+  );
+  const utc = parts.map(isUtc);
+  const shown = parts.map((part, i) => {
+    if (utc[i] || part.index.clock.utcOffsetMs !== undefined) return utc[i] ? 0 : part.index.clock.utcOffsetMs;
+    for (const other of parts.filter((_, j) => utc[j])) {
+      const pair = sharedAuditId(part, other);
+      if (!pair) continue;
+      const gap = part.index.records.time[pair[0]] + years[i] - other.index.records.time[pair[1]];
+      return Math.round(gap / QUARTER_HOUR_MS) * QUARTER_HOUR_MS;
+    }
+    return undefined;
+  });
+  // Logs that are read together come from machines that are set up alike.
+  const usual = givenOffsetMs ?? shown.find((offset, i) => !utc[i] && offset !== undefined);
+  const offsets = shown.map((offset) => offset ?? usual ?? 0);
+  const reference = offsets[Math.max(0, utc.indexOf(false))];
+  return {
+    shifts: offsets.map((offset, i) => years[i] + reference - offset),
+    isOffsetAssumed: usual === undefined && utc.includes(true) && shown.includes(undefined),
+  };
+}

@@ -1,0 +1,93 @@
+import type { Mapped } from '../../input/mapped';
+import type { Position } from '../../input/positions';
+import type { Bytes } from '../../input/source';
+import { messageStartOf } from '../../klog/header';
+import type { Names } from '../../klog/names';
+import type { Topic } from '../knowledge/terms';
+import { TOPICS } from '../knowledge/topics';
+import { clip } from '../words';
+import type { Evidence, MarkedRecords } from './columns';
+import type { Part } from './part';
+
+export interface Tables {
+  records: MarkedRecords;
+  evidence: Evidence;
+  sites: Names;
+  processes: Names;
+  subjects: Names;
+  clients: Names;
+}
+
+/** Where the records of a merged log came from. */
+export interface Origins {
+  part: Uint16Array;
+  record: Uint32Array;
+  /** For each part, the number that each of its records has in the log. */
+  merged: Uint32Array[];
+  /** A part's clock had to be lined up with UTC on a guess. */
+  isOffsetAssumed: boolean;
+}
+
+export function tablesOf({ index, evidence, subjects, clients }: Part): Tables {
+  return { records: index.records, evidence, sites: index.sites, processes: index.processes, subjects, clients };
+}
+
+/** One or more sources as one sequence of records. A single source is used as it is, and may grow. */
+export class Log implements Tables {
+  readonly records: MarkedRecords;
+  readonly evidence: Evidence;
+  readonly sites: Names;
+  readonly processes: Names;
+  readonly subjects: Names;
+  readonly clients: Names;
+
+  constructor(
+    readonly parts: readonly Part[],
+    tables = tablesOf(parts[0]),
+    readonly origins?: Origins,
+  ) {
+    ({ records: this.records, evidence: this.evidence, sites: this.sites } = tables);
+    ({ processes: this.processes, subjects: this.subjects, clients: this.clients } = tables);
+  }
+
+  partOf(record: number): Part {
+    return this.parts[this.origins?.part[record] ?? 0];
+  }
+
+  /** The record's number within its part. */
+  localOf(record: number): number {
+    return this.origins?.record[record] ?? record;
+  }
+
+  recordOf(part: Part, local: number): number {
+    return this.origins?.merged[this.parts.indexOf(part)][local] ?? local;
+  }
+
+  textOf(record: number): Mapped {
+    return this.partOf(record).index.textOf(this.localOf(record));
+  }
+
+  /** The record's text after its header. */
+  messageOf(record: number): Bytes {
+    const { text } = this.textOf(record);
+    return text.slice(messageStartOf(text));
+  }
+
+  positionOf(record: number): Position {
+    const { index } = this.partOf(record);
+    return index.positions.positionOf(index.startOf(this.localOf(record)));
+  }
+
+  topicOf(record: number): Topic {
+    return TOPICS[this.records.topic[record]];
+  }
+
+  subjectOf(record: number): string {
+    return clip(this.subjects.textOf(this.records.subject[record]));
+  }
+
+  /** The pod, host or file that the record's process is known by. Empty in a plain log. */
+  streamOf(record: number): string {
+    return clip(this.processes.textOf(this.records.process[record]).replace(/^[^\t]*\t/, ''), 80);
+  }
+}

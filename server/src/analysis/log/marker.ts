@@ -1,0 +1,165 @@
+import { type Bytes, detached } from '../../input/source';
+import { AccessGlance, readAccess } from '../../klog/access';
+import { readAuditEvent } from '../../klog/audit';
+import { AUDIT_ID_BYTES, auditIdsIn } from '../../klog/audit-id';
+import type { Draft } from '../../klog/draft';
+import { Memo } from '../../klog/memo';
+import { hashOf } from '../../klog/names';
+import type { RecordIndex } from '../../klog/record-index';
+import { Kind, Severity } from '../../klog/records';
+import { isHealthCheck, type Request, requestOfError } from '../../klog/request';
+import type { RecordSink } from '../../klog/scanner';
+import type { TraceBlock } from '../../klog/trace';
+import { LAYERS } from '../knowledge/steps';
+import { Cause, Failure } from '../knowledge/terms';
+import { MESSAGE_HEAD_BYTES, subjectOf, topicOf, TOPICS } from '../knowledge/topics';
+import { failureOf } from './attribution';
+import { type Evidence, type MarkedRecords, Role } from './columns';
+import { clientKey, type Target, targetOf, type Vocabulary } from './target';
+import { TraceMarker } from './trace-marker';
+
+/** The apiserver traces a request from here on, and access lines and audit events are held to the same. */
+export const SLOW_MS = 500;
+export const TOO_MANY_REQUESTS = 429;
+const GATEWAY_TIMEOUT = 504;
+
+/** Fills the analysis's columns as the scanner passes each record. */
+export class Marker implements RecordSink {
+  /** The first evidence row that an append has taken back, and the earliest time that those rows covered. */
+  forgotten = { row: Infinity, start: Infinity };
+  private readonly records: MarkedRecords;
+  private readonly traces: TraceMarker;
+  private readonly glance = new AccessGlance();
+  private readonly agents = new Memo((agent) => ({ agent, address: '\n', client: 0 }));
+
+  constructor(
+    private readonly index: RecordIndex<MarkedRecords>,
+    private readonly evidence: Evidence,
+    private readonly vocabulary: Vocabulary,
+  ) {
+    this.records = index.records;
+    this.traces = new TraceMarker(index.records, evidence, vocabulary);
+  }
+
+  record(draft: Draft, trace: TraceBlock): void {
+    const { kind, record } = draft;
+    if (kind === Kind.Trace) {
+      if (Number.isNaN(trace.totalMs)) return;
+      const row = this.addRow(record, Role.Handler);
+      this.aim(row, this.traces.mark(record, row, trace));
+    } else if (kind === Kind.Access) this.access(draft);
+    else if (kind === Kind.Audit) this.audit(record, draft.text.slice(draft.from, draft.to));
+    else if (kind === Kind.Message) {
+      this.message(record, draft.text.slice(draft.message, Math.min(draft.to, draft.message + MESSAGE_HEAD_BYTES)));
+    }
+  }
+
+  forget(record: number): void {
+    const { evidence, forgotten } = this;
+    const first = evidence.rowFrom(record);
+    forgotten.row = Math.min(forgotten.row, first);
+    for (let row = first; row < evidence.length; row++) {
+      forgotten.start = Math.min(forgotten.start, this.records.time[evidence.record[row]] - evidence.ms[row]);
+    }
+    evidence.truncate(first);
+  }
+
+  private message(record: number, message: Bytes): void {
+    const { records, evidence } = this;
+    const id = topicOf(message, records.severity[record] !== Severity.Info || records.isJson[record] === 1);
+    this.noteAuditId(record, message);
+    if (id === 0) return;
+    const topic = TOPICS[id];
+    records.topic[record] = id;
+    if (topic.subject) records.subject[record] = this.vocabulary.subjects.idOf(subjectOf(topic, message));
+    if (topic.effect === 'failedClosed') {
+      const row = this.addRow(record, Role.WebhookFailure);
+      evidence.failure[row] = Failure.Webhook;
+      evidence.webhook[row] = records.subject[record];
+    } else if (topic.failure) {
+      const row = this.addRow(record, Role.Echo);
+      const request = requestOfError(message);
+      evidence.failure[row] = topic.failure;
+      if (request) this.aim(row, targetOf(request, this.vocabulary));
+    }
+  }
+
+  private access({ record, text, message, to }: Draft): void {
+    const { records, glance } = this;
+    if (glance.read(text, message, to) && glance.latencyMs < SLOW_MS && glance.status < TOO_MANY_REQUESTS) {
+      const last = this.agents.get(text, glance.agentFrom, glance.agentTo);
+      const address = text.slice(glance.addressFrom, glance.addressTo);
+      if (last.address !== address) {
+        last.client = this.vocabulary.clients.idOf(clientKey(last.agent, address.replace(/^\[|\]$/g, '')));
+        last.address = detached(address);
+      }
+      records.client[record] = last.client;
+      records.status[record] = glance.status;
+      records.auditHash[record] = hashOf(text, glance.idFrom, Math.min(glance.idTo, glance.idFrom + AUDIT_ID_BYTES));
+      return;
+    }
+    const line = text.slice(message, to);
+    const access = readAccess(line);
+    if (!access) return;
+    this.noteAuditId(record, line.slice(0, MESSAGE_HEAD_BYTES * 4));
+    if (access.status === TOO_MANY_REQUESTS)
+      records.subject[record] = this.vocabulary.subjects.idOf(access.priorityLevel);
+    const row = this.outcome(record, Role.Access, access.request, access.latencyMs, access.status);
+    if (row < 0) return;
+    if (line.includes('failed calling webhook')) this.evidence.failure[row] = Failure.Webhook;
+    if (access.executionMs < access.latencyMs) this.blame(row, Cause.Apiserver, access.latencyMs - access.executionMs);
+  }
+
+  private audit(record: number, json: Bytes): void {
+    const event = readAuditEvent(json);
+    if (!event) return this.index.skipped.note('brokenJson', this.index.startOf(record));
+    const { request } = event;
+    this.records.auditHash[record] = hashOf(event.id.slice(0, AUDIT_ID_BYTES));
+    this.records.client[record] = this.vocabulary.clients.idOf(clientKey(request.agent, request.address));
+    const row = event.isFinal ? this.outcome(record, Role.Audit, request, event.latencyMs, event.status) : -1;
+    if (row < 0) return;
+    const { failure } = this.evidence;
+    if (failure[row] === Failure.ServerError && event.message) failure[row] = failureOf(event.message);
+    for (const [layer, ms] of event.layers) this.blame(row, LAYERS.get(layer) ?? Cause.Unknown, ms);
+  }
+
+  /** Notes how a request ended. Returns its evidence row, or -1 if it was neither slow nor failed. */
+  private outcome(record: number, role: Role, request: Request, ms: number, status: number): number {
+    this.records.client[record] = this.vocabulary.clients.idOf(clientKey(request.agent, request.address));
+    this.records.status[record] = status;
+    // A probe that says "not ready" has been answered correctly.
+    const hasFailed = status >= 500 && !isHealthCheck(request);
+    if (!hasFailed && (ms < SLOW_MS || request.isStream)) return -1;
+    const row = this.addRow(record, role);
+    this.aim(row, targetOf(request, this.vocabulary));
+    this.evidence.ms[row] = Math.max(0, ms);
+    if (hasFailed) this.evidence.failure[row] = status === GATEWAY_TIMEOUT ? Failure.Timeout : Failure.ServerError;
+    return row;
+  }
+
+  private blame(row: number, cause: Cause, ms: number): void {
+    if (cause === Cause.Unknown || ms <= this.evidence.causeMs[row]) return;
+    this.evidence.cause[row] = cause;
+    this.evidence.causeMs[row] = ms;
+  }
+
+  private noteAuditId(record: number, text: Bytes): void {
+    if (text.includes('udit')) this.records.auditHash[record] = hashOf(auditIdsIn(text).at(0)?.id ?? '');
+  }
+
+  private addRow(record: number, role: Role): number {
+    const row = this.evidence.add();
+    this.evidence.record[row] = record;
+    this.evidence.role[row] = role;
+    return row;
+  }
+
+  private aim(row: number, target: Target): void {
+    const { evidence } = this;
+    this.records.client[evidence.record[row]] = target.client;
+    evidence.flags[row] |= target.flags;
+    evidence.lease[row] = target.lease;
+    evidence.object[row] = target.object;
+    evidence.family[row] = target.family;
+  }
+}

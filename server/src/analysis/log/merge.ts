@@ -1,0 +1,110 @@
+import { toBytes } from '../../input/source';
+import { Names } from '../../klog/names';
+import { align } from './alignment';
+import { Evidence, MarkedRecords } from './columns';
+import { Log, type Tables, tablesOf } from './log';
+import { orderBy, sortTimes } from './order';
+import type { Part } from './part';
+
+interface Interleaving {
+  owners: Uint16Array;
+  rows: Uint32Array;
+}
+
+/** The rows of several tables in the order of their keys. */
+function interleave(keys: Float64Array[]): Interleaving {
+  const total = keys.reduce((sum, own) => sum + own.length, 0);
+  const [all, ownerOf, firsts] = [new Float64Array(total), new Uint16Array(total), [0]];
+  keys.forEach((own, owner) => {
+    all.set(own, firsts[owner]);
+    ownerOf.fill(owner, firsts[owner], firsts[owner] + own.length);
+    firsts.push(firsts[owner] + own.length);
+  });
+  const order = orderBy(all);
+  return { owners: new Uint16Array(order.map((at) => ownerOf[at])), rows: order.map((at) => at - firsts[ownerOf[at]]) };
+}
+
+/**
+ * What tells each part's processes from the others'. Files that follow each other in time are rotations
+ * of one log, so a process goes on from one into the next.
+ */
+function processLabels(parts: readonly Part[], times: Float64Array[]): string[] {
+  const chains: { label: string; end: number; process: string }[] = [];
+  const labels: string[] = [];
+  for (const i of orderBy(Float64Array.from(times, (own) => own[0]))) {
+    const { index, label, name } = parts[i];
+    const processAt = (record: number): string => index.processes.bytesOf(index.records.process[record]);
+    let chain = chains.find(({ end, process }) => end <= times[i][0] + 1000 && process === processAt(0));
+    if (!chain)
+      chains.push(
+        (chain = {
+          label: parts.some((part) => part !== parts[i] && part.label === label) ? name : label,
+          end: 0,
+          process: '',
+        }),
+      );
+    chain.end = times[i][times[i].length - 1];
+    chain.process = processAt(times[i].length - 1);
+    labels[i] = chain.label;
+  }
+  return labels;
+}
+
+/** Several sources as one log in time order. Each must hold a record. */
+export function merge(parts: readonly Part[], utcOffsetMs: number | undefined): Log {
+  if (parts.length === 1) return new Log(parts);
+  const sources = parts.map(tablesOf);
+  const { shifts, isOffsetAssumed } = align(parts, utcOffsetMs);
+  const times = sources.map(({ records }, i) => sortTimes(records).map((time) => time + shifts[i]));
+  const { owners, rows } = interleave(times);
+  const merged = sources.map(({ records }) => new Uint32Array(records.length));
+  rows.forEach((row, record) => (merged[owners[record]][row] = record));
+  const proofs = interleave(
+    sources.map(({ evidence }, i) =>
+      Float64Array.from(evidence.record.subarray(0, evidence.length), (record) => merged[i][record]),
+    ),
+  );
+
+  const [records, evidence] = [new MarkedRecords(), new Evidence()];
+  const tables: Tables = {
+    records,
+    evidence,
+    sites: new Names(),
+    processes: new Names(),
+    subjects: new Names(),
+    clients: new Names(),
+  };
+  records.gather(
+    sources.map((source) => source.records),
+    owners,
+    rows,
+  );
+  evidence.gather(
+    sources.map((source) => source.evidence),
+    proofs.owners,
+    proofs.rows,
+  );
+  owners.forEach((owner, record) => (records.time[record] += shifts[owner]));
+  proofs.owners.forEach((owner, row) => (evidence.record[row] = merged[owner][evidence.record[row]]));
+
+  const labels = processLabels(parts, times).map(toBytes);
+  const rename = (
+    names: 'sites' | 'processes' | 'subjects' | 'clients',
+    ownerOf: Uint16Array,
+    ...columns: Uint16Array[]
+  ): void => {
+    const ids = sources.map((source, i) =>
+      Uint16Array.from({ length: source[names].size }, (_, id) => {
+        const name = source[names].bytesOf(id);
+        return tables[names].idOf(names === 'processes' ? name.replace('\t', () => `\t${labels[i]} `).trimEnd() : name);
+      }),
+    );
+    for (const column of columns) ownerOf.forEach((owner, row) => (column[row] = ids[owner][column[row]]));
+  };
+  rename('sites', owners, records.site);
+  rename('processes', owners, records.process);
+  rename('clients', owners, records.client);
+  rename('subjects', owners, records.subject);
+  rename('subjects', proofs.owners, evidence.webhook, evidence.lease);
+  return new Log(parts, tables, { part: owners, record: rows, merged, isOffsetAssumed });
+}

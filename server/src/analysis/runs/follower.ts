@@ -1,0 +1,120 @@
+import { PHASE_NAMES } from '../knowledge/landmarks';
+import { type Component, Phase, type Topic } from '../knowledge/terms';
+import type { Log } from '../log/log';
+import type { Run, RunPhase } from './run';
+
+const MAX_MILESTONES = 50;
+/** Bring-up's last landmarks come in no fixed order, and so may follow the start of "Running" by this much. */
+const STRAGGLER_MS = 5000;
+
+/** Follows one run, record by record. */
+export class Follower {
+  /** The phase that the next record begins, after a landmark that closed the one before. */
+  private pending: Phase | undefined;
+  private readonly seen = new Set<Topic>();
+  private readonly groups = new Set<number>();
+  private current: RunPhase;
+
+  constructor(
+    private readonly log: Log,
+    readonly run: Run,
+  ) {
+    // Until a landmark says otherwise, the log begins in the middle of the process's life.
+    this.current = this.open(Phase.Running, run.first, run.start);
+  }
+
+  /** Whether a message that a process prints as it starts belongs to a new run. */
+  isRestartedBy(topic: Topic, component: Component | undefined, time: number): boolean {
+    const { run } = this;
+    const isOther = component !== undefined && run.component !== 'unknown' && component !== run.component;
+    // k3s and its like run the other components inside the apiserver's process.
+    if (run.component === 'kube-apiserver' && isOther && run.ending === 'open' && time >= run.end - 1000) return false;
+    if (isOther || run.ending !== 'open') return true;
+    if (!run.hasStart) return run.hasTraces || run.phases.length > 1 || Math.abs(time - run.start) > STRAGGLER_MS;
+    if (topic.effect === 'flag') return run.version !== null && time - run.start > STRAGGLER_MS;
+    return this.current.phase > Phase.Start || this.seen.has(topic);
+  }
+
+  landmark(record: number, time: number, topic: Topic, component: Component | undefined): void {
+    const { run, log } = this;
+    const subject = log.records.subject[record];
+    if (run.component === 'unknown' && component) run.component = component;
+    const isOwn = !component || component === run.component;
+    if (isOwn && startsRun(topic)) {
+      if (!run.hasStart) this.current.phase = Phase.Start;
+      run.hasStart = true;
+      this.seen.add(topic);
+    }
+    if (isOwn && topic.opens !== undefined && topic.opens in PHASE_NAMES[run.component])
+      this.advance(record, time, topic, topic.opens);
+    else this.pass(record, time);
+    if (
+      topic.title &&
+      (!topic.class || topic.effect === 'leaseLost') &&
+      this.current.milestones.length < MAX_MILESTONES
+    )
+      this.current.milestones.push(record);
+
+    const { effect } = topic;
+    if (effect === 'version' && isOwn) run.version = log.subjectOf(record) || null;
+    else if (effect === 'verbose') run.isVerbose = true;
+    else if (effect === 'serves' && run.hasStart) run.servingAfterMs ??= time - run.start;
+    else if (effect === 'firstBoot') run.firstBoot = true;
+    else if (effect === 'bootstrapped') run.firstBoot ??= false;
+    else if (effect === 'cacheWait' && subject !== 0 && !run.waits.has(subject)) run.waits.set(subject, record);
+    else if (effect === 'cacheSynced') run.waits.delete(subject);
+    else if (effect === 'service') run.arrivals.push(record);
+    else if (effect === 'apiGroup' && !this.groups.has(subject)) {
+      this.groups.add(subject);
+      if (this.current.phase === Phase.Running) run.arrivals.push(record);
+    } else if (topic.class === 'fatal' && run.crash < 0) run.crash = record;
+  }
+
+  pass(record: number, time: number): void {
+    const { run } = this;
+    if (this.pending !== undefined) this.current = this.open(this.pending, record, this.current.end);
+    run.last = this.current.last = record;
+    if (time > run.end) run.end = time;
+    if (time > this.current.end) this.current.end = time;
+  }
+
+  finish(): void {
+    // A run whose last record closes its bring-up has still come up.
+    if (this.pending === Phase.Running) this.open(Phase.Running, this.run.last, this.run.end);
+  }
+
+  private advance(record: number, time: number, topic: Topic, phase: Phase): void {
+    const { run } = this;
+    const { phases } = run;
+    const isUnplaced = !run.hasStart && phases.length === 1 && this.current.phase === Phase.Running;
+    if (isUnplaced && phase < Phase.Running && topic.effect !== 'apiGroup' && !run.hasTraces) {
+      this.current.phase = record === run.first ? phase : Phase.Start;
+    } else if (topic.then === Phase.Running && this.current.phase === Phase.Running && phases.length > 1) {
+      const before = phases[phases.length - 2];
+      if (time - this.current.start < STRAGGLER_MS && run.arrivals.length === 0 && before.phase <= phase) {
+        phases.pop();
+        before.milestones.push(...this.current.milestones);
+        this.current = before;
+      }
+    }
+    if (phase > this.current.phase) {
+      if (this.pending !== undefined && this.pending < phase && this.pending === Phase.Running) this.pass(record, time);
+      this.current.end = Math.max(this.current.start, time);
+      this.current = this.open(phase, record, this.current.end);
+    } else if (phase === this.current.phase) this.pending = undefined;
+    this.pass(record, time);
+    if (phase === this.current.phase && topic.then !== undefined && topic.then in PHASE_NAMES[run.component])
+      this.pending = topic.then;
+  }
+
+  private open(phase: Phase, first: number, start: number): RunPhase {
+    const opened = { phase, first, last: first, start, end: start, milestones: [] };
+    this.pending = undefined;
+    this.run.phases.push(opened);
+    return opened;
+  }
+}
+
+export function startsRun({ effect }: Topic): boolean {
+  return effect === 'flag' || effect === 'starts' || effect === 'version';
+}

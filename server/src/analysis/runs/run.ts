@@ -1,0 +1,76 @@
+import { PHASE_NAMES } from '../knowledge/landmarks';
+import { type Component, Phase } from '../knowledge/terms';
+
+/** A stretch of records, with the times at which it began and ended. */
+export interface Stretch {
+  first: number;
+  last: number;
+  start: number;
+  end: number;
+}
+
+export interface RunPhase extends Stretch {
+  phase: Phase;
+  milestones: number[];
+}
+
+export type Ending = 'open' | 'shutdown' | 'crashed';
+
+/** One life of one process. */
+export class Run implements Stretch {
+  component: Component = 'unknown';
+  version: string | null = null;
+  firstBoot: boolean | null = null;
+  servingAfterMs: number | null = null;
+  /** The log shows how it began. */
+  hasStart = false;
+  /** A sign of -v=2 or more was seen. */
+  isVerbose = false;
+  hasTraces = false;
+  /** The record with which it died, or -1. */
+  crash = -1;
+  last: number;
+  end: number;
+  readonly phases: RunPhase[] = [];
+  /** The records at which Services were created and, after bring-up, API groups first appeared. */
+  readonly arrivals: number[] = [];
+  /** By cache: the record that still waits for it. */
+  readonly waits = new Map<number, number>();
+
+  constructor(
+    readonly index: number,
+    readonly first: number,
+    readonly start: number,
+  ) {
+    this.last = first;
+    this.end = start;
+  }
+
+  get ending(): Ending {
+    return this.crash >= 0 ? 'crashed' : this.phaseOf(Phase.Shutdown) ? 'shutdown' : 'open';
+  }
+
+  /** The phases before "Running". */
+  get bringUp(): RunPhase[] {
+    return this.phases.filter(({ phase }) => phase < Phase.Running);
+  }
+
+  get hasFailedToStart(): boolean {
+    return this.crash >= 0 && this.bringUp.length > 0 && !this.phaseOf(Phase.Running);
+  }
+
+  phaseOf(wanted: Phase): RunPhase | undefined {
+    return this.phases.find(({ phase }) => phase === wanted);
+  }
+
+  nameOf({ phase }: RunPhase): string {
+    return PHASE_NAMES[this.component][phase] ?? 'Process start';
+  }
+
+  /** Whether the run was coming up or going down at this time, or had been up for less than `graceMs`. */
+  isOutOfService(time: number, graceMs = 0): boolean {
+    const running = this.phaseOf(Phase.Running);
+    if (!running || time >= (this.phaseOf(Phase.Shutdown)?.start ?? Infinity) - 1000) return true;
+    return running !== this.phases[0] && time < running.start + graceMs;
+  }
+}

@@ -1,0 +1,62 @@
+// A run in words.
+import type { Log } from '../log/log';
+import { largest } from '../lists';
+import { clock, duration } from '../words';
+import type { Run } from './run';
+
+export interface Arrival {
+  record: number;
+  kind: 'service' | 'apiGroup';
+  name: string;
+  /** Since the run began, and since the arrival of its kind before it. */
+  atMs: number;
+  waitMs: number;
+  after: string | null;
+}
+
+export function nameOfRun(log: Log, run: Run): string {
+  const stream = log.streamOf(run.first);
+  if (run.component === 'unknown') return stream || 'The process';
+  return [run.component, run.version, log.processes.size > 2 && stream && `(${stream})`].filter(Boolean).join(' ');
+}
+
+export function bootOf({ firstBoot }: Run): string {
+  return firstBoot === null ? '' : firstBoot ? 'first boot' : 'existing cluster';
+}
+
+export function endingOf(log: Log, run: Run): string {
+  if (run.crash >= 0)
+    return `${run.hasFailedToStart ? 'failed to start' : 'crashed'} at ${clock(log.records.time[run.crash])}`;
+  return run.ending === 'shutdown' ? `shut down at ${clock(run.end)}` : `last heard from at ${clock(run.end)}`;
+}
+
+/** How long bring-up took and which phase took most of it. Empty if the log does not show it. */
+export function bringUpOf(run: Run): string {
+  const phases = run.bringUp;
+  if (!run.hasStart || phases.length < 2) return '';
+  const [slowest] = largest(phases, 1, ({ start, end }) => end - start);
+  const serving = run.servingAfterMs === null ? '' : `serving after ${duration(run.servingAfterMs)}, `;
+  const up =
+    phases.length < run.phases.length
+      ? `up after ${duration(phases[phases.length - 1].end - run.start)}`
+      : 'never fully up';
+  return `${serving}${up}; longest phase: ${run.nameOf(slowest)}, ${duration(slowest.end - slowest.start)}`;
+}
+
+export function arrivalsOf(log: Log, run: Run, kind: Arrival['kind']): Arrival[] {
+  const { time } = log.records;
+  const records = run.arrivals.filter((record) => log.topicOf(record).effect === kind);
+  return records.map((record, i) => ({
+    record,
+    kind,
+    name: log.subjectOf(record),
+    atMs: time[record] - run.start,
+    waitMs: time[record] - (i > 0 ? time[records[i - 1]] : run.start),
+    after: i > 0 ? log.subjectOf(records[i - 1]) : null,
+  }));
+}
+
+/** Where a deployment spent its time: the longest gaps between one Service and the next. */
+export function longestWaitsOf(log: Log, run: Run): Arrival[] {
+  return largest(arrivalsOf(log, run, 'service'), 3, ({ waitMs }) => waitMs).filter(({ waitMs }) => waitMs >= 10_000);
+}

@@ -1,0 +1,20 @@
+/** What the user can change about an analysis. The manifest describes each of these. */
+export interface Settings {
+  slowCallSeconds: number;
+  slowListSeconds: number;
+  renewDeadlineSeconds: number;
+  /** `+02:00`, or empty when it is not known. */
+  utcOffset: string;
+}
+
+export const DEFAULT_SETTINGS: Settings = {
+  slowCallSeconds: 1,
+  slowListSeconds: 30,
+  renewDeadlineSeconds: 10,
+  utcOffset: '',
+};
+
+export function utcOffsetMsOf(offset: string): number | undefined {
+  const [, sign, hours, minutes = '0'] = /^([+-])(0?\d|1[0-4])(?::?([0-5]\d))?$/.exec(offset) ?? [];
+  return sign ? Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes)) * 60_000 : undefined;
+}

@@ -1,0 +1,18 @@
+import { Analysis } from '../analysis/analysis';
+import { merge } from '../analysis/log/merge';
+import type { Part } from '../analysis/log/part';
+import { type Settings, utcOffsetMsOf } from '../analysis/settings';
+import { readFile, STANDARD_INPUT } from '../disk/files';
+import { progressLine } from './output';
+
+export const STANDARD_INPUT_NAME = '(standard input)';
+
+export async function analyse(files: readonly string[], settings: Settings): Promise<Analysis> {
+  const parts: Part[] = [];
+  for (const file of new Set(files)) {
+    const name = file === STANDARD_INPUT ? STANDARD_INPUT_NAME : file;
+    const progress = progressLine(name);
+    parts.push(await readFile(file, { onProgress: progress.show }, name).finally(progress.clear));
+  }
+  return new Analysis(merge(parts, utcOffsetMsOf(settings.utcOffset)), settings);
+}

@@ -1,0 +1,123 @@
+#!/usr/bin/env node
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { version } from '../../../package.json';
+import { compare } from '../analysis/compare';
+import { DEFAULT_SETTINGS, type Settings, utcOffsetMsOf } from '../analysis/settings';
+import { clip } from '../analysis/words';
+import { comparisonText } from '../report/comparison';
+import { SCHEMA_VERSION } from '../report/report';
+import { analyse } from './inputs';
+import { json, print } from './output';
+import { printReport, type ReportOptions } from './report';
+import type { TRACE_FORMATS } from './traces';
+
+const BAD_INPUT = 2;
+const FILES = 'log files, plain or gzip, read as one log; - is standard input';
+
+function checked<T>(parse: (text: string) => T, isValid: (value: T) => boolean, help: string): (text: string) => T {
+  return (text) => {
+    if (!isValid(parse(text))) throw new InvalidArgumentError(help);
+    return parse(text);
+  };
+}
+
+const positive = checked(Number, (value) => value > 0, 'Give a number of seconds above 0.');
+
+function format(...choices: string[]): Option {
+  return new Option('--format <format>', 'what to print').choices(choices).default(choices[0]);
+}
+
+const program = new Command('klog-lens')
+  .description('Says what went wrong in a Kubernetes control-plane log, for whom and why.')
+  .version(version)
+  .exitOverride()
+  .configureOutput({ outputError: (text, write) => write(`klog-lens: ${clip(text.replace(/^error: /, ''), 400)}\n`) })
+  .addHelpText('after', '\nExit status: 0 done, 1 a --fail-on threshold was met, 2 bad usage or unreadable input.');
+
+function analysing(name: string, description: string): Command {
+  const { slowCallSeconds, slowListSeconds, renewDeadlineSeconds } = DEFAULT_SETTINGS;
+  const offset = checked(String, (text) => utcOffsetMsOf(text) !== undefined, 'Give it as +02:00 or -05:00.');
+  return program
+    .command(name)
+    .description(description)
+    .option('--slow-call-seconds <n>', 'a call on one object is a warning from here', positive, slowCallSeconds)
+    .option('--slow-list-seconds <n>', 'a list is a warning from here', positive, slowListSeconds)
+    .option('--renew-deadline-seconds <n>', "the leaders' renew deadline", positive, renewDeadlineSeconds)
+    .option(
+      '--utc-offset <offset>',
+      "the zone of klog's local time, such as +02:00, to line it up with audit logs",
+      offset,
+    );
+}
+
+function settingsOf(options: Partial<Settings>): Settings {
+  return { ...DEFAULT_SETTINGS, ...options };
+}
+
+analysing('report', 'the verdict, the findings and the runs')
+  .argument('<file...>', FILES)
+  .addOption(format('text', 'markdown', 'json'))
+  .addOption(new Option('--fail-on <severity>', 'exit with 1 on a finding this severe').choices(['error', 'warning']))
+  .option('--all', 'show every finding, not only one screen of them')
+  .action(async (files: string[], options: Settings & ReportOptions) =>
+    printReport(await analyse(files, settingsOf(options)), options),
+  );
+
+analysing('traces', 'every Trace block, with its time, cause and client')
+  .argument('<file...>', FILES)
+  .addOption(format('table', 'json', 'csv', 'perfetto'))
+  .action(async (files: string[], options: Settings & { format: keyof typeof TRACE_FORMATS }) => {
+    const { printTraces } = await import('./traces');
+    await printTraces(await analyse(files, settingsOf(options)), options.format);
+  });
+
+analysing('filter', 'the records that match a query, as clean klog')
+  .argument('<query>', 'such as "took>=1s client:kube-scheduler -is:noise"')
+  .argument('<file...>', FILES)
+  .option(
+    '--context <n>',
+    'also print this many records before and after each',
+    checked(Number, (n) => Number.isInteger(n) && n >= 0, 'Give a whole number.'),
+    0,
+  )
+  // A query may begin with a minus.
+  .allowUnknownOption()
+  .addHelpText(
+    'after',
+    '\nTerms: text, "some text", /regex/, severity:, took>=, cause:, client:, resource:, object:, verb:, status:,\nsource:, from:, audit-id:, after:, before:, is:. All must hold; a,b is either; -term negates.',
+  )
+  .action(async (query: string, files: string[], options: Settings & { context: number }, command: Command) => {
+    const unknown = [query, ...files].find((argument) => /^--\w/.test(argument));
+    if (unknown) command.error(`unknown option '${unknown}'`);
+    const { printFiltered } = await import('./filter');
+    await printFiltered(query, files, options.context, settingsOf(options));
+  });
+
+analysing('compare', 'two runs side by side')
+  .argument('<a>')
+  .argument('<b>')
+  .addOption(format('text', 'json'))
+  .action(async (a: string, b: string, options: Settings & { format: string }) => {
+    const comparison = compare(await analyse([a], settingsOf(options)), await analyse([b], settingsOf(options)));
+    await print([
+      options.format === 'json'
+        ? `${json({ schemaVersion: SCHEMA_VERSION, ...comparison }, 2)}\n`
+        : comparisonText(comparison),
+    ]);
+  });
+
+program
+  .command('lsp')
+  .description('the language server, for any editor')
+  .requiredOption('--stdio', 'talk over standard input and output')
+  .option('--clientProcessId <id>', 'exit when this process does')
+  .action(async () => (await import('../lsp/server')).serve());
+
+function fail(error: unknown): void {
+  if (!(error instanceof CommanderError)) process.stderr.write(`klog-lens: ${clip((error as Error).message, 600)}\n`);
+  process.exit(error instanceof CommanderError && error.exitCode === 0 ? 0 : BAD_INPUT);
+}
+
+// A reader such as head has seen enough.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => (error.code === 'EPIPE' ? process.exit() : fail(error)));
+program.parseAsync().catch(fail);

@@ -1,0 +1,60 @@
+import { once } from 'node:events';
+import { styleText } from 'node:util';
+import { clip } from '../analysis/words';
+import type { Screen } from '../report/prose';
+import type { Style } from '../report/text';
+
+const STYLES: Record<Style, Parameters<typeof styleText>[0]> = {
+  error: 'red',
+  warning: 'yellow',
+  info: 'cyan',
+  strong: 'bold',
+  faint: 'dim',
+};
+const BATCH_CHARACTERS = 64 * 1024;
+const QUIET_MS = 700;
+
+export function screen(showsAll: boolean): Screen {
+  const { isTTY, columns, rows } = process.stdout;
+  const hasColours = isTTY ? process.stdout.hasColors() : Number(process.env.FORCE_COLOR) > 0;
+  return {
+    columns: (isTTY && columns) || 120,
+    rows: showsAll ? Infinity : (isTTY && rows) || 40,
+    paint: (style, text) => (hasColours ? styleText(STYLES[style], text) : text),
+  };
+}
+
+/** Writes in batches, and no faster than the reader takes them. */
+export async function print(texts: Iterable<string>): Promise<void> {
+  let batch = '';
+  for (const text of texts) {
+    if ((batch += text).length < BATCH_CHARACTERS) continue;
+    if (!process.stdout.write(batch)) await once(process.stdout, 'drain');
+    batch = '';
+  }
+  if (batch) process.stdout.write(batch);
+}
+
+/** JSON.stringify leaves the controls above ASCII as they are, and a terminal may obey them. */
+export function json(value: unknown, indent?: number): string {
+  return JSON.stringify(value, null, indent).replace(
+    /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** One line on a terminal's standard error, for work that lasts. */
+export function progressLine(name: string): { show: (done: number) => void; clear: () => void } {
+  const { stderr } = process;
+  let [dueAt, isShown] = [performance.now() + QUIET_MS, false];
+  return {
+    show(done): void {
+      if (!stderr.isTTY || performance.now() < dueAt) return;
+      [dueAt, isShown] = [performance.now() + 100, true];
+      stderr.write(`\r\x1b[KReading ${clip(name, 60)}: ${Math.floor(done * 100)}%`);
+    },
+    clear(): void {
+      if (isShown) stderr.write('\r\x1b[K');
+    },
+  };
+}

@@ -1,0 +1,106 @@
+import { stringify } from 'csv-stringify/sync';
+import type { Analysis } from '../analysis/analysis';
+import { NO_CALL } from '../analysis/calls/calls';
+import { detailsOfTrace, traceIn } from '../analysis/calls/details';
+import { CAUSE_NAMES, Failure } from '../analysis/knowledge/terms';
+import { clip, duration, printable, stamp } from '../analysis/words';
+import { toText } from '../input/source';
+import { auditIdsIn } from '../klog/audit-id';
+import { Kind } from '../klog/records';
+import { type Place, placeOf, SCHEMA_VERSION } from '../report/report';
+import { json, print } from './output';
+import { perfetto } from './perfetto';
+
+interface TraceRow extends Place {
+  id: string;
+  name: string;
+  totalMs: number | null;
+  auditId: string | null;
+  start: string;
+  request: string;
+  client: string | null;
+  cause: string | null;
+  inferred: boolean;
+  failed: boolean;
+}
+
+const COLUMNS: (keyof TraceRow)[] = [
+  'start',
+  'totalMs',
+  'name',
+  'request',
+  'client',
+  'cause',
+  'inferred',
+  'failed',
+  'id',
+  'auditId',
+  'file',
+  'line',
+  'column',
+];
+
+function* rowsOf({ log, calls, clients }: Analysis): Generator<TraceRow> {
+  for (let record = 0; record < log.records.length; record++) {
+    if (log.records.kind[record] !== Kind.Trace) continue;
+    const { text } = log.textOf(record);
+    const trace = traceIn(text);
+    const call = calls.of(record);
+    const auditId = auditIdsIn(text).at(0);
+    yield {
+      id: text.slice(trace.idFrom, trace.idTo),
+      name: toText(trace.name),
+      totalMs: Number.isNaN(trace.totalMs) ? null : trace.totalMs,
+      auditId: auditId ? toText(text.slice(auditId.from, auditId.to)) : null,
+      ...placeOf(log, record),
+      start: stamp(log.records.time[record] - (trace.totalMs || 0)),
+      request: detailsOfTrace(trace).title,
+      client: (call !== NO_CALL && clients.ofCall(call)) || null,
+      cause: call === NO_CALL || calls.isStream(call) ? null : CAUSE_NAMES[calls.cause[call]],
+      inferred: call !== NO_CALL && calls.isInferred[call] === 1,
+      failed: call !== NO_CALL && calls.failure[call] !== Failure.None,
+    };
+  }
+}
+
+function* asTable(analysis: Analysis): Generator<string> {
+  const line = (place: string, start: string, took: string, cause: string, client: string, request: string): string =>
+    `${start.padEnd(12)}  ${took.padStart(8)}  ${cause.padEnd(9)}  ${client.padEnd(28)}  ${place.padEnd(9)}  ${request}\n`;
+  let count = 0;
+  for (const row of rowsOf(analysis)) {
+    if (count++ === 0) yield line('LINE', 'START', 'TOOK', 'CAUSE', 'CLIENT', 'REQUEST');
+    const place = `${analysis.log.parts.length > 1 ? `${clip(row.file)}:` : ''}${row.line}${row.column > 1 ? `:${row.column}` : ''}`;
+    const cause = `${row.cause ?? '-'}${row.inferred ? '?' : ''}`;
+    yield line(
+      place,
+      row.start.slice(-12),
+      row.totalMs === null ? '-' : duration(row.totalMs),
+      cause,
+      clip(row.client ?? '-', 28),
+      `${row.request}${row.failed ? ' (failed)' : ''}`,
+    );
+  }
+  if (count === 0) yield 'No Trace blocks. From Kubernetes 1.31 they are logged only at -v=2 or more.\n';
+}
+
+function* asJson(analysis: Analysis): Generator<string> {
+  let separator = '';
+  yield `{"schemaVersion":${SCHEMA_VERSION},"traces":[`;
+  for (const row of rowsOf(analysis)) {
+    yield `${separator}\n${json(row)}`;
+    separator = ',';
+  }
+  yield '\n]}\n';
+}
+
+function* asCsv(analysis: Analysis): Generator<string> {
+  const options = { escape_formulas: true, cast: { string: printable, boolean: String } };
+  yield stringify([COLUMNS]);
+  for (const row of rowsOf(analysis)) yield stringify([COLUMNS.map((column) => row[column])], options);
+}
+
+export const TRACE_FORMATS = { table: asTable, json: asJson, csv: asCsv, perfetto };
+
+export function printTraces(analysis: Analysis, format: keyof typeof TRACE_FORMATS): Promise<void> {
+  return print(TRACE_FORMATS[format](analysis));
+}

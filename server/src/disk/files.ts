@@ -1,0 +1,68 @@
+import { createReadStream, statSync } from 'node:fs';
+import { Part } from '../analysis/log/part';
+import { finish, type Pace } from './pace';
+import { MAX_RECORDS, MAX_SEARCHED_BYTES, MAX_SOURCE_BYTES, noRecordsIn, Refusal } from './refusal';
+import { FileSource } from './sources';
+import { needsSpooling, Spool } from './spool';
+
+export const STANDARD_INPUT = '-';
+
+/** Reads what the part's source has gained. */
+export function* scan(part: Part): Generator<number, void> {
+  const { source, scanner, index } = part;
+  if (source.size > MAX_SOURCE_BYTES)
+    throw new Refusal(part.name, 'it is larger than the limit of 8 GiB; split it, or read a part with tail -c');
+  while (part.step()) {
+    if (index.records.length === 0 && scanner.bytesRead > MAX_SEARCHED_BYTES && !scanner.isNewestFirst)
+      throw noRecordsIn(part);
+    if (index.records.length > MAX_RECORDS)
+      throw new Refusal(part.name, 'it has more than the limit of 40 million records; split it');
+    yield scanner.bytesRead / source.size;
+  }
+}
+
+async function spooled(input: AsyncIterable<Buffer>, signal: AbortSignal | undefined): Promise<Spool> {
+  const spool = new Spool();
+  try {
+    for (const chunks = spool.fill(input); !(await chunks.next()).done;) {
+      if (signal?.aborted) await chunks.return(undefined);
+      signal?.throwIfAborted();
+    }
+    return spool;
+  } catch (error) {
+    spool.close();
+    throw error;
+  }
+}
+
+async function openSource(path: string, signal: AbortSignal | undefined): Promise<FileSource> {
+  if (path === STANDARD_INPUT) return spooled(process.stdin, signal);
+  const stats = statSync(path);
+  if (stats.isDirectory()) throw new Error('this is a folder; name the files in it');
+  if (stats.isFile()) {
+    const file = FileSource.open(path);
+    if (!needsSpooling(Buffer.from(file.read(0, 4), 'latin1'))) return file;
+    file.close();
+  }
+  return spooled(createReadStream(path), signal);
+}
+
+export interface FilePart extends Part {
+  readonly source: FileSource;
+}
+
+/** Reads a whole file, or throws a `Refusal`. The caller closes the part's source. */
+export async function readFile(path: string, pace: Pace = {}, name = path): Promise<FilePart> {
+  let source: FileSource | undefined;
+  try {
+    source = await openSource(path, pace.signal);
+    const part = new Part(name, source);
+    await finish(scan(part), pace);
+    if (part.index.records.length === 0) throw noRecordsIn(part);
+    if (source instanceof Spool && source.isCut) part.index.skipped.note('cutArchive', source.size);
+    return part as FilePart;
+  } catch (error) {
+    source?.close();
+    throw error instanceof Refusal || pace.signal?.aborted ? error : new Refusal(name, error);
+  }
+}

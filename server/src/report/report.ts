@@ -1,0 +1,157 @@
+// The report as plain data. This is what `--format json` prints, and what the other formats are made from.
+import type { Analysis } from '../analysis/analysis';
+import type { Traffic } from '../analysis/calls/clients';
+import type { Code } from '../analysis/findings/finding';
+import { skippedIn } from '../analysis/findings/reading';
+import type { Verdict } from '../analysis/findings/verdict';
+import { Cause, CAUSE_NAMES, type Level } from '../analysis/knowledge/terms';
+import type { Log } from '../analysis/log/log';
+import type { Ending, Run } from '../analysis/runs/run';
+import { bootOf, bringUpOf, endingOf, longestWaitsOf, nameOfRun } from '../analysis/runs/summary';
+import { stamp } from '../analysis/words';
+import { Kind } from '../klog/records';
+
+export const SCHEMA_VERSION = 1;
+const MAX_CLIENTS = 10;
+
+export interface Place {
+  file: string;
+  line: number;
+  column: number;
+}
+
+interface RunReport extends Place {
+  component: string;
+  version: string | null;
+  stream: string | null;
+  firstBoot: boolean | null;
+  servingAfterMs: number | null;
+  ending: Ending;
+  start: string;
+  end: string;
+  summary: string;
+  phases: (Place & { name: string; durationMs: number })[];
+  longestWaits: { service: string; after: string | null; waitMs: number }[];
+}
+
+export interface Report {
+  schemaVersion: number;
+  files: string[];
+  verdict: string;
+  start: string;
+  end: string;
+  records: { total: number; info: number; warning: number; error: number; fatal: number };
+  auditEvents: number;
+  skipped: (Place & { reason: string; count: number; message: string })[];
+  runs: RunReport[];
+  stalls: {
+    start: string;
+    end: string;
+    calls: number;
+    failed: number;
+    inferred: number;
+    worstMs: number;
+    cause: string;
+    webhook: string | null;
+  }[];
+  leases: { name: string; slowestRenewalMs: number; failedRenewals: number; lost: boolean; atRisk: boolean }[];
+  clients: Traffic[];
+  findings: (Place & {
+    code: Code;
+    severity: Level;
+    count: number;
+    message: string;
+    detail: string | null;
+    check: string | null;
+  })[];
+}
+
+export function placeOf(log: Log, record: number): Place {
+  const { line, character } = log.positionOf(record);
+  return { file: log.partOf(record).name, line: line + 1, column: character + 1 };
+}
+
+function rounded(ms: number): number {
+  return Math.round(ms * 1000) / 1000;
+}
+
+function countsOf({ records: { kind, severity, length } }: Log): Pick<Report, 'records' | 'auditEvents'> {
+  const counts = new Uint32Array(4);
+  let auditEvents = 0;
+  for (let record = 0; record < length; record++) {
+    if (kind[record] === Kind.Audit) auditEvents++;
+    else if (kind[record] !== Kind.Dump) counts[severity[record]]++;
+  }
+  const [info, warning, error, fatal] = counts;
+  return { records: { total: info + warning + error + fatal, info, warning, error, fatal }, auditEvents };
+}
+
+function runReport(log: Log, run: Run): RunReport {
+  const { component, version, firstBoot, servingAfterMs, ending } = run;
+  return {
+    component,
+    version,
+    stream: log.streamOf(run.first) || null,
+    firstBoot,
+    servingAfterMs: servingAfterMs === null ? null : rounded(servingAfterMs),
+    ending,
+    start: stamp(run.start),
+    end: stamp(run.end),
+    summary: `${[nameOfRun(log, run), bootOf(run)].filter(Boolean).join(', ')}: ${[bringUpOf(run), endingOf(log, run)].filter(Boolean).join('; ')}.`,
+    ...placeOf(log, run.first),
+    phases: run.phases.map((phase) => ({
+      name: run.nameOf(phase),
+      ...placeOf(log, phase.first),
+      durationMs: rounded(phase.end - phase.start),
+    })),
+    longestWaits: longestWaitsOf(log, run).map(({ name, after, waitMs }) => ({
+      service: name,
+      after,
+      waitMs: rounded(waitMs),
+    })),
+  };
+}
+
+export function reportOf(analysis: Analysis, verdict: Verdict): Report {
+  const { log, calls, span } = analysis;
+  return {
+    schemaVersion: SCHEMA_VERSION,
+    files: log.parts.map((part) => part.name),
+    verdict: verdict.text,
+    start: stamp(span[0]),
+    end: stamp(span[1]),
+    ...countsOf(log),
+    skipped: skippedIn(log).map(({ part, offset, reason, count, message }) => {
+      const { line, character } = part.index.positions.positionOf(offset);
+      return { reason, count, message, file: part.name, line: line + 1, column: character + 1 };
+    }),
+    runs: analysis.runs.all.map((run) => runReport(log, run)),
+    stalls: analysis.stalls.map((stall) => ({
+      start: stamp(stall.start),
+      end: stamp(stall.end),
+      calls: stall.calls,
+      failed: stall.failed,
+      inferred: stall.inferred,
+      worstMs: calls.ms[stall.worstCall],
+      cause: CAUSE_NAMES[stall.cause],
+      webhook: stall.cause === Cause.Webhook ? log.subjects.textOf(stall.webhook) || null : null,
+    })),
+    leases: analysis.leases.map(({ name, slowestMs, failures, loss, atRisk }) => ({
+      name,
+      slowestRenewalMs: rounded(slowestMs),
+      failedRenewals: failures,
+      lost: loss >= 0,
+      atRisk,
+    })),
+    clients: analysis.clients.traffic().slice(0, MAX_CLIENTS),
+    findings: verdict.findings.map(({ code, severity, count, record, message, detail = null, check = null }) => ({
+      code,
+      severity,
+      count,
+      ...placeOf(log, record),
+      message,
+      detail,
+      check,
+    })),
+  };
+}

@@ -1,0 +1,35 @@
+// Text for people, in a form that both a terminal and Markdown can be given.
+
+export type Style = 'error' | 'warning' | 'info' | 'strong' | 'faint';
+
+/** Makes log text inert in Markdown, where it could otherwise become a link, an image, HTML or a mention. */
+export function escapeMarkdown(text: string): string {
+  return text.replace(/[\\`*_{}[\]<>()#+!|~&$@]|:(?=\/\/)|(?<=\bwww)\.|^[-=]/gm, '\\$&');
+}
+
+/** A fence that no run of backticks in the text can close. */
+export function fenced(text: string): string {
+  const fence = '`'.repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), 3));
+  return `${fence}text\n${text}\n${fence}`;
+}
+
+/** Pads cells into columns. Those named in `right` are aligned to the right. */
+export function tableLines(rows: readonly (readonly string[])[], right: readonly number[] = []): string[] {
+  const widths = rows.reduce<number[]>((most, row) => row.map((cell, i) => Math.max(cell.length, most[i] ?? 0)), []);
+  return rows.map((row) =>
+    row
+      .map((cell, i) => (right.includes(i) ? cell.padStart(widths[i]) : cell.padEnd(widths[i])))
+      .join('  ')
+      .trimEnd(),
+  );
+}
+
+export function wrapped(text: string, width: number): string[] {
+  const lines = [''];
+  for (const word of text.split(' ')) {
+    const last = lines[lines.length - 1];
+    if (last && last.length + 1 + word.length > width) lines.push(word);
+    else lines[lines.length - 1] = last ? `${last} ${word}` : word;
+  }
+  return lines;
+}
