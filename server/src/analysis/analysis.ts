@@ -29,22 +29,28 @@ export class Analysis {
   /** By evidence row: the latest time at which it or any row before it ended. */
   private readonly latestEnds: number[] = [];
   private firstTime = NaN;
+  private withdrawalsSeen = 0;
 
   constructor(
     readonly log: Log,
     readonly settings: Settings,
   ) {
     this.calls = new Calls(log);
-    this.update();
   }
 
-  update(): void {
+  /** Nothing may be read before this has finished. It yields between its passes. */
+  *update(): Generator<number, this> {
     const { log, calls } = this;
     this.runs = new Runs(log);
-    findStalls(this.stalls, calls, this.runs, calls.joinFrom(this.firstOpenRow()));
+    yield 1;
+    const firstCall = calls.joinFrom(this.firstOpenRow());
+    yield 1;
+    findStalls(this.stalls, calls, this.runs, firstCall);
+    yield 1;
     this.survey();
     this.leases = findLeases(log, calls, this.problems, this.settings.renewDeadlineSeconds * 1000);
     this.clients = new Clients(log, calls);
+    return this;
   }
 
   isNoise(record: number): boolean {
@@ -77,12 +83,13 @@ export class Analysis {
   private firstOpenRow(): number {
     const { latestEnds } = this;
     const { evidence, records, parts } = this.log;
-    const { marker } = parts[0];
+    const withdrawals = parts[0].marker.withdrawals.slice(this.withdrawalsSeen);
+    this.withdrawalsSeen += withdrawals.length;
     const endOf = (row: number): number => records.time[evidence.record[row]];
     // Learning the year moves every time.
-    let first = records.time[0] === this.firstTime ? Math.min(marker.forgotten.row, latestEnds.length) : 0;
-    let start = marker.forgotten.start;
-    if (!this.log.origins) marker.forgotten = { row: Infinity, start: Infinity };
+    let first =
+      records.time[0] === this.firstTime ? Math.min(latestEnds.length, ...withdrawals.map(({ row }) => row)) : 0;
+    let start = Math.min(...withdrawals.map((withdrawal) => withdrawal.start));
     this.firstTime = records.time[0];
     latestEnds.length = first;
     for (let row = first; row < evidence.length; row++) {

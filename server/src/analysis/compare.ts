@@ -18,15 +18,17 @@ export interface Pair {
 export interface Wait {
   after: string | null;
   before: string;
+  /** When it began in A, since the start. */
+  startMs: number;
   a: number;
   b: number;
 }
 
 export interface Comparison {
   runs: { file: string; name: string; boot: string }[];
-  /** Durations, and for Services the time since the start, all in milliseconds. */
+  /** Durations, and for Services the time since the start, in milliseconds. `mostlyAfter` names the wait that explains most of a Service's difference. */
   phases: Pair[];
-  services: Pair[];
+  services: (Pair & { mostlyAfter: string | null })[];
   /** The waits that differ most. */
   divergences: Wait[];
   stalls: Pair[];
@@ -59,6 +61,11 @@ function divergencesOf(services: Pair[]): Wait[] {
   const [inA, inB] = (['a', 'b'] as const).map((side) => common.toSorted((x, y) => x[side] - y[side]));
   const unmatched = new Set<string>();
   const waits: Wait[] = [];
+  // A release creates its Services together, and the shortest name is the release's own.
+  const nameAt = (i: number): string => {
+    const together = inA.slice(Math.max(0, i - 20), i + 20).filter(({ a }) => Math.abs(a - inA[i].a) < 1000);
+    return largest(together, 1, ({ name }) => -name.length)[0].name;
+  };
   let previous = { name: null as string | null, a: 0, b: 0 };
   for (let i = 0, from = 0; i < common.length; i++) {
     for (const { name } of [inA[i], inB[i]]) if (!unmatched.delete(name)) unmatched.add(name);
@@ -66,28 +73,32 @@ function divergencesOf(services: Pair[]): Wait[] {
     // Both runs have now seen the same Services.
     waits.push({
       after: previous.name,
-      before: inA[from].name,
+      before: nameAt(from),
+      startMs: previous.a,
       a: inA[from].a - previous.a,
       b: inB[from].b - previous.b,
     });
     if (i > from)
-      waits.push({ after: inA[from].name, before: inA[i].name, a: inA[i].a - inA[from].a, b: inB[i].b - inB[from].b });
-    previous = { name: inA[i].name, a: inA[i].a, b: inB[i].b };
+      waits.push({
+        after: nameAt(from),
+        before: nameAt(i),
+        startMs: inA[from].a,
+        a: inA[i].a - inA[from].a,
+        b: inB[i].b - inB[from].b,
+      });
+    previous = { name: nameAt(i), a: inA[i].a, b: inB[i].b };
     from = i + 1;
   }
   return largest(waits, MAX_DIVERGENCES, ({ a, b }) => Math.abs(a - b)).filter(({ a, b }) => Math.abs(a - b) >= 1000);
 }
 
-function stallFigures({ stalls, calls }: Analysis): [string, number][] {
+function stallFigures({ stalls }: Analysis): [string, number][] {
   return groupBy(stalls, (stall) => stall.cause).flatMap((group): [string, number][] => {
     const cause = CAUSE_NAMES[group[0].cause];
     return [
       [`${cause}: stalls`, group.length],
       [`${cause}: calls held up`, group.reduce((sum, stall) => sum + stall.calls, 0)],
-      [
-        `${cause}: worst call (ms)`,
-        Math.round(group.reduce((worst, stall) => Math.max(worst, calls.ms[stall.worstCall]), 0)),
-      ],
+      [`${cause}: worst call (ms)`, Math.round(group.reduce((worst, stall) => Math.max(worst, stall.worstMs), 0))],
     ];
   });
 }
@@ -112,11 +123,16 @@ export function compare(a: Analysis, b: Analysis): Comparison {
     };
   });
   const services = paired(ours.services, theirs.services);
+  const divergences = divergencesOf(services);
+  const mostlyAfter = ({ a, b }: Pair): string | null =>
+    a === null || b === null
+      ? null
+      : (divergences.find((wait) => wait.startMs < a - 1000 && (wait.b - wait.a) * (b - a) > 0)?.after ?? null);
   return {
     runs: [ours.run, theirs.run],
     phases: paired(ours.phases, theirs.phases),
-    services,
-    divergences: divergencesOf(services),
+    services: services.map((service) => ({ ...service, mostlyAfter: mostlyAfter(service) })),
+    divergences,
     stalls: paired(ours.stalls, theirs.stalls),
     findings: paired(ours.findings, theirs.findings),
   };

@@ -18,3 +18,12 @@ export function utcOffsetMsOf(offset: string): number | undefined {
   const [, sign, hours, minutes = '0'] = /^([+-])(0?\d|1[0-4])(?::?([0-5]\d))?$/.exec(offset) ?? [];
   return sign ? Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes)) * 60_000 : undefined;
 }
+
+/** Settings as an editor sends them. What is missing or makes no sense keeps its default. */
+export function settingsFrom(given: unknown): Settings {
+  const entries = Object.entries(DEFAULT_SETTINGS).map(([key, standard]: [string, unknown]) => {
+    const value = (given as Record<string, unknown> | null | undefined)?.[key];
+    return [key, typeof value === typeof standard && (typeof value !== 'number' || value > 0) ? value : standard];
+  });
+  return Object.fromEntries(entries) as Settings;
+}

@@ -2,7 +2,9 @@
 import { type Bytes, toBytes } from '../input/source';
 import type { Log } from './log/log';
 import { orderBy, sortTimes } from './log/order';
+import { labelOf } from './log/part';
 import type { Test } from './query/query';
+import { clip } from './words';
 
 const RECORDS_PER_STEP = 1024;
 
@@ -25,13 +27,21 @@ export function* select(records: Uint32Array, passes: Test, context: number): Ge
   return selected.slice(0, count);
 }
 
-/** Where a log holds several files or streams, each line of a view says whose it is. */
-export function markerOf(log: Log): (record: number) => Bytes {
-  const streams = new Set(
-    Array.from({ length: log.processes.size - 1 }, (_, id) => log.processes.bytesOf(id + 1).replace(/^[^\t]*\t/, '')),
+/** Where these parts hold several files or streams, each line of a view says whose it is. */
+export function markerOf(log: Log, parts = log.parts): (record: number) => Bytes {
+  const markers = new Map(
+    parts.map((part) => {
+      const { processes } = part.index;
+      const streams = Array.from({ length: processes.size }, (_, id) => processes.textOf(id).replace(/^[^\t]*\t/, ''));
+      const hasStreams = new Set(streams.slice(1)).size > 1;
+      const names = streams.map((stream) =>
+        clip(`${parts.length > 1 ? labelOf(part, parts) : ''} ${hasStreams ? stream : ''}`, 100),
+      );
+      return [part, names.map((name) => name && `[${toBytes(name)}] `)];
+    }),
   );
-  if (streams.size < 2 && log.parts.length < 2) return () => '';
-  return (record) => `[${toBytes(log.streamOf(record) || log.partOf(record).label)}] `;
+  return (record) =>
+    markers.get(log.partOf(record))?.[log.partOf(record).index.records.process[log.localOf(record)]] ?? '';
 }
 
 export function marked(text: Bytes, marker: Bytes): Bytes {

@@ -52,7 +52,7 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
 }
 
 export function times(count: number): string {
-  return count === 1 ? 'once' : `${figure(count)} times`;
+  return count === 1 ? 'once' : count === 2 ? 'twice' : `${figure(count)} times`;
 }
 
 /** `a, b and 3 more`. */

@@ -53,8 +53,8 @@ class LiveFilter {
     await finish(scan(part));
     if (part.index.records.length === 0 && state === 'ended') throw noRecordsIn(part);
     if (part.index.records.length === 0) return;
-    this.analysis?.update();
-    const { log } = (this.analysis ??= new Analysis(new Log([part]), this.settings));
+    this.analysis ??= new Analysis(new Log([part]), this.settings);
+    const { log } = await finish(this.analysis.update());
     const end = state === 'busy' ? part.scanner.settledRecords : log.records.length;
     const first = Math.max(0, this.judged - context);
     const isWhole = state === 'ended' && this.judged === 0;

@@ -3,6 +3,7 @@ import { merge } from '../analysis/log/merge';
 import type { Part } from '../analysis/log/part';
 import { type Settings, utcOffsetMsOf } from '../analysis/settings';
 import { readFile, STANDARD_INPUT } from '../disk/files';
+import { finish } from '../disk/pace';
 import { progressLine } from './output';
 
 export const STANDARD_INPUT_NAME = '(standard input)';
@@ -14,5 +15,5 @@ export async function analyse(files: readonly string[], settings: Settings): Pro
     const progress = progressLine(name);
     parts.push(await readFile(file, { onProgress: progress.show }, name).finally(progress.clear));
   }
-  return new Analysis(merge(parts, utcOffsetMsOf(settings.utcOffset)), settings);
+  return finish(new Analysis(merge(parts, utcOffsetMsOf(settings.utcOffset)), settings).update());
 }

@@ -2,7 +2,7 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../../package.json';
 import { compare } from '../analysis/compare';
-import { DEFAULT_SETTINGS, type Settings, utcOffsetMsOf } from '../analysis/settings';
+import { DEFAULT_SETTINGS, type Settings, settingsFrom, utcOffsetMsOf } from '../analysis/settings';
 import { clip } from '../analysis/words';
 import { comparisonText } from '../report/comparison';
 import { SCHEMA_VERSION } from '../report/report';
@@ -50,17 +50,13 @@ function analysing(name: string, description: string): Command {
     );
 }
 
-function settingsOf(options: Partial<Settings>): Settings {
-  return { ...DEFAULT_SETTINGS, ...options };
-}
-
 analysing('report', 'the verdict, the findings and the runs')
   .argument('<file...>', FILES)
   .addOption(format('text', 'markdown', 'json'))
   .addOption(new Option('--fail-on <severity>', 'exit with 1 on a finding this severe').choices(['error', 'warning']))
   .option('--all', 'show every finding, not only one screen of them')
   .action(async (files: string[], options: Settings & ReportOptions) =>
-    printReport(await analyse(files, settingsOf(options)), options),
+    printReport(await analyse(files, settingsFrom(options)), options),
   );
 
 analysing('traces', 'every Trace block, with its time, cause and client')
@@ -68,7 +64,7 @@ analysing('traces', 'every Trace block, with its time, cause and client')
   .addOption(format('table', 'json', 'csv', 'perfetto'))
   .action(async (files: string[], options: Settings & { format: keyof typeof TRACE_FORMATS }) => {
     const { printTraces } = await import('./traces');
-    await printTraces(await analyse(files, settingsOf(options)), options.format);
+    await printTraces(await analyse(files, settingsFrom(options)), options.format);
   });
 
 analysing('filter', 'the records that match a query, as clean klog')
@@ -90,7 +86,7 @@ analysing('filter', 'the records that match a query, as clean klog')
     const unknown = [query, ...files].find((argument) => /^--\w/.test(argument));
     if (unknown) command.error(`unknown option '${unknown}'`);
     const { printFiltered } = await import('./filter');
-    await printFiltered(query, files, options.context, settingsOf(options));
+    await printFiltered(query, files, options.context, settingsFrom(options));
   });
 
 analysing('compare', 'two runs side by side')
@@ -98,7 +94,7 @@ analysing('compare', 'two runs side by side')
   .argument('<b>')
   .addOption(format('text', 'json'))
   .action(async (a: string, b: string, options: Settings & { format: string }) => {
-    const comparison = compare(await analyse([a], settingsOf(options)), await analyse([b], settingsOf(options)));
+    const comparison = compare(await analyse([a], settingsFrom(options)), await analyse([b], settingsFrom(options)));
     await print([
       options.format === 'json'
         ? `${json({ schemaVersion: SCHEMA_VERSION, ...comparison }, 2)}\n`

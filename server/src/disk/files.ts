@@ -1,5 +1,8 @@
 import { createReadStream, statSync } from 'node:fs';
+import { basename } from 'node:path';
 import { Part } from '../analysis/log/part';
+import { findRecord } from '../input/anchors';
+import { HEAD_BYTES } from '../input/limits';
 import { finish, type Pace } from './pace';
 import { MAX_RECORDS, MAX_SEARCHED_BYTES, MAX_SOURCE_BYTES, noRecordsIn, Refusal } from './refusal';
 import { FileSource } from './sources';
@@ -45,6 +48,21 @@ async function openSource(path: string, signal: AbortSignal | undefined): Promis
     file.close();
   }
   return spooled(createReadStream(path), signal);
+}
+
+/** A quick look at a file's start, for choosing among the files of a folder. */
+export function looksLikeLog(path: string): boolean {
+  try {
+    if (!statSync(path).isFile()) return false;
+    const file = FileSource.open(path);
+    const head = file.read(0, HEAD_BYTES);
+    file.close();
+    return needsSpooling(Buffer.from(head.slice(0, 4), 'latin1'))
+      ? /log|audit/i.test(basename(path))
+      : findRecord(head) >= 0;
+  } catch {
+    return false;
+  }
 }
 
 export interface FilePart extends Part {

@@ -55,6 +55,12 @@ export class FileSource implements Source {
     return this.buffer.toString('latin1', from - held.from, Math.min(to, held.to) - held.from);
   }
 
+  /** As the file is now, whatever was read before. */
+  readAfresh(from: number, to: number): Bytes {
+    this.held.to = 0;
+    return this.read(from, to);
+  }
+
   close(): void {
     if (!this.isClosed) closeSync(this.descriptor);
     this.isClosed = true;

@@ -59,6 +59,18 @@ export class RecordIndex<R extends Records = Records> {
     return all;
   }
 
+  sizeOf(record: number): number {
+    const { size, next } = this.pieces;
+    let piece = this.records.firstPiece[record];
+    let total = size[piece];
+    while ((piece = next[piece]) > 0) total += size[piece];
+    return total;
+  }
+
+  isEscaped(record: number): boolean {
+    return this.pieces.escapes[this.records.firstPiece[record]] !== 0;
+  }
+
   startOf(record: number): number {
     return this.pieces.from[this.records.firstPiece[record]];
   }

@@ -1,1 +1,116 @@
-export function serve(): void {}
+import {
+  type ClientCapabilities,
+  createConnection,
+  DidChangeConfigurationNotification,
+  type ServerCapabilities,
+  type TextDocumentIdentifier,
+  TextDocumentSyncKind,
+} from 'vscode-languageserver/node';
+import { version } from '../../../package.json';
+import { settingsFrom } from '../analysis/settings';
+import { finish } from '../disk/pace';
+import { type Doc, SourceDoc } from './doc';
+import { foldingRanges } from './features/folding';
+import { restoringEdits } from './features/formatting';
+import { inlayHints } from './features/hints';
+import { hover } from './features/hover';
+import { codeLenses } from './features/lenses';
+import { outline } from './features/outline';
+import { definition, highlights, references } from './features/references';
+import { semanticTokens, TOKEN_TYPES } from './features/tokens';
+import { guarded } from './guard';
+import { normalized } from './library';
+import { Publisher } from './publisher';
+import { answerRequests } from './requests';
+import { specOf } from './selection';
+import { Workspace } from './workspace';
+
+const CAPABILITIES: ServerCapabilities = {
+  textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
+  hoverProvider: true,
+  foldingRangeProvider: true,
+  documentSymbolProvider: { label: 'Klog Lens' },
+  definitionProvider: true,
+  referencesProvider: true,
+  documentHighlightProvider: true,
+  documentFormattingProvider: true,
+  inlayHintProvider: true,
+  codeLensProvider: {},
+  semanticTokensProvider: { legend: { tokenTypes: TOKEN_TYPES, tokenModifiers: [] }, full: true, range: true },
+};
+
+/** The language server, on standard input and output. */
+export function serve(): void {
+  const connection = createConnection(process.stdin, process.stdout);
+  const workspace = new Workspace();
+  const { library } = workspace;
+  let client: ClientCapabilities['workspace'];
+  let isRefreshDue = false;
+  const publisher = new Publisher(connection, workspace, () => {
+    if (!isRefreshDue) return;
+    isRefreshDue = false;
+    const refreshes = {
+      codeLens: client?.codeLens,
+      semanticTokens: client?.semanticTokens,
+      inlayHint: client?.inlayHint,
+    };
+    for (const [feature, own] of Object.entries(refreshes))
+      if (own?.refreshSupport) connection.sendRequest(`workspace/${feature}/refresh`).catch(() => undefined);
+  });
+
+  connection.onInitialize(({ capabilities, initializationOptions }) => {
+    const options = initializationOptions as { views?: boolean; settings?: unknown } | undefined;
+    client = capabilities.workspace;
+    workspace.hasViews = options?.views === true;
+    library.settings = settingsFrom(options?.settings);
+    return { capabilities: CAPABILITIES, serverInfo: { name: 'klog-lens', version } };
+  });
+  connection.onNotification(DidChangeConfigurationNotification.type, ({ settings }) => {
+    const given = (settings as { klogLens?: unknown } | null)?.klogLens;
+    if (!given || JSON.stringify(settingsFrom(given)) === JSON.stringify(library.settings)) return;
+    library.settings = settingsFrom(given);
+    isRefreshDue = true;
+    publisher.update();
+  });
+
+  // A view's text is the server's own, so what the editor says of it is not needed.
+  connection.onDidOpenTextDocument(({ textDocument: { uri, text } }) => {
+    if (!specOf(uri)) library.open(uri, text);
+    publisher.opened(uri);
+  });
+  connection.onDidChangeTextDocument(({ textDocument: { uri }, contentChanges }) => {
+    const buffer = library.buffers.get(normalized(uri));
+    if (buffer) publisher.edited(buffer.edit(contentChanges));
+  });
+  connection.onDidCloseTextDocument(({ textDocument: { uri } }) => {
+    library.close(uri);
+    publisher.closed(uri);
+  });
+
+  const feature = <P extends { textDocument: TextDocumentIdentifier }, R>(
+    answer: (doc: Doc, params: P, signal: AbortSignal) => R | Promise<R>,
+  ): ReturnType<typeof guarded<P, R | null>> =>
+    guarded<P, R | null>(
+      connection,
+      async (params, signal) => answer(await workspace.doc(params.textDocument.uri, { signal }), params, signal),
+      null,
+    );
+
+  connection.onHover(feature((doc, { position }) => hover(doc, position)));
+  connection.onFoldingRanges(feature((doc, _, signal) => finish(foldingRanges(doc), { signal })));
+  connection.onDocumentSymbol(feature((doc) => outline(doc)));
+  connection.onDefinition(feature((doc, { position }, signal) => definition(workspace, doc, position, signal)));
+  connection.onReferences(feature((doc, { position }, signal) => references(workspace, doc, position, signal)));
+  connection.onDocumentHighlight(feature((doc, { position }) => highlights(doc, position)));
+  connection.onDocumentFormatting(
+    feature((doc, _, signal) => (doc instanceof SourceDoc ? finish(restoringEdits(doc), { signal }) : [])),
+  );
+  connection.onCodeLens(feature((doc) => codeLenses(doc)));
+  connection.languages.inlayHint.on(feature((doc, { range }) => inlayHints(doc, range)));
+  connection.languages.semanticTokens.on(feature((doc, _, signal) => finish(semanticTokens(doc), { signal })));
+  connection.languages.semanticTokens.onRange(
+    feature((doc, { range }, signal) => finish(semanticTokens(doc, range), { signal })),
+  );
+  answerRequests(connection, workspace);
+  connection.listen();
+}

@@ -7,11 +7,16 @@ function signed(text: string, difference: number): string {
   return difference > 0 ? `+${text}` : text;
 }
 
-function table(title: string, pairs: Pair[], format: (value: number) => string): string[] {
-  const rows = pairs.map(({ name, a, b }) => [
+function table(
+  title: string,
+  pairs: (Pair & { mostlyAfter?: string | null })[],
+  format: (value: number) => string,
+): string[] {
+  const rows = pairs.map(({ name, a, b, mostlyAfter }) => [
     `  ${name}`,
     ...[a, b].map((value) => (value === null ? '-' : format(value))),
     a === null || b === null ? '' : signed(format(b - a), b - a),
+    mostlyAfter ? `mostly the wait after ${mostlyAfter}` : '',
   ]);
   return pairs.length > 0 ? ['', ...tableLines([[title, 'A', 'B', 'B - A'], ...rows], [1, 2, 3])] : [];
 }

@@ -57,35 +57,41 @@ function background({ runs, clients }: Report, maxRuns: number): string[] {
 
 export function reportText(report: Report, screen: Screen): string {
   const width = Math.max(50, Math.min(screen.columns, 120));
+  const isWhole = !Number.isFinite(screen.rows);
   const painted = (style: Style, text: string, indent = ''): string[] =>
     wrapped(text, width - indent.length).map((line) => indent + screen.paint(style, line));
-  const head = [...painted('strong', report.verdict), ''];
   const foot = [
-    ...background(report, Number.isFinite(screen.rows) ? MAX_RUNS : Infinity).flatMap((line) => wrapped(line, width)),
+    ...background(report, isWhole ? Infinity : MAX_RUNS).flatMap((line) => wrapped(line, width)),
     ...painted('faint', overview(report)),
   ];
   const indent = ' '.repeat('warning  '.length);
+  const leadsWithFinding = report.findings.length > 0 && report.verdict.startsWith(report.findings[0].message);
+  const head = leadsWithFinding ? [] : [...painted('strong', report.verdict), ''];
   const body: string[] = [];
+  const advised = new Set<string | null>([null]);
   let shown = 0;
   for (const finding of report.findings) {
     const { severity, message, detail, check } = finding;
+    const isVerdict = shown === 0 && leadsWithFinding;
     const place = `(${placeText(finding)})`;
-    const [first, ...rest] = wrapped(`${message} ${place}`, width - indent.length).map((line) =>
-      line.replace(place, () => screen.paint('faint', place)),
+    const [first, ...rest] = wrapped(`${isVerdict ? report.verdict : message} ${place}`, width - indent.length).map(
+      (line) => (isVerdict ? screen.paint('strong', line) : line.replace(place, () => screen.paint('faint', place))),
     );
     const isDetailed =
-      !Number.isFinite(screen.rows) ||
-      (shown < DETAILED_FINDINGS && severity !== 'info') ||
-      report.verdict.includes(message);
+      isWhole || (shown < DETAILED_FINDINGS && severity !== 'info') || report.verdict.includes(message);
     const more = isDetailed
-      ? [detail, check && `Check: ${check}`].flatMap((text) => (text ? painted('faint', text, indent) : []))
+      ? [detail, !advised.has(check) && `Check: ${check}`].flatMap((text) =>
+          text ? painted('faint', text, indent) : [],
+        )
       : [];
     const lines = [
       screen.paint(severity, severity.padEnd(indent.length)) + first,
       ...rest.map((line) => indent + line),
       ...more,
     ];
+    if (isVerdict && report.findings.length > 1) lines.push('');
     if (shown >= DETAILED_FINDINGS && head.length + body.length + lines.length + foot.length + 3 > screen.rows) break;
+    if (isDetailed) advised.add(check);
     body.push(...lines);
     shown++;
   }

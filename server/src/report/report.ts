@@ -113,7 +113,7 @@ function runReport(log: Log, run: Run): RunReport {
 }
 
 export function reportOf(analysis: Analysis, verdict: Verdict): Report {
-  const { log, calls, span } = analysis;
+  const { log, span } = analysis;
   return {
     schemaVersion: SCHEMA_VERSION,
     files: log.parts.map((part) => part.name),
@@ -132,7 +132,7 @@ export function reportOf(analysis: Analysis, verdict: Verdict): Report {
       calls: stall.calls,
       failed: stall.failed,
       inferred: stall.inferred,
-      worstMs: calls.ms[stall.worstCall],
+      worstMs: stall.worstMs,
       cause: CAUSE_NAMES[stall.cause],
       webhook: stall.cause === Cause.Webhook ? log.subjects.textOf(stall.webhook) || null : null,
     })),

@@ -14,8 +14,7 @@ export interface Stall {
   calls: number;
   inferred: number;
   failed: number;
-  /** The time that all its calls lost together. */
-  lostMs: number;
+  worstMs: number;
   worstCall: number;
   /** Its calls lie between these two, among others. */
   firstCall: number;
@@ -57,7 +56,7 @@ class Series {
         calls: 0,
         inferred: 0,
         failed: 0,
-        lostMs: 0,
+        worstMs: 0,
         worstCall: -1,
         firstCall: -1,
         lastCall: -1,
@@ -83,7 +82,7 @@ function count(stall: Stall, calls: Calls, call: number): void {
   if (calls.ms[call] > calls.ms[stall.worstCall]) stall.worstCall = call;
   if (calls.failure[call] !== Failure.None) stall.failed++;
   stall.inferred += calls.isInferred[call];
-  stall.lostMs += calls.ms[call];
+  stall.worstMs = calls.ms[stall.worstCall];
   stall.lastCall = call;
   calls.stall[call] = stall.index + 1;
 }

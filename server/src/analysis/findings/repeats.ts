@@ -31,10 +31,8 @@ export function howOften(log: Log, records: readonly number[]): string {
 
 export function leadsTo(log: Log, records: readonly number[]): () => Lead[] {
   return () =>
-    records
-      .slice(0, MAX_LEADS)
-      .map((record, i) => ({
-        record,
-        label: `${clock(log.records.time[record], true)}, ${i === 0 ? 'first' : 'again'}`,
-      }));
+    records.slice(0, MAX_LEADS).map((record, i) => ({
+      record,
+      label: `${clock(log.records.time[record], true)}, ${i === 0 ? 'first' : 'again'}`,
+    }));
 }

@@ -1,6 +1,7 @@
 // How runs began and ended.
 import { Kind } from '../../klog/records';
 import type { Analysis } from '../analysis';
+import { Cause } from '../knowledge/terms';
 import { titleOf } from '../knowledge/topics';
 import { groupBy, largest } from '../lists';
 import type { Run } from '../runs/run';
@@ -9,6 +10,7 @@ import { clock, counted, duration, listed, times } from '../words';
 import { type Finding, MAX_LEADS, Rank } from './finding';
 import { quoteOf } from './messages';
 import { leadsTo } from './repeats';
+import { CHECKS } from './stalls';
 
 const FIRST_QUIET_MINOR = 31;
 const SYNC_PATIENCE_MS = 60_000;
@@ -17,21 +19,30 @@ function unsyncedOf({ log }: Analysis, run: Run): string {
   return listed([...run.waits.values()].map((record) => log.subjectOf(record)));
 }
 
-/** The known trouble that the run logged most often in its last minute. */
-function troubleBefore({ log, problems, runs }: Analysis, run: Run): number[] | undefined {
+/** What went wrong in the run's last minute: an etcd stall, or else the known trouble that it logged most often. */
+function troubleBefore(
+  { log, problems, runs, stalls, calls }: Analysis,
+  run: Run,
+): { text: string; check?: string } | undefined {
   const { time, topic } = log.records;
-  const recent = problems.filter(
-    (record) =>
-      record < run.crash &&
-      time[run.crash] - time[record] < 60_000 &&
-      log.topicOf(record).title &&
-      runs.of(record) === run,
+  const isRecent = (record: number): boolean =>
+    record < run.crash && time[run.crash] - time[record] < 60_000 && runs.of(record) === run;
+  const stall = stalls.findLast(
+    ({ cause, failed, lastCall }) => cause === Cause.Etcd && failed > 0 && isRecent(calls.record[lastCall]),
   );
-  return largest(
+  if (stall) return { text: `etcd stalled for ${duration(stall.end - stall.start)}`, check: CHECKS[Cause.Etcd] };
+  const recent = problems.filter((record) => isRecent(record) && log.topicOf(record).title);
+  const records = largest(
     groupBy(recent, (record) => topic[record]),
     1,
     (group) => group.length,
   ).find((group) => group.length > 1);
+  if (!records) return undefined;
+  const title = titleOf(log.topicOf(records[0]), log.subjectOf(records[0]));
+  return {
+    text: `${title[0].toLowerCase()}${title.slice(1)} (${times(records.length)})`,
+    check: log.topicOf(records[0]).check,
+  };
 }
 
 function deathFinding(analysis: Analysis, deaths: Run[]): Finding {
@@ -45,9 +56,7 @@ function deathFinding(analysis: Analysis, deaths: Run[]): Finding {
   const what = run.hasFailedToStart
     ? `failed to start${again} at ${clock(log.records.time[run.crash])}. It died after ${lived}, in the phase "${run.nameOf(phase)}"`
     : `${topic.effect === 'electionLost' ? 'exited' : 'crashed'}${again} ${log.records.kind[run.crash] === Kind.Dump ? 'after' : 'at'} ${clock(log.records.time[run.crash])}`;
-  const cause = trouble
-    ? ` Before that, ${times(trouble.length)}: ${titleOf(log.topicOf(trouble[0]), log.subjectOf(trouble[0]))}.`
-    : '';
+  const cause = trouble ? ` Before that, ${trouble.text}.` : '';
   const unsynced =
     run.hasFailedToStart && run.waits.size > 0 ? `These caches never synced: ${unsyncedOf(analysis, run)}.` : '';
   return {
@@ -57,7 +66,7 @@ function deathFinding(analysis: Analysis, deaths: Run[]): Finding {
     record: run.crash,
     message: `${nameOfRun(log, run)} ${what}: ${quoteOf(log, run.crash)}.${topic.effect === 'electionLost' ? '' : cause}`,
     detail: [topic.meaning, unsynced].filter(Boolean).join(' ') || undefined,
-    check: (trouble && log.topicOf(trouble[0]).check) ?? topic.check,
+    check: trouble?.check ?? topic.check,
     rank: topic.effect === 'electionLost' ? Rank.LeaseLost : Rank.Death,
     weight: deaths.length,
     leads: leadsTo(
@@ -73,7 +82,7 @@ function deathFinding(analysis: Analysis, deaths: Run[]): Finding {
   };
 }
 
-export function hasTracesOff(run: Run): boolean {
+function hasTracesOff(run: Run): boolean {
   const minor = Number(/^v1\.(\d+)/.exec(run.version ?? '')?.[1]);
   return (
     run.component === 'kube-apiserver' &&

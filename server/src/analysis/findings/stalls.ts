@@ -11,7 +11,7 @@ const OWN_FINDINGS = 3;
 /** Calls that end this close together were released by one thing. */
 const RELEASE_MS = 100;
 
-const CHECKS: Record<Cause, string> = {
+export const CHECKS: Record<Cause, string> = {
   [Cause.Etcd]: "etcd's log and disk latency (wal_fsync) at that time, its leader changes, and the network to it.",
   [Cause.Webhook]: "The webhook's pods, and whether its rules and timeoutSeconds can be narrower.",
   [Cause.Response]: "The client's network and reading speed, and whether it can list in pages.",
@@ -20,7 +20,7 @@ const CHECKS: Record<Cause, string> = {
 };
 
 export function weightOf(stall: Stall): number {
-  return stall.lostMs + stall.failed * 10_000;
+  return stall.end - stall.start + 2 * stall.worstMs + 50 * stall.calls + 2000 * stall.failed;
 }
 
 /** A few words, for the outline, a CodeLens or the timeline. */
@@ -47,7 +47,10 @@ function headline(analysis: Analysis, stall: Stall): string {
     [Cause.Apiserver]: `${calls} waited inside the apiserver ${when}`,
     [Cause.Unknown]: `${calls} were held up ${when}, and the log does not show by what`,
   };
-  return headlines[stall.cause] + (stall.failed > 0 ? `; ${figure(stall.failed)} of them failed` : '');
+  return (
+    headlines[stall.cause] +
+    (stall.failed > 0 ? `; ${stall.failed === stall.calls ? 'all' : figure(stall.failed)} of them failed` : '')
+  );
 }
 
 /** What the stall did to leaders, as the end of a sentence. */
@@ -76,6 +79,7 @@ function ownFinding(analysis: Analysis, stall: Stall): Finding {
   const members = callsOf(stall, calls);
   const victims = clients.ofCalls(members);
   const isOverTarget = stall.failed > 0 || members.some((call) => calls.ms[call] >= analysis.targetMsOf(call));
+  const isOutage = stall.failed > 0 && stall.calls > 2 && stall.cause !== Cause.Webhook;
   const worst = `Worst: ${detailsOf(analysis, stall.worstCall).title}, ${duration(calls.ms[stall.worstCall])}.`;
   const facts = [
     victims.length > 0 ? `It hit ${listed(victims)}.` : '',
@@ -88,18 +92,13 @@ function ownFinding(analysis: Analysis, stall: Stall): Finding {
   }
   return {
     code: 'slow-call',
-    severity: isOverTarget ? 'warning' : 'info',
+    severity: isOutage ? 'error' : isOverTarget ? 'warning' : 'info',
     count: stall.calls,
     record: calls.record[stall.worstCall],
     message: stallSentence(analysis, stall),
     detail: stall.calls > 1 ? facts.filter(Boolean).join(' ') : undefined,
     check: CHECKS[stall.cause],
-    rank:
-      stall.failed > 0 && stall.calls > 2 && stall.cause !== Cause.Webhook
-        ? Rank.StallWithFailures
-        : isOverTarget
-          ? Rank.WarningStall
-          : Rank.InfoStall,
+    rank: isOutage ? Rank.StallWithFailures : isOverTarget ? Rank.WarningStall : Rank.InfoStall,
     weight: weightOf(stall),
     leads: () =>
       members
@@ -130,12 +129,10 @@ function sharedFinding(analysis: Analysis, stalls: Stall[]): Finding {
     message: `${counted(stalls.length, 'more stall')} ${kind} held up ${counted(count, 'call')}. The longest lasted ${duration(longest.end - longest.start)}, at ${clock(longest.start)}.`,
     weight: stalls.length,
     leads: () =>
-      stalls
-        .slice(0, MAX_LEADS)
-        .map((stall) => ({
-          record: calls.record[stall.firstCall],
-          label: `${clock(stall.start)} ${stallTitle(analysis, stall)}`,
-        })),
+      stalls.slice(0, MAX_LEADS).map((stall) => ({
+        record: calls.record[stall.firstCall],
+        label: `${clock(stall.start)} ${stallTitle(analysis, stall)}`,
+      })),
     marks: [],
   };
 }

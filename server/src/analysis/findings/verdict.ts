@@ -1,6 +1,6 @@
 import type { Analysis } from '../analysis';
 import { nameOfRun } from '../runs/summary';
-import { counted, duration } from '../words';
+import { counted, duration, figure } from '../words';
 import { authFindings, failedCallFindings, throttledFindings } from './failures';
 import { byImpact, type Finding, Rank, worstOf } from './finding';
 import type { Level } from '../knowledge/terms';
@@ -45,6 +45,18 @@ function allClear({ log, runs }: Analysis, findings: Finding[]): string {
   return `No slow or failed call is logged${mayBeQuiet ? ', though from 1.31 slow calls are logged only at -v=2' : ''}.${start}`;
 }
 
+/** What would change how the worst finding is read. */
+function caveat({ stalls, calls }: Analysis, top: Finding, findings: Finding[]): string {
+  if (top.code === 'slow-call' && stalls.length > 1) {
+    const { cause } = stalls[calls.stall[calls.of(top.record)] - 1];
+    const alike = stalls.filter((stall) => stall.cause === cause).length;
+    return alike > 4 ? ` It is the worst of ${figure(alike)} such stalls.` : '';
+  }
+  return stalls.length === 0 && findings.some(({ code }) => code === 'traces-off')
+    ? ' Slow calls are not logged below -v=2.'
+    : '';
+}
+
 export function verdictOf(analysis: Analysis): Verdict {
   const all = [...FINDERS.flatMap((find) => find(analysis)), ...readingFindings(analysis.log)].sort(byImpact);
   const findings = all.slice(0, MAX_FINDINGS);
@@ -62,7 +74,7 @@ export function verdictOf(analysis: Analysis): Verdict {
   }
   const top = findings.find(({ severity, code }) => severity !== 'info' || code === 'slow-call');
   return {
-    text: top?.message ?? allClear(analysis, findings),
+    text: top ? top.message + caveat(analysis, top, findings) : allClear(analysis, findings),
     severity: worstOf(findings.map(({ severity }) => severity)),
     findings,
   };

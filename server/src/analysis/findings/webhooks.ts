@@ -82,8 +82,8 @@ function describe(analysis: Analysis, records: number[]): { message: string; che
     log.topicOf(records[0]).effect === 'failedOpen'
       ? 'went on without it'
       : records.length > 1
-        ? 'were refused'
-        : 'was refused';
+        ? 'were rejected'
+        : 'was rejected';
   const why = `${reason.text}${serviceClause(analysis, records[0], first)}${later.text === reason.text ? '' : `. Later ${later.text}`}`;
   const message = `Webhook ${log.subjectOf(records[0])} failed ${howOften(log, records)}, and the request${records.length > 1 ? 's' : ''} ${outcome}: ${why}.`;
   return { message, check: reason.check };

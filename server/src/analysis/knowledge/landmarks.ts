@@ -30,7 +30,7 @@ export const PHASE_NAMES: Record<Component, Partial<Record<Phase, string>>> = {
 };
 
 const VERSION = /\b(v\d+\.\d+[\w.+-]*)/;
-const CACHE = /controller="([^"]+)"| for ([^"\n]+)/;
+const CACHE = /controller="([^"]+)"|sync(?:ed)? for ([^"\n]+)/;
 export const LEASE = /(?:lease|lock)[ =]+"?([\w.-]+\/[\w.:-]*\w)|namespaces\/([\w.-]+\/leases\/[\w.:-]+)/;
 const apiserver = 'kube-apiserver';
 

@@ -25,8 +25,8 @@ const GATEWAY_TIMEOUT = 504;
 
 /** Fills the analysis's columns as the scanner passes each record. */
 export class Marker implements RecordSink {
-  /** The first evidence row that an append has taken back, and the earliest time that those rows covered. */
-  forgotten = { row: Infinity, start: Infinity };
+  /** For each append: the first evidence row that it took back, and the earliest time that those rows covered. */
+  readonly withdrawals: { row: number; start: number }[] = [];
   private readonly records: MarkedRecords;
   private readonly traces: TraceMarker;
   private readonly glance = new AccessGlance();
@@ -55,12 +55,12 @@ export class Marker implements RecordSink {
   }
 
   forget(record: number): void {
-    const { evidence, forgotten } = this;
+    const { evidence } = this;
     const first = evidence.rowFrom(record);
-    forgotten.row = Math.min(forgotten.row, first);
-    for (let row = first; row < evidence.length; row++) {
-      forgotten.start = Math.min(forgotten.start, this.records.time[evidence.record[row]] - evidence.ms[row]);
-    }
+    let start = Infinity;
+    for (let row = first; row < evidence.length; row++)
+      start = Math.min(start, this.records.time[evidence.record[row]] - evidence.ms[row]);
+    this.withdrawals.push({ row: first, start });
     evidence.truncate(first);
   }
 

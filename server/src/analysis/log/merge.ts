@@ -4,7 +4,10 @@ import { align } from './alignment';
 import { Evidence, MarkedRecords } from './columns';
 import { Log, type Tables, tablesOf } from './log';
 import { orderBy, sortTimes } from './order';
-import type { Part } from './part';
+import { labelOf, type Part } from './part';
+
+/** The longest silence between two files of one process. */
+const ROTATION_MS = 3_600_000;
 
 interface Interleaving {
   owners: Uint16Array;
@@ -32,17 +35,12 @@ function processLabels(parts: readonly Part[], times: Float64Array[]): string[] 
   const chains: { label: string; end: number; process: string }[] = [];
   const labels: string[] = [];
   for (const i of orderBy(Float64Array.from(times, (own) => own[0]))) {
-    const { index, label, name } = parts[i];
+    const { index } = parts[i];
     const processAt = (record: number): string => index.processes.bytesOf(index.records.process[record]);
-    let chain = chains.find(({ end, process }) => end <= times[i][0] + 1000 && process === processAt(0));
-    if (!chain)
-      chains.push(
-        (chain = {
-          label: parts.some((part) => part !== parts[i] && part.label === label) ? name : label,
-          end: 0,
-          process: '',
-        }),
-      );
+    let chain = chains.find(
+      ({ end, process }) => times[i][0] - end > -1000 && times[i][0] - end < ROTATION_MS && process === processAt(0),
+    );
+    if (!chain) chains.push((chain = { label: labelOf(parts[i], parts), end: 0, process: '' }));
     chain.end = times[i][times[i].length - 1];
     chain.process = processAt(times[i].length - 1);
     labels[i] = chain.label;

@@ -45,3 +45,12 @@ export class Part implements Vocabulary {
     return scanner.step();
   }
 }
+
+/** As much of the end of its path as tells a part from the others. */
+export function labelOf(part: Part, parts: readonly Part[]): string {
+  const tail = ({ name }: Part, length: number): string => name.split(/[\\/]/).slice(-length).join('/');
+  const length = [1, 2, 3].find((candidate) =>
+    parts.every((other) => other === part || tail(other, candidate) !== tail(part, candidate)),
+  );
+  return length ? tail(part, length) : part.name;
+}

@@ -1,0 +1,50 @@
+// What the timeline page is sent. Times are milliseconds on the log's own clock.
+
+export type CauseName = 'unknown' | 'etcd' | 'webhook' | 'response' | 'apiserver';
+
+export interface TimeWindow {
+  from: number;
+  to: number;
+  pixels: number;
+}
+
+export interface Span {
+  start: number;
+  end: number;
+  label: string;
+  record: number;
+}
+
+export interface Mark extends Span {
+  kind: CauseName | 'service' | 'error' | 'warning';
+}
+
+/** One call, or several that would share their pixels. */
+export interface Bar extends Span {
+  cause: CauseName;
+  count: number;
+  failed: boolean;
+  inferred: boolean;
+}
+
+export interface Lane {
+  name: string;
+  bars: Bar[];
+}
+
+export interface RunRow {
+  name: string;
+  phases: (Span & { isRunning: boolean })[];
+  deaths: number[];
+}
+
+export interface WindowContent extends TimeWindow {
+  runs: RunRow[];
+  hasServices: boolean;
+  services: Mark[];
+  histogram: number[][];
+  /** The weightiest first, as their labels compete for room. */
+  stalls: Mark[];
+  problems: Mark[];
+  lanes: Lane[];
+}

@@ -1,0 +1,189 @@
+// What lies in a window of time, merged to the width at which it is drawn.
+import { Kind, Severity } from '../klog/records';
+import type { Analysis } from './analysis';
+import { detailsOf } from './calls/details';
+import type { Finding } from './findings/finding';
+import { stallTitle, weightOf } from './findings/stalls';
+import { CAUSE_NAMES, Failure, Phase } from './knowledge/terms';
+import { largest } from './lists';
+import { nameOfRun } from './runs/summary';
+import type { Bar, Lane, Mark, RunRow, TimeWindow, WindowContent } from './timeline-types';
+import { counted, duration } from './words';
+
+const MAX_LANES = 16;
+const MAX_RUN_ROWS = 6;
+const MAX_MARKS = 300;
+/** A window with no more bars than this names each one's request. */
+const MAX_NAMED_BARS = 200;
+const BAR_PIXELS = 3;
+const BIN_PIXELS = 4;
+
+/** The clients that lost most time get a lane each, the same at every zoom. */
+export function laneNames({ calls, clients }: Analysis): { names: string[]; laneOf: Uint8Array } {
+  const lost = new Map<string, number>();
+  const names = Array.from({ length: calls.length }, (_, call) => clients.ofCall(call) || 'no client named');
+  names.forEach((name, call) => lost.set(name, (lost.get(name) ?? 0) + (calls.isStream(call) ? 0 : calls.ms[call])));
+  const own = largest([...lost], lost.size > MAX_LANES ? MAX_LANES - 1 : MAX_LANES, ([, ms]) => ms).map(
+    ([name]) => name,
+  );
+  const lanes = new Map(own.map((name, lane) => [name, lane]));
+  return {
+    names: lost.size > own.length ? [...own, counted(lost.size - own.length, 'other client')] : own,
+    laneOf: Uint8Array.from(names, (name) => lanes.get(name) ?? own.length),
+  };
+}
+
+function lanesIn(
+  analysis: Analysis,
+  { names, laneOf }: ReturnType<typeof laneNames>,
+  { from, to, pixels }: TimeWindow,
+): Lane[] {
+  const { calls } = analysis;
+  const slotMs = ((to - from) / pixels) * BAR_PIXELS;
+  const slots = names.map(() => new Map<number, Bar & { call: number }>());
+  let count = 0;
+  for (let call = 0; call < calls.length; call++) {
+    const failed = calls.failure[call] !== Failure.None;
+    const end = calls.end(call);
+    const start = calls.isStream(call) ? end : calls.start[call];
+    if (end < from || start > to || (calls.isStream(call) && !failed)) continue;
+    const slot = Math.floor((Math.max(start, from) - from) / slotMs) * CAUSE_NAMES.length + calls.cause[call];
+    const bar = slots[laneOf[call]].get(slot);
+    if (!bar) {
+      slots[laneOf[call]].set(slot, {
+        start,
+        end,
+        cause: CAUSE_NAMES[calls.cause[call]],
+        count: 1,
+        failed,
+        inferred: calls.isInferred[call] === 1,
+        record: 0,
+        label: '',
+        call,
+      });
+      count++;
+      continue;
+    }
+    bar.count++;
+    bar.start = Math.min(bar.start, start);
+    bar.end = Math.max(bar.end, end);
+    bar.failed ||= failed;
+    if (calls.ms[call] > calls.ms[bar.call]) bar.call = call;
+  }
+  return names.map((name, lane) => ({
+    name,
+    bars: Array.from(slots[lane].values(), ({ call, ...bar }) => {
+      const title =
+        bar.count > 1
+          ? `${counted(bar.count, 'call')}, the worst`
+          : count <= MAX_NAMED_BARS
+            ? `${detailsOf(analysis, call).title},`
+            : '';
+      return { ...bar, record: calls.record[call], label: `${title} ${duration(calls.ms[call])}`.trim() };
+    }),
+  }));
+}
+
+/** For each bin: how many records of info, of warning, and of error or worse. */
+function histogramIn({ log }: Analysis, { from, to, pixels }: TimeWindow): number[][] {
+  const { time, severity, kind, length } = log.records;
+  const bins = Array.from({ length: Math.ceil(pixels / BIN_PIXELS) }, () => [0, 0, 0]);
+  const isKlog = log.records.kind.subarray(0, length).some((own) => own !== Kind.Audit);
+  for (let record = 0; record < length; record++) {
+    if (time[record] < from || time[record] >= to || (isKlog && kind[record] === Kind.Audit)) continue;
+    bins[Math.min(bins.length - 1, Math.floor(((time[record] - from) / (to - from)) * bins.length))][
+      Math.min(severity[record], Severity.Error)
+    ]++;
+  }
+  return bins;
+}
+
+/** One row for each process, with its runs one after another. */
+function runRowsIn({ log, runs }: Analysis, { from, to }: TimeWindow): RunRow[] {
+  const rows = new Map<string, RunRow>();
+  for (const run of runs.all) {
+    const key = `${run.component} ${log.streamOf(run.first)}`;
+    const row = rows.get(key) ?? {
+      name: run.component === 'unknown' ? nameOfRun(log, run) : key.trim(),
+      phases: [],
+      deaths: [],
+    };
+    if (rows.has(key) || rows.size < MAX_RUN_ROWS) rows.set(key, row);
+    if (run.end < from || run.start > to || row.phases.length > MAX_MARKS) continue;
+    for (const phase of run.phases) {
+      const label = `${run.nameOf(phase)}, ${duration(phase.end - phase.start)}`;
+      row.phases.push({
+        start: phase.start,
+        end: phase.end,
+        label,
+        record: phase.first,
+        isRunning: phase.phase === Phase.Running,
+      });
+    }
+    if (run.crash >= 0) row.deaths.push(log.records.time[run.crash]);
+  }
+  return [...rows.values()];
+}
+
+function problemLabel({ code, about, count, severity }: Finding): string {
+  const labels: Partial<Record<Finding['code'], string>> = {
+    'webhook-failed': `${about} failed`,
+    'lease-at-risk': `${about} ${severity === 'error' ? 'lost its lease' : 'at risk'}`,
+    'failed-call': counted(count, 'failed call'),
+    'auth-failed': `${count} × 401`,
+    throttled: `${about} throttled`,
+  };
+  return labels[code] ?? about ?? code.replaceAll('-', ' ');
+}
+
+export function windowOf(
+  analysis: Analysis,
+  findings: Finding[],
+  lanes: ReturnType<typeof laneNames>,
+  window: TimeWindow,
+): WindowContent {
+  const { log, calls, runs } = analysis;
+  const { time } = log.records;
+  const isVisible = (start: number, end = start): boolean => end >= window.from && start <= window.to;
+  const markAt = (record: number, label: string, kind: Mark['kind']): Mark => ({
+    start: time[record],
+    end: time[record],
+    record,
+    label,
+    kind,
+  });
+  const services = runs.all
+    .flatMap((run) => run.arrivals)
+    .filter((record) => log.topicOf(record).effect === 'service' && isVisible(time[record]));
+  const stride = Math.ceil(services.length / MAX_MARKS);
+  return {
+    ...window,
+    runs: runRowsIn(analysis, window),
+    hasServices: runs.all.some((run) => run.arrivals.some((record) => log.topicOf(record).effect === 'service')),
+    services: services
+      .filter((_, i) => i % stride === 0)
+      .map((record) => markAt(record, log.subjectOf(record).replace(/^.*\//, ''), 'service')),
+    histogram: histogramIn(analysis, window),
+    stalls: largest(
+      analysis.stalls.filter(({ start, end }) => isVisible(start, end)),
+      MAX_MARKS,
+      weightOf,
+    ).map((stall) => ({
+      start: stall.start,
+      end: stall.end,
+      record: calls.record[stall.worstCall],
+      label: stallTitle(analysis, stall),
+      kind: CAUSE_NAMES[stall.cause],
+    })),
+    problems: findings
+      .filter(({ code, severity }) => code !== 'slow-call' && severity !== 'info')
+      .flatMap((finding) =>
+        (finding.marks?.length ? finding.marks : [finding]).map(({ record }) =>
+          markAt(record, problemLabel(finding), finding.severity === 'error' ? 'error' : 'warning'),
+        ),
+      )
+      .filter(({ start }) => isVisible(start))
+      .slice(0, MAX_MARKS),
+    lanes: lanesIn(analysis, lanes, window),
+  };
+}

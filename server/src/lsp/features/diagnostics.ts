@@ -1,0 +1,123 @@
+import {
+  type Diagnostic,
+  type DiagnosticRelatedInformation,
+  DiagnosticSeverity,
+  type Range,
+} from 'vscode-languageserver';
+import { sentenceOf } from '../../analysis/calls/details';
+import type { Code } from '../../analysis/findings/finding';
+import { quoteOf } from '../../analysis/findings/messages';
+import { stallTitle } from '../../analysis/findings/stalls';
+import { Failure, type Level } from '../../analysis/knowledge/terms';
+import { largest } from '../../analysis/lists';
+import { figure } from '../../analysis/words';
+import { messageStartOf } from '../../klog/header';
+import { Kind } from '../../klog/records';
+import { type Doc, SourceDoc } from '../doc';
+
+/** VS Code lists 1,000 problems of a file, and underlines 500. */
+const MAX_DIAGNOSTICS = 1000;
+const MAX_RELATED = 8;
+const MAX_UNDERLINED_BYTES = 120;
+
+const SEVERITIES: Record<Level, DiagnosticSeverity> = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  info: DiagnosticSeverity.Information,
+};
+const WEIGHTS: Record<Level, number> = { error: 2e12, warning: 1e12, info: 0 };
+const FINDING_WEIGHT = 5e11;
+const KINDS: Partial<Record<Kind, string>> = {
+  [Kind.Trace]: 'Its Trace block',
+  [Kind.Access]: 'Its access line',
+  [Kind.Audit]: 'Its audit event',
+};
+
+export interface Problem {
+  record: number;
+  code: Code;
+  level: Level;
+  /** A finding's own words, or the call that the words are made from if the problem is kept. */
+  about: string | number;
+}
+
+/** The start of the message: for a Trace, its id and name. */
+export function underlineOf(doc: Doc, record: number): Range {
+  const placed = doc.place(record);
+  const from = messageStartOf(placed.text);
+  const message = placed.text.slice(from, from + MAX_UNDERLINED_BYTES);
+  const end = /^Trace\[\d+\]: "[^"\n]*"|^[^\n]*/.exec(message)?.[0].replace(/[\x80-\xff]+$/, '').length ?? 0;
+  return end > 0 ? placed.rangeOf(from, from + end) : placed.rangeOf(0, from);
+}
+
+/** The worst problems of the document, in the order of the log, and how many there are in all. */
+export function problemsOf(doc: Doc): { kept: Problem[]; total: number } {
+  const { analysis } = doc;
+  const { calls } = analysis;
+  const problems = doc.reading.verdict.findings
+    .flatMap(({ code, severity, record, message, marks = [{ record, label: message }] }) =>
+      marks.map((mark): Problem => ({ record: mark.record, code, level: severity, about: mark.label })),
+    )
+    .filter(({ record }) => doc.has(record));
+  const isMerged = analysis.log.origins !== undefined;
+  const ownRecordOf = (call: number): number | undefined =>
+    doc.has(calls.record[call])
+      ? calls.record[call]
+      : isMerged && doc instanceof SourceDoc
+        ? calls.recordsOf(call).find((record) => doc.has(record))
+        : undefined;
+  const own: number[] = [];
+  for (let call = 0; call < calls.length; call++)
+    if (analysis.levelOf(call) && ownRecordOf(call) !== undefined) own.push(call);
+  const total = problems.length + own.length;
+  for (const call of largest(
+    own,
+    MAX_DIAGNOSTICS,
+    (each) => WEIGHTS[analysis.levelOf(each) ?? 'info'] + calls.ms[each],
+  )) {
+    const code = calls.failure[call] === Failure.None ? 'slow-call' : 'failed-call';
+    problems.push({ record: ownRecordOf(call) ?? 0, code, level: analysis.levelOf(call) ?? 'info', about: call });
+  }
+  const weightOf = ({ level, about }: Problem): number =>
+    WEIGHTS[level] + (typeof about === 'string' ? FINDING_WEIGHT : calls.ms[about]);
+  return {
+    kept: largest(problems, total > MAX_DIAGNOSTICS ? MAX_DIAGNOSTICS - 1 : total, weightOf).sort(
+      (a, b) => a.record - b.record,
+    ),
+    total,
+  };
+}
+
+function relatedTo(doc: Doc, call: number, shown: number): DiagnosticRelatedInformation[] {
+  const { analysis, reading } = doc;
+  const { calls, log } = analysis;
+  const stall = analysis.stallOf(call);
+  const leads = calls
+    .recordsOf(call, MAX_RELATED)
+    .map((record) => ({ record, message: KINDS[log.records.kind[record] as Kind] ?? quoteOf(log, record) }));
+  if (stall && stall.calls > 1)
+    leads.push({ record: calls.record[stall.firstCall], message: stallTitle(analysis, stall) });
+  return leads
+    .filter(({ record }) => record !== shown)
+    .map(({ record, message }) => {
+      const home = doc.has(record) ? doc : new SourceDoc(reading, reading.inputOf(record));
+      const { start } = home.extentOf(record);
+      return { location: { uri: home.uri, range: { start, end: start } }, message };
+    });
+}
+
+export function diagnosticsOf(doc: Doc): Diagnostic[] {
+  const { kept, total } = problemsOf(doc);
+  if (total > kept.length) {
+    const about = `Only the worst ${figure(kept.length)} of ${figure(total)} problems are listed. The findings count them all, and "Filter Log…" shows any of them.`;
+    kept.unshift({ record: kept[0].record, code: 'more-problems', level: 'warning', about });
+  }
+  return kept.map(({ record, code, level, about }) => ({
+    range: underlineOf(doc, record),
+    severity: SEVERITIES[level],
+    code,
+    source: 'Klog Lens',
+    message: typeof about === 'string' ? about : sentenceOf(doc.analysis, about),
+    relatedInformation: typeof about === 'string' ? undefined : relatedTo(doc, about, record),
+  }));
+}

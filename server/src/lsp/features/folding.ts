@@ -1,0 +1,57 @@
+import { type FoldingRange, FoldingRangeKind } from 'vscode-languageserver';
+import { traceIn } from '../../analysis/calls/details';
+import { Kind } from '../../klog/records';
+import type { Doc } from '../doc';
+import { phasesIn } from './outline';
+
+/** VS Code keeps 65,000 folds at most. */
+const MAX_FOLDS = 65_000;
+const MIN_REPEATS = 3;
+
+function* nestedTraces(doc: Doc, record: number): Generator<[number, number]> {
+  const placed = doc.place(record);
+  const { items, count } = traceIn(placed.text);
+  const lineOf = (item: number): number => placed.rangeOf(items[item].line, items[item].line).start.line;
+  for (let first = 0; first < count; first++) {
+    let last = first;
+    while (last + 1 < count && items[last + 1].depth > items[first].depth) last++;
+    if (last > first) yield [lineOf(first), lineOf(last)];
+  }
+}
+
+/** Phases first, then whole records, then what lies inside them: past the limit the inner folds go. */
+export function* foldingRanges(doc: Doc): Generator<number, FoldingRange[]> {
+  const { kind, site } = doc.analysis.log.records;
+  const records = doc.recordsIn();
+  const [outer, whole, inner]: FoldingRange[][] = [[], [], []];
+  const fold = (into: FoldingRange[], startLine: number, endLine: number, foldKind?: string): void => {
+    if (endLine > startLine && into.length < MAX_FOLDS) into.push({ startLine, endLine, kind: foldKind });
+  };
+  const phases = [...phasesIn(doc, records)];
+  const phaseStarts = new Set(phases.map(([, { first }]) => first));
+  for (const [, { first, last }] of phases) fold(outer, doc.extentOf(first).start.line, doc.extentOf(last).end.line);
+
+  let repeats = { count: 0, startLine: 0, endLine: 0 };
+  for (let i = 0; i <= records.length && whole.length < MAX_FOLDS; i++) {
+    if (i % 256 === 0) yield i / records.length;
+    const record = records[i];
+    const isRepeat =
+      i > 0 && kind[record] !== Kind.Trace && site[record] === site[records[i - 1]] && !phaseStarts.has(record);
+    if (!isRepeat && repeats.count >= MIN_REPEATS) fold(inner, repeats.startLine, repeats.endLine);
+    if (i === records.length) break;
+    const { start, end } = doc.extentOf(record);
+    repeats = {
+      count: isRepeat ? repeats.count + 1 : 1,
+      startLine: isRepeat ? repeats.startLine : start.line,
+      endLine: end.line,
+    };
+    // The editor's own commands fold and unfold all regions, so only Trace blocks are regions.
+    fold(whole, start.line, end.line, kind[record] === Kind.Trace ? FoldingRangeKind.Region : undefined);
+    if (kind[record] === Kind.Trace && end.line - start.line > 2)
+      for (const lines of nestedTraces(doc, record)) fold(inner, ...lines);
+  }
+  // A line has one fold, and a record's own comes first.
+  const taken = new Set(whole.map(({ startLine }) => startLine));
+  const isFree = ({ startLine }: FoldingRange): boolean => !taken.has(startLine) && Boolean(taken.add(startLine));
+  return [...outer.filter(isFree), ...whole, ...inner.filter(isFree)].slice(0, MAX_FOLDS);
+}

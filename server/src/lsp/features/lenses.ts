@@ -1,0 +1,79 @@
+import type { CodeLens, Position } from 'vscode-languageserver';
+import { stallTitle, weightOf } from '../../analysis/findings/stalls';
+import { largest } from '../../analysis/lists';
+import { clip, clock, counted, figure } from '../../analysis/words';
+import { type Doc, SourceDoc } from '../doc';
+import { ViewDoc } from '../view-doc';
+
+/** Each is a node in the editor's page, and thousands freeze it. */
+const MAX_STALL_LENSES = 500;
+const TOP: Position = { line: 0, character: 0 };
+
+/** `$(name)` in a title would be drawn as an icon. */
+function lens(at: Position, title: string, command: string, ...args: unknown[]): CodeLens {
+  return {
+    range: { start: at, end: at },
+    command: { title: title.replaceAll('$(', '$\u200b('), command: `klogLens.${command}`, arguments: args },
+  };
+}
+
+function sourceLenses(doc: SourceDoc): CodeLens[] {
+  const [first] = doc.recordsIn({ start: TOP, end: { line: 50, character: 0 } });
+  const isWrapped =
+    doc.isFlattened ||
+    first === undefined ||
+    doc.extentOf(first).start.character > 0 ||
+    doc.analysis.log.records.isJson[first] === 1;
+  const offered = doc.offeredAuditLogs;
+  return [
+    ...(isWrapped ? [lens(TOP, 'Open Clean View', 'openCleanView')] : []),
+    ...(offered.length > 0
+      ? [
+          lens(TOP, `Merge with the ${offered.length > 1 ? 'audit logs' : 'audit log'} beside it`, 'merge', doc.uri, [
+            doc.uri,
+            ...offered,
+          ]),
+        ]
+      : []),
+  ];
+}
+
+function viewLenses(doc: ViewDoc): CodeLens[] {
+  const { selection, slice, records, spec } = doc;
+  const { log } = doc.analysis;
+  if (records.length === 0) return [];
+  const [first, last] = [records[0], records[records.length - 1]];
+  const lines =
+    selection.parts.length > 1
+      ? ''
+      : `, lines ${[first, last].map((record) => figure(log.positionOf(record).line + 1)).join(' to ')} of ${clip(log.partOf(first).label)}`;
+  const what =
+    selection.slices > 1
+      ? `Slice ${slice + 1} of ${figure(selection.slices)}, from ${clock(log.records.time[first])}`
+      : counted(records.length, spec.follow ? 'latest record' : 'record');
+  const next = (at: Position): CodeLens[] =>
+    slice + 1 < selection.slices ? [lens(at, 'Next slice', 'nextSlice')] : [];
+  return [
+    ...(slice > 0 ? [lens(TOP, 'Previous slice', 'previousSlice')] : []),
+    ...next(TOP),
+    lens(TOP, `${what}${lines}`, 'goToOriginal'),
+    ...next({ line: doc.extentOf(last).end.line + 1, character: 0 }),
+  ];
+}
+
+export function codeLenses(doc: Doc): CodeLens[] {
+  const { analysis } = doc;
+  const { calls } = analysis;
+  const stalls = doc.isFlattened ? [] : analysis.stalls.filter(({ firstCall }) => doc.has(calls.record[firstCall]));
+  return [
+    // The verdict is long, so what can be clicked comes before it.
+    ...(doc instanceof ViewDoc ? viewLenses(doc) : doc instanceof SourceDoc ? sourceLenses(doc) : []),
+    lens(TOP, doc.reading.verdict.text, 'showFindings'),
+    ...largest(stalls, MAX_STALL_LENSES, weightOf)
+      .sort((a, b) => a.firstCall - b.firstCall)
+      .map((stall) => {
+        const { start } = doc.extentOf(calls.record[stall.firstCall]);
+        return lens(start, stallTitle(analysis, stall), 'goToRelatedCall', start);
+      }),
+  ];
+}

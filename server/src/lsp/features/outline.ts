@@ -1,0 +1,136 @@
+import { type DocumentSymbol, SymbolKind } from 'vscode-languageserver';
+import { stallTitle, weightOf } from '../../analysis/findings/stalls';
+import { quoteOf } from '../../analysis/findings/messages';
+import { titleOf } from '../../analysis/knowledge/topics';
+import { groupBy, largest } from '../../analysis/lists';
+import type { Run, RunPhase } from '../../analysis/runs/run';
+import { bootOf, endingOf, nameOfRun } from '../../analysis/runs/summary';
+import { clock, counted, duration, figure, seconds } from '../../analysis/words';
+import { Kind } from '../../klog/records';
+import { comparePositions, type Doc } from '../doc';
+
+const MAX_STALLS = 1000;
+const MAX_ARRIVALS = 2000;
+const BURST_MS = 30_000;
+
+/** The first and last record that the document has of each phase. */
+export function phasesIn(
+  doc: Doc,
+  records: readonly number[],
+): Map<RunPhase, { run: Run; first: number; last: number }> {
+  const { runs, log } = doc.analysis;
+  const found = new Map<RunPhase, { run: Run; first: number; last: number }>();
+  for (const record of records) {
+    const run = log.records.kind[record] === Kind.Audit ? undefined : runs.of(record);
+    const phase = run?.phases.findLast(({ first }) => first <= record);
+    const known = phase && found.get(phase);
+    if (known) known.last = record;
+    else if (run && phase) found.set(phase, { run, first: record, last: record });
+  }
+  return found;
+}
+
+/** It covers its records and its children, wherever they stand in the document. */
+function symbol(
+  doc: Doc,
+  kind: SymbolKind,
+  name: string,
+  detail: string,
+  records: number[],
+  children: DocumentSymbol[] = [],
+): DocumentSymbol {
+  const own = records.map((record) => doc.extentOf(record));
+  const range = [...own, ...children.map((child) => child.range)].reduce((all, { start, end }) => ({
+    start: comparePositions(start, all.start) < 0 ? start : all.start,
+    end: comparePositions(end, all.end) > 0 ? end : all.end,
+  }));
+  const start = own.at(0)?.start ?? range.start;
+  children.sort((a, b) => comparePositions(a.range.start, b.range.start));
+  return { name: name.trim() || 'unnamed', detail, kind, range, selectionRange: { start, end: start }, children };
+}
+
+/** Services of one namespace, or API groups, that arrive in a burst share a node. */
+function arrivalSymbols(doc: Doc, run: Run, records: number[]): DocumentSymbol[] {
+  const { log } = doc.analysis;
+  const { time } = log.records;
+  const isService = (record: number): boolean => log.topicOf(record).effect === 'service';
+  const groupOf = (record: number): string => (isService(record) ? log.subjectOf(record).split('/')[0] : '');
+  const since = (record: number): string => `+${seconds(time[record] - run.start)}`;
+  let burst = 0;
+  const bursts = groupBy(records.entries(), ([i, record]) =>
+    i > 0 && groupOf(record) === groupOf(records[i - 1]) && time[record] - time[records[i - 1]] < BURST_MS
+      ? burst
+      : ++burst,
+  );
+  return bursts.map((entries) => {
+    const [[, first]] = entries;
+    const kind = isService(first) ? SymbolKind.Interface : SymbolKind.Package;
+    const leaves = entries.map(([, record]) =>
+      symbol(doc, kind, `${isService(record) ? 'Service' : 'API group'} ${log.subjectOf(record)}`, since(record), [
+        record,
+      ]),
+    );
+    const name = isService(first)
+      ? `${groupOf(first)}: ${counted(leaves.length, 'Service')}`
+      : counted(leaves.length, 'API group');
+    return leaves.length === 1 ? leaves[0] : symbol(doc, kind, name, since(first), [], leaves);
+  });
+}
+
+/** By the phase that they fall in. Those of an audit log have none. */
+function stallSymbols(doc: Doc): Map<RunPhase | undefined, DocumentSymbol[]> {
+  const { analysis } = doc;
+  const { calls, runs, log } = analysis;
+  const ownOf = (call: number): number[] =>
+    calls
+      .recordsOf(call)
+      .filter((record) => doc.has(record))
+      .slice(0, 1);
+  const present = analysis.stalls.filter(({ firstCall, lastCall, worstCall }) =>
+    [firstCall, worstCall, lastCall].some((call) => ownOf(call).length > 0),
+  );
+  const symbols = new Map<RunPhase | undefined, DocumentSymbol[]>();
+  const cut = present.length > MAX_STALLS ? `, one of the worst ${figure(MAX_STALLS)}` : '';
+  for (const stall of largest(present, MAX_STALLS, weightOf).sort((a, b) => a.index - b.index)) {
+    const records = [stall.firstCall, stall.worstCall, stall.lastCall].flatMap(ownOf);
+    const phase =
+      log.records.kind[records[0]] === Kind.Audit
+        ? undefined
+        : runs.of(records[0])?.phases.findLast(({ first }) => first <= records[0]);
+    const own = symbol(doc, SymbolKind.Event, stallTitle(analysis, stall), clock(stall.start) + cut, records);
+    if (!symbols.get(phase)?.push(own)) symbols.set(phase, [own]);
+  }
+  return symbols;
+}
+
+export function outline(doc: Doc): DocumentSymbol[] {
+  const { log } = doc.analysis;
+  const stalls = stallSymbols(doc);
+  const runs = groupBy(phasesIn(doc, doc.recordsIn()), ([, { run }]) => run).map((phases) => {
+    const [[, { run }]] = phases;
+    const children = phases.map(([phase, { first, last }]) => {
+      const isHere = (record: number): boolean => record >= phase.first && record <= phase.last && doc.has(record);
+      const since = (record: number): string => `+${duration(log.records.time[record] - run.start)}`;
+      const milestones = phase.milestones
+        .filter(isHere)
+        .map((record) =>
+          symbol(doc, SymbolKind.Key, titleOf(log.topicOf(record), log.subjectOf(record)), since(record), [record]),
+        );
+      const death = [run.crash]
+        .filter(isHere)
+        .map((record) => symbol(doc, SymbolKind.Null, `Died: ${quoteOf(log, record)}`, since(record), [record]));
+      const arrivals = arrivalSymbols(doc, run, run.arrivals.filter(isHere).slice(0, MAX_ARRIVALS));
+      return symbol(
+        doc,
+        SymbolKind.Namespace,
+        run.nameOf(phase),
+        duration(phase.end - phase.start),
+        [first, last],
+        [...milestones, ...arrivals, ...(stalls.get(phase) ?? []), ...death],
+      );
+    });
+    const name = [nameOfRun(log, run), bootOf(run)].filter(Boolean).join(', ');
+    return symbol(doc, SymbolKind.Module, name, `from ${clock(run.start)}, ${endingOf(log, run)}`, [], children);
+  });
+  return [...runs, ...(stalls.get(undefined) ?? [])];
+}

@@ -1,0 +1,79 @@
+// What the status item, the findings tree and the timeline show.
+import { NO_CALL } from '../../analysis/calls/calls';
+import { sentenceOf, stepsOf, traceIn } from '../../analysis/calls/details';
+import { CAUSE_NAMES } from '../../analysis/knowledge/terms';
+import { clip, duration, listed } from '../../analysis/words';
+import { toText } from '../../input/source';
+import { Kind } from '../../klog/records';
+import type { Doc } from '../doc';
+import { BufferInput } from '../inputs';
+import type { Summary, Waterfall } from '../protocol';
+import { ViewDoc } from '../view-doc';
+import { problemsOf, underlineOf } from './diagnostics';
+
+/** A view of an open log must not list that log's problems a second time. */
+export function isListedElsewhere(doc: Doc): boolean {
+  return (
+    doc instanceof ViewDoc &&
+    doc.reading.inputs.slice(0, doc.spec.sources.length).some((input) => input instanceof BufferInput)
+  );
+}
+
+export function summaryOf(doc: Doc): Summary {
+  const { verdict, analysis } = doc.reading;
+  return {
+    name: listed(analysis.log.parts.map(({ label }) => clip(label))),
+    verdict: verdict.text,
+    severity: verdict.severity,
+    findings: verdict.findings.map(({ code, severity, record, message, detail, check, leads, count }) => ({
+      code,
+      severity,
+      record,
+      message,
+      detail,
+      check,
+      hasLeads: leads !== undefined && count > 1,
+    })),
+    marks: isListedElsewhere(doc)
+      ? problemsOf(doc).kept.map(({ record, level }) => ({ range: underlineOf(doc, record), severity: level }))
+      : [],
+    isFlattened: doc.isFlattened,
+    span: analysis.span,
+  };
+}
+
+/** Up to 1.25 a call has several blocks, and the steps of all are laid on its time. */
+export function waterfallOf({ analysis }: Doc, record: number): Waterfall | null {
+  const { calls, log } = analysis;
+  const call = calls.of(record);
+  if (call === NO_CALL) return null;
+  const blocks = calls.recordsOf(call).filter((own) => log.records.kind[own] === Kind.Trace);
+  const steps = blocks.flatMap((block, i) => {
+    const trace = traceIn(log.textOf(block).text);
+    const offsetMs = log.records.time[block] - trace.totalMs - calls.start[call];
+    const head = {
+      name: clip(toText(trace.name)),
+      depth: -1,
+      startMs: 0,
+      ms: trace.totalMs,
+      cause: log.evidence.cause[log.evidence.rowOf(block)],
+      spentOn: '',
+    };
+    return [...(i > 0 ? [head] : []), ...stepsOf(trace)].map(({ name, depth, startMs, ms, cause, spentOn }) => ({
+      name,
+      depth: depth + Math.min(i, 1),
+      startMs: Math.max(0, startMs + offsetMs),
+      ms,
+      took: duration(ms),
+      cause: CAUSE_NAMES[cause],
+      spentOn,
+    }));
+  });
+  return {
+    record: calls.record[call],
+    sentence: sentenceOf(analysis, call),
+    start: calls.start[call],
+    ms: calls.ms[call],
+    steps,
+  };
+}

@@ -1,0 +1,167 @@
+// The sources that the server reads: editor buffers and files. Each reads again only what has changed.
+import { type Stats, statSync } from 'node:fs';
+import type { TextDocumentContentChangeEvent } from 'vscode-languageserver';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { URI } from 'vscode-uri';
+import { Part } from '../analysis/log/part';
+import { type FilePart, readFile, scan } from '../disk/files';
+import { finish } from '../disk/pace';
+import { noRecordsIn } from '../disk/refusal';
+import { TextSource } from '../disk/sources';
+import { Spool } from '../disk/spool';
+
+let lastVersion = 0;
+
+export abstract class Input {
+  /** Unique among all inputs, and new after each change. */
+  version = ++lastVersion;
+  usedAt = Date.now();
+  onProgress: ((done: number) => void) | undefined;
+  protected work = new AbortController();
+  private reading: { version: number; part: Promise<Part> } | undefined;
+
+  constructor(readonly uri: string) {}
+
+  get name(): string {
+    const { scheme, fsPath, path } = URI.parse(this.uri);
+    return scheme === 'file' ? fsPath : path;
+  }
+
+  /** Rejects with a `Refusal`, or with an abort if the input is replaced meanwhile. */
+  part(): Promise<Part> {
+    this.usedAt = Date.now();
+    if (this.reading?.version !== this.version) {
+      const { signal } = this.work;
+      const previous = this.reading?.part.catch(() => undefined) ?? Promise.resolve(undefined);
+      const part = previous.then((known) => {
+        signal.throwIfAborted();
+        return this.read(known, signal);
+      });
+      this.reading = { version: this.version, part };
+    }
+    return this.reading.part;
+  }
+
+  /** Stops the reading that is under way. The next one starts from nothing. */
+  reset(): void {
+    this.work.abort();
+    this.work = new AbortController();
+    this.changed();
+  }
+
+  protected changed(): void {
+    this.version = ++lastVersion;
+  }
+
+  protected abstract read(known: Part | undefined, signal: AbortSignal): Promise<Part>;
+}
+
+export class BufferInput extends Input {
+  private document: TextDocument;
+  private source: TextSource | undefined;
+  private appended = '';
+
+  constructor(uri: string, text: string) {
+    super(uri);
+    this.document = TextDocument.create(uri, '', 0, text);
+  }
+
+  /** True if all changes only added to the end. An editor resends an unterminated last line with what follows it. */
+  edit(changes: TextDocumentContentChangeEvent[]): boolean {
+    let isAppend = true;
+    for (const change of changes) {
+      const { document } = this;
+      const old = document.getText();
+      const [from, to] =
+        'range' in change
+          ? [document.offsetAt(change.range.start), document.offsetAt(change.range.end)]
+          : [0, old.length];
+      isAppend &&= to === old.length && change.text.startsWith(from < to ? old.slice(from) : '');
+      if (isAppend) this.appended += change.text.slice(to - from);
+      this.document = TextDocument.update(document, [change], 0);
+    }
+    if (isAppend) this.changed();
+    else this.reset();
+    return isAppend;
+  }
+
+  override reset(): void {
+    this.source = undefined;
+    super.reset();
+  }
+
+  protected async read(known: Part | undefined, signal: AbortSignal): Promise<Part> {
+    this.source?.append(this.appended);
+    this.source ??= new TextSource(this.document.getText());
+    this.appended = '';
+    const part = known?.source === this.source && known.scanner.canResume ? known : new Part(this.name, this.source);
+    await finish(scan(part), { signal });
+    if (part.index.records.length === 0) throw noRecordsIn(part);
+    return part;
+  }
+}
+
+/** The end of what was read is kept, to tell a file that grew from one that was emptied and has filled again. */
+const TAIL_BYTES = 256;
+
+export class FileInput extends Input {
+  private stats = this.stat();
+  private open: FilePart | undefined;
+  private tail = '';
+
+  get size(): number {
+    return this.stats?.size ?? 0;
+  }
+
+  get isRead(): boolean {
+    return this.open !== undefined;
+  }
+
+  /** An editor would not show this file as it was read. */
+  get isSpooled(): boolean {
+    return this.open?.source instanceof Spool;
+  }
+
+  /** Looks at the file again. Growth counts only if asked for; truncation and rotation always do. */
+  refresh(takesGrowth: boolean): void {
+    const [old, now] = [this.stats, this.stat()];
+    // A file that has gone stays readable, and its successor may not be there yet.
+    if (!now || (old?.ino === now.ino && old.size === now.size && old.mtimeMs === now.mtimeMs)) return;
+    const hasGrown = old?.ino === now.ino && now.size > old.size && (this.isSpooled || this.tail === this.readTail());
+    if (hasGrown && !takesGrowth) return;
+    this.stats = now;
+    if (hasGrown && !this.isSpooled) this.changed();
+    else this.reset();
+  }
+
+  override reset(): void {
+    this.open?.source.close();
+    this.open = undefined;
+    super.reset();
+  }
+
+  protected async read(_known: Part | undefined, signal: AbortSignal): Promise<Part> {
+    const pace = { signal, onProgress: (done: number): void => this.onProgress?.(done) };
+    let part = this.open;
+    if (part?.scanner.canResume) {
+      part.source.size = Math.max(part.source.size, this.size);
+      await finish(scan(part), pace);
+    } else {
+      const fresh = await readFile(this.name, pace);
+      (signal.aborted ? fresh : part)?.source.close();
+      signal.throwIfAborted();
+      this.open = part = fresh;
+    }
+    this.tail = this.readTail();
+    return part;
+  }
+
+  private readTail(): string {
+    const source = this.open?.source;
+    return source?.readAfresh(Math.max(0, source.size - TAIL_BYTES), source.size) ?? '';
+  }
+
+  private stat(): Stats | undefined {
+    return statSync(this.name, { throwIfNoEntry: false });
+  }
+}

@@ -1,0 +1,104 @@
+// The messages that the extension and the server share beyond the language server protocol. Types only.
+import type { Location, Position, Range } from 'vscode-languageserver';
+import type { CauseName, TimeWindow, WindowContent } from '../analysis/timeline-types';
+
+export type { Bar, CauseName, Mark, Span, TimeWindow, WindowContent } from '../analysis/timeline-types';
+
+export type Severity = 'error' | 'warning' | 'info';
+
+/** What a read-only view shows. It is the query of the view's URI, so a view survives a reload. */
+export interface ViewSpec {
+  sources: string[];
+  query?: string;
+  context?: number;
+  /** Which slice, from 0. */
+  slice?: number;
+  /** The end of a growing file, in place of a slice. */
+  follow?: boolean;
+}
+
+export interface Lead {
+  record: number;
+  label: string;
+}
+
+export interface FindingItem {
+  code: string;
+  severity: Severity;
+  record: number;
+  message: string;
+  detail?: string;
+  check?: string;
+  hasLeads: boolean;
+}
+
+export interface Summary {
+  name: string;
+  verdict: string;
+  severity: Severity;
+  findings: FindingItem[];
+  /** Problems of a view that are already listed under its source, to be underlined only. */
+  marks: { range: Range; severity: Severity }[];
+  isFlattened: boolean;
+  span: [number, number];
+}
+
+/** The record under the cursor, with a query for each thing that it can be filtered by. */
+export interface Cursor {
+  record: number;
+  time: number;
+  isCall: boolean;
+  client?: string;
+  object?: string;
+  auditId?: string;
+}
+
+export interface Waterfall {
+  record: number;
+  sentence: string;
+  start: number;
+  ms: number;
+  steps: {
+    name: string;
+    depth: number;
+    startMs: number;
+    ms: number;
+    took: string;
+    cause: CauseName;
+    spentOn: string;
+  }[];
+}
+
+interface Of {
+  uri: string;
+}
+
+interface At extends Of {
+  position: Position;
+}
+
+/** By method, less its `klogLens/`: the parameters and the result. A record is a number within the document's log. */
+export interface Requests {
+  summary: [Of, Summary];
+  leads: [Of & { finding: number }, Lead[]];
+  locate: [Of & { record: number }, Location];
+  cursor: [At, Cursor | null];
+  original: [At, Location | null];
+  related: [At, (Lead & { relation: string; when: string })[]];
+  adjacentStall: [At & { direction: 1 | -1 }, number | null];
+  atTime: [Of & { time: string }, number | { problem: string }];
+  timeSpanned: [Of & { range: Range }, string | null];
+  markdownReport: [Of, string];
+  compare: [{ a: string; b: string }, string];
+  checkQuery: [{ query: string }, string | null];
+  openView: [{ spec: ViewSpec; near?: At }, Location & { slices: number }];
+  viewText: [Of, string];
+  timeline: [Of & TimeWindow, WindowContent];
+  waterfall: [Of & { record: number }, Waterfall | null];
+}
+
+export interface Notifications {
+  /** The document's analysis is new; for a view, so may its text be. */
+  analysed: Of;
+  progress: { done: number };
+}

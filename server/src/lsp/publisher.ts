@@ -1,0 +1,95 @@
+// Keeps the open documents' diagnostics and views in step with their inputs.
+import type { Connection } from 'vscode-languageserver';
+import { diagnosticsOf } from './features/diagnostics';
+import { isListedElsewhere } from './features/summary';
+import { FileInput, type Input } from './inputs';
+import type { Notifications } from './protocol';
+import { specOf } from './selection';
+import type { Workspace } from './workspace';
+
+const POLL_MS = 500;
+/** An edit in the middle needs a new reading, which waits until typing pauses. */
+const TYPING_MS = 200;
+
+interface OpenDocument {
+  /** The inputs and the state of them that were last published, or are being. */
+  inputs: Input[];
+  stamp: string;
+  isBusy: boolean;
+}
+
+export class Publisher {
+  private readonly open = new Map<string, OpenDocument>();
+  private quietAt = 0;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly workspace: Workspace,
+    private readonly onPublished: (uri: string) => void,
+  ) {
+    setInterval(() => this.poll(), POLL_MS).unref();
+  }
+
+  opened(uri: string): void {
+    this.open.set(uri, { inputs: [], stamp: '', isBusy: false });
+    this.update();
+  }
+
+  closed(uri: string): void {
+    this.open.delete(uri);
+    void this.connection.sendDiagnostics({ uri, diagnostics: [] });
+    this.update();
+  }
+
+  edited(isAppend: boolean): void {
+    if (isAppend) return this.update();
+    this.quietAt = Date.now() + TYPING_MS;
+    setTimeout(() => this.update(), TYPING_MS + 5);
+  }
+
+  update(): void {
+    for (const [uri, document] of this.open) {
+      if (!document.isBusy && Date.now() >= this.quietAt && document.stamp !== this.stampOf(uri, document))
+        void this.publish(uri, document);
+    }
+  }
+
+  /** Changes when an input does, and when the editor opens or closes one of them. */
+  private stampOf(uri: string, { inputs }: OpenDocument): string {
+    const { library } = this.workspace;
+    const uris = new Set([...(specOf(uri)?.sources ?? [uri]), ...inputs.map((input) => input.uri)]);
+    return `${library.stampOf(inputs)} ${[...uris].map((own) => library.isOpen(own)).join()}`;
+  }
+
+  private async publish(uri: string, document: OpenDocument): Promise<void> {
+    const { workspace, connection } = this;
+    document.isBusy = true;
+    try {
+      document.inputs = workspace.ownInputsOf(uri);
+    } catch {
+      // A view of a buffer that has gone: its text says so.
+    }
+    const doc = await workspace.doc(uri).catch(() => undefined);
+    if (doc) document.inputs = [...doc.reading.inputs];
+    document.stamp = this.stampOf(uri, document);
+    document.isBusy = false;
+    if (this.open.get(uri) !== document) return;
+    try {
+      void connection.sendDiagnostics({ uri, diagnostics: doc && !isListedElsewhere(doc) ? diagnosticsOf(doc) : [] });
+    } catch (error) {
+      connection.console.error(`Diagnostics failed: ${(error as Error).stack}`);
+      void connection.sendDiagnostics({ uri, diagnostics: [] });
+    }
+    if (workspace.hasViews)
+      void connection.sendNotification('klogLens/analysed', { uri } satisfies Notifications['analysed']);
+    this.onPublished(uri);
+  }
+
+  private poll(): void {
+    for (const [uri, { inputs }] of this.open) {
+      for (const input of inputs) if (input instanceof FileInput) input.refresh(specOf(uri)?.follow === true);
+    }
+    this.update();
+    this.workspace.collect(new Set([...this.open.values()].flatMap(({ inputs }) => inputs)));
+  }
+}

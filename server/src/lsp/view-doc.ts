@@ -1,0 +1,98 @@
+import type { Position, Range } from 'vscode-languageserver';
+import type { Analysis } from '../analysis/analysis';
+import { marked, markerOf } from '../analysis/view';
+import { firstWhere } from '../input/search';
+import { afterColumns, type Bytes, columnsIn } from '../input/source';
+import type { Doc, Placed } from './doc';
+import type { Reading } from './library';
+import type { ViewSpec } from './protocol';
+import type { Selection } from './selection';
+
+function lineBreaksIn(text: Bytes, to = text.length): number {
+  let count = 0;
+  for (let at = text.indexOf('\n'); at >= 0 && at < to; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}
+
+/** One slice of a selection, written as clean klog. */
+export class ViewDoc implements Doc {
+  readonly isFlattened = false;
+  readonly reading: Reading;
+  readonly analysis: Analysis;
+  readonly records: number[];
+  readonly text: string;
+  readonly slice: number;
+  /** The line on which each record starts, and one more for the end. */
+  private readonly lines = [0];
+  private readonly lastWidths: number[] = [];
+  private readonly places: Map<number, number>;
+  private readonly markerFor: (record: number) => Bytes;
+
+  constructor(
+    readonly uri: string,
+    readonly spec: ViewSpec,
+    readonly selection: Selection,
+  ) {
+    this.reading = selection.reading;
+    this.analysis = selection.reading.analysis;
+    this.slice = Math.max(0, Math.min(spec.slice ?? 0, selection.slices - 1));
+    this.records = Array.from(selection.recordsOf(this.slice));
+    this.places = new Map(this.records.map((record, i) => [record, i]));
+    this.markerFor = markerOf(this.analysis.log, selection.parts);
+    const texts = this.records.map((record, i) => {
+      const text = marked(this.textOf(record), this.markerFor(record));
+      this.lines.push(this.lines[i] + lineBreaksIn(text) + 1);
+      this.lastWidths.push(columnsIn(text, text.lastIndexOf('\n') + 1, text.length));
+      return `${text}\n`;
+    });
+    this.text = texts.length > 0 ? Buffer.from(texts.join(''), 'latin1').toString() : 'No record matches.\n';
+  }
+
+  has(record: number): boolean {
+    return this.places.has(record);
+  }
+
+  recordsIn(range?: Range): number[] {
+    return range
+      ? this.records.slice(this.placeOfLine(range.start.line), this.placeOfLine(range.end.line) + 1)
+      : this.records;
+  }
+
+  recordNear({ line }: Position): number | undefined {
+    return this.records.at(this.placeOfLine(line)) ?? this.records.at(-1);
+  }
+
+  extentOf(record: number): Range {
+    const i = this.places.get(record) ?? 0;
+    return {
+      start: { line: this.lines[i], character: 0 },
+      end: { line: this.lines[i + 1] - 1, character: this.lastWidths[i] },
+    };
+  }
+
+  place(record: number): Placed {
+    const text = this.textOf(record);
+    const firstLine = this.lines[this.places.get(record) ?? 0];
+    const marker = this.markerFor(record);
+    const indent = columnsIn(marker, 0, marker.length);
+    const positionOf = (index: number): Position => ({
+      line: firstLine + lineBreaksIn(text, index),
+      character: indent + columnsIn(text, index > 0 ? text.lastIndexOf('\n', index - 1) + 1 : 0, index),
+    });
+    const indexAt = ({ line, character }: Position): number | undefined => {
+      let start = 0;
+      for (let left = line - firstLine; left > 0; left--) start = text.indexOf('\n', start) + 1;
+      return character < indent ? undefined : afterColumns(text, start, character - indent);
+    };
+    return { record, text, rangeOf: (from, to) => ({ start: positionOf(from), end: positionOf(to) }), indexAt };
+  }
+
+  /** A CR would be a line break to the editor. */
+  private textOf(record: number): Bytes {
+    return this.analysis.log.textOf(record).text.replaceAll('\r', ' ');
+  }
+
+  private placeOfLine(line: number): number {
+    return firstWhere(this.records.length, (i) => this.lines[i + 1] > line);
+  }
+}
