@@ -1,6 +1,6 @@
 // Bundles the command line, the language server, the extension and the timeline page into dist/.
-import { rmSync } from 'node:fs';
-import { basename } from 'node:path';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 
 /** `report` is timed from the start of the process, so what only other commands need is loaded when they run. */
@@ -13,10 +13,27 @@ const lazyCommands = {
   },
 };
 
-const common = { bundle: true, outdir: 'dist', logLevel: 'warning', legalComments: 'eof' };
+/** The licences of the packages that were bundled. */
+function notices(results) {
+  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
+  return [...folders].sort().map((folder) => {
+    const licence = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
+    return `${folder.replace(/^.*node_modules\//, '')}\n\n${licence ? readFileSync(join(folder, licence), 'utf8') : ''}`;
+  });
+}
+
+const common = {
+  bundle: true,
+  outdir: 'dist',
+  logLevel: 'warning',
+  metafile: true,
+  minifyWhitespace: true,
+  legalComments: 'none',
+};
 
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([
+const results = await Promise.all([
   build({
     ...common,
     platform: 'node',
@@ -29,6 +46,9 @@ await Promise.all([
       filter: 'server/src/cli/filter.ts',
       traces: 'server/src/cli/traces.ts',
       server: 'server/src/lsp/server.ts',
+      extension: 'client/src/extension.ts',
     },
   }),
+  build({ ...common, target: 'es2022', entryPoints: { timeline: 'client/src/timeline/page.ts' } }),
 ]);
+writeFileSync('dist/NOTICES.txt', notices(results).join('\n\n'));

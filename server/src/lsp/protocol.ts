@@ -2,7 +2,7 @@
 import type { Location, Position, Range } from 'vscode-languageserver';
 import type { CauseName, TimeWindow, WindowContent } from '../analysis/timeline-types';
 
-export type { Bar, CauseName, Mark, Span, TimeWindow, WindowContent } from '../analysis/timeline-types';
+export type { Lane, Mark, RunRow, Span, TimeWindow, WindowContent } from '../analysis/timeline-types';
 
 export type Severity = 'error' | 'warning' | 'info';
 

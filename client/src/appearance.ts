@@ -1,0 +1,46 @@
+// What the editor of one log needs beyond its language's settings.
+import {
+  commands,
+  type ExtensionContext,
+  OverviewRulerLane,
+  type TextDocument,
+  ThemeColor,
+  window,
+  workspace,
+} from 'vscode';
+import type { CurrentLog } from './current';
+import { rangeOf } from './places';
+
+const COLOURS = { error: 'editorError', warning: 'editorWarning', info: 'editorInfo' } as const;
+
+export function adaptEditors(context: ExtensionContext, current: CurrentLog): void {
+  const wrapped = new WeakSet<TextDocument>();
+  // A view's problems are listed under its source, so in the view they are only underlined.
+  const underlines = Object.entries(COLOURS).map(([severity, colour]) => ({
+    severity,
+    type: window.createTextEditorDecorationType({
+      textDecoration: `underline wavy var(--vscode-${colour}-foreground)`,
+      overviewRulerColor: new ThemeColor(`${colour}.foreground`),
+      overviewRulerLane: OverviewRulerLane.Right,
+    }),
+  }));
+
+  context.subscriptions.push(
+    ...underlines.map(({ type }) => type),
+    current.onChange((shown) => {
+      if (!shown || typeof shown.summary === 'string') return;
+      const { document, summary } = shown;
+      for (const editor of window.visibleTextEditors.filter((own) => own.document === document)) {
+        for (const { severity, type } of underlines)
+          editor.setDecorations(
+            type,
+            summary.marks.filter((mark) => mark.severity === severity).map(({ range }) => rangeOf(range)),
+          );
+      }
+      if (!summary.isFlattened || wrapped.has(document) || window.activeTextEditor?.document !== document) return;
+      wrapped.add(document);
+      if (workspace.getConfiguration('editor', document).get('wordWrap') === 'off')
+        void commands.executeCommand('editor.action.toggleWordWrap');
+    }),
+  );
+}

@@ -1,0 +1,90 @@
+import { type ExtensionContext, type QuickPickItem, QuickPickItemKind, window, workspace } from 'vscode';
+import { withoutIcons } from '../names';
+import { cursorOf, logEditor } from '../places';
+import type { Server } from '../server';
+import { openView, specOf } from '../views';
+import type { Commands } from './register';
+
+type QueryItem = QuickPickItem & { query?: string };
+
+/** A list of strings, the latest first. */
+const RECENT = 'recentQueries';
+const MAX_RECENT = 10;
+const READY = {
+  'Hide noise': '-is:noise',
+  'Problems only': 'is:problem',
+  'Slow calls': 'is:slow',
+  'Failed calls': 'is:failed',
+  'Calls of a second or more': 'took>=1s',
+};
+
+function pickQuery(server: Server, recent: string[], initial: string): Promise<string | undefined> {
+  const offers: QueryItem[] = [
+    { label: 'ready', kind: QuickPickItemKind.Separator },
+    ...Object.entries(READY).map(([label, query]) => ({ label, description: query, query })),
+    { label: 'recent', kind: QuickPickItemKind.Separator },
+    ...recent.map((query) => ({ label: withoutIcons(query), query })),
+  ];
+  const pick = window.createQuickPick<QueryItem>();
+  Object.assign(pick, {
+    title: 'Filter Log',
+    placeholder: 'text  /regex/  severity:error  took>=1s  cause:etcd  client:kubelet  after:01:15  -is:noise',
+    items: offers,
+    matchOnDescription: true,
+  });
+  const check = async (query: string): Promise<boolean> => {
+    const problem = await server.ask('checkQuery', { query });
+    const typed = {
+      label: withoutIcons(query),
+      query,
+      alwaysShow: true,
+      detail: problem ? `$(error) ${withoutIcons(problem)}` : undefined,
+    };
+    if (pick.value === query) pick.items = query.trim() ? [typed, ...offers] : offers;
+    return problem === null;
+  };
+  return new Promise((resolve) => {
+    pick.onDidChangeValue(check);
+    pick.onDidAccept(async () => {
+      // Enter can come before the list has caught up with what was typed.
+      const query =
+        pick.value.trim() && pick.items[0].query !== pick.value ? pick.value : pick.selectedItems.at(0)?.query;
+      if (!query || !(await check(query))) return;
+      resolve(query);
+      pick.hide();
+    });
+    pick.onDidHide(() => {
+      resolve(undefined);
+      pick.dispose();
+    });
+    pick.value = initial;
+    pick.show();
+  });
+}
+
+export function filterCommands(context: ExtensionContext, server: Server): Commands {
+  async function filter(given?: string): Promise<void> {
+    const editor = logEditor();
+    const { sources, follow, query: current = '' } = specOf(editor.document.uri);
+    const recent = context.globalState.get<string[]>(RECENT, []);
+    const query = typeof given === 'string' ? given : await pickQuery(server, recent, current);
+    if (!query) return;
+    if (!Object.values(READY).includes(query))
+      await context.globalState.update(RECENT, [query, ...recent.filter((own) => own !== query)].slice(0, MAX_RECENT));
+    const spec = { sources, follow, query, context: workspace.getConfiguration('klogLens').get('filterContext', 0) };
+    await openView(server, { spec, near: cursorOf(editor) });
+  }
+
+  async function filterBy(key: 'client' | 'object' | 'auditId', name: string): Promise<void> {
+    const query = (await server.ask('cursor', cursorOf(logEditor())))?.[key];
+    if (query) await filter(query);
+    else window.setStatusBarMessage(`This record names no ${name}.`, 5000);
+  }
+
+  return {
+    filter,
+    filterByClient: () => filterBy('client', 'client'),
+    filterByObject: () => filterBy('object', 'object'),
+    filterByAuditId: () => filterBy('auditId', 'audit-id'),
+  };
+}

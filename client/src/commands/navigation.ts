@@ -1,0 +1,91 @@
+import { type QuickPickItem, QuickPickItemKind, window } from 'vscode';
+import type { Position } from 'vscode-languageclient';
+import { withoutIcons } from '../names';
+import { cursorOf, logEditor, show } from '../places';
+import type { Server } from '../server';
+import type { Commands } from './register';
+
+function say(text: string): void {
+  window.setStatusBarMessage(text, 5000);
+}
+
+export function navigationCommands(server: Server): Commands {
+  /** The calls that are stepped through stay those of the call where stepping began. */
+  let ring: number[] = [];
+
+  async function revealRecord(uri: string, record: number): Promise<void> {
+    await show(await server.ask('locate', { uri, record }));
+  }
+
+  async function stepRelated(direction: 1 | -1): Promise<void> {
+    const at = cursorOf(logEditor());
+    const cursor = await server.ask('cursor', at);
+    if (!cursor?.isCall) return say('Put the cursor on a slow or failed call.');
+    if (!ring.includes(cursor.record))
+      ring = [cursor.record, ...(await server.ask('related', at)).map(({ record }) => record)].sort((a, b) => a - b);
+    if (ring.length === 1) return say('No call is related to this one.');
+    await revealRecord(at.uri, ring[(ring.indexOf(cursor.record) + direction + ring.length) % ring.length]);
+  }
+
+  async function stepStall(direction: 1 | -1): Promise<void> {
+    const at = cursorOf(logEditor());
+    const record = await server.ask('adjacentStall', { ...at, direction });
+    if (record === null) say('This log has no stall.');
+    else await revealRecord(at.uri, record);
+  }
+
+  window.onDidChangeActiveTextEditor(() => (ring = []));
+  return {
+    revealRecord,
+    nextRelatedCall: () => stepRelated(1),
+    previousRelatedCall: () => stepRelated(-1),
+    nextStall: () => stepStall(1),
+    previousStall: () => stepStall(-1),
+
+    async goToRelatedCall(from?: Position): Promise<void> {
+      const at = cursorOf(logEditor());
+      const related = await server.ask('related', { ...at, position: from && 'line' in from ? from : at.position });
+      if (related.length === 0) return say('No related call. Put the cursor on a slow or failed call.');
+      const relations = [...new Set(related.map(({ relation }) => relation))].sort().reverse();
+      const items = relations.flatMap((relation): (QuickPickItem & { record?: number })[] => [
+        { label: withoutIcons(relation), kind: QuickPickItemKind.Separator },
+        ...related
+          .filter((call) => call.relation === relation)
+          .map(({ label, when, record }) => {
+            const [what, ...rest] = withoutIcons(label).split(' for ');
+            return { label: what, description: when, detail: rest.join(' for '), record };
+          }),
+      ]);
+      const picked = await window.showQuickPick(items, {
+        title: 'Related calls',
+        matchOnDescription: true,
+        matchOnDetail: true,
+      });
+      if (picked?.record !== undefined) await revealRecord(at.uri, picked.record);
+    },
+
+    async goToOriginal(): Promise<void> {
+      const location = await server.ask('original', cursorOf(logEditor()));
+      if (location) await show(location);
+    },
+
+    async goToTime(given?: string): Promise<void> {
+      const { uri } = cursorOf(logEditor());
+      const validateInput = async (time: string): Promise<string | undefined> => {
+        const found = await server.ask('atTime', { uri, time });
+        return typeof found === 'number' || time === '' ? undefined : found.problem;
+      };
+      const time =
+        typeof given === 'string'
+          ? given
+          : await window.showInputBox({
+              title: 'Go to time',
+              placeHolder: '01:15:23',
+              prompt: "On the log's own clock",
+              validateInput,
+            });
+      const found = time ? await server.ask('atTime', { uri, time }) : undefined;
+      if (typeof found === 'number') await revealRecord(uri, found);
+    },
+  };
+}

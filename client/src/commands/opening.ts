@@ -1,0 +1,125 @@
+// Commands that open a log, or several, in some form.
+import { commands, type ExtensionContext, FileType, languages, Uri, window, workspace } from 'vscode';
+import { activeTabUri } from '../large-tabs';
+import { LANGUAGE, withoutIcons } from '../names';
+import { cursorOf, logEditor } from '../places';
+import type { Server } from '../server';
+import { openView, specOf } from '../views';
+import type { Commands } from './register';
+
+const COMPARISON_SCHEME = 'klog-lens-comparison';
+const LOG_NAME = /log|audit|\.(?:txt|gz|jsonl?|csv)$/i;
+
+function nameOf({ path }: Uri): string {
+  return path.replace(/^.*\//, '');
+}
+
+/** The other open logs and the files beside this one, or any file through a dialog. */
+async function pickOthers(title: string, own: Uri, canPickMany: boolean): Promise<Uri[]> {
+  const folder = Uri.joinPath(own, '..');
+  const entries = own.scheme === 'file' ? await workspace.fs.readDirectory(folder) : [];
+  const beside = entries
+    .filter(([name, type]) => type & FileType.File && LOG_NAME.test(name))
+    .map(([name]) => Uri.joinPath(folder, name));
+  const open = workspace.textDocuments
+    .filter(({ languageId }) => languageId === LANGUAGE)
+    .flatMap(({ uri }) => specOf(uri).sources);
+  const uris = [...new Set([...open, ...beside.map(String)])]
+    .filter((uri) => uri !== own.toString())
+    .map((uri) => Uri.parse(uri));
+  const browse = { label: '$(folder-opened) Browse…', description: '', uri: own };
+  const items = [
+    ...uris.map((uri) => ({
+      label: withoutIcons(nameOf(uri)),
+      description: withoutIcons(workspace.asRelativePath(Uri.joinPath(uri, '..'))),
+      uri,
+    })),
+    browse,
+  ];
+  const picked = [(await window.showQuickPick(items, { title, canPickMany })) ?? []].flat();
+  const browsed = picked.includes(browse)
+    ? await window.showOpenDialog({ title, defaultUri: folder, canSelectMany: canPickMany })
+    : [];
+  return [...picked.filter((item) => item !== browse).map(({ uri }) => uri), ...(browsed ?? [])];
+}
+
+export function openingCommands(context: ExtensionContext, server: Server): Commands {
+  context.subscriptions.push(
+    workspace.registerTextDocumentContentProvider(COMPARISON_SCHEME, {
+      provideTextDocumentContent: async ({ query }) =>
+        (await server.askAtLength(
+          'Klog Lens is comparing',
+          'compare',
+          JSON.parse(query) as { a: string; b: string },
+        )) ?? 'Cancelled.\n',
+    }),
+  );
+
+  /** The files that a menu passed, or else the sources of the log in front. */
+  function sourcesOf(clicked?: Uri | string, selected?: unknown): string[] {
+    if (Array.isArray(selected) && selected.length > 0) return selected.map(String);
+    return specOf(clicked instanceof Uri ? clicked : (activeTabUri() ?? logEditor().document.uri)).sources;
+  }
+
+  async function stepSlice(direction: 1 | -1): Promise<void> {
+    const spec = specOf(logEditor().document.uri);
+    await openView(server, { spec: { ...spec, slice: Math.max(0, (spec.slice ?? 0) + direction) } }, { preview: true });
+  }
+
+  return {
+    nextSlice: () => stepSlice(1),
+    previousSlice: () => stepSlice(-1),
+    openSample: () =>
+      commands.executeCommand(
+        'vscode.open',
+        Uri.joinPath(context.extensionUri, 'test/samples/etcd-stall/apiserver.log'),
+      ),
+    follow: (clicked?: Uri) =>
+      openView(server, {
+        spec: {
+          sources: sourcesOf(clicked),
+          query: specOf(clicked ?? activeTabUri() ?? logEditor().document.uri).query,
+          follow: true,
+        },
+      }),
+
+    async openAsLog(clicked?: Uri): Promise<void> {
+      const editor = clicked instanceof Uri ? await window.showTextDocument(clicked) : window.activeTextEditor;
+      if (editor) await languages.setTextDocumentLanguage(editor.document, LANGUAGE);
+    },
+
+    async openCleanView(): Promise<void> {
+      const editor = logEditor();
+      await openView(server, { spec: { sources: specOf(editor.document.uri).sources }, near: cursorOf(editor) });
+    },
+
+    async openLargeLog(clicked?: Uri): Promise<void> {
+      const known = [clicked, activeTabUri()].find(
+        (uri) => uri instanceof Uri && uri.scheme === 'file' && (uri === clicked || LOG_NAME.test(nameOf(uri))),
+      );
+      const uri = known ?? (await window.showOpenDialog({ title: 'Open Large Log' }))?.[0];
+      if (uri) await openView(server, { spec: { sources: [uri.toString()] } });
+    },
+
+    async merge(clicked?: Uri | string, selected?: unknown): Promise<void> {
+      const own = sourcesOf(clicked, selected);
+      const isChosen = Array.isArray(selected) && selected.length > 1;
+      const others = isChosen ? [] : await pickOthers('Merge with…', Uri.parse(own[0]), true);
+      if (isChosen || others.length > 0)
+        await openView(server, { spec: { sources: [...new Set([...own, ...others.map(String)])] } });
+    },
+
+    async compare(clicked?: Uri, selected?: unknown): Promise<void> {
+      const own = sourcesOf(clicked, selected).map((source) => Uri.parse(source));
+      const other =
+        Array.isArray(selected) && own.length > 1 ? own[1] : (await pickOthers('Compare with…', own[0], false)).at(0);
+      if (!other) return;
+      const query = JSON.stringify({ a: own[0].toString(), b: other.toString() });
+      await commands.executeCommand(
+        'vscode.open',
+        Uri.from({ scheme: COMPARISON_SCHEME, path: `/${nameOf(own[0])} ↔ ${nameOf(other)} (comparison)`, query }),
+        { preview: false },
+      );
+    },
+  };
+}

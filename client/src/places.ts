@@ -1,0 +1,43 @@
+// Between the editor's positions and the server's.
+import { commands, Range, type TextEditor, Uri, type ViewColumn, window } from 'vscode';
+import type { Location, Position, Range as PlainRange } from 'vscode-languageclient';
+import { LANGUAGE } from './names';
+
+export function activeLogEditor(): TextEditor | undefined {
+  const editor = window.activeTextEditor;
+  return editor?.document.languageId === LANGUAGE ? editor : undefined;
+}
+
+/** The log that a command acts on: the one in focus, or else one that is in sight. */
+export function logEditor(): TextEditor {
+  const editor =
+    activeLogEditor() ?? window.visibleTextEditors.find(({ document }) => document.languageId === LANGUAGE);
+  if (!editor) throw new Error('Open a Kubernetes log first.');
+  return editor;
+}
+
+export function plain({ line, character }: Position): Position {
+  return { line, character };
+}
+
+export function cursorOf(editor: TextEditor): { uri: string; position: Position } {
+  return { uri: editor.document.uri.toString(), position: plain(editor.selection.active) };
+}
+
+export function rangeOf({ start, end }: PlainRange): Range {
+  return new Range(start.line, start.character, end.line, end.character);
+}
+
+/** `vscode.open` also reaches into files too large for extensions, and lets a view close with its tab. */
+export async function show(
+  { uri, range }: Location,
+  options: { preserveFocus?: boolean; preview?: boolean; viewColumn?: ViewColumn } = {},
+): Promise<void> {
+  const target = Uri.parse(uri);
+  const visible = window.visibleTextEditors.find(({ document }) => document.uri.toString() === target.toString());
+  await commands.executeCommand('vscode.open', target, {
+    ...options,
+    viewColumn: visible?.viewColumn ?? options.viewColumn,
+    selection: rangeOf(range),
+  });
+}

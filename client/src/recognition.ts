@@ -1,0 +1,70 @@
+// Gives documents that hold klog our language, and never undoes a choice that the user made.
+import {
+  type ExtensionContext,
+  languages,
+  Position,
+  Range,
+  TabInputText,
+  type TextDocument,
+  window,
+  workspace,
+} from 'vscode';
+import { LANGUAGE, VIEW_SCHEME } from './names';
+import { looksLikeKlog, SNIFFED_CHARACTERS } from './sniff';
+
+const CHOSEN = 'languageChosenByHand';
+const SNIFFED_LANGUAGES = new Set(['log', 'plaintext']);
+const SKIPPED_SCHEMES = new Set(['output', 'vscode', 'vscode-scm', 'comment', 'debug']);
+
+export function recognizeLogs(context: ExtensionContext, onLog: () => void): void {
+  const chosen = new Set(context.workspaceState.get<string[]>(CHOSEN));
+  // A change of language arrives as the same document opening again.
+  const seen = new WeakSet<TextDocument>();
+
+  function choose(uri: string, isChosen: boolean): void {
+    if (chosen.has(uri) === isChosen) return;
+    chosen[isChosen ? 'add' : 'delete'](uri);
+    void context.workspaceState.update(CHOSEN, [...chosen]);
+  }
+
+  function sniff(document: TextDocument): void {
+    const { uri, languageId } = document;
+    if (languageId === LANGUAGE) return onLog();
+    if (chosen.has(uri.toString()) || SKIPPED_SCHEMES.has(uri.scheme)) return;
+    const isCandidate =
+      SNIFFED_LANGUAGES.has(languageId) && workspace.getConfiguration('klogLens').get('recognizeByContent', true);
+    const head = (): string => document.getText(new Range(new Position(0, 0), document.positionAt(SNIFFED_CHARACTERS)));
+    if (uri.scheme === VIEW_SCHEME || (isCandidate && looksLikeKlog(head())))
+      void languages.setTextDocumentLanguage(document, LANGUAGE);
+  }
+
+  function opened(document: TextDocument): void {
+    if (seen.has(document)) choose(document.uri.toString(), document.languageId !== LANGUAGE);
+    seen.add(document);
+    sniff(document);
+  }
+
+  context.subscriptions.push(
+    workspace.onDidOpenTextDocument(opened),
+    // A paste, or the first lines of a file that was empty.
+    workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+      if (
+        document.languageId !== LANGUAGE &&
+        contentChanges.some(({ text, rangeOffset }) => text.length > 30 && rangeOffset < SNIFFED_CHARACTERS)
+      )
+        sniff(document);
+    }),
+    workspace.onDidChangeConfiguration(
+      (change) => change.affectsConfiguration('klogLens') && workspace.textDocuments.forEach(sniff),
+    ),
+    // The editor forgets a chosen language with the tab, and so do we.
+    window.tabGroups.onDidChangeTabs(({ closed }) => {
+      const open = window.tabGroups.all.flatMap(({ tabs }) =>
+        tabs.map(({ input }) => (input instanceof TabInputText ? input.uri.toString() : '')),
+      );
+      for (const { input } of closed)
+        if (input instanceof TabInputText && !open.includes(input.uri.toString())) choose(input.uri.toString(), false);
+    }),
+  );
+  workspace.textDocuments.forEach(opened);
+}

@@ -1,0 +1,99 @@
+import {
+  type CancellationToken,
+  CancellationTokenSource,
+  Disposable,
+  EventEmitter,
+  type ExtensionContext,
+  ProgressLocation,
+  window,
+  workspace,
+} from 'vscode';
+import { LanguageClient, RevealOutputChannelOn, State, TransportKind } from 'vscode-languageclient/node';
+import type { Notifications, Requests } from '../../server/src/lsp/protocol';
+import { LANGUAGE } from './names';
+
+/** Work that ends sooner shows no progress. */
+const QUIET_MS = 400;
+
+/** The language server. It starts when it is first needed, and the client library restarts it if it dies. */
+export class Server {
+  private readonly analysed = new EventEmitter<string>();
+  private readonly progressed = new EventEmitter<number>();
+  /** Gives the URI of a document whose analysis is new. */
+  readonly onAnalysed = this.analysed.event;
+  private client: LanguageClient | undefined;
+
+  constructor(private readonly context: ExtensionContext) {
+    context.subscriptions.push(this.analysed, this.progressed, new Disposable(() => void this.stop()));
+  }
+
+  async start(): Promise<LanguageClient> {
+    this.client ??= this.create();
+    if (this.client.state !== State.Running) await this.client.start();
+    return this.client;
+  }
+
+  async stop(): Promise<void> {
+    if (this.client?.state === State.Running) await this.client.stop();
+  }
+
+  async ask<Method extends keyof Requests>(
+    method: Method,
+    params: Requests[Method][0],
+    token?: CancellationToken,
+  ): Promise<Requests[Method][1]> {
+    const client = await this.start();
+    return token
+      ? client.sendRequest(`klogLens/${method}`, params, token)
+      : client.sendRequest(`klogLens/${method}`, params);
+  }
+
+  /** Shows progress with a cancel button if the answer takes a while. Undefined if the user cancelled. */
+  async askAtLength<Method extends keyof Requests>(
+    title: string,
+    method: Method,
+    params: Requests[Method][0],
+  ): Promise<Requests[Method][1] | undefined> {
+    const work = new CancellationTokenSource();
+    const answer = this.ask(method, params, work.token);
+    const settled = Promise.allSettled([answer]);
+    const timer = setTimeout(() => {
+      void window.withProgress(
+        { location: ProgressLocation.Notification, title, cancellable: true },
+        async (progress, token) => {
+          let shown = 0;
+          const listener = this.progressed.event((done) => {
+            progress.report({ increment: Math.max(0, done - shown) * 100 });
+            shown = Math.max(shown, done);
+          });
+          token.onCancellationRequested(() => work.cancel());
+          await settled;
+          listener.dispose();
+        },
+      );
+    }, QUIET_MS);
+    await settled;
+    clearTimeout(timer);
+    return work.token.isCancellationRequested ? undefined : answer;
+  }
+
+  private create(): LanguageClient {
+    const outputChannel = window.createOutputChannel('Klog Lens', { log: true });
+    const client = new LanguageClient(
+      'klogLens',
+      'Klog Lens',
+      { module: this.context.asAbsolutePath('dist/cli.js'), args: ['lsp'], transport: TransportKind.stdio },
+      {
+        documentSelector: [{ language: LANGUAGE }],
+        outputChannel,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+        initializationOptions: () => ({ views: true, settings: workspace.getConfiguration('klogLens') }),
+        synchronize: { configurationSection: 'klogLens' },
+      },
+    );
+    client.onNotification('klogLens/analysed', ({ uri }: Notifications['analysed']) => this.analysed.fire(uri));
+    client.onNotification('klogLens/progress', ({ done }: Notifications['progress']) => this.progressed.fire(done));
+    this.context.subscriptions.push(outputChannel);
+    return client;
+  }
+}

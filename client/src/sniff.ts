@@ -1,0 +1,22 @@
+/** `minikube logs` prints pages of other output first. */
+export const SNIFFED_CHARACTERS = 256 * 1024;
+
+const SIGNS = new RegExp(
+  [
+    String.raw`[IWEF][01]\d[0-3]\d(?:\x1b\[[\d;]*m)*[ \xa0](?:\x1b\[[\d;]*m)*\d\d:\d\d:\d\d\.\d{6}\S{0,12}[ \xa0]+\S{0,12}\d\S{0,12}[ \xa0]\S{1,200}\.(?:go|s):\d+`,
+    String.raw`Trace\[\d+\]: (?:\\*"|\[\d)`,
+    String.raw`"apiVersion\\*": ?\\*"audit\.k8s\.io`,
+    String.raw`\{\\*"ts\\*":\d{10}[\d.]*,(?:\\*"logger\\*":[^,]*,)?\\*"(?:caller|msg)`,
+    String.raw`"sourceLocation": ?\{\s*"file": ?"[^"]*\.go"`,
+  ].join('|'),
+  'g',
+);
+const NEAR_START = 500;
+const ENOUGH_SIGNS = 3;
+
+/** A text that only quotes a line or two of klog somewhere is left alone. C++ programs' glog has no Go files. */
+export function looksLikeKlog(head: string): boolean {
+  let count = 0;
+  for (const sign of head.matchAll(SIGNS)) if (sign.index < NEAR_START || ++count === ENOUGH_SIGNS) return true;
+  return false;
+}

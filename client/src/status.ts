@@ -1,0 +1,44 @@
+// The status bar: the verdict, and the time that the selection spans.
+import { type ExtensionContext, StatusBarAlignment, type TextEditor, window } from 'vscode';
+import type { CurrentLog } from './current';
+import { LANGUAGE, withoutIcons } from './names';
+import { plain } from './places';
+import type { Server } from './server';
+
+const MAX_VERDICT_CHARACTERS = 70;
+
+export function showStatus(context: ExtensionContext, server: Server, current: CurrentLog): void {
+  const verdict = window.createStatusBarItem('klogLens.verdict', StatusBarAlignment.Left);
+  const span = window.createStatusBarItem('klogLens.span', StatusBarAlignment.Right, 101);
+  Object.assign(verdict, { name: 'Klog Lens: Verdict', command: 'klogLens.showFindings' });
+  Object.assign(span, {
+    name: 'Klog Lens: Time Selected',
+    tooltip: 'The time from the first selected record to the last',
+  });
+
+  async function showSpan(editor: TextEditor | undefined): Promise<void> {
+    if (editor?.document.languageId !== LANGUAGE || editor.selection.isEmpty) return span.hide();
+    const { selection, document } = editor;
+    const range = { start: plain(selection.start), end: plain(selection.end) };
+    const text = await server.ask('timeSpanned', { uri: document.uri.toString(), range }).catch(() => null);
+    if (!selection.isEqual(editor.selection)) return;
+    span.text = `$(watch) ${text}`;
+    span[text ? 'show' : 'hide']();
+  }
+
+  context.subscriptions.push(
+    verdict,
+    span,
+    window.onDidChangeTextEditorSelection(({ textEditor }) => showSpan(textEditor)),
+    window.onDidChangeActiveTextEditor(showSpan),
+    current.onChange((shown) => {
+      if (!shown) return verdict.hide();
+      const { summary } = shown;
+      const [icon, text] =
+        typeof summary === 'string' ? ['circle-slash', summary] : [summary.severity, summary.verdict];
+      verdict.text = `$(${icon}) ${withoutIcons(text.length > MAX_VERDICT_CHARACTERS ? `${text.slice(0, MAX_VERDICT_CHARACTERS)}…` : text)}`;
+      verdict.tooltip = text;
+      verdict.show();
+    }),
+  );
+}

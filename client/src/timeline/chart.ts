@@ -1,0 +1,168 @@
+// Lays the rows of the timeline on one time axis.
+import { type ScaleLinear, scaleUtc } from 'd3-scale';
+import type { Lane, Mark, RunRow, Span, WindowContent } from '../../../server/src/lsp/protocol';
+import { type Box, type Colour, Painter } from './painter';
+
+export const GUTTER = 190;
+export const RIGHT_MARGIN = 12;
+const AXIS = 22;
+const LINE = 15;
+const MIN_BAR = 3;
+
+export interface Scene {
+  content: WindowContent;
+  x: ScaleLinear<number, number>;
+  selected: number | undefined;
+  cursor: number | undefined;
+  range: [number, number] | undefined;
+}
+
+interface Row {
+  name: string;
+  height: number;
+  draw(painter: Painter, y: number): void;
+}
+
+function boxOf({ x }: Scene, { start, end }: Pick<Span, 'start' | 'end'>, y: number, height: number): Box {
+  // Far outside the canvas, coordinates lose their precision.
+  const [from, to] = [start, end].map((time) => Math.max(-10, Math.min(x(time), 20_000)));
+  return { x: from, y, width: Math.max(MIN_BAR, to - from), height };
+}
+
+function runRow(scene: Scene, { name, phases, deaths }: RunRow): Row {
+  const draw = (painter: Painter, y: number): void => {
+    for (const [i, phase] of [...phases.entries()].sort(([, a], [, b]) => Number(b.isRunning) - Number(a.isRunning))) {
+      const box = boxOf(scene, phase, y + 2, LINE);
+      painter.fill(box, 'phase', phase.isRunning ? 0.16 : 0.35 + (i % 2) * 0.2);
+      const left = Math.max(box.x, GUTTER) + 6;
+      if (painter.widthOf(phase.label) < box.x + box.width - left) painter.text(phase.label, left, y + 10, 'text');
+      painter.targets.push({ ...box, span: phase });
+    }
+    for (const time of deaths) painter.cross(scene.x(time), y + 9.5);
+  };
+  return { name, height: LINE + 4, draw };
+}
+
+/** Every mark is drawn, and those that come first get the room for their labels. */
+function markRow(scene: Scene, name: string, marks: Mark[], lines: number): Row {
+  const draw = (painter: Painter, y: number): void => {
+    const taken: Box[] = [];
+    for (const mark of marks) {
+      const box = boxOf(scene, mark, y + 2, 8);
+      painter.fill(box, mark.kind);
+      painter.targets.push({ ...box, span: mark });
+      const label = painter.fitted(mark.label, 330);
+      const width = painter.widthOf(label) + 10;
+      const anchor = Math.max(box.x, GUTTER);
+      const isTurned = anchor + width > painter.width;
+      const x = isTurned ? anchor - width : anchor;
+      const spots = Array.from({ length: lines }, (_, line) => ({
+        x,
+        y: y + 11 + line * (LINE - 2),
+        width,
+        height: LINE - 2,
+      }));
+      const spot = spots.find((own) =>
+        taken.every((other) => other.y !== own.y || other.x > x + width || other.x + other.width < x),
+      );
+      if (!spot) continue;
+      taken.push(spot);
+      painter.fill({ x: anchor, y: spot.y, width: 1.5, height: spot.height - 1 }, mark.kind);
+      painter.text(label, x + 4, spot.y + 6.5, 'text');
+      painter.targets.push({ ...spot, span: mark });
+    }
+  };
+  return { name, height: 14 + lines * (LINE - 2), draw };
+}
+
+/** Heights follow the square root, so that one error shows beside a thousand info lines. */
+function histogramRow(scene: Scene): Row {
+  const { histogram, from, to } = scene.content;
+  const height = 32;
+  const draw = (painter: Painter, y: number): void => {
+    const most = Math.sqrt(Math.max(1, ...histogram.map(([info, warning, error]) => info + warning + error)));
+    const binMs = (to - from) / histogram.length;
+    histogram.forEach(([info, warning, error], bin) => {
+      for (const [colour, count] of [
+        ['info', info + warning + error],
+        ['warning', warning + error],
+        ['error', error],
+      ] as [Colour, number][]) {
+        const tall = count === 0 ? 0 : Math.max(2, (Math.sqrt(count) / most) * (height - 4));
+        painter.fill(
+          boxOf(scene, { start: from + bin * binMs, end: from + (bin + 0.8) * binMs }, y + height - 1 - tall, tall),
+          colour,
+        );
+      }
+    });
+  };
+  return { name: 'Records', height, draw };
+}
+
+function laneRow(scene: Scene, { name, bars }: Lane, lane: number): Row {
+  const draw = (painter: Painter, y: number): void => {
+    for (const bar of bars) {
+      const box = boxOf(scene, bar, y + 2, LINE - 4);
+      painter.fill(box, bar.cause, bar.inferred ? 0.35 : 0.9);
+      if (bar.inferred || box.width > 8) painter.outline(box, bar.inferred ? bar.cause : 'background');
+      painter.targets.push({ ...box, span: bar, lane });
+    }
+    for (const bar of bars) {
+      const box = boxOf(scene, bar, y, LINE);
+      if (bar.failed) painter.cross(scene.x(bar.end), y + LINE / 2);
+      if (bar.record === scene.selected) painter.outline({ ...box, x: box.x - 2, width: box.width + 4 }, 'text', 2);
+    }
+  };
+  return { name, height: LINE, draw };
+}
+
+function drawAxis(painter: Painter, { x }: Scene): void {
+  const [from, to] = x.domain();
+  const count = Math.max(2, (painter.width - GUTTER) / 110);
+  const stepMs = (to - from) / count;
+  for (const tick of scaleUtc([from, to], [0, 1]).ticks(count)) {
+    const stamp = tick.toISOString().replace('T', ' ');
+    painter.fill({ x: x(tick), y: AXIS - 4, width: 1, height: painter.height }, 'grid');
+    painter.text(
+      stamp.slice(to - from > 86_400_000 ? 5 : 11, stepMs < 800 ? 23 : stepMs < 50_000 ? 19 : 16),
+      x(tick),
+      9,
+      'faint',
+      'center',
+    );
+  }
+}
+
+export function draw(canvas: HTMLCanvasElement, scene: Scene): Painter {
+  const { content, x, cursor, range } = scene;
+  const rows = [
+    ...content.runs.map((run) => runRow(scene, run)),
+    ...(content.hasServices ? [markRow(scene, 'Services', content.services, 2)] : []),
+    histogramRow(scene),
+    markRow(scene, 'Failures', content.problems, content.problems.length > 4 ? 4 : 2),
+    markRow(scene, 'Stalls', content.stalls, 2),
+    ...content.lanes.map((lane, i) => laneRow(scene, lane, i)),
+  ];
+  const firstLane = rows.length - content.lanes.length;
+  const tops = rows.reduce((all, row) => [...all, all[all.length - 1] + row.height], [AXIS]);
+  const painter = new Painter(canvas, canvas.clientWidth, tops[rows.length] + 4);
+  const { width, height } = painter;
+  drawAxis(painter, scene);
+  for (const stall of content.stalls) painter.fill(boxOf(scene, stall, tops[firstLane], height), stall.kind, 0.1);
+  rows.forEach((row, i) => row.draw(painter, tops[i]));
+  if (range)
+    painter.fill(boxOf(scene, { start: Math.min(...range), end: Math.max(...range) }, 0, height), 'focus', 0.25);
+  if (cursor !== undefined) painter.fill({ x: x(cursor), y: AXIS - 4, width: 1, height }, 'focus');
+  painter.fill({ x: 0, y: 0, width: GUTTER - 1, height }, 'background');
+  rows.forEach((row, i) => {
+    if (i <= firstLane) painter.fill({ x: 0, y: tops[i], width, height: 1 }, 'grid');
+    painter.text(
+      painter.fitted(row.name, GUTTER - 14),
+      GUTTER - 8,
+      tops[i] + Math.min(row.height / 2, 10),
+      i < firstLane ? 'text' : 'faint',
+      'right',
+    );
+  });
+  return painter;
+}

@@ -1,0 +1,218 @@
+// The timeline page: zoom, selection and keys. It draws what it is sent, and asks for each window that it shows.
+import { scaleLinear } from 'd3-scale';
+import { select } from 'd3-selection';
+import { type D3ZoomEvent, zoom, zoomIdentity, type ZoomTransform } from 'd3-zoom';
+import type { WindowContent } from '../../../server/src/lsp/protocol';
+import { draw, GUTTER, RIGHT_MARGIN, type Scene } from './chart';
+import type { FromPage, ToPage } from './messages';
+import type { Target } from './painter';
+import './style.css';
+import { element, waterfallOf } from './waterfall';
+
+type Interval = [from: number, to: number];
+
+declare function acquireVsCodeApi(): {
+  postMessage(message: FromPage): void;
+  getState(): { window?: Interval } | undefined;
+  setState(state: { window?: Interval }): void;
+};
+
+const NARROWEST_MS = 5;
+const REACH_PIXELS = 4;
+const LEGEND = ['etcd', 'webhook', 'response', 'apiserver', 'unknown', 'inferred', 'failed', 'warning', 'error'];
+
+const host = acquireVsCodeApi();
+const part = (id: string): HTMLElement => document.getElementById(id) as HTMLElement;
+const canvas = part('chart') as HTMLCanvasElement;
+const whole = scaleLinear();
+const zooming = zoom<HTMLCanvasElement, unknown>()
+  .filter((event: MouseEvent) => !event.shiftKey && !event.button)
+  .clickDistance(3);
+const state: Omit<Scene, 'content'> & { content?: WindowContent } = {
+  x: whole,
+  selected: undefined,
+  cursor: undefined,
+  range: undefined,
+};
+let targets: Target[] = [];
+let isAsking = false;
+let isDrawDue = false;
+
+function redraw(): void {
+  if (isDrawDue) return;
+  isDrawDue = true;
+  requestAnimationFrame(() => {
+    isDrawDue = false;
+    if (state.content) targets = draw(canvas, { ...state, content: state.content }).targets;
+    canvas.dataset.window = state.x.domain().join();
+  });
+}
+
+/** One request at a time: while it is out, what is at hand is drawn at the new scale. */
+function askForWindow(): void {
+  const [from, to] = state.x.domain();
+  if (!isAsking) host.postMessage({ type: 'window', from, to, pixels: canvas.clientWidth - GUTTER });
+  isAsking = true;
+}
+
+function transformFor([from, to]: Interval): ZoomTransform {
+  const [left, right] = whole.range();
+  const scale = Math.max(1, (right - left) / (whole(to) - whole(from)));
+  return scale === 1 ? zoomIdentity : zoomIdentity.translate(left - whole(from) * scale, 0).scale(scale);
+}
+
+function fit(): void {
+  const [start, end] = whole.domain();
+  const [left, right] = [GUTTER, Math.max(GUTTER + 50, canvas.clientWidth - RIGHT_MARGIN)];
+  const extent: [[number, number], [number, number]] = [
+    [left, 0],
+    [right, 1],
+  ];
+  whole.range([left, right]);
+  zooming
+    .extent(extent)
+    .translateExtent(extent)
+    .scaleExtent([1, Math.max(1, (end - start) / NARROWEST_MS)]);
+  zooming.transform(select(canvas), transformFor(host.getState()?.window ?? [start, end]));
+}
+
+function bringIntoView(time: number): void {
+  const [from, to] = state.x.domain();
+  if (time < from || time > to) zooming.translateTo(select(canvas), whole(time), 0);
+}
+
+function targetAt({ offsetX, offsetY }: MouseEvent): Target | undefined {
+  const distanceOf = ({ x, width }: Target): number => Math.max(0, x - offsetX, offsetX - x - width);
+  const near = targets.filter(
+    (target) =>
+      offsetX >= GUTTER &&
+      offsetY >= target.y - 2 &&
+      offsetY <= target.y + target.height + 2 &&
+      distanceOf(target) <= REACH_PIXELS,
+  );
+  return near.sort((a, b) => distanceOf(a) - distanceOf(b) || a.width - b.width).at(0);
+}
+
+function choose(record: number | undefined, takesFocus = false): void {
+  if (record === undefined) return;
+  state.selected = record;
+  host.postMessage({ type: 'select', record, takesFocus });
+  redraw();
+}
+
+/** Left and right go through the calls in time; up and down go to the nearest call of another lane. */
+function step(across: number, down: number): void {
+  const bars = targets
+    .filter(({ lane }) => lane !== undefined)
+    .sort((a, b) => a.span.start - b.span.start || a.span.record - b.span.record);
+  const at = bars.findIndex(({ span }) => span.record === state.selected);
+  if (at < 0) return choose(bars.at(across < 0 ? -1 : 0)?.span.record);
+  const lanesAway = ({ lane = 0 }: Target): number => (lane - (bars[at].lane ?? 0)) * down;
+  const others = bars
+    .filter((bar) => lanesAway(bar) > 0)
+    .sort((a, b) => lanesAway(a) - lanesAway(b) || Math.abs(a.x - bars[at].x) - Math.abs(b.x - bars[at].x));
+  const next = down === 0 ? bars.slice(Math.max(0, at + across), at + across + 1).at(0) : others.at(0);
+  if (next) choose(next.span.record);
+  else pan(across);
+}
+
+function pan(direction: number): void {
+  const [from, to] = state.x.domain();
+  zooming.translateTo(select(canvas), whole((from + to) / 2 + (direction * (to - from)) / 4), 0);
+}
+
+function scaleBy(factor: number): void {
+  const chosen = targets.find(({ span, lane }) => lane !== undefined && span.record === state.selected);
+  zooming.scaleBy(select(canvas), factor, chosen && [state.x((chosen.span.start + chosen.span.end) / 2), 0]);
+}
+
+function openRange(): void {
+  const range = state.range ?? state.x.domain();
+  host.postMessage({ type: 'range', from: Math.min(...range), to: Math.max(...range) });
+}
+
+function showWhole(): void {
+  zooming.transform(select(canvas), zoomIdentity);
+}
+
+const KEYS = new Map<string, (event: KeyboardEvent) => void>([
+  ['ArrowLeft', ({ shiftKey }): void => (shiftKey ? pan(-1) : step(-1, 0))],
+  ['ArrowRight', ({ shiftKey }): void => (shiftKey ? pan(1) : step(1, 0))],
+  ['ArrowUp', (): void => step(0, -1)],
+  ['ArrowDown', (): void => step(0, 1)],
+  ['+', (): void => scaleBy(2)],
+  ['=', (): void => scaleBy(2)],
+  ['-', (): void => scaleBy(0.5)],
+  ['0', showWhole],
+  ['f', openRange],
+  ['Enter', (): void => choose(state.selected, true)],
+  ['Escape', (): void => (state.range = undefined)],
+]);
+
+function receive(message: ToPage): void {
+  if (message.type === 'log') {
+    const [start, end] = message.span;
+    const margin = Math.max(NARROWEST_MS, (end - start) / 100);
+    part('verdict').textContent = message.verdict;
+    whole.domain([start - margin, end + margin]);
+    isAsking = false;
+    fit();
+  } else if (message.type === 'content') {
+    const [from, to] = state.x.domain();
+    state.content = message.content;
+    isAsking = false;
+    if (from !== message.content.from || to !== message.content.to) askForWindow();
+  } else if (message.type === 'call') {
+    state.selected = message.call?.record;
+    part('call').replaceChildren(...(message.call ? waterfallOf(message.call) : []));
+  } else if (message.type === 'cursor') bringIntoView((state.cursor = message.time));
+  else part('verdict').textContent = message.text;
+  redraw();
+}
+
+zooming.on('zoom', ({ transform }: D3ZoomEvent<HTMLCanvasElement, unknown>) => {
+  state.x = transform.rescaleX(whole);
+  host.setState({ window: transform.k > 1 ? (state.x.domain() as Interval) : undefined });
+  askForWindow();
+  redraw();
+});
+select(canvas).call(zooming);
+
+canvas.addEventListener('keydown', (event) => {
+  const act = event.ctrlKey || event.metaKey || event.altKey ? undefined : KEYS.get(event.key);
+  if (!act) return;
+  event.preventDefault();
+  act(event);
+  redraw();
+});
+canvas.addEventListener('click', (event) => {
+  canvas.focus({ preventScroll: true });
+  if (event.shiftKey) return;
+  state.range = undefined;
+  choose(targetAt(event)?.span.record);
+  redraw();
+});
+canvas.addEventListener('pointerdown', ({ shiftKey, offsetX }) => {
+  if (shiftKey) state.range = [state.x.invert(offsetX), state.x.invert(offsetX)];
+});
+canvas.addEventListener('pointermove', (event) => {
+  if (event.shiftKey && event.buttons === 1 && state.range) {
+    state.range[1] = state.x.invert(event.offsetX);
+    redraw();
+  }
+  const [tip, target] = [part('tip'), event.buttons === 0 ? targetAt(event) : undefined];
+  Object.assign(tip, { hidden: !target, textContent: target?.span.label ?? '' });
+  Object.assign(tip.style, {
+    left: `${Math.max(0, Math.min(event.offsetX + 12, canvas.clientWidth - tip.offsetWidth))}px`,
+    top: `${event.offsetY - 28}px`,
+  });
+  canvas.classList.toggle('pointing', target !== undefined);
+});
+canvas.addEventListener('pointerleave', () => (part('tip').hidden = true));
+part('whole').addEventListener('click', showWhole);
+part('open').addEventListener('click', openRange);
+part('legend').append(...LEGEND.map((kind) => element('li', '', element('span', `swatch ${kind}`), kind)));
+addEventListener('message', ({ data }: MessageEvent<ToPage>) => receive(data));
+addEventListener('resize', () => state.content && fit());
+new MutationObserver(redraw).observe(document.documentElement, { attributes: true });
+host.postMessage({ type: 'ready' });
