@@ -3,7 +3,7 @@ import { type ScaleLinear, scaleUtc } from 'd3-scale';
 import type { Lane, Mark, RunRow, Span, WindowContent } from '../../../server/src/lsp/protocol';
 import { type Box, type Colour, Painter } from './painter';
 
-export const GUTTER = 190;
+export const GUTTER = 230;
 export const RIGHT_MARGIN = 12;
 const AXIS = 22;
 const LINE = 15;
@@ -139,7 +139,7 @@ export function draw(canvas: HTMLCanvasElement, scene: Scene): Painter {
     ...content.runs.map((run) => runRow(scene, run)),
     ...(content.hasServices ? [markRow(scene, 'Services', content.services, 2)] : []),
     histogramRow(scene),
-    markRow(scene, 'Failures', content.problems, content.problems.length > 4 ? 4 : 2),
+    ...(content.hasProblems ? [markRow(scene, 'Failures', content.problems, content.problems.length > 4 ? 4 : 2)] : []),
     markRow(scene, 'Stalls', content.stalls, 2),
     ...content.lanes.map((lane, i) => laneRow(scene, lane, i)),
   ];

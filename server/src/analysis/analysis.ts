@@ -30,6 +30,7 @@ export class Analysis {
   private readonly latestEnds: number[] = [];
   private firstTime = NaN;
   private withdrawalsSeen = 0;
+  private joinedRows = 0;
 
   constructor(
     readonly log: Log,
@@ -49,7 +50,7 @@ export class Analysis {
     yield 1;
     this.survey();
     this.leases = findLeases(log, calls, this.problems, this.settings.renewDeadlineSeconds * 1000);
-    this.clients = new Clients(log, calls);
+    this.clients = new Clients(log, calls, this.leases);
     return this;
   }
 
@@ -81,42 +82,45 @@ export class Analysis {
 
   /** The first evidence row after a quiet gap that no new or withdrawn row reaches back across. */
   private firstOpenRow(): number {
-    const { latestEnds } = this;
+    const { latestEnds, joinedRows } = this;
     const { evidence, records, parts } = this.log;
     const withdrawals = parts[0].marker.withdrawals.slice(this.withdrawalsSeen);
-    this.withdrawalsSeen += withdrawals.length;
-    const endOf = (row: number): number => records.time[evidence.record[row]];
     // Learning the year moves every time.
-    let first =
-      records.time[0] === this.firstTime ? Math.min(latestEnds.length, ...withdrawals.map(({ row }) => row)) : 0;
-    let start = Math.min(...withdrawals.map((withdrawal) => withdrawal.start));
+    const isAsBefore = records.time[0] === this.firstTime;
+    this.withdrawalsSeen += withdrawals.length;
     this.firstTime = records.time[0];
-    latestEnds.length = first;
-    for (let row = first; row < evidence.length; row++) {
+    this.joinedRows = evidence.length;
+    let first = isAsBefore ? Math.min(joinedRows, ...withdrawals.map(({ row }) => row)) : 0;
+    let start = Math.min(...withdrawals.map((withdrawal) => withdrawal.start));
+    const endOf = (row: number): number => records.time[evidence.record[row]];
+    latestEnds.length = Math.min(latestEnds.length, first);
+    for (let row = latestEnds.length; row < first; row++)
       latestEnds.push(Math.max(endOf(row), row > 0 ? latestEnds[row - 1] : 0));
+    for (let row = first; first > 0 && row < evidence.length; row++)
       start = Math.min(start, endOf(row) - evidence.ms[row]);
-    }
     for (; first > 0 && latestEnds[first - 1] >= start - GAP_MS; first--)
       start = Math.min(start, endOf(first - 1) - evidence.ms[first - 1]);
     return first;
   }
 
   private survey(): void {
-    const { time, topic, severity, kind, length } = this.log.records;
-    const problems: number[] = [];
-    let start = time[0];
-    let end = time[0];
-    for (let record = 0; record < length; record++) {
-      if (time[record] < start) start = time[record];
-      if (time[record] > end) end = time[record];
-      const isProblem =
-        topic[record] === 0
-          ? severity[record] !== Severity.Info && kind[record] === Kind.Message
-          : IS_PROBLEM[topic[record]];
-      if (isProblem) problems.push(record);
-    }
-    for (const stall of this.stalls) if (stall.start < start) start = stall.start;
-    this.problems = problems;
-    this.span = [start, end];
+    const { topic, severity, kind, time, length } = this.log.records;
+    const { all } = this.runs;
+    const problemCandidates = this.runs.flagged;
+    const audited = [
+      kind.subarray(0, length).indexOf(Kind.Audit),
+      kind.subarray(0, length).lastIndexOf(Kind.Audit),
+    ].filter((record) => record >= 0);
+    const times = [
+      ...all.flatMap(({ start, end }) => [start, end]),
+      ...audited.map((record) => time[record]),
+      this.stalls.at(0)?.start ?? time[0],
+    ];
+    this.problems = problemCandidates.filter((record) =>
+      topic[record] === 0
+        ? severity[record] !== Severity.Info && kind[record] === Kind.Message
+        : IS_PROBLEM[topic[record]],
+    );
+    this.span = [times.reduce((a, b) => Math.min(a, b)), times.reduce((a, b) => Math.max(a, b))];
   }
 }

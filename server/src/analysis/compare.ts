@@ -5,7 +5,7 @@ import { verdictOf } from './findings/verdict';
 import { CAUSE_NAMES } from './knowledge/terms';
 import { groupBy, largest } from './lists';
 import type { Run } from './runs/run';
-import { type Arrival, arrivalsOf, bootOf, nameOfRun } from './runs/summary';
+import { bootOf, nameOfRun, servicesOf } from './runs/summary';
 
 /** A figure of A and of B. Null where that run does not have it. */
 export interface Pair {
@@ -113,11 +113,16 @@ export function compare(a: Analysis, b: Analysis): Comparison {
   const [ours, theirs] = [a, b].map((analysis) => {
     const { log } = analysis;
     const run = mainRunOf(analysis);
-    const arrivals: Arrival[] = run ? arrivalsOf(log, run, 'service') : [];
+
     return {
       run: { file: log.parts[0].name, name: run ? nameOfRun(log, run) : 'audit events', boot: run ? bootOf(run) : '' },
       phases: run?.phases.map((phase): [string, number] => [run.nameOf(phase), phase.end - phase.start]) ?? [],
-      services: arrivals.map(({ name, atMs }): [string, number] => [name, atMs]),
+      services: run
+        ? servicesOf(log, run).map((record): [string, number] => [
+            log.subjectOf(record),
+            log.records.time[record] - run.start,
+          ])
+        : [],
       stalls: stallFigures(analysis),
       findings: findingFigures(analysis),
     };

@@ -21,3 +21,17 @@ export function largest<T>(items: readonly T[], limit: number, keyOf: (item: T) 
   }
   return trim().map((i) => items[i]);
 }
+
+/** Where a column holds one of the values, from `first` up to `end`. For rare values the engine's search beats any loop. */
+export function rowsWith(
+  column: Uint8Array | Uint16Array,
+  values: readonly number[],
+  first: number,
+  end: number,
+): number[] {
+  const used = column.subarray(0, end);
+  const rows: number[] = [];
+  for (const value of values)
+    for (let row = used.indexOf(value, first); row >= 0; row = used.indexOf(value, row + 1)) rows.push(row);
+  return values.length > 1 ? Array.from(Uint32Array.from(rows).sort()) : rows;
+}

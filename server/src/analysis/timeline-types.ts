@@ -40,7 +40,9 @@ export interface RunRow {
 
 export interface WindowContent extends TimeWindow {
   runs: RunRow[];
+  /** In the whole log, so that rows do not come and go. */
   hasServices: boolean;
+  hasProblems: boolean;
   services: Mark[];
   histogram: number[][];
   /** The weightiest first, as their labels compete for room. */

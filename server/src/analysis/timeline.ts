@@ -6,7 +6,7 @@ import type { Finding } from './findings/finding';
 import { stallTitle, weightOf } from './findings/stalls';
 import { CAUSE_NAMES, Failure, Phase } from './knowledge/terms';
 import { largest } from './lists';
-import { nameOfRun } from './runs/summary';
+import { nameOfRun, servicesOf } from './runs/summary';
 import type { Bar, Lane, Mark, RunRow, TimeWindow, WindowContent } from './timeline-types';
 import { counted, duration } from './words';
 
@@ -152,14 +152,15 @@ export function windowOf(
     label,
     kind,
   });
-  const services = runs.all
-    .flatMap((run) => run.arrivals)
-    .filter((record) => log.topicOf(record).effect === 'service' && isVisible(time[record]));
+  const everyService = runs.all.flatMap((run) => servicesOf(log, run));
+  const services = everyService.filter((record) => isVisible(time[record]));
+  const problems = findings.filter(({ code, severity }) => code !== 'slow-call' && severity !== 'info');
   const stride = Math.ceil(services.length / MAX_MARKS);
   return {
     ...window,
     runs: runRowsIn(analysis, window),
-    hasServices: runs.all.some((run) => run.arrivals.some((record) => log.topicOf(record).effect === 'service')),
+    hasServices: everyService.length > 0,
+    hasProblems: problems.length > 0,
     services: services
       .filter((_, i) => i % stride === 0)
       .map((record) => markAt(record, log.subjectOf(record).replace(/^.*\//, ''), 'service')),
@@ -175,8 +176,7 @@ export function windowOf(
       label: stallTitle(analysis, stall),
       kind: CAUSE_NAMES[stall.cause],
     })),
-    problems: findings
-      .filter(({ code, severity }) => code !== 'slow-call' && severity !== 'info')
+    problems: problems
       .flatMap((finding) =>
         (finding.marks?.length ? finding.marks : [finding]).map(({ record }) =>
           markAt(record, problemLabel(finding), finding.severity === 'error' ? 'error' : 'warning'),

@@ -1,5 +1,5 @@
 // How figures, times and log text are put into sentences.
-import { isDated } from '../klog/clock';
+import { DAY_MS, isDated } from '../klog/clock';
 
 /** Controls, and the marks that reorder text. */
 const UNPRINTABLE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
@@ -33,14 +33,23 @@ export function seconds(ms: number): string {
   return `${(ms / 1000).toFixed(1)} s`;
 }
 
-/** `2026-04-23T01:15:23.243`, or `--04-23T…` while no year is known. */
+const TWO = Array.from({ length: 60 }, (_, n) => String(n).padStart(2, '0'));
+let latestDay = { start: NaN, text: '' };
+
+/** `2026-04-23T01:15:23.243`, or `--04-23T…` while no year is known. A report has thousands, and Date is slow. */
 export function stamp(time: number): string {
-  const iso = new Date(time).toISOString().slice(0, -1);
-  return isDated(time) ? iso : `-${iso.slice(4)}`;
+  const start = Math.floor(time / DAY_MS) * DAY_MS;
+  if (start !== latestDay.start) {
+    const iso = new Date(start).toISOString().slice(0, -13);
+    latestDay = { start, text: isDated(time) ? iso : `-${iso.slice(4)}` };
+  }
+  return latestDay.text + clock(time, true);
 }
 
 export function clock(time: number, withMilliseconds = false): string {
-  return new Date(time).toISOString().slice(-13, withMilliseconds ? -1 : -5);
+  const ms = Math.floor(time - Math.floor(time / DAY_MS) * DAY_MS);
+  const text = `${TWO[(ms / 3_600_000) | 0]}:${TWO[((ms / 60_000) | 0) % 60]}:${TWO[((ms / 1000) | 0) % 60]}`;
+  return withMilliseconds ? `${text}.${String(ms % 1000).padStart(3, '0')}` : text;
 }
 
 export function figure(count: number): string {

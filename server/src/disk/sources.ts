@@ -1,5 +1,10 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import type { Bytes, Source } from '../input/source';
+import type { Bytes, Chunk, Source } from '../input/source';
+
+function chunkIn(buffer: Buffer): Chunk {
+  // One class of array everywhere keeps the scanner's code monomorphic.
+  return { text: buffer.toString('latin1'), codes: new Uint8Array(buffer.buffer, buffer.byteOffset, buffer.length) };
+}
 
 /** Text in memory, encoded once. */
 export class TextSource implements Source {
@@ -13,6 +18,10 @@ export class TextSource implements Source {
 
   read(from: number, to: number): Bytes {
     return this.buffer.toString('latin1', from, Math.min(to, this.size));
+  }
+
+  readChunk(from: number, to: number): Chunk {
+    return chunkIn(this.buffer.subarray(from, Math.min(to, this.size)));
   }
 
   append(text: string): void {
@@ -46,23 +55,26 @@ export class FileSource implements Source {
     const to = Math.min(end, this.size);
     if (to <= from) return '';
     if (from < held.from || to > held.to) {
-      // The descriptor's number may belong to another file by now.
-      if (this.isClosed) throw new Error('the file is no longer open');
       const length = Math.max(to - from, BLOCK_BYTES);
       if (length > this.buffer.length) this.buffer = Buffer.allocUnsafe(length);
-      held.to = (held.from = from) + readSync(this.descriptor, this.buffer, 0, length, from);
+      held.to = (held.from = from) + this.readInto(this.buffer.subarray(0, length), from);
     }
     return this.buffer.toString('latin1', from - held.from, Math.min(to, held.to) - held.from);
   }
 
-  /** As the file is now, whatever was read before. */
-  readAfresh(from: number, to: number): Bytes {
-    this.held.to = 0;
-    return this.read(from, to);
+  readChunk(from: number, to: number): Chunk {
+    const buffer = Buffer.allocUnsafeSlow(to - from);
+    return chunkIn(buffer.subarray(0, this.readInto(buffer, from)));
   }
 
   close(): void {
     if (!this.isClosed) closeSync(this.descriptor);
     this.isClosed = true;
+  }
+
+  private readInto(buffer: Buffer, from: number): number {
+    // The descriptor's number may belong to another file by now.
+    if (this.isClosed) throw new Error('the file is no longer open');
+    return readSync(this.descriptor, buffer, 0, buffer.length, from);
   }
 }

@@ -1,12 +1,11 @@
 import { firstWhere } from './search';
-import type { Bytes } from './source';
+import { type Bytes, type Chunk, codesOf } from './source';
 
 /** Receives a range of the source, with the escapes that turn it back into text (see `escapes.ts`). */
 export type Cover = (from: number, to: number, escapes: number) => void;
 
 /** Text that knows where each of its bytes came from. */
-export interface Mapped {
-  readonly text: Bytes;
+export interface Mapped extends Chunk {
   /** At a seam, `isEnd` picks the end of what precedes it and not the start of what follows. */
   toSource(index: number, isEnd: boolean): number;
   /** Undefined where the offset lies in a wrapper. */
@@ -19,7 +18,12 @@ export class Raw implements Mapped {
   constructor(
     readonly text: Bytes,
     readonly base: number,
+    private knownCodes?: Uint8Array,
   ) {}
+
+  get codes(): Uint8Array {
+    return (this.knownCodes ??= codesOf(this.text));
+  }
 
   toSource(index: number): number {
     return this.base + index;
@@ -49,7 +53,13 @@ export class Rewritten implements Mapped {
   text: Bytes = '';
   private readonly segments: Segment[] = [];
 
+  private knownCodes: Uint8Array | undefined;
+
   constructor(private readonly escape = 0) {}
+
+  get codes(): Uint8Array {
+    return this.knownCodes?.length === this.text.length ? this.knownCodes : (this.knownCodes = codesOf(this.text));
+  }
 
   copy(parent: Mapped, from: number, to: number): this {
     return this.put(parent.text.slice(from, to), parent, from, to);

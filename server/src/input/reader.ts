@@ -54,11 +54,11 @@ export class Reader {
     const { offset, source } = this;
     for (let length = this.chunkBytes; ; length *= 4) {
       const wanted = Math.min(length, MAX_RECORD_BYTES, source.size - offset);
-      const bytes = source.read(offset, offset + wanted);
+      const { text: bytes, codes } = source.readChunk(offset, offset + wanted);
       if (bytes.length < wanted) throw new Error('the file shrank while it was being read');
       const isLast = offset + wanted === source.size;
       // A CR at the chunk's end may be half of a CRLF.
-      const chunk = new Raw(withLineFeeds(!isLast && bytes.endsWith('\r') ? bytes.slice(0, -1) : bytes), offset);
+      const chunk = new Raw(withLineFeeds(!isLast && bytes.endsWith('\r') ? bytes.slice(0, -1) : bytes), offset, codes);
       if (this.readRows(chunk, isLast, wanted === MAX_RECORD_BYTES)) return;
     }
   }
@@ -102,7 +102,8 @@ export class Reader {
     const end = rows[rows.length - 1];
     let first = rows.length - 2;
     while (first > 0 && end - rows[first - 2] < this.chunkBytes) first -= 2;
-    const chunk = new Raw(withLineFeeds(this.source.read(rows[first], end + 1)), rows[first]);
+    const { text, codes } = this.source.readChunk(rows[first], Math.min(end + 1, this.source.size));
+    const chunk = new Raw(withLineFeeds(text), rows[first], codes);
     const isDecorated = mayBeDecorated(chunk.text);
     for (; rows.length > first; rows.length -= 2) {
       this.unwrapper.row(chunk, rows[rows.length - 2] - chunk.base, rows[rows.length - 1] - chunk.base, isDecorated);

@@ -1,10 +1,21 @@
 /** UTF-8 held one byte per character. Indexes are byte offsets, and the engine's fast string search applies. */
 export type Bytes = string;
 
+/**
+ * The same bytes twice. The string is for searching, which the engine does natively; the array is for reading
+ * single bytes, which costs a third of what `charCodeAt` does and compiles sooner.
+ */
+export interface Chunk {
+  readonly text: Bytes;
+  readonly codes: Uint8Array;
+}
+
 /** A log's content. It may grow; any other change needs a new reading. */
 export interface Source {
   readonly size: number;
   read(from: number, to: number): Bytes;
+  /** For the scanner, which may keep it. */
+  readChunk(from: number, to: number): Chunk;
 }
 
 export enum Char {
@@ -23,21 +34,34 @@ export enum Char {
   Colon = 58,
   Less = 60,
   Equals = 61,
+  UpperD = 68,
+  UpperE = 69,
+  UpperF = 70,
+  UpperI = 73,
+  UpperT = 84,
+  UpperW = 87,
   OpenBracket = 91,
   Backslash = 92,
   CloseBracket = 93,
-  OpenBrace = 123,
 }
 
 const NOT_ASCII = /[\u0080-\uffff]/;
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 const encoder = new TextEncoder();
 
+export function codesOf(bytes: Bytes): Uint8Array {
+  const codes = new Uint8Array(bytes.length);
+  if (!NOT_ASCII.test(bytes)) encoder.encodeInto(bytes, codes);
+  else for (let at = 0; at < bytes.length; at++) codes[at] = bytes.charCodeAt(at);
+  return codes;
+}
+
+export function chunkOf(text: Bytes): Chunk {
+  return { text, codes: codesOf(text) };
+}
+
 export function toText(bytes: Bytes): string {
-  if (!NOT_ASCII.test(bytes)) return bytes;
-  const array = new Uint8Array(bytes.length);
-  for (let at = 0; at < bytes.length; at++) array[at] = bytes.charCodeAt(at);
-  return decoder.decode(array);
+  return NOT_ASCII.test(bytes) ? decoder.decode(codesOf(bytes)) : bytes;
 }
 
 export function toBytes(text: string): Bytes {

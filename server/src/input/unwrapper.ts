@@ -1,9 +1,9 @@
-import { findAnchor, isTextAnchorAt, jsonKindOf } from './anchors';
+import { findAnchor, isTextAnchorAgain, isTextAnchorAt, jsonKindOf } from './anchors';
 import { type Columns, readRow } from './columns';
 import { Escape, hasEscape, mayBeDecorated, unescape } from './escapes';
 import type { Layout } from './layout';
 import { MAX_PAYLOAD_DEPTH } from './limits';
-import { type Mapped, Rewritten } from './mapped';
+import { type Mapped, type Raw, Rewritten } from './mapped';
 import { type Payload, payloadAfter, payloadAround, streamAround } from './payload';
 import { endOfPrefix, type Prefix, Prefixes } from './prefix';
 import { type Bytes, Char, detached } from './source';
@@ -21,6 +21,8 @@ export enum LineKind {
 
 export interface LineSink {
   line(mapped: Mapped, from: number, to: number, kind: LineKind, stream: Bytes): void;
+  /** A shortcut for a line with no wrappers: true if it plainly continues the latest record, and has been taken. */
+  extend(mapped: Raw, from: number, to: number): boolean;
 }
 
 /** What the last anchored line taught about one level of quoting. */
@@ -42,6 +44,9 @@ function joinNames(outer: Bytes, inner: Bytes): Bytes {
 export class Unwrapper {
   /** No line was waiting for a further part when the current row began. */
   isBetweenLines = true;
+  /** The latest line had no wrappers. */
+  private isBare = false;
+  private readonly isLineByLine: boolean;
   private readonly levels = Array.from({ length: MAX_PAYLOAD_DEPTH + 1 }, () => new Level());
   private readonly parts = new Map<Bytes, { text: Rewritten; depth: number }>();
   /** The stream that is inside a `key=<` value, whose lines may quote other logs. */
@@ -50,9 +55,12 @@ export class Unwrapper {
   constructor(
     private readonly layout: Layout,
     private readonly sink: LineSink,
-  ) {}
+  ) {
+    this.isLineByLine = !layout.columns && !layout.wrapWidth && !layout.entryStart;
+  }
 
-  row(mapped: Mapped, from: number, to: number, isDecorated: boolean): void {
+  row(mapped: Raw, from: number, to: number, isDecorated: boolean): void {
+    if (this.isBare && !isDecorated && this.sink.extend(mapped, from, to)) return;
     this.isBetweenLines = this.parts.size === 0;
     const { columns, wrapWidth } = this.layout;
     if (columns) this.tableRow(mapped, from, to, columns);
@@ -102,16 +110,17 @@ export class Unwrapper {
 
   /** The common cases, which allocate nothing: the line looks like the one before it. */
   private line(mapped: Mapped, from: number, to: number, depth: number, outer: Bytes): void {
-    const { text } = mapped;
+    const { text, codes } = mapped;
     const level = this.levels[depth];
     const { prefix } = level;
     const start = prefix ? endOfPrefix(prefix, text, from) : from;
     if (start >= 0 && start < to) {
       const stream = prefix ? joinNames(outer, prefix.name) : outer;
-      if (this.valueStream === stream && text.charCodeAt(start) === Char.Tab) {
+      if (this.valueStream === stream && codes[start] === Char.Tab) {
         return this.emit(mapped, start, to, LineKind.Plain, stream, depth, prefix);
       }
-      if (isTextAnchorAt(text, start)) return this.emit(mapped, start, to, LineKind.Anchored, stream, depth, prefix);
+      if (isTextAnchorAgain(mapped, start, to))
+        return this.emit(mapped, start, to, LineKind.Anchored, stream, depth, prefix);
     }
     this.unfamiliarLine(mapped, from, to, depth, outer);
   }
@@ -177,18 +186,19 @@ export class Unwrapper {
     depth: number,
     prefix?: Prefix,
   ): void {
-    const { text } = mapped;
-    let to = end > from && text.charCodeAt(end - 1) === Char.Return ? end - 1 : end;
+    const { text, codes } = mapped;
+    this.isBare = depth === 0 && !prefix && kind !== LineKind.Foreign && this.isLineByLine;
+    let to = end > from && codes[end - 1] === Char.Return ? end - 1 : end;
     if (prefix?.marksParts && depth < MAX_PAYLOAD_DEPTH) {
       const isPart = text[from - 2] === 'P';
       if (isPart || (this.parts.size > 0 && this.parts.has(stream)))
         return this.part(mapped, from, to, stream, depth + 1, !isPart);
     }
-    if (prefix && kind === LineKind.Anchored && text.charCodeAt(from + PID_COLUMN) !== Char.Space) {
+    if (prefix && kind === LineKind.Anchored && codes[from + PID_COLUMN] !== Char.Space) {
       if (this.splitAtPrefixes(mapped, from, to, stream, prefix)) return;
     }
-    while (to > from && text.charCodeAt(to - 1) === Char.Space) to--;
-    if (text.charCodeAt(to - 1) === Char.Less && text.charCodeAt(to - 2) === Char.Equals) this.valueStream = stream;
+    while (to > from && codes[to - 1] === Char.Space) to--;
+    if (codes[to - 1] === Char.Less && codes[to - 2] === Char.Equals) this.valueStream = stream;
     else if (kind !== LineKind.Plain) this.valueStream = undefined;
     this.sink.line(mapped, from, to, kind, stream);
   }

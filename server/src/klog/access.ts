@@ -1,6 +1,6 @@
 // The access log of -v=3, in its three forms.
-import { type Bytes, Char, isDigit } from '../input/source';
-import { durationAt } from './duration';
+import { type Bytes, Char, type Chunk, isDigit } from '../input/source';
+import { durationAt, durationOf } from './duration';
 import { pairValue } from './fields';
 import { describeRequest, type Request } from './request';
 
@@ -14,27 +14,31 @@ export interface Access {
   executionMs: number;
 }
 
+const UUID_BYTES = 36;
 const START = /(?:"HTTP" )?verb="[A-Z]|[A-Z]{3,7} \/\S*: \(\d/y;
 const OLDEST = /^(\w+) (\S+): \((\S+)\) (\d+|hijacked)[^]*\[(.*) (\S+)\]/;
 
-export function isAccessAt(text: Bytes, at: number): boolean {
+export function isAccessAt({ text, codes }: Chunk, at: number): boolean {
+  if (codes[at] === Char.Quote && codes[at + 5] !== Char.Quote) return false;
   START.lastIndex = at;
   return START.test(text);
 }
 
 export function readAccess(message: Bytes): Access | undefined {
   const value = (key: string): Bytes => pairValue(message, key) ?? '';
-  const [, method, uri, latency, status, agent, source] = OLDEST.exec(message.slice(0, 8192)) ?? [
+  const [, method, uri, latency, status, agent, source] = (message[0] === '"'
+    ? null
+    : OLDEST.exec(message.slice(0, 8192))) ?? [
     '',
     ...['verb', 'URI', 'latency', 'resp'].map(value),
     value('userAgent') || value('UserAgent'),
     value('srcIP'),
   ];
-  const latencyMs = durationAt(latency, 0);
+  const latencyMs = durationOf(latency);
   if (!uri || Number.isNaN(latencyMs)) return undefined;
   const request = describeRequest(method, uri, agent, source);
-  request.isStream ||= status === 'hijacked' || / hijacked(?:=true|$)/.test(message);
-  const executionMs = durationAt(value('apf_execution_time'), 0);
+  request.isStream ||= status === 'hijacked' || message.endsWith(' hijacked') || message.endsWith(' hijacked=true');
+  const executionMs = durationOf(value('apf_execution_time'));
   return { request, latencyMs, status: Number(status) || 0, priorityLevel: value('apf_pl'), executionMs };
 }
 
@@ -53,24 +57,32 @@ export class AccessGlance {
   addressTo = 0;
 
   /** False if the line is not of the usual shape; `readAccess` then reads it. */
-  read(text: Bytes, from: number, to: number): boolean {
+  read({ text, codes }: Chunk, from: number, to: number): boolean {
     const status = to - 3;
-    if (text.charCodeAt(status - 1) !== Char.Equals || text[status - 2] !== 'p' || text.charCodeAt(from) !== Char.Quote)
-      return false;
-    this.status =
-      text.charCodeAt(status) * 100 + text.charCodeAt(status + 1) * 10 + text.charCodeAt(status + 2) - Char.Zero * 111;
-    const uri = text.indexOf('"', from + '"HTTP" verb="'.length) + '" URI="'.length;
+    if (codes[status - 1] !== Char.Equals || !isDigit(codes[status]) || codes[from] !== Char.Quote) return false;
+    this.status = codes[status] * 100 + codes[status + 1] * 10 + codes[status + 2] - Char.Zero * 111;
+    const uri = quoteFrom(codes, from + '"HTTP" verb="'.length, to) + '" URI="'.length;
     const latency = text.indexOf('"', uri) + '" latency="'.length;
-    this.latencyMs = durationAt(text, latency);
-    this.agentFrom = text.indexOf('"', latency) + '" userAgent="'.length;
+    this.latencyMs = durationAt(codes, latency);
+    this.agentFrom = quoteFrom(codes, latency, to) + '" userAgent="'.length;
     this.agentTo = text.indexOf('"', this.agentFrom);
     this.idFrom = this.agentTo + '" audit-ID="'.length;
-    this.idTo = text.indexOf('"', this.idFrom);
+    this.idTo =
+      codes[this.idFrom + UUID_BYTES] === Char.Quote ? this.idFrom + UUID_BYTES : quoteFrom(codes, this.idFrom, to);
     this.addressFrom = this.idTo + '" srcIP="'.length;
-    let port = text.indexOf('"', this.addressFrom);
-    while (isDigit(text.charCodeAt(port - 1))) port--;
+    let port = quoteFrom(codes, this.addressFrom, to);
+    while (isDigit(codes[port - 1])) port--;
     this.addressTo = port - 1;
-    const isInPlace = text[this.idFrom - 3] === 'D' && text[this.addressFrom - 3] === 'P' && text[port - 1] === ':';
+    const isInPlace =
+      codes[this.idFrom - 3] === Char.UpperD &&
+      codes[this.addressFrom - 4] === Char.UpperI &&
+      codes[port - 1] === Char.Colon;
     return isInPlace && this.latencyMs >= 0 && port < to;
   }
+}
+
+function quoteFrom(codes: Uint8Array, from: number, to: number): number {
+  let at = from;
+  while (at < to && codes[at] !== Char.Quote) at++;
+  return at;
 }

@@ -1,5 +1,5 @@
 import { isTextAnchorAt, jsonKindOf } from '../input/anchors';
-import type { Mapped } from '../input/mapped';
+import type { Mapped, Raw } from '../input/mapped';
 import { type Bytes, Char, detached } from '../input/source';
 import { LineKind, type LineSink } from '../input/unwrapper';
 import { isAccessAt } from './access';
@@ -12,14 +12,12 @@ import { rewriteJsonRecord } from './json-record';
 import { Memo } from './memo';
 import type { RecordIndex } from './record-index';
 import { Kind, Severity } from './records';
-import { MARKER, traceIdAt } from './trace';
+import { endsBlock, isTraceHeaderAt, traceIdAt } from './trace';
 
 /** How many later records, and how much later in time, a record waits for its missing lines. */
 const MAX_WAITING = 32;
 const MAX_WAIT_MS = 2000;
 const MAX_EARLY_LINES = 200;
-const T = MARKER.charCodeAt(0);
-const D = 'D'.charCodeAt(0);
 
 export interface DraftSink {
   /** A record begins. It is settled if none is waiting, so that nothing before its line can change any more. */
@@ -56,8 +54,22 @@ export class Assembler implements LineSink {
   line(mapped: Mapped, from: number, to: number, kind: LineKind, stream: Bytes): void {
     if (kind === LineKind.Json) this.jsonLine(mapped, from, to, stream);
     else if (kind !== LineKind.Anchored) this.otherLine(mapped, from, to, kind, stream);
-    else if (mapped.text.charCodeAt(from) === T) this.traceLine(mapped, from, to, stream);
+    else if (mapped.codes[from] === Char.UpperT) this.traceLine(mapped, from, to, stream);
     else this.headerLine(mapped, from, to, stream);
+  }
+
+  extend(mapped: Raw, from: number, to: number): boolean {
+    const { codes } = mapped;
+    const first = codes[from];
+    if ((first !== Char.UpperT && first !== Char.Tab) || this.waiting === 0 || codes[to - 1] <= Char.Space)
+      return false;
+    const draft = this.draftAt(this.waiting - 1);
+    if (draft.isComplete || !draft.isJustBefore(mapped, from)) return false;
+    if (first === Char.UpperT && (codes[from + 5] !== Char.OpenBracket || traceIdAt(codes, from) !== draft.traceId))
+      return false;
+    draft.extendTo(to);
+    draft.isComplete = first === Char.UpperT && endsBlock(codes, to);
+    return true;
   }
 
   flush(): void {
@@ -66,16 +78,16 @@ export class Assembler implements LineSink {
   }
 
   private headerLine(mapped: Mapped, start: number, end: number, stream: Bytes): void {
-    const { text } = mapped;
+    const { text, codes } = mapped;
     for (let from = start; from < end;) {
-      const header = this.header.read(text, from, end);
-      const isTrace = text.charCodeAt(header.message) === T && isTraceHeaderAt(text, header.message);
-      const to = endOfRecord(text, header, isTrace, end);
+      const header = this.header.read(codes, from, end);
+      const isTrace = isTraceHeaderAt(codes, header.message);
+      const to = endOfRecord(mapped, header, isTrace, end);
       this.describe(this.open(mapped, from, to, stream, this.index.clock.timeOf(header), header.pid), isTrace);
       // What follows a record in a flattened line is the next one, or a foreign line up to the next one.
       for (from = to + 1; from < end && !isTextAnchorAt(text, from);) {
         header.siteTo = from;
-        const foreignEnd = endOfRecord(text, header, false, end);
+        const foreignEnd = endOfRecord(mapped, header, false, end);
         this.otherLine(mapped, from, foreignEnd, LineKind.Plain, stream);
         from = foreignEnd + 1;
       }
@@ -86,31 +98,31 @@ export class Assembler implements LineSink {
   private describe(draft: Draft, isTrace: boolean): void {
     const { header, index } = this;
     const { records } = index;
-    const { text, record } = draft;
+    const { text, codes, record } = draft;
     draft.message = Math.min(header.message, draft.to);
     records.severity[record] = header.severity;
-    records.site[record] = this.sites.get(text, header.siteFrom, header.siteTo);
+    records.site[record] = this.sites.get(text, codes, header.siteFrom, header.siteTo);
     if (isTrace) this.beginTrace(draft);
-    else if (header.severity === Severity.Info && isAccessAt(text, header.message)) draft.kind = Kind.Access;
+    else if (header.severity === Severity.Info && isAccessAt(draft, header.message)) draft.kind = Kind.Access;
   }
 
   private beginTrace(draft: Draft): void {
     draft.kind = Kind.Trace;
-    draft.traceId = traceIdAt(draft.text, draft.message);
+    draft.traceId = traceIdAt(draft.codes, draft.message);
     if (this.early.id === draft.traceId) for (const line of this.early.lines.splice(0).reverse()) draft.append(...line);
-    draft.isComplete = endsBlock(draft.text, draft.to);
+    draft.isComplete = endsBlock(draft.codes, draft.to);
   }
 
   private traceLine(mapped: Mapped, from: number, to: number, stream: Bytes): void {
-    const id = traceIdAt(mapped.text, from);
+    const id = traceIdAt(mapped.codes, from);
     for (let back = this.waiting - 1; back >= 0; back--) {
       const draft = this.draftAt(back);
       if (draft.traceId !== id || draft.isComplete) continue;
       draft.append(mapped, from, to);
-      draft.isComplete = endsBlock(mapped.text, to);
+      draft.isComplete = endsBlock(mapped.codes, to);
       return;
     }
-    if (isTraceHeaderAt(mapped.text, from)) return this.beginTrace(this.openWithoutHeader(mapped, from, to, stream));
+    if (isTraceHeaderAt(mapped.codes, from)) return this.beginTrace(this.openWithoutHeader(mapped, from, to, stream));
     if (this.early.id !== id || this.early.lines.length === MAX_EARLY_LINES) this.dropEarlyLines();
     this.early.id = id;
     this.early.lines.push([mapped, from, to]);
@@ -131,10 +143,10 @@ export class Assembler implements LineSink {
     index.clock.learn(time);
     const draft = this.open(mapped, from, to, stream, time, isAudit ? -1 : 0);
     if (rewritten) {
-      const { text } = rewritten.mapped;
-      [draft.text, draft.from, draft.to] = [text, 0, text.length];
+      const { text, codes } = rewritten.mapped;
+      [draft.text, draft.codes, draft.from, draft.to] = [text, codes, 0, text.length];
       index.records.isJson[draft.record] = 1;
-      this.describe(draft, isTraceHeaderAt(text, this.header.read(text, 0, text.length).message));
+      this.describe(draft, isTraceHeaderAt(codes, this.header.read(codes, 0, text.length).message));
     } else draft.kind = Kind.Audit;
     draft.isComplete = true;
   }
@@ -142,7 +154,7 @@ export class Assembler implements LineSink {
   private otherLine(mapped: Mapped, from: number, to: number, kind: LineKind, stream: Bytes): void {
     const draft = this.latestOf(stream);
     const isOpen = draft !== undefined && !draft.isComplete && kind === LineKind.Plain;
-    if (isOpen && to > from && mapped.text.charCodeAt(from) === Char.Tab) return draft.append(mapped, from, to);
+    if (isOpen && to > from && mapped.codes[from] === Char.Tab) return draft.append(mapped, from, to);
     const line = mapped.text.slice(from, Math.min(to, from + 500));
     const section = sectionOf(line);
     if (section !== undefined) {
@@ -233,17 +245,6 @@ export class Assembler implements LineSink {
     this.index.records.kind[draft.record] = draft.kind;
     this.sink.complete(draft);
   }
-}
-
-const TRACE_HEADER = /Trace\[\d{1,19}\]: "/y;
-
-function isTraceHeaderAt(text: Bytes, at: number): boolean {
-  TRACE_HEADER.lastIndex = at;
-  return TRACE_HEADER.test(text);
-}
-
-function endsBlock(text: Bytes, to: number): boolean {
-  return text.charCodeAt(to - 1) === D && text.startsWith('] EN', to - 5);
 }
 
 /** Up to 1.18 a block may have no END, and its last line is a step's name. */

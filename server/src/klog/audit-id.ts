@@ -3,8 +3,7 @@ import type { Bytes } from '../input/source';
 /** Messages cut an id here and audit events do not, so ids are compared up to here. */
 export const AUDIT_ID_BYTES = 64;
 
-const SPELLINGS =
-  /(?<=[ ,]audit-id:)[^,\s]+|(?<=\baudit-?ID="|"auditID": ?"|for audit:"|AUDIT: id=")[^"\\\n]+|(?<=\baudit-?ID=\\")[^"\\\n]+/g;
+const SPELLINGS = /audit(?:-id:([^,\s]+)|(?:-?ID=\\?"|ID": ?"|:")([^"\\\n]+))|AUDIT: id="([^"\\\n]+)/g;
 
 export interface AuditIdUse {
   id: Bytes;
@@ -14,10 +13,16 @@ export interface AuditIdUse {
 
 /** Every audit-id in a record's text. An empty id is none. */
 export function auditIdsIn(text: Bytes): AuditIdUse[] {
-  if (!text.includes('audit') && !text.includes('AUDIT')) return [];
-  return Array.from(text.matchAll(SPELLINGS), ({ 0: id, index }) => ({
-    id: id.slice(0, AUDIT_ID_BYTES),
-    from: index,
-    to: index + id.length,
-  }));
+  const uses: AuditIdUse[] = [];
+  const start = text.startsWith('AUDIT') || text.includes(' AUDIT: ') ? 0 : text.indexOf('audit');
+  SPELLINGS.lastIndex = start;
+  for (let found; start >= 0 && (found = SPELLINGS.exec(text));) {
+    const id = found[1] || found[2] || found[3];
+    const isOwnWord = found[1]
+      ? ' ,'.includes(text[found.index - 1])
+      : !found[0].startsWith('audit:') || text.endsWith('for ', found.index);
+    if (isOwnWord)
+      uses.push({ id: id.slice(0, AUDIT_ID_BYTES), from: SPELLINGS.lastIndex - id.length, to: SPELLINGS.lastIndex });
+  }
+  return uses;
 }

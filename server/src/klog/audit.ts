@@ -1,6 +1,6 @@
 import { type Bytes, toBytes, toText } from '../input/source';
 import { parseStamp } from './clock';
-import { durationAt } from './duration';
+import { durationOf } from './duration';
 import { describeRequest, type Request } from './request';
 
 export interface AuditEvent {
@@ -40,7 +40,7 @@ export function readAuditEvent(json: Bytes): AuditEvent | undefined {
   };
   const layers = Object.keys(member(event, 'annotations') ?? {})
     .filter((key) => key.startsWith(LATENCY))
-    .map((key): [string, number] => [key.slice(LATENCY.length), durationAt(text('annotations', key), 0) || 0]);
+    .map((key): [string, number] => [key.slice(LATENCY.length), durationOf(text('annotations', key)) || 0]);
   return {
     id: text('auditID'),
     isFinal: ['ResponseComplete', 'Panic'].includes(text('stage')),

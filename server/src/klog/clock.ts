@@ -1,7 +1,7 @@
 // A time is the log's wall clock, counted as if it were UTC. klog prints no year: until the log shows one,
 // times lie in a stand-in year that `isDated` tells apart and that is never shown.
 import { HEADER } from '../input/anchors';
-import type { Bytes } from '../input/source';
+import { type Bytes, codesOf } from '../input/source';
 import { Header } from './header';
 import type { Records } from './records';
 
@@ -70,7 +70,7 @@ export class Clock {
   learnFromWrapper(head: Bytes): void {
     const at = head.search(new RegExp(HEADER));
     if (at < 0) return;
-    const { month, day, msOfDay } = new Header().read(head, at, head.length);
+    const { month, day, msOfDay } = new Header().read(codesOf(head.slice(at, at + 300)), 0, 300);
     const around =
       head.slice(Math.max(0, at - 400), at) +
       head

@@ -3,6 +3,8 @@ import { type Mapped, Raw } from '../input/mapped';
 import { type Bytes, Char } from '../input/source';
 import { Kind, type Pieces } from './records';
 
+const JOINED_BYTES = 2048;
+
 /** A record whose lines are still arriving. Drafts are reused, and on the plain path only point into their chunk. */
 export class Draft {
   record = 0;
@@ -15,6 +17,7 @@ export class Draft {
   isCut = false;
   /** Its text so far is `text[from…to]`, and its message begins at `message`. */
   text: Bytes = '';
+  codes: Uint8Array;
   from = 0;
   message = 0;
   to = 0;
@@ -22,7 +25,12 @@ export class Draft {
   private joint = 0;
   private size = 0;
 
-  constructor(private readonly pieces: Pieces) {}
+  /** Holds the codes once the lines no longer lie together in a chunk. */
+  private joined = new Uint8Array(JOINED_BYTES);
+
+  constructor(private readonly pieces: Pieces) {
+    this.codes = this.joined;
+  }
 
   /** Gives the record its first line, and returns its first piece. */
   begin(record: number, mapped: Mapped, from: number, to: number): number {
@@ -30,13 +38,24 @@ export class Draft {
     this.record = record;
     this.isComplete = this.isCut = false;
     this.text = mapped.text;
+    this.codes = mapped.codes;
     this.from = from;
     this.to = to;
     this.lastPiece = -1;
     this.joint = this.size = 0;
-    if (mapped instanceof Raw) this.addPiece(mapped.base + from, mapped.base + to, 0);
-    else mapped.cover(from, to, 0, this.addPiece);
+    mapped.cover(from, to, 0, this.addPiece);
     return first;
+  }
+
+  /** Whether the line that starts here follows the record's last one in the same chunk, with nothing in between. */
+  isJustBefore({ codes }: Raw, from: number): boolean {
+    return this.codes === codes && this.to === from - 1 && this.size < MAX_RECORD_BYTES / 2;
+  }
+
+  extendTo(to: number): void {
+    this.pieces.size[this.lastPiece] += to - this.to;
+    this.size += to - this.to;
+    this.to = to;
   }
 
   append(mapped: Mapped, from: number, to: number, joint = Char.Newline): void {
@@ -45,24 +64,33 @@ export class Draft {
     if (this.isCut) return;
     if (mapped instanceof Raw && pieces.escapes[lastPiece] === 0 && joint === Char.Newline) {
       const gap = mapped.base + from - pieces.from[lastPiece] - pieces.size[lastPiece];
-      const { text } = mapped;
-      const followsDirectly = gap === 1 || (gap === 2 && from >= 2 && text.charCodeAt(from - 2) === Char.Return);
-      if (followsDirectly && from > 0 && text.charCodeAt(from - 1) === Char.Newline) {
+      const { codes } = mapped;
+      const followsDirectly = gap === 1 || (gap === 2 && from >= 2 && codes[from - 2] === Char.Return);
+      if (followsDirectly && from > 0 && codes[from - 1] === Char.Newline) {
         pieces.size[lastPiece] += gap + to - from;
         this.size += gap + to - from;
-        if (this.text === text && this.to === from - gap) this.to = to;
-        else this.appendText(text.slice(from, to), joint);
+        if (this.codes === codes && this.to === from - gap) this.to = to;
+        else this.appendText(mapped, from, to, joint);
         return;
       }
     }
     this.joint = joint;
     mapped.cover(from, to, 0, this.addPiece);
-    this.appendText(mapped.text.slice(from, to), joint);
+    this.appendText(mapped, from, to, joint);
   }
 
-  private appendText(line: Bytes, joint: Char): void {
+  private appendText({ text, codes }: Mapped, from: number, to: number, joint: Char): void {
+    const length = this.to - this.from;
+    const needed = length + 1 + to - from;
+    const joined = needed > this.joined.length ? new Uint8Array(2 * needed) : this.joined;
+    if (joined !== this.codes) joined.set(this.codes.subarray(this.from, this.to));
+    joined[length] = joint;
+    joined.set(codes.subarray(from, to), length + 1);
+    // Readers look one byte past a line's end.
+    if (needed < joined.length) joined[needed] = Char.Newline;
+    this.codes = this.joined = joined;
     const own = this.from === 0 && this.to === this.text.length ? this.text : this.text.slice(this.from, this.to);
-    this.text = own + (joint === Char.Newline ? '\n' : ' ') + line;
+    this.text = own + (joint === Char.Newline ? '\n' : ' ') + text.slice(from, to);
     this.message -= this.from;
     this.from = 0;
     this.to = this.text.length;

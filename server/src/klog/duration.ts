@@ -1,22 +1,22 @@
-import { type Bytes, Char, isDigit } from '../input/source';
+import { type Bytes, Char, codesOf, isDigit } from '../input/source';
 
 const [H, M, N, S] = Array.from('hmns', (letter) => letter.charCodeAt(0));
 
 /** Milliseconds of a Go duration such as `1m2.5s` or `13.354µs`, read until a byte that cannot belong. NaN if none. */
-export function durationAt(text: Bytes, from: number): number {
-  const sign = text.charCodeAt(from) === Char.Minus ? -1 : 1;
+export function durationAt(codes: Uint8Array, from: number): number {
+  const sign = codes[from] === Char.Minus ? -1 : 1;
   let at = sign < 0 ? from + 1 : from;
   let total = 0;
-  if (!isDigit(text.charCodeAt(at))) return NaN;
+  if (!isDigit(codes[at])) return NaN;
   do {
     let digits = 0;
     let scale = 1;
-    let code = text.charCodeAt(at);
-    for (; isDigit(code); code = text.charCodeAt(++at)) digits = digits * 10 + code - Char.Zero;
+    let code = codes[at];
+    for (; isDigit(code); code = codes[++at]) digits = digits * 10 + code - Char.Zero;
     if (code === Char.Dot) {
-      for (; isDigit((code = text.charCodeAt(++at))); scale *= 10) digits = digits * 10 + code - Char.Zero;
+      for (; isDigit((code = codes[++at])); scale *= 10) digits = digits * 10 + code - Char.Zero;
     }
-    const isFraction = code !== S && code !== H && text.charCodeAt(at + 1) === S;
+    const isFraction = code !== S && code !== H && codes[at + 1] === S;
     if (code === S) total += (digits * 1000) / scale;
     else if (code === H) total += (digits * 3_600_000) / scale;
     else if (code === M) total += isFraction ? digits / scale : (digits * 60_000) / scale;
@@ -24,6 +24,10 @@ export function durationAt(text: Bytes, from: number): number {
     else if (code > 0x7f) total += digits / (scale * 1e3);
     else return NaN;
     at++;
-  } while (isDigit(text.charCodeAt(at)));
+  } while (isDigit(codes[at]));
   return sign * total;
+}
+
+export function durationOf(text: Bytes): number {
+  return durationAt(codesOf(`${text}  `), 0);
 }

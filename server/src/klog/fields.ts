@@ -21,7 +21,7 @@ export function traceFields(fields: Bytes): Map<string, Bytes> {
 
 /** The value of `key="…"` or `key=…` in a structured message, with quotes unescaped. */
 export function pairValue(message: Bytes, key: string): Bytes | undefined {
-  const at = ` ${message}`.indexOf(` ${key}=`);
+  const at = message.startsWith(`${key}=`) ? 0 : message.indexOf(` ${key}=`) + 1 || -1;
   if (at < 0) return undefined;
   const from = at + key.length + 1;
   if (message[from] === '"')

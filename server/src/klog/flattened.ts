@@ -2,19 +2,20 @@
 import { HEADER } from '../input/anchors';
 import { type Mapped, Rewritten } from '../input/mapped';
 import { payloadAround } from '../input/payload';
-import { type Bytes, Char } from '../input/source';
+import { Char, type Chunk, codesOf } from '../input/source';
 import { CLOCK_END, Header, paddedPid } from './header';
 
 const NEXT_LINE = new RegExp(String.raw` (?:${HEADER}|\{"level":"|SIGQUIT: quit|panic: (?<!a panic: ))`, 'g');
 const HEADER_FIRST = new RegExp(`^${HEADER}`);
 const READYZ_ITEM = String.raw`(?=\[[-+]\][\w/-]+ (?:ok|failed))`;
+const TRACE_ID_END = 'Trace[2147483647]'.length;
 const inner = new Header();
 
 /** Where the record that has `header` stops within its line: before the next record, or at `to`. */
-export function endOfRecord(text: Bytes, header: Header, isTrace: boolean, to: number): number {
+export function endOfRecord({ text, codes }: Chunk, header: Header, isTrace: boolean, to: number): number {
   if (!header.isSqueezed) {
     // Every header has a bracket, and most intact lines have no second one.
-    const bracket = text.indexOf(']', isTrace ? text.indexOf(']', header.message) + 1 : header.message);
+    const bracket = text.indexOf(']', isTrace ? Math.min(header.message + TRACE_ID_END, to) : header.message);
     if (bracket < 0 || bracket >= to) return to;
   }
   const line = text.slice(header.siteTo, to);
@@ -24,7 +25,7 @@ export function endOfRecord(text: Bytes, header: Header, isTrace: boolean, to: n
     if (header.isSqueezed) return at;
     // An intact line may quote another log.
     if (!HEADER_FIRST.test(found[0].slice(1)) || payloadAround(line, found.index)) continue;
-    if (inner.read(text, at + 1, to).pid === header.pid || Math.abs(inner.msOfDay - header.msOfDay) < 600_000)
+    if (inner.read(codes, at + 1, to).pid === header.pid || Math.abs(inner.msOfDay - header.msOfDay) < 600_000)
       return at;
   }
   return to;
@@ -33,7 +34,7 @@ export function endOfRecord(text: Bytes, header: Header, isTrace: boolean, to: n
 /** Gives a record back its line breaks, nesting and padding. An intact one is returned as it is. */
 export function restored(record: Mapped): Mapped {
   const { text } = record;
-  const header = HEADER_FIRST.test(text) ? new Header().read(text, 0, text.length) : undefined;
+  const header = HEADER_FIRST.test(text) ? new Header().read(codesOf(text.slice(0, 300)), 0, text.length) : undefined;
   const start = header?.message ?? 0;
   const id = /^Trace\[(\d+)\]: /.exec(text.slice(start, start + 30))?.[1];
   const seams = id ? new RegExp(String.raw`\s(Trace\[${id}\]:) +(\[")?`, 'g') : new RegExp(` ${READYZ_ITEM}`, 'g');

@@ -6,14 +6,14 @@ const LETTERS = 'IWEF';
 const PID_WIDTH = 7;
 export const CLOCK_END = 21;
 
-export function twoDigits(text: Bytes, at: number): number {
-  return text.charCodeAt(at) * 10 + text.charCodeAt(at + 1) - Char.Zero * 11;
+function twoDigits(codes: Uint8Array, at: number): number {
+  return codes[at] * 10 + codes[at + 1] - Char.Zero * 11;
 }
 
 /** Milliseconds since midnight of the `hh:mm:ss.mmm` at `at`. */
-export function clockAt(text: Bytes, at: number): number {
-  const seconds = twoDigits(text, at) * 3600 + twoDigits(text, at + 3) * 60 + twoDigits(text, at + 6);
-  return seconds * 1000 + twoDigits(text, at + 9) * 10 + text.charCodeAt(at + 11) - Char.Zero;
+export function clockAt(codes: Uint8Array, at: number): number {
+  const seconds = twoDigits(codes, at) * 3600 + twoDigits(codes, at + 3) * 60 + twoDigits(codes, at + 6);
+  return seconds * 1000 + twoDigits(codes, at + 9) * 10 + codes[at + 11] - Char.Zero;
 }
 
 /** `I0423 01:13:35.785898       1 server.go:148] `. One instance is read into again and again. */
@@ -30,21 +30,29 @@ export class Header {
   message = 0;
 
   /** The text at `from` must be a header. */
-  read(text: Bytes, from: number, to: number): this {
-    const letter = text[from];
-    this.severity = letter === 'I' ? Severity.Info : LETTERS.indexOf(letter);
-    this.month = twoDigits(text, from + 1);
-    this.day = twoDigits(text, from + 3);
-    const micros = twoDigits(text, from + 18) * 10 + text.charCodeAt(from + 20) - Char.Zero;
-    this.msOfDay = clockAt(text, from + 6) + micros / 1000;
+  read(codes: Uint8Array, from: number, to: number): this {
+    const letter = codes[from];
+    this.severity =
+      letter === Char.UpperI
+        ? Severity.Info
+        : letter === Char.UpperW
+          ? Severity.Warning
+          : letter === Char.UpperF
+            ? Severity.Fatal
+            : Severity.Error;
+    this.month = twoDigits(codes, from + 1);
+    this.day = twoDigits(codes, from + 3);
+    const micros = twoDigits(codes, from + 18) * 10 + codes[from + 20] - Char.Zero;
+    this.msOfDay = clockAt(codes, from + 6) + micros / 1000;
     let at = from + CLOCK_END;
-    while (text.charCodeAt(at) === Char.Space) at++;
+    while (codes[at] === Char.Space) at++;
     let pid = 0;
-    for (let code; isDigit((code = text.charCodeAt(at))); at++) pid = pid * 10 + code - Char.Zero;
+    for (let code; isDigit((code = codes[at])); at++) pid = pid * 10 + code - Char.Zero;
     this.pid = pid;
     this.isSqueezed = at <= from + CLOCK_END + PID_WIDTH;
     this.siteFrom = at + 1;
-    this.siteTo = text.indexOf(']', at);
+    while (at < to && codes[at] !== Char.CloseBracket) at++;
+    this.siteTo = at;
     this.message = Math.min(this.siteTo + 2, to);
     return this;
   }

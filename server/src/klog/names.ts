@@ -1,6 +1,7 @@
 import { type Bytes, detached, toText } from '../input/source';
 
 const MAX_NAME_BYTES = 400;
+const scratch = new Uint8Array(1024);
 const OTHERS = '(others)';
 
 /** Gives each distinct string a number. 0 is the empty string. Past `limit`, new strings share one name. */
@@ -34,8 +35,14 @@ export class Names {
 }
 
 /** FNV-1a, never 0 but for an empty range. */
-export function hashOf(text: Bytes, from = 0, to = text.length): number {
+export function hashIn(codes: Uint8Array, from: number, to: number): number {
   let hash = 0x811c9dc5 | 0;
-  for (let at = from; at < to; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  for (let at = from; at < to; at++) hash = Math.imul(hash ^ codes[at], 0x01000193);
   return from < to ? hash || 1 : 0;
+}
+
+export function hashOf(text: Bytes): number {
+  const length = Math.min(text.length, scratch.length);
+  for (let at = 0; at < length; at++) scratch[at] = text.charCodeAt(at);
+  return hashIn(scratch, 0, length);
 }

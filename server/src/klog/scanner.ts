@@ -83,7 +83,7 @@ export class Scanner implements DraftSink {
     const { index, trace } = this;
     if (draft.isCut) index.skipped.note('cutRecords', index.startOf(draft.record));
     if (draft.kind === Kind.Trace) {
-      trace.read(draft.text, draft.message, draft.to);
+      trace.read(draft, draft.message, draft.to);
       if (!index.clock.isDated) index.clock.learn(trace.startTime);
       if (Number.isNaN(trace.totalMs)) index.skipped.note('untimedTraces', index.startOf(draft.record));
       else if (!draft.hasHeader && trace.startTime > 0)

@@ -9,14 +9,19 @@ export class Table {
 
   /** Adds a row of zeros. */
   add(): number {
-    if (this.length === this.capacity) this.reserve(this.capacity * 4);
+    if (this.length === this.capacity) this.reserve(this.length + 1);
     return this.length++;
   }
 
+  grow(rows: number): void {
+    this.reserve(this.length + rows);
+    this.length += rows;
+  }
+
   /** Untouched memory costs nothing, so a generous reserve is cheaper than copying again. */
-  reserve(capacity: number): void {
-    if (capacity <= this.capacity) return;
-    this.capacity = capacity;
+  reserve(rows: number): void {
+    if (rows <= this.capacity) return;
+    const capacity = (this.capacity = Math.ceil(Math.max(rows * 1.25, this.capacity * 2)));
     for (const [name, column] of this.columns()) {
       const grown = new (column.constructor as new (length: number) => Column)(capacity);
       grown.set(column.subarray(0, this.length));

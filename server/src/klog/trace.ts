@@ -1,16 +1,17 @@
 // Trace blocks of 1.8 to today. Lines are found by their `Trace[id]: ` and depth by brackets, so a flattened
 // block reads like an intact one. Each line is read from its end, because fields are not escaped.
-import { type Bytes, Char, isDigit } from '../input/source';
+import { type Bytes, Char, type Chunk, isDigit } from '../input/source';
 import { durationAt } from './duration';
 import { clockAt } from './header';
 import { DAY_MS } from './clock';
 
-export const MARKER = 'Trace[';
+const MARKER = 'Trace[';
 /** Further items of one block are counted in its total but not listed. */
 export const MAX_ITEMS = 200;
 const MAX_DEPTH = 32;
 const MONTHS = 'JanFebMarAprMayJunJulAugSepOctNovDec';
 const TOTAL = '(total time: ';
+const LOWER_T = TOTAL.charCodeAt(1);
 const DATE_WIDTH = '(23-Apr-2026 01:15:23.268) '.length;
 const CLOCK_WIDTH = ' (01:15:23.268)'.length;
 /** Whole milliseconds and separate readings of the clock disagree by this much. */
@@ -32,27 +33,45 @@ export class Item {
 }
 
 /** The id after the `Trace[` at `at`. */
-export function traceIdAt(text: Bytes, at: number): number {
+export function traceIdAt(codes: Uint8Array, at: number): number {
   let id = 0;
-  for (let i = at + MARKER.length, code; isDigit((code = text.charCodeAt(i))); i++) id = id * 10 + code - Char.Zero;
+  for (let i = at + MARKER.length, code; isDigit((code = codes[i])); i++) id = id * 10 + code - Char.Zero;
   return id;
 }
 
-function trimmedEnd(text: Bytes, from: number, end: number): number {
+/** `Trace[id]: "`, and not one of a block's later lines. */
+export function isTraceHeaderAt(codes: Uint8Array, at: number): boolean {
+  if (codes[at] !== Char.UpperT || codes[at + MARKER.length - 1] !== Char.OpenBracket) return false;
+  let end = at + MARKER.length;
+  while (isDigit(codes[end])) end++;
+  return (
+    end > at + MARKER.length &&
+    codes[end] === Char.CloseBracket &&
+    codes[end + 1] === Char.Colon &&
+    codes[end + 3] === Char.Quote
+  );
+}
+
+export function endsBlock(codes: Uint8Array, to: number): boolean {
+  return codes[to - 1] === Char.UpperD && codes[to - 3] === Char.UpperE && codes[to - 5] === Char.CloseBracket;
+}
+
+function trimmedEnd(codes: Uint8Array, from: number, end: number): number {
   let to = end;
-  while (to > from && text.charCodeAt(to - 1) <= Char.Space) to--;
+  while (to > from && codes[to - 1] <= Char.Space) to--;
   return to;
 }
 
-function lastBefore(text: Bytes, code: Char, from: number, end: number): number {
+function lastBefore(codes: Uint8Array, code: Char, from: number, end: number): number {
   let at = end - 1;
-  while (at >= from && text.charCodeAt(at) !== code) at--;
+  while (at >= from && codes[at] !== code) at--;
   return at;
 }
 
 /** One instance is read into again and again, so that a scan allocates nothing for a block. */
 export class TraceBlock {
   text: Bytes = '';
+  codes: Uint8Array = new Uint8Array();
   readonly head = new Item();
   readonly items: Item[] = [];
   count = 0;
@@ -85,85 +104,110 @@ export class TraceBlock {
   }
 
   /** `from` must be at `Trace[id]: "`. */
-  read(text: Bytes, from: number, to: number): this {
+  read({ text, codes }: Chunk, from: number, to: number): this {
     this.text = text;
+    this.codes = codes;
     this.idFrom = from + MARKER.length;
-    this.idTo = text.indexOf(']', from);
+    this.idTo = this.idFrom;
+    while (isDigit(codes[this.idTo])) this.idTo++;
     this.count = this.depth = this.cursorMs = 0;
     this.endLine = -1;
     const width = this.idTo + 3 - from;
-    let next = this.nextLine(this.idTo + 1, to, width);
-    this.readHead(from, from + width, trimmedEnd(text, from, next));
-    while (next < to && this.endLine < 0) {
+    const end = this.readEnd(from + width, trimmedEnd(codes, from, to), width);
+    let next = this.nextLine(this.idTo + 1, end, width);
+    const endMs = this.totalMs;
+    this.readHead(from, from + width, trimmedEnd(codes, from, next));
+    if (this.endLine >= 0) this.totalMs = endMs;
+    for (const closed = this.endLine; next < end && this.endLine === closed;) {
       const line = next;
-      next = this.nextLine(line + width, to, width);
-      this.readLine(line, line + width, trimmedEnd(text, line, next));
+      next = this.nextLine(line + width, end, width);
+      this.readLine(line, line + width, trimmedEnd(codes, line, next));
     }
     this.head.ms = this.totalMs;
     return this;
   }
 
+  /** Nearly every block ends in `[total] [total] END`. Returns where the lines before that end. */
+  private readEnd(from: number, to: number, width: number): number {
+    const { codes } = this;
+    if (!endsBlock(codes, to)) return to;
+    const total = lastBefore(codes, Char.OpenBracket, from, lastBefore(codes, Char.OpenBracket, from, to));
+    const line = total - width;
+    this.totalMs = durationAt(codes, total + 1);
+    if (line < from || codes[line] !== Char.UpperT || Number.isNaN(this.totalMs)) return to;
+    return (this.endLine = line);
+  }
+
   private nextLine(from: number, to: number, width: number): number {
-    const { text, idFrom } = this;
+    const { text, codes, idFrom, idTo } = this;
     for (let at = text.indexOf(']', from); at >= 0 && at < to; at = text.indexOf(']', at + 1)) {
       const line = at + 3 - width;
       const isMarker =
-        text.charCodeAt(at + 1) === Char.Colon && text.charCodeAt(line + MARKER.length - 1) === Char.OpenBracket;
-      if (isMarker && line >= from && text.charCodeAt(line + MARKER.length) === text.charCodeAt(idFrom)) return line;
+        codes[at + 1] === Char.Colon &&
+        codes[line] === Char.UpperT &&
+        codes[line + MARKER.length - 1] === Char.OpenBracket;
+      if (
+        isMarker &&
+        line >= from &&
+        codes[at - 1] === codes[idTo - 1] &&
+        codes[line + MARKER.length] === codes[idFrom]
+      )
+        return line;
     }
     return to;
   }
 
   private readName(item: Item, quote: number, to: number): void {
-    const close = this.text.indexOf('"', quote + 1);
+    const { codes } = this;
+    let close = quote + 1;
+    while (close < to && codes[close] !== Char.Quote) close++;
     item.nameFrom = quote + 1;
-    item.nameTo = close < 0 || close > to ? Math.max(to, item.nameFrom) : close;
+    item.nameTo = close;
     item.fieldsFrom = item.nameTo + 2;
     item.fieldsTo = Math.max(to, item.fieldsFrom);
   }
 
   private readHead(line: number, from: number, to: number): void {
-    const { text, head } = this;
-    let total = lastBefore(text, Char.OpenParen, from, to);
-    if (text.charCodeAt(total + TOTAL.length - 2) !== Char.Colon || text[total + 1] !== 't') {
+    const { text, codes, head } = this;
+    let total = lastBefore(codes, Char.OpenParen, from, to);
+    if (codes[total + TOTAL.length - 2] !== Char.Colon || codes[total + 1] !== LOWER_T) {
       const found = text.slice(from, to).lastIndexOf(TOTAL);
       total = found < 0 ? -1 : from + found;
     }
     this.totalAt = total < from ? -1 : total + TOTAL.length;
-    this.totalMs = total < from ? NaN : durationAt(text, this.totalAt);
-    const isShortDate = text.charCodeAt(total - DATE_WIDTH) === Char.OpenParen && text[total - DATE_WIDTH + 3] === '-';
-    this.dateAt = total < from ? -1 : isShortDate ? total - DATE_WIDTH : lastBefore(text, Char.OpenParen, from, total);
+    this.totalMs = total < from ? NaN : durationAt(codes, this.totalAt);
+    const isShortDate = codes[total - DATE_WIDTH] === Char.OpenParen && codes[total - DATE_WIDTH + 3] === Char.Minus;
+    this.dateAt = total < from ? -1 : isShortDate ? total - DATE_WIDTH : lastBefore(codes, Char.OpenParen, from, total);
     if (this.dateAt < from) this.dateAt = -1;
-    this.startClock = isShortDate ? clockAt(text, this.dateAt + 13) : -1;
+    this.startClock = isShortDate ? clockAt(codes, this.dateAt + 13) : -1;
     head.line = line;
     head.startMs = 0;
     this.readName(head, from, this.dateAt < 0 ? to : this.dateAt - 1);
   }
 
   private readLine(line: number, after: number, to: number): void {
-    const { text } = this;
+    const { codes } = this;
     let from = after;
-    while (text.charCodeAt(from) === Char.Space) from++;
+    while (codes[from] === Char.Space) from++;
     if (from >= to) return;
-    const isStep = text.charCodeAt(from) === Char.Minus;
-    if (isStep || text.charCodeAt(from + 1) === Char.Quote) this.readItem(line, from + (isStep ? 3 : 1), to, isStep);
+    const isStep = codes[from] === Char.Minus;
+    if (isStep || codes[from + 1] === Char.Quote) this.readItem(line, from + (isStep ? 3 : 1), to, isStep);
     else this.readOldStep(line, from, to);
   }
 
   /** `---"step" fields 12ms (clock)` or `["nested" fields 12ms (clock)`, and a `]` for each level that it closes. */
   private readItem(line: number, quote: number, end: number, isStep: boolean): void {
-    const { text, depth } = this;
+    const { codes, depth } = this;
     let to = end;
-    while (text.charCodeAt(to - 1) === Char.CloseBracket) to--;
+    while (codes[to - 1] === Char.CloseBracket) to--;
     this.depth = Math.max(0, Math.min(depth + (isStep ? 0 : 1), MAX_DEPTH) - (end - to));
-    const hasClock =
-      text.charCodeAt(to - 1) === Char.CloseParen && text.charCodeAt(to - CLOCK_WIDTH + 1) === Char.OpenParen;
-    const duration = lastBefore(text, Char.Space, quote, hasClock ? to - CLOCK_WIDTH : to);
-    const ms = durationAt(text, duration + 1);
+    const hasClock = codes[to - 1] === Char.CloseParen && codes[to - CLOCK_WIDTH + 1] === Char.OpenParen;
+    const duration = lastBefore(codes, Char.Space, quote, hasClock ? to - CLOCK_WIDTH : to);
+    const ms = durationAt(codes, duration + 1);
     if (Number.isNaN(ms) || this.count === MAX_ITEMS) return;
     const item = this.nextItem(line, isStep, depth, ms);
     this.readName(item, quote, duration);
-    const clock = hasClock ? clockAt(text, to - CLOCK_WIDTH + 2) - this.startClock : NaN;
+    const clock = hasClock ? clockAt(codes, to - CLOCK_WIDTH + 2) - this.startClock : NaN;
     const start = (clock < -ROUNDING_MS ? clock + DAY_MS : clock) - (isStep ? ms : 0);
     // In 1.19 to 1.21 the clocks are stuck at second 00. Nothing nests there, so steps follow each other.
     const fits = start >= -ROUNDING_MS && start + (isStep ? ms : 0) <= this.totalMs + ROUNDING_MS;
@@ -173,16 +217,16 @@ export class TraceBlock {
 
   /** `[since start] [since previous] name`: every step up to 1.18, and END in all versions. */
   private readOldStep(line: number, from: number, to: number): void {
-    const { text } = this;
+    const { text, codes } = this;
     const second = text.indexOf('[', from + 1);
     const name = text.indexOf(']', second) + 2;
-    const sinceStart = durationAt(text, from + 1);
+    const sinceStart = durationAt(codes, from + 1);
     if (second < 0 || name < 2 || name > to || Number.isNaN(sinceStart)) return;
     if (text.startsWith('END', name)) {
       this.totalMs = sinceStart;
       this.endLine = line;
     } else if (this.count < MAX_ITEMS) {
-      const item = this.nextItem(line, true, 0, durationAt(text, second + 1) || 0);
+      const item = this.nextItem(line, true, 0, durationAt(codes, second + 1) || 0);
       const fields = text.slice(name, to).search(/ [\w-]+:/);
       item.startMs = sinceStart - item.ms;
       item.nameFrom = name;

@@ -158,7 +158,7 @@ export class FileInput extends Input {
 
   private readTail(): string {
     const source = this.open?.source;
-    return source?.readAfresh(Math.max(0, source.size - TAIL_BYTES), source.size) ?? '';
+    return source?.readChunk(Math.max(0, source.size - TAIL_BYTES), source.size).text ?? '';
   }
 
   private stat(): Stats | undefined {

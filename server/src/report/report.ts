@@ -5,11 +5,12 @@ import type { Code } from '../analysis/findings/finding';
 import { skippedIn } from '../analysis/findings/reading';
 import type { Verdict } from '../analysis/findings/verdict';
 import { Cause, CAUSE_NAMES, type Level } from '../analysis/knowledge/terms';
+import { rowsWith } from '../analysis/lists';
 import type { Log } from '../analysis/log/log';
 import type { Ending, Run } from '../analysis/runs/run';
 import { bootOf, bringUpOf, endingOf, longestWaitsOf, nameOfRun } from '../analysis/runs/summary';
 import { stamp } from '../analysis/words';
-import { Kind } from '../klog/records';
+import { Kind, Severity } from '../klog/records';
 
 export const SCHEMA_VERSION = 1;
 const MAX_CLIENTS = 10;
@@ -76,14 +77,15 @@ function rounded(ms: number): number {
 }
 
 function countsOf({ records: { kind, severity, length } }: Log): Pick<Report, 'records' | 'auditEvents'> {
-  const counts = new Uint32Array(4);
-  let auditEvents = 0;
-  for (let record = 0; record < length; record++) {
-    if (kind[record] === Kind.Audit) auditEvents++;
-    else if (kind[record] !== Kind.Dump) counts[severity[record]]++;
-  }
-  const [info, warning, error, fatal] = counts;
-  return { records: { total: info + warning + error + fatal, info, warning, error, fatal }, auditEvents };
+  const countOf = (column: Uint8Array, value: number): number => rowsWith(column, [value], 0, length).length;
+  const [auditEvents, dumps] = [countOf(kind, Kind.Audit), countOf(kind, Kind.Dump)];
+  const [warning, error, fatal] = [
+    countOf(severity, Severity.Warning),
+    countOf(severity, Severity.Error),
+    countOf(severity, Severity.Fatal) - dumps,
+  ];
+  const total = length - auditEvents - dumps;
+  return { records: { total, info: total - warning - error - fatal, warning, error, fatal }, auditEvents };
 }
 
 function runReport(log: Log, run: Run): RunReport {
@@ -104,11 +106,7 @@ function runReport(log: Log, run: Run): RunReport {
       ...placeOf(log, phase.first),
       durationMs: rounded(phase.end - phase.start),
     })),
-    longestWaits: longestWaitsOf(log, run).map(({ name, after, waitMs }) => ({
-      service: name,
-      after,
-      waitMs: rounded(waitMs),
-    })),
+    longestWaits: longestWaitsOf(log, run),
   };
 }
 

@@ -1,10 +1,11 @@
 import { FIRST_CAPACITY, Table } from '../../klog/table';
-import { Cause, Failure } from '../knowledge/terms';
+import { Cause } from '../knowledge/terms';
+import { rowsWith } from '../lists';
 import { CAUSE_SHARE } from '../log/attribution';
 import { Flag, Role } from '../log/columns';
 import type { Log } from '../log/log';
 import { SLOW_MS } from '../log/marker';
-import { mainRows } from './joining';
+import { joinsFrom } from './joining';
 
 export const NO_CALL = -1;
 
@@ -71,17 +72,16 @@ export class Calls extends Table {
     while (kept > 0 && this.row[kept - 1] >= first) kept--;
     this.truncate(kept);
     members.truncate(first);
-    for (const table of [this, members]) if (first === 0) table.reserve(Math.ceil(evidence.length * 1.25));
-    const mains = mainRows(this.log, first);
-    for (let row = first; row < evidence.length; row++) {
-      members.add();
-      // A refusal that no call accounts for is the webhook's finding alone.
-      members.call[row] =
-        mains[row - first] === row && evidence.role[row] !== Role.WebhookFailure ? this.begin(row) : NO_CALL;
-    }
-    for (let row = evidence.length - 1; row >= first; row--) {
-      const main = mains[row - first];
-      if (main === row) continue;
+
+    const joins = joinsFrom(this.log, first);
+    members.grow(evidence.length - first);
+    for (const { row } of joins) members.call[row] = NO_CALL;
+    // A refusal that no call accounts for is the webhook's finding alone.
+    for (const row of rowsWith(evidence.role, [Role.WebhookFailure], first, evidence.length))
+      members.call[row] = NO_CALL;
+    this.reserve(kept + evidence.length - first);
+    this.beginCalls(first);
+    for (const { row, main } of joins.reverse()) {
       members.call[row] = members.call[main];
       members.next[row] = members.next[main];
       members.next[main] = row + 1;
@@ -90,16 +90,23 @@ export class Calls extends Table {
     return kept;
   }
 
-  private begin(row: number): number {
-    const { evidence, records } = this.log;
-    const call = this.add();
-    this.row[call] = row;
-    this.record[call] = evidence.record[row];
-    this.ms[call] = evidence.ms[row];
-    this.start[call] = records.time[evidence.record[row]] - evidence.ms[row];
-    this.flags[call] = evidence.flags[row];
-    this.learn(call, row);
-    return call;
+  private beginCalls(first: number): void {
+    const { record, ms, flags, failure, webhook, cause, length } = this.log.evidence;
+    const { time, client } = this.log.records;
+    const callOf = this.members.call;
+    for (let row = first; row < length; row++) {
+      if (callOf[row] === NO_CALL) continue;
+      const call = (callOf[row] = this.length++);
+      this.row[call] = row;
+      this.record[call] = record[row];
+      this.ms[call] = ms[row];
+      this.start[call] = time[record[row]] - ms[row];
+      this.flags[call] = flags[row];
+      this.failure[call] = failure[row];
+      this.client[call] = client[record[row]];
+      this.webhook[call] = webhook[row];
+      this.cause[call] = cause[row];
+    }
   }
 
   private learn(call: number, row: number): void {
@@ -110,8 +117,7 @@ export class Calls extends Table {
     this.webhook[call] ||= evidence.webhook[row];
     // The time of a webhook shows again in the storage steps around it.
     const explains =
-      cause !== Cause.Unknown && evidence.causeMs[row] >= Math.max(this.ms[call], evidence.ms[row]) * CAUSE_SHARE;
+      cause !== Cause.Unknown && (evidence.ms[row] === 0 || evidence.causeMs[row] >= this.ms[call] * CAUSE_SHARE);
     if (explains && (this.cause[call] === Cause.Unknown || cause === Cause.Webhook)) this.cause[call] = cause;
-    if (this.cause[call] === Cause.Unknown && evidence.failure[row] === Failure.Etcd) this.cause[call] = Cause.Etcd;
   }
 }

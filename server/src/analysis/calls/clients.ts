@@ -3,6 +3,7 @@ import type { Log } from '../log/log';
 import { TOO_MANY_REQUESTS } from '../log/marker';
 import { clip } from '../words';
 import type { Calls } from './calls';
+import type { Lease } from './leases';
 
 export interface Traffic {
   name: string;
@@ -20,25 +21,23 @@ interface Client {
 /** Names clients as their owners know them. */
 export class Clients {
   private readonly parsed: (Client | undefined)[] = [];
+  private readonly names = new Map<number, string>();
   private readonly leasesByProduct = new Map<string, Set<number>>();
   private readonly leasesByPlace = new Map<string, Set<number>>();
 
   constructor(
     private readonly log: Log,
     private readonly calls: Calls,
+    leases: readonly Lease[],
   ) {
-    const seen = new Set<number>();
-    for (let call = 0; call < calls.length; call++) {
-      const lease = log.evidence.lease[calls.row[call]];
-      const pair = (lease << 16) | calls.client[call];
-      if (lease === 0 || seen.has(pair)) continue;
-      seen.add(pair);
-      const { product, address } = this.parse(calls.client[call]);
-      for (const [leases, key] of [
-        [this.leasesByProduct, product],
-        [this.leasesByPlace, `${product} ${address}`],
-      ] as const) {
-        leases.set(key, (leases.get(key) ?? new Set()).add(lease));
+    for (const { id, clients } of leases) {
+      for (const { product, address } of Array.from(clients, (client) => this.parse(client))) {
+        for (const [known, key] of [
+          [this.leasesByProduct, product],
+          [this.leasesByPlace, `${product} ${address}`],
+        ] as const) {
+          known.set(key, (known.get(key) ?? new Set()).add(id));
+        }
       }
     }
   }
@@ -58,7 +57,10 @@ export class Clients {
 
   /** Empty for work that no client asked for, and where the log does not say. */
   ofCall(call: number): string {
-    return this.nameOf(this.calls.client[call], this.log.evidence.lease[this.calls.row[call]]);
+    const [client, lease] = [this.calls.client[call], this.log.evidence.lease[this.calls.row[call]]];
+    const name = this.names.get((lease << 16) | client) ?? this.nameOf(client, lease);
+    this.names.set((lease << 16) | client, name);
+    return name;
   }
 
   /** The clients of these calls, the one with the most first. */
@@ -73,6 +75,7 @@ export class Clients {
   traffic(): Traffic[] {
     const { kind, client, status, length } = this.log.records;
     const counted = kind.subarray(0, length).includes(Kind.Access) ? Kind.Access : Kind.Audit;
+    if (!kind.subarray(0, length).includes(counted)) return [];
     const [requests, throttled] = [0, 0].map(() => new Uint32Array(this.log.clients.size));
     for (let record = 0; record < length; record++) {
       if (kind[record] !== counted || (counted === Kind.Audit && status[record] === 0)) continue;

@@ -1,5 +1,5 @@
 // What the records of one call say in full. Read on demand, for the few calls that are shown.
-import { type Bytes, toText } from '../../input/source';
+import { type Bytes, chunkOf, toText } from '../../input/source';
 import { readAccess } from '../../klog/access';
 import { readAuditEvent } from '../../klog/audit';
 import { auditIdsIn } from '../../klog/audit-id';
@@ -9,9 +9,9 @@ import { Kind } from '../../klog/records';
 import { type Request, requestOfError, requestOfTrace } from '../../klog/request';
 import { TraceBlock } from '../../klog/trace';
 import type { Analysis } from '../analysis';
-import { partMeaning } from '../knowledge/steps';
+
 import { Cause, Failure } from '../knowledge/terms';
-import { Attribution, errorOf } from '../log/attribution';
+import { Attribution, blockTypeOf, errorOf } from '../log/attribution';
 import type { Log } from '../log/log';
 import { webhookOf } from '../log/trace-marker';
 import { capitalized, clip, duration } from '../words';
@@ -46,7 +46,7 @@ export interface Step {
 const attribution = new Attribution();
 
 export function traceIn(text: Bytes): TraceBlock {
-  return new TraceBlock().read(text, messageStartOf(text), text.length);
+  return new TraceBlock().read(chunkOf(text), messageStartOf(text), text.length);
 }
 
 export function objectOf({ resource, subresource, namespace, name, path }: Request): string {
@@ -110,7 +110,7 @@ export function detailsOf({ log, calls }: Analysis, call: number): Details {
 }
 
 export function stepsOf(trace: TraceBlock): Step[] {
-  const { meanings, ownMs, endMs } = attribution.read(trace, partMeaning(trace.name));
+  const { meanings, ownMs, endMs } = attribution.read(trace, blockTypeOf(trace.name));
   return trace.items.slice(0, trace.count).map((item, i) => {
     const cause = meanings[i]?.cause ?? Cause.Unknown;
     const webhook =

@@ -1,5 +1,6 @@
 // Decides which evidence rows tell of the same request.
 import { Failure } from '../knowledge/terms';
+import { rowsWith } from '../lists';
 import { Flag, Role } from '../log/columns';
 import type { Log } from '../log/log';
 
@@ -16,8 +17,10 @@ const NO_MATCH = Infinity;
 type Distance = (row: number, main: number) => number;
 
 class Joiner {
-  /** By row, less `first`: the main row of its call. */
-  readonly mains: Uint32Array;
+  /** The rows that may belong to another's call. */
+  readonly loose: number[];
+  /** By row, less `first`: how far away the row is that it has joined, or 0. */
+  private readonly links: Int32Array;
   /** By main row: a bit for each role in its call, and whether it had failed before anonymous lines were joined. */
   private readonly roles: Uint8Array;
   private readonly failed: Uint8Array;
@@ -27,14 +30,15 @@ class Joiner {
     private readonly first: number,
   ) {
     const { length, role, failure } = log.evidence;
-    this.mains = new Uint32Array(length - first);
+    this.links = new Int32Array(length - first);
     this.roles = new Uint8Array(length - first);
     this.failed = failure.slice(first, length);
-    const loose: number[] = [];
-    for (let row = first; row < length; row++) {
-      this.mains[row - first] = row;
-      if (role[row] > Role.Work) loose.push(row);
-    }
+    const loose = (this.loose = rowsWith(
+      role,
+      [Role.Part, Role.Access, Role.Audit, Role.Echo, Role.WebhookFailure],
+      first,
+      length,
+    ));
     if (loose.length === 0) return;
     this.joinById(loose);
     const { object } = log.evidence;
@@ -43,7 +47,6 @@ class Joiner {
     this.joinEach(loose, (row) => role[row] === Role.Echo && object[row] !== 0, this.namedEchoDistance);
     this.joinEach(loose, (row) => role[row] === Role.WebhookFailure, this.webhookDistance);
     this.joinEach(loose, (row) => role[row] === Role.Echo && object[row] === 0, this.anonymousEchoDistance);
-    for (const row of loose) this.mains[row - first] = this.mainOf(row);
   }
 
   private end(row: number): number {
@@ -58,9 +61,9 @@ class Joiner {
     return this.log.records.auditHash[this.log.evidence.record[row]];
   }
 
-  private mainOf(row: number): number {
+  mainOf(row: number): number {
     let main = row;
-    while (this.mains[main - this.first] !== main) main = this.mains[main - this.first];
+    while (this.links[main - this.first] !== 0) main += this.links[main - this.first];
     return main;
   }
 
@@ -71,7 +74,7 @@ class Joiner {
   private join(row: number, main: number): void {
     const { first, roles, failed } = this;
     const { role, object, webhook } = this.log.evidence;
-    this.mains[row - first] = main;
+    this.links[row - first] = main - row;
     // A call can have several webhook blocks, but one storage block.
     if (role[row] !== Role.Part || webhook[row] === 0) roles[main - first] |= roles[row - first] | (1 << role[row]);
     if (role[row] !== Role.Echo || object[row] !== 0) failed[main - first] ||= failed[row - first];
@@ -87,7 +90,7 @@ class Joiner {
       if (main === undefined) continue;
       const isOnePerCall = role[row] !== Role.Part && role[row] !== Role.Echo;
       const fits = main >= 0 && this.meet(row, main) && !(isOnePerCall && this.has(main, role[row]));
-      if (fits && role[row] >= role[main]) this.join(row, main);
+      if (fits && (role[row] >= role[main] || role[main] === Role.Work)) this.join(row, main);
       else {
         if (fits) this.join(main, row);
         latest.set(this.idOf(row), row);
@@ -100,24 +103,27 @@ class Joiner {
   }
 
   private joinEach(loose: number[], applies: (row: number) => boolean, distance: Distance): void {
-    const { first, mains } = this;
+    const { first, links } = this;
     const { length, role, record } = this.log.evidence;
-    const { process } = this.log.records;
+    const { process, time } = this.log.records;
     for (const row of loose) {
-      if (mains[row - first] !== row || !applies(row)) continue;
-      let [best, least] = [-1, NO_MATCH];
-      for (const direction of [1, -1]) {
+      if (links[row - first] !== 0 || !applies(row)) continue;
+      const end = this.end(row);
+      let best = -1;
+      let least = NO_MATCH;
+      for (let direction = 1; direction >= -1; direction -= 2) {
         for (
           let main = row + direction;
           main >= first && main < length && Math.abs(main - row) <= REACH;
           main += direction
         ) {
           // Only a webhook's block can come long before its handler's.
-          if (Math.abs(this.end(main) - this.end(row)) > GAP_MS && (direction < 0 || role[row] !== Role.Part)) break;
+          if (Math.abs(time[record[main]] - end) > 2 * TOGETHER_MS && (direction < 0 || role[row] !== Role.Part)) break;
           const isAudit = role[row] === Role.Audit || role[main] === Role.Audit;
-          if (mains[main - first] !== main || (!isAudit && process[record[main]] !== process[record[row]])) continue;
+          if (links[main - first] !== 0 || (!isAudit && process[record[main]] !== process[record[row]])) continue;
           const own = distance(row, main);
-          if (own < least) [best, least] = [main, own];
+          if (own < least) best = main;
+          least = Math.min(least, own);
         }
       }
       if (best >= 0) this.join(row, best);
@@ -193,7 +199,8 @@ class Joiner {
   }
 }
 
-/** For each evidence row from `first` on, the main row of its call. */
-export function mainRows(log: Log, first: number): Uint32Array {
-  return new Joiner(log, first).mains;
+/** The evidence rows from `first` on that are not the main row of a call, in order, each with the row that is. */
+export function joinsFrom(log: Log, first: number): { row: number; main: number }[] {
+  const joiner = new Joiner(log, first);
+  return joiner.loose.map((row) => ({ row, main: joiner.mainOf(row) })).filter(({ row, main }) => row !== main);
 }

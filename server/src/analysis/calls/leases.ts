@@ -16,6 +16,9 @@ export interface Lease {
   /** The record in which the leader gave the lease up, or -1. */
   loss: number;
   atRisk: boolean;
+  /** Its name among the log's subjects, and the clients that called on it. */
+  id: number;
+  clients: Set<number>;
 }
 
 /** An Update that follows its Get by more than this belongs to the next attempt. */
@@ -24,7 +27,7 @@ const CHAIN_MS = 500;
 /** `problems` are the records with a topic; those of a leader's own log tell of failures that no trace shows. */
 export function findLeases(log: Log, calls: Calls, problems: readonly number[], deadlineMs: number): Lease[] {
   const { evidence, records } = log;
-  const leases: ((Lease & { lastGet: number; ownFailures: number }) | undefined)[] = [];
+  const leases: ((Lease & { lastGet: number; lastClient: number; ownFailures: number }) | undefined)[] = [];
   const leaseOf = (id: number): NonNullable<(typeof leases)[number]> =>
     (leases[id] ??= {
       name: clip(log.subjects.textOf(id)),
@@ -34,14 +37,15 @@ export function findLeases(log: Log, calls: Calls, problems: readonly number[], 
       firstFailure: -1,
       loss: -1,
       atRisk: false,
+      id,
+      clients: new Set(),
+      lastClient: -1,
       lastGet: -1,
       ownFailures: 0,
     });
 
-  for (let call = 0; call < calls.length; call++) {
-    const id = evidence.lease[calls.row[call]];
-    if (id === 0) continue;
-    const lease = leaseOf(id);
+  const renew = (call: number, lease: ReturnType<typeof leaseOf>): void => {
+    if (calls.client[call] !== lease.lastClient) lease.clients.add((lease.lastClient = calls.client[call]));
     const isUpdate = (calls.flags[call] & Flag.Write) !== 0;
     const get = lease.lastGet;
     const follows =
@@ -53,8 +57,12 @@ export function findLeases(log: Log, calls: Calls, problems: readonly number[], 
     lease.lastGet = isUpdate ? -1 : call;
     if (ms > lease.slowestMs || lease.slowestCall < 0) [lease.slowestMs, lease.slowestCall] = [ms, call];
     // A conflict only means that another replica holds the lease.
-    if (calls.failure[call] === Failure.None || calls.failure[call] === Failure.Error) continue;
+    if (calls.failure[call] === Failure.None || calls.failure[call] === Failure.Error) return;
     if (lease.failures++ === 0) lease.firstFailure = calls.record[call];
+  };
+  for (let call = 0; call < calls.length; call++) {
+    const id = evidence.lease[calls.row[call]];
+    if (id !== 0) renew(call, leases[id] ?? leaseOf(id));
   }
   for (const record of problems) {
     const { effect } = log.topicOf(record);

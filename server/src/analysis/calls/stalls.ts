@@ -1,5 +1,6 @@
 import { firstWhere } from '../../input/search';
 import { Cause, Failure } from '../knowledge/terms';
+import { rowsWith } from '../lists';
 import type { Runs } from '../runs/runs';
 import type { Calls } from './calls';
 import { GAP_MS } from './joining';
@@ -27,6 +28,7 @@ const INFERENCE_SHARE = 0.5;
 /** The stalls of one run and cause, in order and apart. */
 class Series {
   readonly stalls: Stall[] = [];
+  private cursor = 0;
 
   constructor(
     private readonly cause: Cause,
@@ -39,6 +41,14 @@ class Series {
     const last = stalls.length - 1;
     if (last < 0 || stalls[last].end < time) return last + 1;
     return last === 0 || stalls[last - 1].end < time ? last : firstWhere(last, (i) => stalls[i].end >= time);
+  }
+
+  /** As `from`, for times that mostly rise from the first stall on. */
+  onwardFrom(time: number): number {
+    const { stalls } = this;
+    if (stalls[this.cursor].end < time) this.cursor++;
+    if (stalls[this.cursor].end < time || stalls[this.cursor].start > time) this.cursor = this.from(time);
+    return this.cursor;
   }
 
   cover(start: number, end: number): void {
@@ -56,12 +66,12 @@ class Series {
         calls: 0,
         inferred: 0,
         failed: 0,
-        worstMs: 0,
+        worstMs: NaN,
         worstCall: -1,
         firstCall: -1,
         lastCall: -1,
       };
-      return void stalls.splice(first, 0, stall);
+      return void (first === stalls.length ? stalls.push(stall) : stalls.splice(first, 0, stall));
     }
     stalls[first].start = Math.min(stalls[first].start, start);
     stalls[first].end = Math.max(stalls[after - 1].end, end);
@@ -87,43 +97,76 @@ function count(stall: Stall, calls: Calls, call: number): void {
   calls.stall[call] = stall.index + 1;
 }
 
+/** Sorts calls into series by run, cause and webhook. */
+class Sorter {
+  readonly series = new Map<number, Series>();
+  /** By call, less the first: the series that it went into. */
+  private readonly homes: (Series | undefined)[];
+  private latestKey = NaN;
+  private latest = new Series(Cause.Unknown, 0);
+
+  constructor(
+    private readonly calls: Calls,
+    private readonly runs: Runs,
+    private readonly first: number,
+  ) {
+    this.homes = new Array<Series | undefined>(calls.length - first).fill(undefined);
+  }
+
+  seriesOf(call: number, cause: Cause): Series {
+    const webhook = cause === Cause.Webhook ? this.calls.webhook[call] : 0;
+    const key = (((this.runs.of(this.calls.record[call])?.index ?? -1) << 3) + cause) * 2 ** 16 + webhook;
+    if (key !== this.latestKey) {
+      this.latestKey = key;
+      this.latest = this.series.get(key) ?? new Series(cause, webhook);
+      this.series.set(key, this.latest);
+    }
+    return this.latest;
+  }
+
+  place(call: number): void {
+    const { calls } = this;
+    (this.homes[call - this.first] = this.seriesOf(call, calls.cause[call])).cover(calls.start[call], calls.end(call));
+  }
+
+  placeExplained(): void {
+    const { calls } = this;
+    for (let call = this.first; call < calls.length; call++)
+      if (calls.cause[call] !== Cause.Unknown && calls.isSlow(call)) this.place(call);
+  }
+
+  countAll(): void {
+    const { calls, homes, first } = this;
+    for (let call = first; call < calls.length; call++) {
+      const series = homes[call - first];
+      if (series) count(series.stalls[series.onwardFrom(calls.end(call))], calls, call);
+    }
+  }
+}
+
 /** Replaces the stalls of the calls from `firstCall` on, and infers the causes that those calls do not show. */
 export function findStalls(stalls: Stall[], calls: Calls, runs: Runs, firstCall: number): void {
   while (stalls.length > 0 && stalls[stalls.length - 1].firstCall >= firstCall) stalls.pop();
-  const all = new Map<number, Series>();
-  let latest: { key: number; series: Series } | undefined;
-  const seriesOf = (call: number, cause: Cause): Series => {
-    const webhook = cause === Cause.Webhook ? calls.webhook[call] : 0;
-    const key = ((runs.of(calls.record[call])?.index ?? -1) * 8 + cause) * 2 ** 16 + webhook;
-    if (latest?.key !== key)
-      all.set(key, (latest = { key, series: all.get(key) ?? new Series(cause, webhook) }).series);
-    return latest.series;
-  };
-
-  const unexplained: number[] = [];
-  for (let call = firstCall; call < calls.length; call++) {
-    if (!calls.isSlow(call)) continue;
-    if (calls.cause[call] === Cause.Unknown) unexplained.push(call);
-    else seriesOf(call, calls.cause[call]).cover(calls.start[call], calls.end(call));
-  }
+  const sorter = new Sorter(calls, runs, firstCall);
+  const unexplained = rowsWith(calls.cause, [Cause.Unknown], firstCall, calls.length).filter((call) =>
+    calls.isSlow(call),
+  );
+  sorter.placeExplained();
   // All are judged before any joins, so that one guess never supports the next.
   for (const call of unexplained) {
-    if (seriesOf(call, Cause.Etcd).overlapMs(calls.start[call], calls.end(call)) < calls.ms[call] * INFERENCE_SHARE)
+    if (
+      sorter.seriesOf(call, Cause.Etcd).overlapMs(calls.start[call], calls.end(call)) <
+      calls.ms[call] * INFERENCE_SHARE
+    )
       continue;
     calls.cause[call] = Cause.Etcd;
     calls.isInferred[call] = 1;
   }
-  for (const call of unexplained) seriesOf(call, calls.cause[call]).cover(calls.start[call], calls.end(call));
-
-  const found = [...all.values()]
-    .flatMap((series) => series.stalls)
-    .sort((a, b) => a.start - b.start || a.cause - b.cause);
-  for (const stall of found) stall.index = stalls.push(stall) - 1;
-  for (let call = firstCall; call < calls.length; call++) {
-    if (!calls.isSlow(call)) continue;
-    const series = seriesOf(call, calls.cause[call]);
-    count(series.stalls[series.from(calls.end(call))], calls, call);
-  }
+  for (const call of unexplained) sorter.place(call);
+  const found = [...sorter.series.values()].flatMap((series) => series.stalls);
+  for (const stall of found.sort((a, b) => a.start - b.start || a.cause - b.cause))
+    stall.index = stalls.push(stall) - 1;
+  sorter.countAll();
 }
 
 export function callsOf(stall: Stall, calls: Calls): number[] {

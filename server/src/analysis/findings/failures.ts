@@ -3,7 +3,7 @@ import { Kind } from '../../klog/records';
 import type { Analysis } from '../analysis';
 import { detailsOf, sentenceOf } from '../calls/details';
 import { Cause, Failure } from '../knowledge/terms';
-import { groupBy, largest } from '../lists';
+import { groupBy, largest, rowsWith } from '../lists';
 import { TOO_MANY_REQUESTS } from '../log/marker';
 import { counted, figure, listed } from '../words';
 import { type Finding, MAX_LEADS } from './finding';
@@ -23,11 +23,8 @@ const VERBS: Partial<Record<Failure, string>> = {
 export function failedCallFindings(analysis: Analysis): Finding[] {
   const { calls, log, clients } = analysis;
   const isToldByWebhook = analysis.problems.some((record) => log.topicOf(record).effect === 'failedClosed');
-  const failed: number[] = [];
-  for (let call = 0; call < calls.length; call++) {
-    if (calls.failure[call] !== Failure.None && !(isToldByWebhook && calls.failure[call] === Failure.Webhook))
-      failed.push(call);
-  }
+  const failures = [Failure.ServerError, Failure.GaveUp, Failure.Error, Failure.Timeout, Failure.Etcd, Failure.Panic];
+  const failed = rowsWith(calls.failure, isToldByWebhook ? failures : [...failures, Failure.Webhook], 0, calls.length);
   return groupBy(failed, (call) => `${calls.failure[call]} ${analysis.levelOf(call)}`).map((group) => {
     const records = group.map((call) => calls.record[call]);
     const inEtcd = group.filter((call) => calls.cause[call] === Cause.Etcd && calls.isSlow(call)).length;
@@ -59,10 +56,7 @@ export function failedCallFindings(analysis: Analysis): Finding[] {
 
 /** The access lines with this status, or else the audit events: a request that has both counts once. */
 function recordsWith({ log }: Analysis, wanted: number): number[] {
-  const statuses = log.records.status.subarray(0, log.records.length);
-  const found: number[] = [];
-  for (let record = statuses.indexOf(wanted); record >= 0; record = statuses.indexOf(wanted, record + 1))
-    found.push(record);
+  const found = rowsWith(log.records.status, [wanted], 0, log.records.length);
   const accessLines = found.filter((record) => log.records.kind[record] === Kind.Access);
   return accessLines.length > 0 ? accessLines : found;
 }

@@ -194,11 +194,6 @@ export const LANDMARKS: Topic[] = [
     check: 'Only if it keeps recurring: peers that come and go, and their advertise addresses.',
     example: 'Resetting endpoints for master service "kubernetes" to [10.0.0.1]',
   },
-  {
-    texts: ['quota admission added evaluator'],
-    component: apiserver,
-    example: 'quota admission added evaluator for: namespaces',
-  },
 
   {
     texts: ['attempting to acquire leader lease', 'Attempting to acquire leader lease'],

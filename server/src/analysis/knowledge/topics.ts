@@ -4,8 +4,31 @@ import { CATALOGUE } from './catalogue';
 import { LANDMARKS } from './landmarks';
 import type { Topic } from './terms';
 
+/** The engine reads a property quickly only from objects that have the same keys in the same order. */
+function inOneShape(row: Topic): Topic {
+  const { texts, also, subject, title, meaning, check, level, effect, failure, component, opens, then, example } = row;
+  return {
+    texts,
+    also,
+    subject,
+    title,
+    class: row.class,
+    meaning,
+    check,
+    level,
+    effect,
+    failure,
+    component,
+    opens,
+    then,
+    example,
+  };
+}
+
 /** A record's topic is an index into this. 0 is the message that no row knows. */
-export const TOPICS: readonly Topic[] = [{ texts: [], example: 'anything else' }, ...LANDMARKS, ...CATALOGUE];
+export const TOPICS: readonly Topic[] = [{ texts: [], example: 'anything else' }, ...LANDMARKS, ...CATALOGUE].map(
+  inOneShape,
+);
 
 /** Struct dumps and stack traces follow the part of a message that says what it is. */
 export const MESSAGE_HEAD_BYTES = 1500;

@@ -3,8 +3,10 @@
 import type { Bytes } from '../../input/source';
 import { Memo } from '../../klog/memo';
 import { type Item, MAX_ITEMS, type TraceBlock } from '../../klog/trace';
-import { type Meaning, partMeaning, stepMeaning } from '../knowledge/steps';
+import { HANDLER, type Meaning, partMeaning, stepMeaning } from '../knowledge/steps';
 import { Cause, CAUSE_NAMES, Failure } from '../knowledge/terms';
+
+import { Role } from './columns';
 
 /** A cause must explain this much of a call. */
 export const CAUSE_SHARE = 0.4;
@@ -20,6 +22,24 @@ enum Rank {
   InnerStep,
 }
 
+/** What a block's name says about it. */
+export interface BlockType {
+  role: Role;
+  /** If it is a part of a request. */
+  meaning: Meaning | undefined;
+  isGet: boolean;
+}
+
+export function blockTypeOf(name: Bytes): BlockType {
+  const meaning = partMeaning(name);
+  return {
+    role: HANDLER.test(name) ? Role.Handler : meaning ? Role.Part : Role.Work,
+    meaning,
+    isGet: name.startsWith('Get'),
+  };
+}
+
+const LOWER_L = 'l'.charCodeAt(0);
 const ERROR_FIELD = /(?:^|,)err(?:or)?:(?!<nil>)(.*)/;
 
 export function failureOf(error: Bytes): Failure {
@@ -29,11 +49,12 @@ export function failureOf(error: Bytes): Failure {
 }
 
 /** The error of a step that failed, which may be empty. */
-export function errorOf({ text }: TraceBlock, item: Item): Bytes | undefined {
+export function errorOf({ text, codes }: TraceBlock, item: Item): Bytes | undefined {
   const error =
     item.fieldsTo > item.fieldsFrom ? ERROR_FIELD.exec(text.slice(item.fieldsFrom, item.fieldsTo))?.[1] : undefined;
   return (
-    error ?? (item.isStep && text[item.nameTo - 3] === 'l' && text.endsWith(' failed', item.nameTo) ? '' : undefined)
+    error ??
+    (item.isStep && codes[item.nameTo - 3] === LOWER_L && text.endsWith(' failed', item.nameTo) ? '' : undefined)
   );
 }
 
@@ -62,9 +83,8 @@ export class Attribution {
   private readonly stepsOfGet = new Memo((name) => stepMeaning(name, 'Get'));
   private readonly otherSteps = new Memo((name) => stepMeaning(name, ''));
 
-  /** `own` is the meaning of the block itself, if it is a part of a request. */
-  read(trace: TraceBlock, own: Meaning | undefined): this {
-    this.describe(trace);
+  read(trace: TraceBlock, { meaning: own, isGet }: BlockType): this {
+    this.describe(trace, isGet);
     const unclaimedMs = this.share(trace);
     const { byCause } = this;
     for (let cause = 0; cause < byCause.length; cause++) byCause[cause] = 0;
@@ -78,16 +98,17 @@ export class Attribution {
     return this;
   }
 
-  private describe(trace: TraceBlock): void {
-    const { text, items, count, head } = trace;
-    const steps = text[head.nameFrom] === 'G' && text[head.nameFrom + 1] === 'e' ? this.stepsOfGet : this.otherSteps;
-    let [webhookMs, openWebhook] = [-1, -1];
+  private describe(trace: TraceBlock, isGet: boolean): void {
+    const { text, codes, items, count } = trace;
+    const steps = isGet ? this.stepsOfGet : this.otherSteps;
+    let openWebhook = -1;
+    let hasWebhook = false;
     this.failure = Failure.None;
     this.hasOwnStep = false;
     this.webhook = undefined;
     for (let i = 0; i < count; i++) {
       const item = items[i];
-      const meaning = (item.isStep ? steps : this.parts).get(text, item.nameFrom, item.nameTo);
+      const meaning = (item.isStep ? steps : this.parts).get(text, codes, item.nameFrom, item.nameTo);
       const cause = meaning?.cause ?? Cause.Unknown;
       this.meanings[i] = meaning;
       this.ranks[i] = rankOf(item, cause);
@@ -100,12 +121,17 @@ export class Attribution {
         }
         openWebhook = -1;
       }
+      hasWebhook ||= cause === Cause.Webhook;
       if (cause === Cause.Webhook && !item.isStep) openWebhook = i;
       else if (cause === Cause.Webhook && openWebhook >= 0) this.endMs[openWebhook] = this.endMs[i];
       const error = item.isStep ? errorOf(trace, item) : undefined;
       if (error !== undefined) this.failure = Math.max(this.failure, failureOf(error));
     }
-    for (let i = 0; i < count; i++) {
+    if (hasWebhook) this.findSlowestWebhook(trace);
+  }
+
+  private findSlowestWebhook({ items, count }: TraceBlock): void {
+    for (let i = 0, webhookMs = -1; i < count; i++) {
       const ms = this.endMs[i] - items[i].startMs;
       if (this.ranks[i] === Rank.WebhookSpan && ms > webhookMs) [webhookMs, this.webhook] = [ms, items[i]];
     }

@@ -1,10 +1,10 @@
-import { type Bytes, detached } from '../../input/source';
+import type { Bytes } from '../../input/source';
 import { AccessGlance, readAccess } from '../../klog/access';
 import { readAuditEvent } from '../../klog/audit';
 import { AUDIT_ID_BYTES, auditIdsIn } from '../../klog/audit-id';
 import type { Draft } from '../../klog/draft';
 import { Memo } from '../../klog/memo';
-import { hashOf } from '../../klog/names';
+import { hashIn, hashOf } from '../../klog/names';
 import type { RecordIndex } from '../../klog/record-index';
 import { Kind, Severity } from '../../klog/records';
 import { isHealthCheck, type Request, requestOfError } from '../../klog/request';
@@ -13,7 +13,7 @@ import type { TraceBlock } from '../../klog/trace';
 import { LAYERS } from '../knowledge/steps';
 import { Cause, Failure } from '../knowledge/terms';
 import { MESSAGE_HEAD_BYTES, subjectOf, topicOf, TOPICS } from '../knowledge/topics';
-import { failureOf } from './attribution';
+import { CAUSE_SHARE, failureOf } from './attribution';
 import { type Evidence, type MarkedRecords, Role } from './columns';
 import { clientKey, type Target, targetOf, type Vocabulary } from './target';
 import { TraceMarker } from './trace-marker';
@@ -30,6 +30,7 @@ export class Marker implements RecordSink {
   private readonly records: MarkedRecords;
   private readonly traces: TraceMarker;
   private readonly glance = new AccessGlance();
+  private readonly addresses = new Memo((address) => address.replace(/^\[|\]$/g, ''));
   private readonly agents = new Memo((agent) => ({ agent, address: '\n', client: 0 }));
 
   constructor(
@@ -80,28 +81,30 @@ export class Marker implements RecordSink {
       const row = this.addRow(record, Role.Echo);
       const request = requestOfError(message);
       evidence.failure[row] = topic.failure;
+      if (topic.failure === Failure.Etcd) evidence.cause[row] = Cause.Etcd;
       if (request) this.aim(row, targetOf(request, this.vocabulary));
     }
   }
 
-  private access({ record, text, message, to }: Draft): void {
+  private access(draft: Draft): void {
     const { records, glance } = this;
-    if (glance.read(text, message, to) && glance.latencyMs < SLOW_MS && glance.status < TOO_MANY_REQUESTS) {
-      const last = this.agents.get(text, glance.agentFrom, glance.agentTo);
-      const address = text.slice(glance.addressFrom, glance.addressTo);
+    const { record, text, codes, message, to } = draft;
+    if (glance.read(draft, message, to) && glance.latencyMs < SLOW_MS && glance.status < TOO_MANY_REQUESTS) {
+      const last = this.agents.get(text, codes, glance.agentFrom, glance.agentTo);
+      const address = this.addresses.get(text, codes, glance.addressFrom, glance.addressTo);
       if (last.address !== address) {
-        last.client = this.vocabulary.clients.idOf(clientKey(last.agent, address.replace(/^\[|\]$/g, '')));
-        last.address = detached(address);
+        last.client = this.vocabulary.clients.idOf(clientKey(last.agent, address));
+        last.address = address;
       }
       records.client[record] = last.client;
       records.status[record] = glance.status;
-      records.auditHash[record] = hashOf(text, glance.idFrom, Math.min(glance.idTo, glance.idFrom + AUDIT_ID_BYTES));
+      records.auditHash[record] = hashIn(codes, glance.idFrom, Math.min(glance.idTo, glance.idFrom + AUDIT_ID_BYTES));
       return;
     }
     const line = text.slice(message, to);
     const access = readAccess(line);
     if (!access) return;
-    this.noteAuditId(record, line.slice(0, MESSAGE_HEAD_BYTES * 4));
+    this.noteAuditId(record, line.split(' srcIP=', 1)[0]);
     if (access.status === TOO_MANY_REQUESTS)
       records.subject[record] = this.vocabulary.subjects.idOf(access.priorityLevel);
     const row = this.outcome(record, Role.Access, access.request, access.latencyMs, access.status);
@@ -138,7 +141,7 @@ export class Marker implements RecordSink {
   }
 
   private blame(row: number, cause: Cause, ms: number): void {
-    if (cause === Cause.Unknown || ms <= this.evidence.causeMs[row]) return;
+    if (cause === Cause.Unknown || ms <= this.evidence.causeMs[row] || ms < this.evidence.ms[row] * CAUSE_SHARE) return;
     this.evidence.cause[row] = cause;
     this.evidence.causeMs[row] = ms;
   }

@@ -1,37 +1,29 @@
-import type { Bytes } from '../../input/source';
+import { type Bytes, Char, codesOf } from '../../input/source';
 import { AUDIT_ID_BYTES } from '../../klog/audit-id';
 import { traceFields } from '../../klog/fields';
 import { Memo } from '../../klog/memo';
-import { hashOf } from '../../klog/names';
+import { hashIn, hashOf } from '../../klog/names';
 import { requestOfTrace } from '../../klog/request';
 import type { TraceBlock } from '../../klog/trace';
-import { HANDLER, type Meaning, partMeaning } from '../knowledge/steps';
+
 import { Cause } from '../knowledge/terms';
-import { Attribution } from './attribution';
+import { Attribution, blockTypeOf } from './attribution';
 import { type Evidence, Flag, type MarkedRecords, Role } from './columns';
 import { familyOf, type Target, targetOf, type Vocabulary } from './target';
 
+/** From 1.26 a handler's fields begin with `accept`. */
+const LOWER_A = 'a'.charCodeAt(0);
 const ID_KEY = 'audit-id:';
-
-interface BlockType {
-  role: Role;
-  meaning: Meaning | undefined;
-}
 
 export function webhookOf(fields: Bytes): Bytes {
   const values = traceFields(fields);
   return values.get('webhook') ?? values.get('custom-resource-definition') ?? '';
 }
 
-function typeOf(name: Bytes): BlockType {
-  const meaning = partMeaning(name);
-  return { role: HANDLER.test(name) ? Role.Handler : meaning ? Role.Part : Role.Work, meaning };
-}
-
 /** Notes what a Trace block says about its call. This is the hot path of a log full of traces. */
 export class TraceMarker {
   private readonly attribution = new Attribution();
-  private readonly types = new Memo(typeOf);
+  private readonly types = new Memo(blockTypeOf);
   /** By the block's name and its fields less the audit-id, which few distinct requests make up. */
   private readonly targets = new Memo((key) => this.targetOf(...(key.split('\n', 2) as [Bytes, Bytes])));
   /** From 1.26 the fields after the audit-id say everything, so no key has to be put together. */
@@ -45,20 +37,17 @@ export class TraceMarker {
 
   /** Returns the target of the row that was added. */
   mark(record: number, row: number, trace: TraceBlock): Target {
-    const { text, head } = trace;
+    const { text, codes, head } = trace;
+    const { fieldsFrom, fieldsTo } = head;
     const { evidence } = this;
-    const type = this.types.get(text, head.nameFrom, head.nameTo);
-    const fields = text.slice(head.fieldsFrom, head.fieldsTo);
-    const key = fields.indexOf(ID_KEY);
-    const idFrom = key < 0 ? fields.length : key + ID_KEY.length;
-    const idTo = (fields.indexOf(',', idFrom) + 1 || fields.length + 1) - 1;
-    this.records.auditHash[record] = hashOf(
-      text,
-      head.fieldsFrom + idFrom,
-      head.fieldsFrom + Math.min(idTo, idFrom + AUDIT_ID_BYTES),
-    );
+    const type = this.types.get(text, codes, head.nameFrom, head.nameTo);
+    const key = text.slice(fieldsFrom, fieldsTo).indexOf(ID_KEY);
+    const idFrom = key < 0 ? fieldsTo : fieldsFrom + key + ID_KEY.length;
+    let idTo = idFrom;
+    while (idTo < fieldsTo && codes[idTo] !== Char.Comma) idTo++;
+    this.records.auditHash[record] = hashIn(codes, idFrom, Math.min(idTo, idFrom + AUDIT_ID_BYTES));
 
-    const found = this.attribution.read(trace, type.meaning);
+    const found = this.attribution.read(trace, type);
     const isInternal = type.role === Role.Part && key >= 0 && idTo === idFrom;
     evidence.role[row] = isInternal ? Role.Work : type.role;
     evidence.ms[row] = trace.totalMs;
@@ -71,10 +60,10 @@ export class TraceMarker {
         webhookOf(text.slice(found.webhook.fieldsFrom, found.webhook.fieldsTo)),
       );
     }
-    if (type.role === Role.Handler && key >= 0 && fields[0] === 'a')
-      return this.modernTargets.get(text, head.fieldsFrom + idTo, head.fieldsTo);
-    const whole = `${trace.name}\n${fields.slice(0, idFrom)}${fields.slice(idTo).replace(/,UID:.*/, '')}`;
-    return this.targets.get(whole, 0, whole.length);
+    if (type.role === Role.Handler && key >= 0 && codes[fieldsFrom] === LOWER_A)
+      return this.modernTargets.get(text, codes, idTo, fieldsTo);
+    const whole = `${trace.name}\n${text.slice(fieldsFrom, idFrom)}${text.slice(idTo, fieldsTo).replace(/,UID:.*/, '')}`;
+    return this.targets.get(whole, codesOf(whole), 0, whole.length);
   }
 
   private targetOf(name: Bytes, text: Bytes): Target {

@@ -2,7 +2,7 @@
 import { RE2JS } from 're2js';
 import { toBytes, toText } from '../../input/source';
 import { AUDIT_ID_BYTES } from '../../klog/audit-id';
-import { durationAt } from '../../klog/duration';
+import { durationOf } from '../../klog/duration';
 import { hashOf, type Names } from '../../klog/names';
 import { Kind, SEVERITY_NAMES } from '../../klog/records';
 import type { Analysis } from '../analysis';
@@ -88,7 +88,7 @@ const CLASSES: Record<string, Query> = {
 };
 
 const took: Key = (value) => {
-  const limit = /^(?:[\d.]+(?:ms|s|m|h|us|µs))+$/.test(value.text) ? durationAt(toBytes(value.text), 0) : NaN;
+  const limit = /^(?:[\d.]+(?:ms|s|m|h|us|µs))+$/.test(value.text) ? durationOf(toBytes(value.text)) : NaN;
   if (Number.isNaN(limit) || value.operator === ':')
     value.reject('compare with a duration, as in took>=1s or took<750ms');
   const isOver = value.operator.startsWith('>');

@@ -57,7 +57,7 @@ export class Follower {
 
     const { effect } = topic;
     if (effect === 'version' && isOwn) run.version = log.subjectOf(record) || null;
-    else if (effect === 'verbose') run.isVerbose = true;
+    else if (effect === 'verbose') run.saysVerbose = true;
     else if (effect === 'serves' && run.hasStart) run.servingAfterMs ??= time - run.start;
     else if (effect === 'firstBoot') run.firstBoot = true;
     else if (effect === 'bootstrapped') run.firstBoot ??= false;

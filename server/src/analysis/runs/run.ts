@@ -1,3 +1,4 @@
+import { Kind } from '../../klog/records';
 import { PHASE_NAMES } from '../knowledge/landmarks';
 import { type Component, Phase } from '../knowledge/terms';
 
@@ -24,9 +25,10 @@ export class Run implements Stretch {
   servingAfterMs: number | null = null;
   /** The log shows how it began. */
   hasStart = false;
-  /** A sign of -v=2 or more was seen. */
-  isVerbose = false;
-  hasTraces = false;
+  /** A message showed -v=2 or more. */
+  saysVerbose = false;
+  /** A bit for each kind of record that it has. */
+  kinds = 0;
   /** The record with which it died, or -1. */
   crash = -1;
   last: number;
@@ -44,6 +46,14 @@ export class Run implements Stretch {
   ) {
     this.last = first;
     this.end = start;
+  }
+
+  get hasTraces(): boolean {
+    return (this.kinds & (1 << Kind.Trace)) !== 0;
+  }
+
+  get isVerbose(): boolean {
+    return this.saysVerbose || (this.kinds & (1 << Kind.Access)) !== 0;
   }
 
   get ending(): Ending {

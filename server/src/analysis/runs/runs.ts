@@ -1,7 +1,7 @@
 import { firstWhere } from '../../input/search';
 import { Kind, Severity } from '../../klog/records';
 import type { Component, Topic } from '../knowledge/terms';
-import { TOPICS } from '../knowledge/topics';
+
 import { Role } from '../log/columns';
 import type { Log } from '../log/log';
 import { Follower, startsRun } from './follower';
@@ -27,33 +27,13 @@ export class Runs {
   private readonly byProcess: (Run[] | undefined)[] = [];
   private readonly apiservers: Run[];
 
+  /** The records above info or with a message class, noted in passing. */
+  readonly flagged: number[] = [];
+  private readonly followers: (Follower | undefined)[] = [];
+
   constructor(private readonly log: Log) {
-    const { time, process, kind, severity, topic: topics, length } = log.records;
-    const followers: (Follower | undefined)[] = [];
-    for (let record = 0; record < length; record++) {
-      if (kind[record] === Kind.Audit) continue;
-      let follower = followers[process[record]];
-      if (topics[record] === 0) {
-        follower ??= followers[process[record]] = this.begin(record);
-        follower.pass(record, time[record]);
-      } else {
-        const topic = TOPICS[topics[record]];
-        const component = componentOf(log, record, topic);
-        if (
-          !follower ||
-          (startsRun(topic) && this.all.length < MAX_RUNS && follower.isRestartedBy(topic, component, time[record]))
-        ) {
-          follower?.finish();
-          follower = followers[process[record]] = this.begin(record);
-        }
-        follower.landmark(record, time[record], topic, component);
-      }
-      const { run } = follower;
-      if (kind[record] === Kind.Trace) run.hasTraces = true;
-      else if (kind[record] === Kind.Access) run.isVerbose = true;
-      if (severity[record] === Severity.Fatal && run.crash < 0) run.crash = record;
-    }
-    for (const follower of followers) follower?.finish();
+    this.follow();
+    for (const follower of this.followers) follower?.finish();
     this.nameComponents();
     this.apiservers = this.all.filter((run) => run.component === 'kube-apiserver');
   }
@@ -63,6 +43,38 @@ export class Runs {
     const { kind, process } = this.log.records;
     const runs = (kind[record] === Kind.Audit ? this.apiservers : this.byProcess[process[record]]) ?? [];
     return runs.length === 1 ? runs[0] : runs[Math.max(0, firstWhere(runs.length, (i) => runs[i].first > record) - 1)];
+  }
+
+  private follow(): void {
+    const { time, process, kind, severity, topic, length } = this.log.records;
+    const { followers } = this;
+    for (let record = 0; record < length; record++) {
+      if (kind[record] === Kind.Audit) continue;
+      let follower = followers[process[record]];
+      if (follower === undefined || topic[record] !== 0 || severity[record] !== Severity.Info)
+        follower = this.notable(record);
+      else follower.pass(record, time[record]);
+      follower.run.kinds |= 1 << kind[record];
+    }
+  }
+
+  private notable(record: number): Follower {
+    const { log, followers } = this;
+    const { time, process, severity } = log.records;
+    const topic = log.topicOf(record);
+    const component = componentOf(log, record, topic);
+    let follower = followers[process[record]];
+    if (
+      !follower ||
+      (startsRun(topic) && this.all.length < MAX_RUNS && follower.isRestartedBy(topic, component, time[record]))
+    ) {
+      follower?.finish();
+      follower = followers[process[record]] = this.begin(record);
+    }
+    follower.landmark(record, time[record], topic, component);
+    if (severity[record] === Severity.Fatal && follower.run.crash < 0) follower.run.crash = record;
+    if (topic.class || severity[record] !== Severity.Info) this.flagged.push(record);
+    return follower;
   }
 
   private begin(record: number): Follower {

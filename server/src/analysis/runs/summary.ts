@@ -4,16 +4,6 @@ import { largest } from '../lists';
 import { clock, duration } from '../words';
 import type { Run } from './run';
 
-export interface Arrival {
-  record: number;
-  kind: 'service' | 'apiGroup';
-  name: string;
-  /** Since the run began, and since the arrival of its kind before it. */
-  atMs: number;
-  waitMs: number;
-  after: string | null;
-}
-
 export function nameOfRun(log: Log, run: Run): string {
   const stream = log.streamOf(run.first);
   if (run.component === 'unknown') return stream || 'The process';
@@ -43,20 +33,21 @@ export function bringUpOf(run: Run): string {
   return `${serving}${up}; longest phase: ${run.nameOf(slowest)}, ${duration(slowest.end - slowest.start)}`;
 }
 
-export function arrivalsOf(log: Log, run: Run, kind: Arrival['kind']): Arrival[] {
-  const { time } = log.records;
-  const records = run.arrivals.filter((record) => log.topicOf(record).effect === kind);
-  return records.map((record, i) => ({
-    record,
-    kind,
-    name: log.subjectOf(record),
-    atMs: time[record] - run.start,
-    waitMs: time[record] - (i > 0 ? time[records[i - 1]] : run.start),
-    after: i > 0 ? log.subjectOf(records[i - 1]) : null,
-  }));
+/** The records at which the run's Services were created. */
+export function servicesOf(log: Log, run: Run): number[] {
+  return run.arrivals.filter((record) => log.topicOf(record).effect === 'service');
 }
 
 /** Where a deployment spent its time: the longest gaps between one Service and the next. */
-export function longestWaitsOf(log: Log, run: Run): Arrival[] {
-  return largest(arrivalsOf(log, run, 'service'), 3, ({ waitMs }) => waitMs).filter(({ waitMs }) => waitMs >= 10_000);
+export function longestWaitsOf(log: Log, run: Run): { service: string; after: string | null; waitMs: number }[] {
+  const { time } = log.records;
+  const services = servicesOf(log, run);
+  const waitOf = (i: number): number => Math.round(time[services[i]] - (i > 0 ? time[services[i - 1]] : run.start));
+  return largest([...services.keys()], 3, waitOf)
+    .filter((i) => waitOf(i) >= 10_000)
+    .map((i) => ({
+      service: log.subjectOf(services[i]),
+      after: i > 0 ? log.subjectOf(services[i - 1]) : null,
+      waitMs: waitOf(i),
+    }));
 }
