@@ -25,7 +25,9 @@ const OFFLINE = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
 ];
 
-export const codeServer = which.sync('code-server', { nothrow: true });
+const [codeServer, executablePath] = ['code-server', 'chromium'].map((name) => which.sync(name, { nothrow: true }));
+
+export const hasWorkbench = Boolean(codeServer && executablePath);
 
 async function serve(home, settings, vsix) {
   mkdirSync(join(home, 'user/User'), { recursive: true });
@@ -68,7 +70,7 @@ export async function startWorkbench({ settings = {}, vsix, viewport = { width: 
   const { server, host } = await serve(home, settings, vsix);
   const stopServer = () => server.exitCode === null && process.kill(-server.pid, 'SIGKILL');
   process.once('exit', stopServer);
-  const browser = await chromium.launch({ executablePath: which.sync('chromium'), args: OFFLINE });
+  const browser = await chromium.launch({ executablePath, args: OFFLINE });
   const context = await browser.newContext({ viewport, permissions: ['clipboard-read', 'clipboard-write'] });
   await context.route(
     (url) => url.hostname !== '127.0.0.1' && !url.hostname.endsWith('.vscode-cdn.net'),

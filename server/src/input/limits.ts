@@ -4,5 +4,5 @@ export const MAX_RECORD_BYTES = 4 * 2 ** 20;
 /** A file's layout is judged from this much of its start. */
 export const HEAD_BYTES = 64 * 1024;
 
-/** Quoted payloads inside quoted payloads. */
-export const MAX_PAYLOAD_DEPTH = 4;
+/** Quoted payloads and container runtimes' lines, inside one another. */
+export const MAX_PAYLOAD_DEPTH = 6;

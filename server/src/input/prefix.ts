@@ -1,3 +1,4 @@
+import { findAnchor } from './anchors';
 import { type Bytes, detached, escapeRegExp } from './source';
 
 const MAX_PREFIX_BYTES = 1000;
@@ -51,6 +52,14 @@ function patternOf(prefix: Bytes): string {
     copied = found.index + found[0].length;
   }
   return pattern + escapeRegExp(prefix.slice(copied));
+}
+
+const RUNTIME_PREFIX = /^[^"\t]{0,400}?\d(?:Z|[+-]\d\d:\d\d) std(?:out|err) [FP](?: |\r?$)/;
+
+/** The end of a container runtime's prefix, with any others before it. -1 if the line has none. */
+export function endOfRuntimePrefix(line: Bytes): number {
+  const found = line.includes(' std') ? RUNTIME_PREFIX.exec(line)?.[0] : undefined;
+  return found === undefined || findAnchor(found) >= 0 ? -1 : found.trimEnd().length + 1;
 }
 
 /** Where the prefix ends on the line that starts at `from`, or -1. */

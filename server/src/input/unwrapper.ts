@@ -2,10 +2,10 @@ import { findAnchor, isTextAnchorAgain, isTextAnchorAt, jsonKindOf } from './anc
 import { type Columns, readRow } from './columns';
 import { Escape, hasEscape, mayBeDecorated, unescape } from './escapes';
 import type { Layout } from './layout';
-import { MAX_PAYLOAD_DEPTH } from './limits';
+import { MAX_PAYLOAD_DEPTH, MAX_RECORD_BYTES } from './limits';
 import { type Mapped, type Raw, Rewritten } from './mapped';
 import { type Payload, payloadAfter, payloadAround, streamAround } from './payload';
-import { endOfPrefix, type Prefix, Prefixes } from './prefix';
+import { endOfPrefix, endOfRuntimePrefix, type Prefix, Prefixes } from './prefix';
 import { type Bytes, Char, detached } from './source';
 
 export enum LineKind {
@@ -40,6 +40,10 @@ function joinNames(outer: Bytes, inner: Bytes): Bytes {
   return outer && inner ? `${outer} ${inner}` : outer || inner;
 }
 
+function partKey(stream: Bytes, depth: number): Bytes {
+  return `${depth} ${stream}`;
+}
+
 /** Takes the wrappers off rows, outside in, and hands on the lines that the process wrote. */
 export class Unwrapper {
   /** No line was waiting for a further part when the current row began. */
@@ -48,7 +52,8 @@ export class Unwrapper {
   private isBare = false;
   private readonly isLineByLine: boolean;
   private readonly levels = Array.from({ length: MAX_PAYLOAD_DEPTH + 1 }, () => new Level());
-  private readonly parts = new Map<Bytes, { text: Rewritten; depth: number }>();
+  /** The lines that wait for a further part, by `partKey`. */
+  private readonly parts = new Map<Bytes, { text: Rewritten; depth: number; stream: Bytes }>();
   /** The stream that is inside a `key=<` value, whose lines may quote other logs. */
   private valueStream: Bytes | undefined;
 
@@ -71,10 +76,10 @@ export class Unwrapper {
 
   /** Hands on the lines whose last part never came. */
   flush(): void {
-    const waiting = [...this.parts];
+    const waiting = [...this.parts.values()];
     this.parts.clear();
     this.isBetweenLines = false;
-    for (const [stream, { text, depth }] of waiting) this.lines(text, depth, stream);
+    for (const { stream, text, depth } of waiting) this.lines(text, depth, stream);
   }
 
   private tableRow(mapped: Mapped, from: number, to: number, { delimiter, message, names, count }: Columns): void {
@@ -136,11 +141,17 @@ export class Unwrapper {
       emit(start, kind, level.prefix);
     };
 
+    const runtimeEnd = depth < MAX_PAYLOAD_DEPTH ? endOfRuntimePrefix(line) : -1;
+    if (runtimeEnd >= 0) {
+      // What a container wrote may have wrappers of its own.
+      const prefix = (level.prefix = level.prefixes.learn(`${line} `.slice(0, runtimeEnd)));
+      const [start, stream] = [Math.min(from + runtimeEnd, to), joinNames(outer, prefix?.name ?? '')];
+      if (!this.isPart(mapped, start, to, stream, depth, line[runtimeEnd - 2] === 'P'))
+        this.line(mapped, start, to, depth + 1, stream);
+      return;
+    }
     const known = level.prefixes.find(line);
     const knownEnd = known ? endOfPrefix(known, `${line} `, 0) : 0;
-    if (known?.marksParts && (line[knownEnd - 2] === 'P' || this.parts.has(joinNames(outer, known.name)))) {
-      return emit(knownEnd, LineKind.Plain, known);
-    }
     const anchor = findAnchor(line);
     const brace = line.search(/\{\s*"/);
     const isObject = brace >= 0 && (anchor < 0 || brace <= anchor) && !payloadAround(line, brace);
@@ -165,16 +176,21 @@ export class Unwrapper {
     const endsLine = inner.text.endsWith('\n');
     const isPart = level.endsLines && !endsLine && inner.text !== '';
     level.endsLines ||= endsLine && inner.text.indexOf('\n') === inner.text.length - 1;
-    if (isPart || this.parts.has(stream)) this.part(inner, 0, inner.text.length, stream, depth + 1, !isPart);
-    else this.lines(inner, depth + 1, stream);
+    if (!this.isPart(inner, 0, inner.text.length, stream, depth, isPart)) this.lines(inner, depth + 1, stream);
   }
 
-  private part(mapped: Mapped, from: number, to: number, stream: Bytes, depth: number, isLast: boolean): void {
-    const waiting = this.parts.get(stream) ?? { text: new Rewritten(), depth };
-    waiting.text.copy(mapped, from, to);
-    if (!isLast) return void this.parts.set(stream, waiting);
-    this.parts.delete(stream);
-    this.lines(waiting.text, depth, stream);
+  /** Takes the text if it is one part of a line that was split, and hands that line on with its last part. */
+  private isPart(mapped: Mapped, from: number, to: number, stream: Bytes, depth: number, goesOn: boolean): boolean {
+    if (!goesOn && (this.parts.size === 0 || !this.parts.has(partKey(stream, depth)))) return false;
+    const key = partKey(stream, depth);
+    const waiting = this.parts.get(key) ?? { text: new Rewritten(), depth: depth + 1, stream };
+    if (waiting.text.text.length < MAX_RECORD_BYTES)
+      waiting.text.copy(mapped, from, goesOn && mapped.codes[to - 1] === Char.Return ? to - 1 : to);
+    this.parts.set(key, waiting);
+    if (goesOn) return true;
+    this.parts.delete(key);
+    this.lines(waiting.text, depth + 1, stream);
+    return true;
   }
 
   private emit(
@@ -189,11 +205,12 @@ export class Unwrapper {
     const { text, codes } = mapped;
     this.isBare = depth === 0 && !prefix && kind !== LineKind.Foreign && this.isLineByLine;
     let to = end > from && codes[end - 1] === Char.Return ? end - 1 : end;
-    if (prefix?.marksParts && depth < MAX_PAYLOAD_DEPTH) {
-      const isPart = text[from - 2] === 'P';
-      if (isPart || (this.parts.size > 0 && this.parts.has(stream)))
-        return this.part(mapped, from, to, stream, depth + 1, !isPart);
-    }
+    if (
+      prefix?.marksParts &&
+      depth < MAX_PAYLOAD_DEPTH &&
+      this.isPart(mapped, from, to, stream, depth, text[from - 2] === 'P')
+    )
+      return;
     if (prefix && kind === LineKind.Anchored && codes[from + PID_COLUMN] !== Char.Space) {
       if (this.splitAtPrefixes(mapped, from, to, stream, prefix)) return;
     }

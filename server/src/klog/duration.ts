@@ -1,5 +1,7 @@
 import { type Bytes, Char, codesOf, isDigit } from '../input/source';
 
+/** Ten years. Anything longer is damage, and would throw dates out of range. */
+const MAX_MS = 3.2e11;
 const [H, M, N, S] = Array.from('hmns', (letter) => letter.charCodeAt(0));
 
 /** Milliseconds of a Go duration such as `1m2.5s` or `13.354µs`, read until a byte that cannot belong. NaN if none. */
@@ -25,7 +27,7 @@ export function durationAt(codes: Uint8Array, from: number): number {
     else return NaN;
     at++;
   } while (isDigit(codes[at]));
-  return sign * total;
+  return total < MAX_MS ? sign * total : NaN;
 }
 
 export function durationOf(text: Bytes): number {

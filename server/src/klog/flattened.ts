@@ -43,8 +43,8 @@ export function restored(record: Mapped): Mapped {
   const out = new Rewritten();
   let [copied, depth] = [0, 0];
   if (header) {
-    out.copy(record, 0, CLOCK_END).put(paddedPid(header.pid), record, CLOCK_END, header.siteFrom);
-    copied = header.siteFrom;
+    copied = CLOCK_END + text.slice(CLOCK_END, header.siteFrom).search(/\d/);
+    out.copy(record, 0, CLOCK_END).put(paddedPid(header.pid).replace(/\d+ $/, ''), record, CLOCK_END, copied);
   }
   seams.lastIndex = start;
   for (const { 0: seam, 1: marker, 2: opens, index } of text.matchAll(seams)) {

@@ -123,7 +123,7 @@ export class TraceBlock {
       next = this.nextLine(line + width, end, width);
       this.readLine(line, line + width, trimmedEnd(codes, line, next));
     }
-    this.head.ms = this.totalMs;
+    this.head.ms = this.totalMs = Math.max(0, this.totalMs);
     return this;
   }
 
@@ -228,7 +228,7 @@ export class TraceBlock {
     } else if (this.count < MAX_ITEMS) {
       const item = this.nextItem(line, true, 0, durationAt(codes, second + 1) || 0);
       const fields = text.slice(name, to).search(/ [\w-]+:/);
-      item.startMs = sinceStart - item.ms;
+      item.startMs = Math.max(0, sinceStart - item.ms);
       item.nameFrom = name;
       item.nameTo = fields < 0 ? to : name + fields;
       item.fieldsFrom = Math.min(item.nameTo + 1, to);

@@ -1,0 +1,21 @@
+import js from '@eslint/js';
+import typescript from 'typescript-eslint';
+
+export default typescript.config(
+  { ignores: ['dist', '.vscode-test'] },
+  js.configs.recommended,
+  typescript.configs.recommended,
+  // Logs are full of control characters. The source is type-checked, and scripts fail at once on a wrong name.
+  { rules: { 'no-control-regex': 'off', 'no-undef': 'off' } },
+  { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  {
+    files: ['client/src/**/*.ts', 'server/src/**/*.ts'],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { project: 'tsconfig.json' } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      // Columns are typed arrays of numbers that hold enums.
+      '@typescript-eslint/no-unsafe-enum-comparison': 'off',
+    },
+  },
+);

@@ -1,0 +1,9 @@
+// Installs the packages unless they already match the lock file. It has no dependencies of its own.
+import { execSync } from 'node:child_process';
+import { statSync } from 'node:fs';
+
+const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
+  execSync('npm ci --ignore-scripts --no-audit --no-fund', { stdio: 'inherit' });
+}

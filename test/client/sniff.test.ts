@@ -1,0 +1,22 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { looksLikeKlog } from '../../client/src/sniff';
+import { line } from '../support/logs';
+import { recording, sample } from '../support/read';
+
+test('every form that the server reads is recognised', () => {
+  const textOf = (name) => readFileSync(`test/samples/forms/${name}`, name.includes('utf16') ? 'utf16le' : 'utf8');
+  expect(
+    readdirSync('test/samples/forms').filter((name) => name.endsWith('.log') && !looksLikeKlog(textOf(name))),
+  ).toEqual([]);
+  expect([sample('audit'), recording('v1.29-mixed-json')].map(looksLikeKlog)).toEqual([true, true]);
+});
+
+test.each([
+  ['nginx', '10.0.0.1 - - [02/Jan/2026:10:00:00 +0000] "GET / HTTP/1.1" 200 612'],
+  ['etcd', '{"level":"info","ts":"2026-01-02T10:00:00.000Z","caller":"etcdmain/etcd.go:73","msg":"Running"}'],
+  ['glog from C++', 'I0102 10:00:00.000000 12345 main.cc:10] started'],
+  ['notes that quote one line', `${'We met and talked. '.repeat(50)}\n${line(0, 'a')}`],
+])('%s is left alone', (_, text) => {
+  expect(looksLikeKlog(text)).toBe(false);
+});

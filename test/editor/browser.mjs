@@ -1,0 +1,125 @@
+// What only real clicks and keys can test, on the packaged extension.
+import assert from 'node:assert/strict';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+const SAMPLE = 'test/samples/etcd-stall/apiserver.log';
+
+export function browserTests({ page, timeline, open, command, type, goTo }) {
+  const chart = timeline.locator('#chart');
+  const shows = (selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
+  const shownMs = async () => {
+    await page.waitForTimeout(400);
+    const [from, to] = (await chart.getAttribute('data-window')).split(',');
+    return to - from;
+  };
+
+  return {
+    async 'the verdict is in the status bar and on line 1, and a finding leads to its line'() {
+      await open(SAMPLE);
+      await shows('.codelens-decoration', 'etcd stalled for 14 s');
+      await page.locator('[id$="klogLens.verdict"]').click();
+      await page.locator('.monaco-list-row', { hasText: 'Webhook policy.shop.example.com' }).click();
+      await shows('[id="status.editor.selection"]', 'Ln 150,');
+      await command('View: Toggle Panel Visibility');
+    },
+
+    async 'a selection shows the time that it spans'() {
+      await goTo(144);
+      for (let i = 0; i < 7; i++) await page.keyboard.press('Shift+ArrowDown');
+      await shows('[id$="klogLens.span"]', '3.68 s');
+    },
+
+    async 'related calls are listed'() {
+      await goTo(114);
+      await page.keyboard.press('Alt+\\');
+      await shows('.quick-input-list .monaco-list-row', 'Update leases shop/cart-leader');
+      await page.keyboard.press('Enter');
+      await shows('[id="status.editor.selection"]', 'Ln 118,');
+    },
+
+    async 'the timeline selects by key and by click, and follows the cursor'() {
+      await command('Klog Lens: Open Timeline');
+      await timeline.locator('#verdict', { hasText: 'etcd stalled for 14 s' }).waitFor();
+      await shownMs();
+      await chart.press('ArrowRight');
+      await timeline.locator('#call', { hasText: /890 ms.*Txn call completed/ }).waitFor();
+      await shows('[id="status.editor.selection"], .breadcrumbs-control', /Ln 114,|etcd stall: 894 ms/);
+      const { width, height } = await chart.boundingBox();
+      const lanes = Array.from({ length: 8 }, (_, lane) => ({
+        x: 230 + (width - 242) * 0.85,
+        y: height - 12 - lane * 15,
+      }));
+      for (const position of lanes) await chart.click({ position });
+      await timeline.locator('#call h2', { hasText: /after 5|took 1\d/ }).waitFor();
+      await page
+        .locator('.view-lines')
+        .first()
+        .click({ position: { x: 20, y: 70 } });
+      await goTo(192);
+      await timeline.locator('#call', { hasText: 'backup-tool took 4.83 s' }).waitFor();
+    },
+
+    async 'the timeline zooms down to milliseconds, and a range opens as a view'() {
+      const whole = await shownMs();
+      await chart.hover();
+      await page.mouse.wheel(0, -500);
+      assert.ok((await shownMs()) < whole * 0.8);
+      for (let i = 0; i < 16; i++) await chart.press('+');
+      assert.ok((await shownMs()) < 10);
+      await chart.press('0');
+      assert.equal(await shownMs(), whole);
+      const { x, y, width } = await chart.boundingBox();
+      await page.keyboard.down('Shift');
+      await page.mouse.move(x + width * 0.8, y + 60);
+      await page.mouse.down();
+      await page.mouse.move(x + width * 0.95, y + 60, { steps: 4 });
+      await page.mouse.up();
+      await page.keyboard.up('Shift');
+      await timeline.locator('#open').click();
+      await shows('.tab', /after:12-25T16:26/);
+      await command('View: Close All Editors');
+    },
+
+    async 'a bad query is pointed at, and a good one opens'() {
+      await open(SAMPLE);
+      await command('Klog Lens: Filter Log');
+      await type('colour:red');
+      await shows('.quick-input-list', '"colour" is no key');
+      await type('client:backup-tool');
+      await shows('.codelens-decoration', /^\d records?, lines 192/);
+    },
+
+    async 'log text stays text in the hover, the findings and the timeline'() {
+      const folder = mkdtempSync(join(tmpdir(), 'klog-lens-hostile-'));
+      const hostile = '<img>[x](command:workbench.action.quit)$(bug)';
+      writeFileSync(
+        join(folder, 'a.log'),
+        readFileSync(SAMPLE, 'utf8').replaceAll('dashboard', hostile).replaceAll('inventory,user', `${hostile},user`),
+      );
+      await open(join(folder, 'a.log'));
+      await command('Klog Lens: Show Findings');
+      await page
+        .locator('.monaco-list-row', { hasText: 'etcd stalled for 14 s' })
+        .locator('.monaco-tl-twistie')
+        .click();
+      await shows('.monaco-list-row', hostile);
+      await page
+        .locator('.view-lines')
+        .first()
+        .click({ position: { x: 20, y: 70 } });
+      await goTo(315, 52);
+      await command('Show or Focus Hover');
+      await shows('.monaco-hover .rendered-markdown', hostile);
+      assert.equal(await page.locator('.monaco-hover .rendered-markdown :is(a, img), .codicon-bug').count(), 0);
+      await page.keyboard.press('Escape');
+      await command('Klog Lens: Open Timeline');
+      await shownMs();
+      for (let i = 0; i < 4; i++) await chart.press('ArrowRight').then(shownMs);
+      await timeline.locator('#call', { hasText: hostile }).waitFor();
+      assert.equal(await timeline.locator('img, a').count(), 0);
+      rmSync(folder, { recursive: true });
+    },
+  };
+}

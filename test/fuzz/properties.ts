@@ -1,0 +1,143 @@
+// What must hold for any input. The tests run these briefly, and `npm run fuzz` for as long as it is told.
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { parseQuery, QUERY_KEYS } from '../../server/src/analysis/query/query';
+import { QueryError } from '../../server/src/analysis/query/syntax';
+import { windowOf } from '../../server/src/analysis/timeline';
+import { SourceDoc } from '../../server/src/lsp/doc';
+import { diagnosticsOf } from '../../server/src/lsp/features/diagnostics';
+import { foldingRanges } from '../../server/src/lsp/features/folding';
+import { restoringEdits } from '../../server/src/lsp/features/formatting';
+import { inlayHints } from '../../server/src/lsp/features/hints';
+import { hover } from '../../server/src/lsp/features/hover';
+import { codeLenses } from '../../server/src/lsp/features/lenses';
+import { outline } from '../../server/src/lsp/features/outline';
+import { semanticTokens } from '../../server/src/lsp/features/tokens';
+import { BufferInput } from '../../server/src/lsp/inputs';
+import { Reading } from '../../server/src/lsp/library';
+import { reportMarkdown } from '../../server/src/report/prose';
+import { analysisOf, analysisOfParts, drain, partOf, reportFrom, sample } from '../support/read';
+
+const seeds = [
+  ...readdirSync('test/samples/forms')
+    .filter((name) => name.endsWith('.log'))
+    .map((name) => readFileSync(`test/samples/forms/${name}`)),
+  Buffer.from(sample('apiserver').slice(18_000, 34_000)),
+  Buffer.from(sample('audit').slice(-5000)),
+];
+const splinters = fc.oneof(
+  fc.uint8Array({ maxLength: 6 }),
+  fc
+    .constantFrom(
+      '\n',
+      '\r',
+      '\t',
+      '"',
+      '\\',
+      '\\u',
+      '[',
+      ']',
+      '{',
+      '}',
+      ' ',
+      ',',
+      '9',
+      '99999999999999999999',
+      '-',
+      'Trace[1]: ',
+      'Trace[1]: "',
+      '] END',
+      'h',
+      '#012',
+      '\x1b[',
+      '=<\n',
+    )
+    .map((text) => Buffer.from(text)),
+);
+
+/** A real form with pieces cut out, put in and repeated. */
+export const mutations = fc
+  .tuple(
+    fc.nat(seeds.length - 1),
+    fc.array(fc.tuple(fc.nat(), fc.oneof(fc.nat(2), fc.nat(400)), splinters, fc.boolean()), {
+      maxLength: 25,
+      size: 'max',
+    }),
+  )
+  .map(([seed, edits]) =>
+    edits.reduce((bytes, [where, length, splinter, repeats]) => {
+      const at = where % (bytes.length + 1);
+      return Buffer.concat([
+        bytes.subarray(0, at),
+        splinter,
+        bytes.subarray(repeats ? Math.max(0, at - length) : at + length),
+      ]);
+    }, seeds[seed]),
+  );
+
+export function checkAnyBytes(bytes) {
+  const part = partOf(bytes);
+  if (part.index.records.length === 0) return;
+  const analysis = analysisOfParts([part]);
+  assert.doesNotMatch(reportMarkdown(reportFrom(analysis)).replace(/: .*/g, ''), /\bNaN\b|undefined/);
+  const input = new BufferInput('untitled:a', '');
+  const reading = new Reading(analysis, [input], '');
+  const doc = new SourceDoc(reading, input);
+  for (const { range } of diagnosticsOf(doc)) {
+    assert.ok(range.start.line >= 0 && range.end.line >= range.start.line && range.start.character >= 0);
+    hover(doc, range.start);
+  }
+  for (const record of doc.recordsIn()) hover(doc, doc.extentOf(record).end);
+  for (const work of [foldingRanges, semanticTokens, restoringEdits]) drain(work(doc));
+  for (const feature of [outline, codeLenses]) feature(doc);
+  inlayHints(doc, { start: { line: 0, character: 0 }, end: { line: 1000, character: 0 } });
+  windowOf(analysis, reading.verdict.findings, reading.lanes, {
+    from: analysis.span[0] - 1,
+    to: analysis.span[1] + 1,
+    pixels: 500,
+  });
+}
+
+const words = [
+  ...QUERY_KEYS,
+  ':',
+  ',',
+  '-',
+  '/',
+  '"',
+  '\\',
+  ' ',
+  '>=',
+  '<',
+  '1s',
+  '1.2.3ms',
+  '01:15',
+  '99-99T',
+  'error',
+  'noise',
+  '(a+)+$',
+  '[',
+  '{9999}',
+  '(?i)',
+  'é',
+];
+export const queries = fc
+  .array(fc.oneof(fc.constantFrom(...words), fc.string({ unit: 'binary', maxLength: 2 })), {
+    maxLength: 14,
+    size: 'max',
+  })
+  .map((parts) => parts.join(''));
+
+const queried = analysisOf(sample('apiserver').slice(18_000, 26_000));
+
+/** A query either runs or is refused with a message that points into it. */
+export function checkAnyQuery(query) {
+  try {
+    const passes = parseQuery(query)(queried);
+    for (let record = 0; record < queried.log.records.length; record++) assert.equal(typeof passes(record), 'boolean');
+  } catch (error) {
+    if (!(error instanceof QueryError)) throw error;
+    assert.ok(query.startsWith(error.term.text, error.term.at));
+  }
+}

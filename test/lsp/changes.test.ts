@@ -1,0 +1,113 @@
+import { appendFileSync, renameSync, rmSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { gzipSync } from 'node:zlib';
+import { afterAll, expect, test } from 'vitest';
+import { CancellationTokenSource } from 'vscode-languageserver';
+import { grow } from '../support/grow.mjs';
+import { line, log, trace } from '../support/logs';
+import { SAMPLE, sample } from '../support/read';
+import { startServer, temporaryFolder } from '../support/server';
+
+const server = await startServer();
+const files = temporaryFolder();
+afterAll(() => [server.stop(), files.remove()]);
+
+const uriOf = (path) => pathToFileURL(path).href;
+const POLLING = { timeout: 20_000 };
+
+test('diagnostics follow appends, rapid edits and settings', async () => {
+  const doc = await server.open(log(trace(5, 600)));
+  const end = { line: 3, character: 0 };
+  let next = doc.published();
+  await doc.change({ range: { start: end, end }, text: log(trace(15, 700)) });
+  expect(await next).toHaveLength(2);
+
+  for (let i = 1; i <= 30; i++) {
+    const cancelled = new CancellationTokenSource();
+    void doc.change({ text: sample('apiserver').slice(0, i * 1500) });
+    server.connection
+      .sendRequest('textDocument/foldingRange', { textDocument: { uri: doc.uri } }, cancelled.token)
+      .catch(() => undefined);
+    cancelled.cancel();
+  }
+  await doc.change({ text: log(trace(5, 800)) });
+  await server.ask('checkQuery', { query: '' });
+  expect(await doc.published()).toMatchObject([{ severity: 3, message: expect.stringContaining('800 ms') }]);
+
+  next = doc.published();
+  await server.connection.sendNotification('workspace/didChangeConfiguration', {
+    settings: { klogLens: { slowCallSeconds: 0.7 } },
+  });
+  expect(await next).toMatchObject([{ severity: 2 }]);
+  next = doc.published();
+  await doc.change({ text: 'no longer a log' });
+  expect(await next).toEqual([]);
+  expect(server.errors).toEqual([]);
+});
+
+test('a filtered view keeps the whole analysis and adds context', async () => {
+  const { uri } = await server.open(
+    log(line(0, 'a'), line(1, 'b'), trace(5, 600), trace(5, 2000), line(6, 'c'), line(7, 'd')),
+  );
+  const view = await server.openView({ sources: [uri], query: 'took>=1s', context: 1 });
+  expect(view.text.match(/^I.*?\] (\w)/gm).map((head) => head.at(-1))).toEqual(['T', 'T', 'c']);
+  const alone = await server.openView({ sources: [uri], query: 'took>=1s' });
+  expect((await alone.ask('hover', { position: alone.at('Trace[') })).contents.value).toContain('held up 2 calls');
+});
+
+test('a merged view marks each record with its file', async () => {
+  const sources = [files.write('a.log', log(line(0, 'a'), line(2, 'c'))), files.write('b.log', log(line(1, 'b')))].map(
+    uriOf,
+  );
+  expect((await server.openView({ sources })).text).toBe(
+    log(`[a.log] ${line(0, 'a')}`, `[b.log] ${line(1, 'b')}`, `[a.log] ${line(2, 'c')}`),
+  );
+});
+
+test('a large log is read in slices, cancellably, and without blocking', async () => {
+  const big = uriOf(grow(`${SAMPLE}/apiserver.log`, join(files.folder, 'big.log'), 40e6));
+  const small = await server.open(trace(5, 600));
+  const cancelled = new CancellationTokenSource();
+  const abandoned = server.ask('openView', { spec: { sources: [big] } }, cancelled.token);
+  const hovered = small.ask('hover', { position: small.at('Trace[') });
+  expect(await Promise.race([abandoned, hovered])).toHaveProperty('contents');
+  cancelled.cancel();
+  await expect(abandoned).rejects.toThrow('Cancelled');
+
+  const first = await server.openView({ sources: [big] });
+  expect(first.slices).toBe(10);
+  expect(first.diagnostics.length).toBeGreaterThan(0);
+  const last = await server.ask('locate', {
+    uri: first.uri,
+    record: await server.ask('atTime', { uri: first.uri, time: '03-20T00:00' }),
+  });
+  expect(decodeURIComponent(last.uri)).toContain('(slice 10)');
+  const text = await server.ask('viewText', { uri: last.uri });
+  expect(text.split('\n')[last.range.start.line]).toMatch(/^[IE]030\d /);
+});
+
+test('a gzip opens as a view, and a missing file is refused by name', async () => {
+  const packed = uriOf(files.write('packed.log.gz', gzipSync(sample('apiserver'))));
+  expect((await server.openView({ sources: [packed] })).text).toBe(sample('apiserver'));
+  await expect(server.openView({ sources: [uriOf(join(files.folder, 'gone.log'))] })).rejects.toThrow(
+    'gone.log: no such file',
+  );
+});
+
+test('following survives growth, truncation, rotation and deletion', async () => {
+  const path = files.write('live.log', sample('apiserver').repeat(2));
+  const { uri } = await server.openView({ sources: [uriOf(path)], follow: true });
+  const text = () => server.ask('viewText', { uri });
+  appendFileSync(path, log(line(0, 'grown')));
+  await expect.poll(text, POLLING).toMatch(/END\n[^]*grown\n$/);
+  truncateSync(path);
+  await expect.poll(text, POLLING).toContain('the file is empty');
+  appendFileSync(path, log(line(1, 'refilled')));
+  await expect.poll(text, POLLING).toBe(log(line(1, 'refilled')));
+  renameSync(path, `${path}.1`);
+  files.write('live.log', log(line(2, 'rotated')));
+  await expect.poll(text, POLLING).toBe(log(line(2, 'rotated')));
+  rmSync(path);
+  expect(await text()).toBe(log(line(2, 'rotated')));
+});

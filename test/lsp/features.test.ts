@@ -1,0 +1,191 @@
+import { afterAll, afterEach, expect, test } from 'vitest';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { access, audit, bringUp, error, flatten, line, log, service, trace } from '../support/logs';
+import { recording, sample } from '../support/read';
+import { startServer, temporaryFolder } from '../support/server';
+import { ENDINGS, PAYLOADS, PREFIXES } from '../support/wrappers';
+
+const server = await startServer();
+const files = temporaryFolder();
+afterEach(() => expect(server.errors).toEqual([]));
+afterAll(() => [server.stop(), files.remove()]);
+
+const hoverAt = async (doc, needle) => (await doc.ask('hover', { position: doc.at(needle) }))?.contents.value;
+const namesOf = (symbols) =>
+  symbols.map(({ name, children }) => (children.length > 0 ? { [name]: namesOf(children) } : name));
+const formatted = async (doc) => TextDocument.applyEdits(doc.document, await doc.ask('formatting', { options: {} }));
+
+const STORY = log(
+  bringUp(),
+  line(4, 'naïve 😀'),
+  trace(10, 1500, { verb: 'Update', id: 'id-é' }),
+  access(10, '1.5s', { id: 'id-é' }),
+  trace(20, 600),
+);
+const FORMS = {
+  plain: STORY,
+  flattened: flatten(STORY),
+  crlf: ENDINGS.crlf(STORY.trimEnd().split('\n')),
+  journald: ENDINGS.plain(PREFIXES.journald(STORY.trimEnd().split('\n'))),
+  docker: ENDINGS.plain(PAYLOADS.docker(STORY.trimEnd().split('\n'))),
+};
+
+test.each(Object.keys(FORMS))('features work at the right columns in a %s log', async (form) => {
+  const doc = await server.open(FORMS[form]);
+  expect(
+    doc.diagnostics.map(({ range, severity, code }) => [doc.textIn(range).replace(/\d|\\/g, ''), severity, code]),
+  ).toEqual([
+    ['Trace[]: "Update"', 2, 'slow-call'],
+    ['Trace[]: "Get"', 3, 'slow-call'],
+  ]);
+  expect(doc.diagnostics[0].relatedInformation.map(({ message }) => message)).toEqual(['Its access line']);
+  expect(await hoverAt(doc, 'Txn call')).toMatch(/^\*\*1\.5 s\*\* in total, waiting for etcd[^]*the etcd write/);
+  const uses = await doc.ask('documentHighlight', { position: doc.at('id-é') });
+  expect(uses.map(({ range }) => doc.textIn(range))).toEqual(['id-é', 'id-é', 'id-é']);
+  const view = await server.openView({ sources: [doc.uri] });
+  expect(view.text).toBe(STORY);
+  expect(view.diagnostics).toEqual([]);
+  const original = await server.ask('original', { uri: view.uri, position: view.at('Txn call', 0) });
+  expect(original).toMatchObject({ uri: doc.uri, range: { start: doc.at('Txn call', 0) } });
+  await Promise.all([view.close(), doc.close()]);
+});
+
+test('hovers explain headers, known messages and audit-ids', async () => {
+  const doc = await server.open(STORY);
+  expect(await hoverAt(doc, 'W0102')).toBe(
+    '**Warning** at 10:00:01.000, in "API installation" of kube-apiserver v1.28.13\n\n1 s after the run began. 500 ms after the record before.',
+  );
+  expect(await hoverAt(doc, 'Skipping')).toContain('**Harmless.**');
+  expect(await hoverAt(doc, 'id-é')).toMatch(/Update pods shop\/cart[^]*also in:\n- access line, .* line 13/);
+});
+
+test('log text stays text in a hover', async () => {
+  const hostile = '[x](command:evil)<img src=x>```';
+  const doc = await server.open(trace(5, 600, { agent: '![a](b)', url: `/${hostile}`, steps: [[hostile, 600]] }));
+  const [prose, , fenced] = (await hoverAt(doc, 'Trace[')).split(/^(`{4})/m);
+  expect(prose).not.toMatch(/(?<!\\)[[<`]/);
+  expect(fenced).toContain(hostile);
+});
+
+test('traces, nested traces, repeats and phases fold, and a hint gives the total', async () => {
+  const doc = await server.open(
+    log(
+      line(0, 'a'),
+      line(1, 'b', 'I', 'r.go:1'),
+      line(1, 'b', 'I', 'r.go:1'),
+      line(1, 'b', 'I', 'r.go:1'),
+      trace(10, 1500, { verb: 'Update' }),
+    ),
+  );
+  expect((await doc.ask('foldingRange')).map(({ startLine, endLine, kind }) => [startLine, endLine, kind])).toEqual([
+    [0, 7, undefined],
+    [4, 7, 'region'],
+    [1, 3, undefined],
+    [5, 6, undefined],
+  ]);
+  expect(await doc.ask('inlayHint', { range: { start: doc.at('a'), end: doc.at('END') } })).toMatchObject([
+    { label: '1.5 s etcd', position: doc.at('Trace[', 0) },
+  ]);
+});
+
+test('semantic tokens mark noise, and the durations of a call over its target', async () => {
+  const doc = await server.open(STORY);
+  const { data } = await doc.ask('semanticTokens/full');
+  const tokens = [];
+  for (let i = 0, row = 0, column = 0; i < data.length; i += 5) {
+    [row, column] = [row + data[i], (data[i] === 0 ? column : 0) + data[i + 1]];
+    tokens.push(STORY.split('\n')[row].slice(column, column + Math.min(data[i + 2], 6)));
+  }
+  expect(tokens).toEqual(['W0102 ', '1500ms', '1500ms', '1500ms', '1500ms', '1.5s']);
+});
+
+test('the outline shows bring-up, arrivals and stalls', async () => {
+  const doc = await server.open(
+    log(
+      bringUp(),
+      service(60, 'shop/a'),
+      service(61, 'shop/b'),
+      service(200, 'db/c'),
+      trace(300, 600),
+      trace(300, 700),
+    ),
+  );
+  const [run] = namesOf(await doc.ask('documentSymbol'));
+  expect(run['kube-apiserver v1.28.13, existing cluster'].at(-1)).toEqual({
+    Running: [
+      { 'shop: 2 Services': ['Service shop/a', 'Service shop/b'] },
+      'Service db/c',
+      'etcd stall: 700 ms, 2 calls',
+    ],
+  });
+  expect((await doc.ask('codeLens')).map(({ range, command }) => [range.start.line, command.title])).toEqual([
+    [0, 'etcd stalled for 700 ms at 10:04:59 and held up 2 calls.'],
+    [10, 'etcd stall: 700 ms, 2 calls'],
+  ]);
+});
+
+test('formatting restores a flattened log, and leaves any other alone', async () => {
+  expect(await formatted(await server.open(flatten(STORY)))).toBe(STORY.trimEnd());
+  expect(await formatted(await server.open(flatten(FORMS.journald)))).toBe(FORMS.journald.trimEnd());
+  for (const text of [
+    ...['plain', 'crlf', 'journald', 'docker'].map((form) => FORMS[form]),
+    recording('v1.29-mixed-v3'),
+  ]) {
+    expect(await (await server.open(text)).ask('formatting', { options: {} })).toEqual([]);
+  }
+});
+
+test('an audit-id leads into open logs and unopened files, and an empty one nowhere', async () => {
+  const text = log(trace(5, 600, { id: 'shared' }), trace(9, 600, { id: '' }));
+  files.write('audit.log', log(audit(1, 1), audit(5, 600, { id: 'shared' })));
+  files.write('older.txt', log(error(0, 'timeout or abort while handling: method=GET URI="/a" audit-ID="shared"')));
+  files.write('notes.txt', 'shared');
+  await server.open(access(5, '1ms', { id: 'shared' }));
+  const doc = await server.open(text, files.write('api.log', text));
+  const names = (found) => found.map(({ uri, range }) => `${uri.replace(/.*\/|-\d+/g, '')}:${range.start.line}`).sort();
+  expect(names(await doc.ask('references', { position: doc.at('shared'), context: {} }))).toEqual([
+    'api.log:0',
+    'audit.log:1',
+    'older.txt:0',
+    'untitled:Untitled:0',
+  ]);
+  expect(names([await doc.ask('definition', { position: doc.at('shared') })])).toEqual(['audit.log:1']);
+  expect(await hoverAt(doc, 'Trace[')).toContain('as ops, status 200');
+  expect(await doc.ask('references', { position: doc.at('audit-id:,', 9), context: {} })).toEqual([]);
+});
+
+test('related calls share a stall, an object or a client', async () => {
+  const other = { agent: 'other/v1', url: '/api/v1/nodes/n' };
+  const doc = await server.open(
+    log(
+      trace(5, 600),
+      trace(5, 700, other),
+      trace(50, 600, { agent: 'third/v1' }),
+      trace(90, 600, { url: '/a' }),
+      trace(120, 600, other),
+    ),
+  );
+  const related = await server.ask('related', { uri: doc.uri, position: doc.at('Trace[') });
+  expect(related.map(({ record, relation }) => [record, relation.split(' (')[0]])).toEqual([
+    [1, 'Same stall'],
+    [2, 'Same object'],
+    [3, 'Same client'],
+  ]);
+});
+
+test('past the cap the worst problems stay, and the cut is said', async () => {
+  const doc = await server.open(log(...Array.from({ length: 1200 }, (_, i) => trace(i * 3, i < 1190 ? 600 : 2000))));
+  expect(doc.diagnostics).toHaveLength(1000);
+  expect(doc.diagnostics[0]).toMatchObject({ code: 'more-problems', message: expect.stringContaining('999 of 1,200') });
+  expect(doc.diagnostics.filter(({ code, severity }) => code === 'slow-call' && severity === 2)).toHaveLength(10);
+});
+
+test('the timeline merges what would share its pixels', async () => {
+  const { uri } = await server.open(sample('apiserver'));
+  const [from, to] = (await server.ask('summary', { uri })).span;
+  const barsAt = async (pixels) =>
+    (await server.ask('timeline', { uri, from, to, pixels })).lanes.flatMap(({ bars }) => bars);
+  const [narrow, wide] = [await barsAt(3), await barsAt(8000)];
+  expect(narrow.length).toBeLessThan(wide.length);
+  for (const bars of [narrow, wide]) expect(bars.reduce((sum, bar) => sum + bar.count, 0)).toBe(38);
+});

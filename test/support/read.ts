@@ -1,0 +1,67 @@
+import { readFileSync } from 'node:fs';
+import { Analysis } from '../../server/src/analysis/analysis';
+import { sentenceOf } from '../../server/src/analysis/calls/details';
+import { verdictOf } from '../../server/src/analysis/findings/verdict';
+import { merge } from '../../server/src/analysis/log/merge';
+import { Part } from '../../server/src/analysis/log/part';
+import { settingsFrom, utcOffsetMsOf } from '../../server/src/analysis/settings';
+import { TextSource } from '../../server/src/disk/sources';
+import { toText } from '../../server/src/input/source';
+import { reportOf } from '../../server/src/report/report';
+
+export const SAMPLE = 'test/samples/etcd-stall';
+
+export const sample = (name) => readFileSync(`${SAMPLE}/${name}.log`, 'utf8');
+export const recording = (name) => readFileSync(`test/samples/recordings/${name}.log`, 'utf8');
+
+export function drain(work) {
+  for (;;) {
+    const next = work.next();
+    if (next.done) return next.value;
+  }
+}
+
+export function partOf(content, name = 'a.log', chunkBytes?) {
+  const part = new Part(name, new TextSource(content), chunkBytes);
+  while (part.step());
+  return part;
+}
+
+export function analysisOfParts(parts, given = {}) {
+  const settings = settingsFrom(given);
+  return drain(new Analysis(merge(parts, utcOffsetMsOf(settings.utcOffset)), settings).update());
+}
+
+/** Of one text, or of several by their file names. */
+export function analysisOf(content, settings = {}) {
+  const files = typeof content === 'string' || Buffer.isBuffer(content) ? { 'a.log': content } : content;
+  return analysisOfParts(
+    Object.entries(files).map(([name, text]) => partOf(text, name)),
+    settings,
+  );
+}
+
+export const reportFrom = (analysis) => reportOf(analysis, verdictOf(analysis));
+export const report = (content, settings = {}) => reportFrom(analysisOf(content, settings));
+
+export function recordsOf({ index }) {
+  return Array.from({ length: index.records.length }, (_, record) => toText(index.textOf(record).text));
+}
+
+export function sentences(content) {
+  const analysis = analysisOf(content);
+  return Array.from({ length: analysis.calls.length }, (_, call) => sentenceOf(analysis, call));
+}
+
+/** A report without what depends on where the text stands or how it was wrapped. */
+export function meaningOf({ records, runs, stalls, leases, findings }) {
+  return {
+    records,
+    leases,
+    runs: runs.map(({ version, firstBoot, ending, servingAfterMs }) => [version, firstBoot, ending, servingAfterMs]),
+    stalls: stalls.map(({ start, calls, cause, worstMs }) => [start.slice(-12), calls, cause, worstMs]),
+    findings: findings
+      .filter(({ code }) => code !== 'input-skipped')
+      .map(({ code, count, severity }) => [code, count, severity]),
+  };
+}

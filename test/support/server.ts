@@ -1,0 +1,79 @@
+// The built language server, over real standard input and output.
+import { spawn } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from 'vscode-languageserver/node';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+
+export function temporaryFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'klog-lens-test-'));
+  const write = (name, content) => {
+    writeFileSync(join(folder, name), content);
+    return join(folder, name);
+  };
+  return { folder, write, remove: () => rmSync(folder, { recursive: true }) };
+}
+
+export async function startServer() {
+  const child = spawn(process.execPath, ['dist/cli.js', 'lsp', '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
+  const connection = createMessageConnection(
+    new StreamMessageReader(child.stdout),
+    new StreamMessageWriter(child.stdin),
+  );
+  const waiting = new Map();
+  const errors = [];
+  connection.onNotification('textDocument/publishDiagnostics', ({ uri, diagnostics }) =>
+    waiting.get(uri)?.(diagnostics),
+  );
+  connection.onNotification('window/logMessage', ({ message }) => void errors.push(message));
+  connection.listen();
+  await connection.sendRequest('initialize', {
+    processId: process.pid,
+    capabilities: {},
+    initializationOptions: { views: true },
+  });
+  const published = (uri) => new Promise((resolve) => waiting.set(uri, resolve));
+  const ask = (method, params, ...token) => connection.sendRequest(`klogLens/${method}`, params, ...token);
+  let untitled = 0;
+
+  async function open(text, path?) {
+    const uri = !path
+      ? `untitled:Untitled-${++untitled}`
+      : path.startsWith('klog-lens:')
+        ? path
+        : pathToFileURL(path).href;
+    const document = TextDocument.create(uri, 'k8s-klog', 1, text);
+    const first = published(uri);
+    await connection.sendNotification('textDocument/didOpen', {
+      textDocument: { uri, languageId: 'k8s-klog', version: 1, text },
+    });
+    return {
+      uri,
+      text,
+      document,
+      diagnostics: await first,
+      at: (needle, shift = 1) => document.positionAt(text.indexOf(needle) + shift),
+      textIn: (range) => document.getText(range),
+      ask: (method, params = {}) =>
+        connection.sendRequest(`textDocument/${method}`, { textDocument: { uri }, ...params }),
+      change: (...contentChanges) =>
+        connection.sendNotification('textDocument/didChange', { textDocument: { uri, version: 2 }, contentChanges }),
+      published: () => published(uri),
+      close: () => connection.sendNotification('textDocument/didClose', { textDocument: { uri } }),
+    };
+  }
+
+  async function openView(spec, near?) {
+    const { uri, range, slices } = await ask('openView', { spec, near });
+    return { ...(await open(await ask('viewText', { uri }), uri)), start: range.start, slices };
+  }
+
+  function stop() {
+    connection.dispose();
+    child.kill();
+  }
+
+  return { connection, errors, ask, open, openView, stop };
+}
