@@ -117,9 +117,9 @@ export async function openTimeline(context: ExtensionContext, server: Server, ed
     panel.webview.onDidReceiveMessage((message: unknown) => isFromPage(message) && answer(message).catch(report)),
     window.onDidChangeTextEditorSelection(({ textEditor }) => followCursor(textEditor).catch(report)),
     server.onAnalysed((changed) => logKeyOf(Uri.parse(changed)) === key && answer({ type: 'ready' }).catch(report)),
-    workspace.onDidCloseTextDocument(
-      ({ uri: closed }) => closed.scheme === 'untitled' && closed.toString() === uri && panel.dispose(),
-    ),
+    workspace.onDidCloseTextDocument(({ uri: closed }) => {
+      if (closed.scheme === 'untitled' && closed.toString() === uri) panel.dispose();
+    }),
   );
   panel.onDidDispose(() => {
     panels.delete(key);

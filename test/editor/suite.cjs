@@ -138,7 +138,7 @@ const TESTS = {
     await run('klogLens.merge', apiserver, [apiserver, scheduler]);
     assert.match(
       (await activeView('(merged)')).document.getText(),
-      /^\[apiserver.log\] .*\n\[scheduler.log\] I1225 16:26:31/m,
+      /^\[apiserver.log\] .*\n\[scheduler.log\] E1225 16:26:26/m,
     );
     await run('klogLens.compare', apiserver, [apiserver, Uri.file(join(SAMPLES, 'recordings/v1.29-restart.log'))]);
     await until('the comparison', () => active()?.document.getText().includes('Bring-up differs most'));

@@ -84,7 +84,7 @@ test('traces, nested traces, repeats and phases fold, and a hint gives the total
     [5, 6, undefined],
   ]);
   expect(await doc.ask('inlayHint', { range: { start: doc.at('a'), end: doc.at('END') } })).toMatchObject([
-    { label: '1.5 s etcd', position: doc.at('Trace[', 0) },
+    { label: '1.5 s · etcd', position: doc.at('Trace[', 0) },
   ]);
 });
 

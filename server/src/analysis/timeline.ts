@@ -104,7 +104,7 @@ function runRowsIn({ log, runs }: Analysis, { from, to }: TimeWindow): RunRow[] 
   for (const run of runs.all) {
     const key = `${run.component} ${log.streamOf(run.first)}`;
     const row = rows.get(key) ?? {
-      name: run.component === 'unknown' ? nameOfRun(log, run) : key.trim(),
+      name: run.component === 'unknown' ? nameOfRun(log, run) : run.hasPeers ? key.trim() : run.component,
       phases: [],
       deaths: [],
     };

@@ -13,7 +13,7 @@ export enum Escape {
 
 interface Rule {
   pattern: RegExp;
-  meaning(found: Bytes): Bytes;
+  meaning: (found: Bytes) => Bytes;
 }
 
 const CONTROLS: Record<string, string> = { n: '\n', t: '\t', r: '\r', b: '\b', f: '\f', a: '\x07', v: '\v' };

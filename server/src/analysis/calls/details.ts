@@ -49,7 +49,7 @@ export function traceIn(text: Bytes): TraceBlock {
   return new TraceBlock().read(chunkOf(text), messageStartOf(text), text.length);
 }
 
-export function objectOf({ resource, subresource, namespace, name, path }: Request): string {
+function objectOf({ resource, subresource, namespace, name, path }: Request): string {
   if (!resource) return clip(toText(path), 120);
   const target = name ? [namespace, name].filter(Boolean).join('/') : namespace && `in ${namespace}`;
   return clip(toText(`${resource}${subresource && `/${subresource}`} ${target}`), 120);

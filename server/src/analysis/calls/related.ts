@@ -6,7 +6,7 @@ import type { Analysis } from '../analysis';
 import type { Log } from '../log/log';
 
 /** A client can send one id with every request. */
-export const MAX_USES = 1000;
+const MAX_USES = 1000;
 const MAX_PER_RELATION = 50;
 
 export function usesOf(log: Log, id: Bytes): (AuditIdUse & { record: number })[] {

@@ -12,7 +12,7 @@ export interface Term {
   values: { text: string; isRegex: boolean }[];
 }
 
-export const MAX_QUERY_LENGTH = 2000;
+const MAX_QUERY_LENGTH = 2000;
 
 export class QueryError extends Error {
   constructor(

@@ -29,6 +29,8 @@ export class Run implements Stretch {
   saysVerbose = false;
   /** A bit for each kind of record that it has. */
   kinds = 0;
+  /** The log has another stream of the same component. */
+  hasPeers = false;
   /** The record with which it died, or -1. */
   crash = -1;
   last: number;

@@ -2,6 +2,7 @@ import { firstWhere } from '../../input/search';
 import { Kind, Severity } from '../../klog/records';
 import type { Component, Topic } from '../knowledge/terms';
 
+import { groupBy } from '../lists';
 import { Role } from '../log/columns';
 import type { Log } from '../log/log';
 import { Follower, startsRun } from './follower';
@@ -35,6 +36,10 @@ export class Runs {
     this.follow();
     for (const follower of this.followers) follower?.finish();
     this.nameComponents();
+    for (const peers of groupBy(this.all, (run) => run.component)) {
+      const hasPeers = new Set(peers.map((run) => log.streamOf(run.first))).size > 1;
+      for (const run of peers) run.hasPeers = hasPeers;
+    }
     this.apiservers = this.all.filter((run) => run.component === 'kube-apiserver');
   }
 

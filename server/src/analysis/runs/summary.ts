@@ -7,7 +7,7 @@ import type { Run } from './run';
 export function nameOfRun(log: Log, run: Run): string {
   const stream = log.streamOf(run.first);
   if (run.component === 'unknown') return stream || 'The process';
-  return [run.component, run.version, log.processes.size > 2 && stream && `(${stream})`].filter(Boolean).join(' ');
+  return [run.component, run.version, run.hasPeers && stream && `(${stream})`].filter(Boolean).join(' ');
 }
 
 export function bootOf({ firstBoot }: Run): string {

@@ -30,6 +30,6 @@ export function inlayHints(doc: Doc, range: Range): InlayHint[] {
       cause,
       calls.failure[call] === Failure.None ? '' : 'failed',
     ];
-    return { position: placed.rangeOf(at, at).start, label: words.filter(Boolean).join(' '), paddingRight: true };
+    return { position: placed.rangeOf(at, at).start, label: words.filter(Boolean).join(' · '), paddingRight: true };
   });
 }
