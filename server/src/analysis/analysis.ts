@@ -46,7 +46,7 @@ export class Analysis {
     yield 1;
     const firstCall = calls.joinFrom(this.firstOpenRow());
     yield 1;
-    findStalls(this.stalls, calls, this.runs, firstCall);
+    findStalls(this.stalls, calls, this.runs, log.records, firstCall);
     yield 1;
     this.survey();
     this.leases = findLeases(log, calls, this.problems, this.settings.renewDeadlineSeconds * 1000);

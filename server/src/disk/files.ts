@@ -6,7 +6,7 @@ import { HEAD_BYTES } from '../input/limits';
 import { finish, type Pace } from './pace';
 import { MAX_RECORDS, MAX_SEARCHED_BYTES, MAX_SOURCE_BYTES, noRecordsIn, Refusal } from './refusal';
 import { FileSource } from './sources';
-import { needsSpooling, Spool } from './spool';
+import { type Chunks, needsSpooling, Spool } from './spool';
 
 export const STANDARD_INPUT = '-';
 
@@ -24,7 +24,7 @@ export function* scan(part: Part): Generator<number, void> {
   }
 }
 
-async function spooled(input: AsyncIterable<Buffer>, signal: AbortSignal | undefined): Promise<Spool> {
+async function spooled(input: Chunks, signal: AbortSignal | undefined): Promise<Spool> {
   const spool = new Spool();
   try {
     for (const chunks = spool.fill(input); !(await chunks.next()).done;) {

@@ -39,6 +39,7 @@ const BLOCK_BYTES = 16 * 1024;
 export class FileSource implements Source {
   size: number;
   private buffer = Buffer.allocUnsafe(BLOCK_BYTES);
+  private chunkBuffer = Buffer.alloc(0);
   private held = { from: 0, to: 0 };
   private isClosed = false;
 
@@ -63,7 +64,8 @@ export class FileSource implements Source {
   }
 
   readChunk(from: number, to: number): Chunk {
-    const buffer = Buffer.allocUnsafeSlow(to - from);
+    if (to - from > this.chunkBuffer.length) this.chunkBuffer = Buffer.allocUnsafeSlow(to - from);
+    const buffer = this.chunkBuffer.subarray(0, to - from);
     return chunkIn(buffer.subarray(0, this.readInto(buffer, from)));
   }
 

@@ -10,7 +10,7 @@ import { findRecord } from '../input/anchors';
 import { MAX_SEARCHED_BYTES, MAX_SOURCE_BYTES } from './refusal';
 import { FileSource } from './sources';
 
-type Chunks = AsyncIterable<Buffer, void, undefined>;
+export type Chunks = AsyncIterable<Buffer, void, undefined>;
 
 const SIGNATURE_BYTES = 3;
 

@@ -1,5 +1,5 @@
 // What gives klog away. Every wrapper is found by looking at what surrounds one of these.
-import { type Bytes, Char, type Chunk, isDigit } from './source';
+import { type Bytes, Char, isDigit } from './source';
 
 export const HEADER = String.raw`[IWEF][01]\d[0-3]\d \d\d:\d\d:\d\d\.\d{6} {1,40}\d{1,10} [^\s\]]{1,200}:\d{1,7}\]`;
 const TRACE_LINE = String.raw`Trace\[\d{1,19}\]: `;
@@ -10,10 +10,13 @@ const ANCHOR = new RegExp(`${HEADER}|${TRACE_LINE}|${JSON_RECORD}`);
 const TEXT_ANCHOR_HERE = new RegExp(`${HEADER}|${TRACE_LINE}`, 'y');
 
 const SITE_COLUMN = 30;
-const DIGIT_COLUMNS = Uint8Array.of(1, 2, 3, 4, 6, 7, 9, 10, 12, 13, 15, 20, 28);
 
 export function findAnchor(line: Bytes): number {
   return line.search(ANCHOR);
+}
+
+export function isHeaderAt(text: Bytes, at: number): boolean {
+  return text[at] !== 'T' && isTextAnchorAt(text, at);
 }
 
 export function isTextAnchorAt(text: Bytes, at: number): boolean {
@@ -21,30 +24,25 @@ export function isTextAnchorAt(text: Bytes, at: number): boolean {
   return TEXT_ANCHOR_HERE.test(text);
 }
 
-/**
- * The same answer, sooner, for a line that stands where the line before it had its anchor: there a header's
- * punctuation and the end of its call site are proof enough.
- */
-export function isTextAnchorAgain({ text, codes }: Chunk, at: number, to: number): boolean {
+/** A header as klog pads it, told by its punctuation without a regular expression. False says nothing. */
+export function isPaddedHeaderAt(codes: Uint8Array, at: number): boolean {
+  const { length } = codes;
+  if (at + SITE_COLUMN >= length) return false;
   const letter = codes[at];
-  const isLetter = letter === Char.UpperI || letter === Char.UpperE || letter === Char.UpperW;
-  if (
-    isLetter &&
-    at + SITE_COLUMN < to &&
+  if (letter !== Char.UpperI && letter !== Char.UpperE && letter !== Char.UpperW) return false;
+  const hasClock =
+    isDigit(codes[at + 1]) &&
     codes[at + 5] === Char.Space &&
     codes[at + 8] === Char.Colon &&
-    codes[at + 14] === Char.Dot
-  ) {
-    let strays = 0;
-    for (let i = 0; i < DIGIT_COLUMNS.length; i++)
-      strays |= (codes[at + DIGIT_COLUMNS[i]] - Char.Zero) >>> 0 > 9 ? 1 : 0;
-    let end = at + SITE_COLUMN;
-    while (codes[end] !== Char.CloseBracket && codes[end] > Char.Space && end + 1 < to) end++;
-    const isPadded =
-      codes[at + 21] === Char.Space && codes[at + 22] === Char.Space && codes[at + SITE_COLUMN - 1] === Char.Space;
-    if (strays === 0 && isPadded && codes[end] === Char.CloseBracket && isDigit(codes[end - 1])) return true;
-  }
-  return isTextAnchorAt(text, at);
+    codes[at + 14] === Char.Dot;
+  const hasPid =
+    isDigit(codes[at + 20]) &&
+    codes[at + 21] === Char.Space &&
+    isDigit(codes[at + 28]) &&
+    codes[at + 29] === Char.Space;
+  let end = at + SITE_COLUMN;
+  while (end + 1 < length && codes[end] !== Char.CloseBracket && codes[end] > Char.Space) end++;
+  return hasClock && hasPid && codes[end] === Char.CloseBracket && isDigit(codes[end - 1]);
 }
 
 export type JsonKind = 'audit' | 'klog' | 'entry';

@@ -46,7 +46,13 @@ export function hasEscape(text: Bytes, escape: Escape): boolean {
 
 /** A quick test, cheap enough for every chunk, of whether colours, odd spaces or syslog's escapes may occur. */
 export function mayBeDecorated(text: Bytes): boolean {
-  return ['\x1b', '\xa0', '\xbb', '\x8b', '#0'].some((sign) => text.includes(sign));
+  return (
+    text.includes('\x1b') ||
+    text.includes('\xa0') ||
+    text.includes('\xbb') ||
+    text.includes('\x8b') ||
+    text.includes('#0')
+  );
 }
 
 export function unescapeInto(out: Rewritten, parent: Mapped, from: number, to: number, escape: Escape): Rewritten {

@@ -21,6 +21,11 @@ export class Raw implements Mapped {
     private knownCodes?: Uint8Array,
   ) {}
 
+  /** The codes that it was given are about to be overwritten. */
+  release(): void {
+    this.knownCodes = undefined;
+  }
+
   get codes(): Uint8Array {
     return (this.knownCodes ??= codesOf(this.text));
   }

@@ -19,6 +19,7 @@ export class Reader {
   readonly layout: Layout;
   readonly unwrapper: Unwrapper;
   private offset = 0;
+  private wholeRows = 0;
   private readonly rowEnd: RowEnd | undefined;
   /** The rows of a newest-first file, as pairs of offsets, wait here until its end is reached. */
   private readonly heldRows: number[] = [];
@@ -26,7 +27,7 @@ export class Reader {
   constructor(
     private readonly source: Source,
     private readonly positions: Positions,
-    sink: LineSink,
+    private readonly sink: LineSink,
     private readonly chunkBytes: number,
   ) {
     this.layout = findLayout(withLineFeeds(source.read(0, HEAD_BYTES)));
@@ -59,7 +60,7 @@ export class Reader {
       const isLast = offset + wanted === source.size;
       // A CR at the chunk's end may be half of a CRLF.
       const chunk = new Raw(withLineFeeds(!isLast && bytes.endsWith('\r') ? bytes.slice(0, -1) : bytes), offset, codes);
-      if (this.readRows(chunk, isLast, wanted === MAX_RECORD_BYTES)) return;
+      if (this.readRows(chunk, isLast, wanted === MAX_RECORD_BYTES)) return this.release(chunk);
     }
   }
 
@@ -67,11 +68,8 @@ export class Reader {
     const { text } = chunk;
     const { rowEnd } = this;
     const isDecorated = mayBeDecorated(text);
-    let [from, rows] = [0, 0];
-    for (let to; from < text.length && (to = rowEnd ? rowEnd(text, from) : text.indexOf('\n', from)) >= 0; rows++) {
-      this.row(chunk, from, to, isDecorated);
-      from = to + 1;
-    }
+    let from = this.readWholeRows(chunk, isDecorated);
+    let rows = this.wholeRows;
     if (isLast && from < text.length) {
       this.row(chunk, from, text.endsWith('\n') ? text.length - 1 : text.length, isDecorated);
       [from, rows] = [text.length, 0];
@@ -85,6 +83,22 @@ export class Reader {
     this.positions.pass(chunk.base, text.slice(0, from), rowEnd ? undefined : rows);
     this.offset += from;
     return true;
+  }
+
+  /** Returns where the last of them ends. */
+  private readWholeRows(chunk: Raw, isDecorated: boolean): number {
+    const { text } = chunk;
+    const { rowEnd } = this;
+    const mayHurry = !isDecorated && !this.layout.newestFirst;
+    this.wholeRows = 0;
+    for (let from = 0; ; this.wholeRows++) {
+      const taken = mayHurry ? this.unwrapper.express(chunk, from) : undefined;
+      if (taken) [from, this.wholeRows] = [taken.end, this.wholeRows + taken.lines];
+      const to = from === text.length ? -1 : rowEnd ? rowEnd(text, from) : text.indexOf('\n', from);
+      if (to < 0) return from;
+      this.row(chunk, from, to, isDecorated);
+      from = to + 1;
+    }
   }
 
   private isFlattened(text: string): boolean {
@@ -108,5 +122,11 @@ export class Reader {
     for (; rows.length > first; rows.length -= 2) {
       this.unwrapper.row(chunk, rows[rows.length - 2] - chunk.base, rows[rows.length - 1] - chunk.base, isDecorated);
     }
+    this.release(chunk);
+  }
+
+  private release(chunk: Raw): void {
+    this.sink.release(chunk);
+    chunk.release();
   }
 }

@@ -14,7 +14,7 @@ export interface Chunk {
 export interface Source {
   readonly size: number;
   read(from: number, to: number): Bytes;
-  /** For the scanner, which may keep it. */
+  /** For the scanner. Its codes are overwritten by the next chunk, since fresh memory is slow. */
   readChunk(from: number, to: number): Chunk;
 }
 
@@ -40,6 +40,7 @@ export enum Char {
   UpperI = 73,
   UpperT = 84,
   UpperW = 87,
+  UpperZ = 90,
   OpenBracket = 91,
   Backslash = 92,
   CloseBracket = 93,

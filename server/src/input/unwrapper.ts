@@ -1,4 +1,4 @@
-import { findAnchor, isTextAnchorAgain, isTextAnchorAt, jsonKindOf } from './anchors';
+import { findAnchor, isPaddedHeaderAt, isTextAnchorAt, jsonKindOf } from './anchors';
 import { type Columns, readRow } from './columns';
 import { Escape, hasEscape, mayBeDecorated, unescape } from './escapes';
 import type { Layout } from './layout';
@@ -23,6 +23,10 @@ export interface LineSink {
   line(mapped: Mapped, from: number, to: number, kind: LineKind, stream: Bytes): void;
   /** A shortcut for a line with no wrappers: true if it plainly continues the latest record, and has been taken. */
   extend(mapped: Raw, from: number, to: number): boolean;
+  /** Takes ordinary records in bulk from the line at `from`. Gives where it stopped, and how many lines that was. */
+  express(chunk: Raw, from: number, prefix: Prefix | undefined): { end: number; lines: number } | undefined;
+  /** Whoever still needs the chunk's codes must copy them now. */
+  release(chunk: Raw): void;
 }
 
 /** What the last anchored line taught about one level of quoting. */
@@ -72,6 +76,14 @@ export class Unwrapper {
     else if (wrapWidth) this.lines(unescape(mapped, from, to, Escape.HardWrap), 0, '');
     else if (isDecorated) this.decorated(mapped, from, to, 0, '');
     else this.line(mapped, from, to, 0, '');
+  }
+
+  /** While lines have one prefix or none, and no other wrapper, the sink can read them by itself. */
+  express(chunk: Raw, from: number): ReturnType<LineSink['express']> {
+    const { prefix, opener } = this.levels[0];
+    return this.isLineByLine && opener === undefined && this.parts.size === 0
+      ? this.sink.express(chunk, from, prefix)
+      : undefined;
   }
 
   /** Hands on the lines whose last part never came. */
@@ -124,7 +136,7 @@ export class Unwrapper {
       if (this.valueStream === stream && codes[start] === Char.Tab) {
         return this.emit(mapped, start, to, LineKind.Plain, stream, depth, prefix);
       }
-      if (isTextAnchorAgain(mapped, start, to))
+      if (isPaddedHeaderAt(codes, start) || isTextAnchorAt(text, start))
         return this.emit(mapped, start, to, LineKind.Anchored, stream, depth, prefix);
     }
     this.unfamiliarLine(mapped, from, to, depth, outer);

@@ -1,5 +1,6 @@
 // The access log of -v=3, in its three forms.
 import { type Bytes, Char, type Chunk, isDigit } from '../input/source';
+import { UUID_BYTES } from './audit-id';
 import { durationAt, durationOf } from './duration';
 import { pairValue } from './fields';
 import { describeRequest, type Request } from './request';
@@ -14,12 +15,13 @@ export interface Access {
   executionMs: number;
 }
 
-const UUID_BYTES = 36;
-const START = /(?:"HTTP" )?verb="[A-Z]|[A-Z]{3,7} \/\S*: \(\d/y;
+const START = /verb="[A-Z]|[A-Z]{3,7} \/\S*: \(\d/y;
 const OLDEST = /^(\w+) (\S+): \((\S+)\) (\d+|hijacked)[^]*\[(.*) (\S+)\]/;
 
 export function isAccessAt({ text, codes }: Chunk, at: number): boolean {
-  if (codes[at] === Char.Quote && codes[at + 5] !== Char.Quote) return false;
+  if (codes[at] === Char.Quote)
+    return codes[at + 5] === Char.Quote && codes[at + 11] === Char.Equals && text.startsWith('HTTP', at + 1);
+  if (codes[at] > Char.UpperZ && codes[at + 4] !== Char.Equals) return false;
   START.lastIndex = at;
   return START.test(text);
 }
@@ -49,6 +51,7 @@ export function readAccess(message: Bytes): Access | undefined {
 export class AccessGlance {
   latencyMs = 0.5;
   status = 0;
+  uriFrom = 0;
   agentFrom = 0;
   agentTo = 0;
   idFrom = 0;
@@ -64,6 +67,7 @@ export class AccessGlance {
     const uri = quoteFrom(codes, from + '"HTTP" verb="'.length, to) + '" URI="'.length;
     const latency = text.indexOf('"', uri) + '" latency="'.length;
     this.latencyMs = durationAt(codes, latency);
+    this.uriFrom = uri;
     this.agentFrom = quoteFrom(codes, latency, to) + '" userAgent="'.length;
     this.agentTo = text.indexOf('"', this.agentFrom);
     this.idFrom = this.agentTo + '" audit-ID="'.length;

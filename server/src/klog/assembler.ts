@@ -1,10 +1,12 @@
-import { isTextAnchorAt, jsonKindOf } from '../input/anchors';
+import { isHeaderAt, isPaddedHeaderAt, jsonKindOf } from '../input/anchors';
 import type { Mapped, Raw } from '../input/mapped';
+import type { Prefix } from '../input/prefix';
 import { type Bytes, Char, detached } from '../input/source';
 import { LineKind, type LineSink } from '../input/unwrapper';
 import { isAccessAt } from './access';
 import { auditTimeOf } from './audit';
 import { Draft } from './draft';
+import { Express, type ExpressSink } from './express';
 import { endOfRecord } from './flattened';
 import { isForeign, sectionOf, startsDump } from './foreign';
 import { Header } from './header';
@@ -35,6 +37,8 @@ export class Assembler implements LineSink {
   private waiting = 0;
   private readonly header = new Header();
   private readonly sites: Memo<number>;
+  private readonly shortcut: Express;
+  private expressStream: Bytes = '';
   private process = { stream: '', section: '', pid: -1, id: 0 };
   /** Trace lines that came before their header, as they do in an export sorted newest first. */
   private early: { id: number; lines: [Mapped, number, number][] } = { id: -1, lines: [] };
@@ -42,9 +46,11 @@ export class Assembler implements LineSink {
   constructor(
     private readonly index: RecordIndex,
     private readonly sink: DraftSink,
+    expressSink: ExpressSink,
   ) {
     this.drafts = Array.from({ length: MAX_WAITING }, () => new Draft(index.pieces));
     this.sites = new Memo((site) => index.sites.idOf(site));
+    this.shortcut = new Express(index, this.sites, (pid) => this.processOf(this.expressStream, pid), expressSink);
   }
 
   get hasEarlyLines(): boolean {
@@ -72,26 +78,52 @@ export class Assembler implements LineSink {
     return true;
   }
 
+  express(chunk: Raw, from: number, prefix: Prefix | undefined): { end: number; lines: number } | undefined {
+    const { shortcut, waiting } = this;
+    const stream = prefix?.name ?? '';
+    const start = waiting > 1 || this.hasEarlyLines ? -1 : shortcut.textAt(chunk, from, prefix);
+    if (start < 0 || !isPaddedHeaderAt(chunk.codes, start)) return undefined;
+    if (waiting === 1) {
+      // This header ends the record before it, as it would in `open`.
+      const latest = this.draftAt(0);
+      if (!latest.isComplete && (latest.stream !== stream || (latest.kind === Kind.Trace && expectsEnd(latest))))
+        return undefined;
+      this.completeFirst();
+    }
+    this.expressStream = stream;
+    return { end: shortcut.run(chunk, from, prefix), lines: shortcut.lines };
+  }
+
+  release({ codes }: Raw): void {
+    for (let i = 0; i < this.waiting; i++) if (this.draftAt(i).codes === codes) this.draftAt(i).keep(0);
+  }
+
   flush(): void {
     while (this.waiting > 0) this.completeFirst();
     this.dropEarlyLines();
   }
 
   private headerLine(mapped: Mapped, start: number, end: number, stream: Bytes): void {
-    const { text, codes } = mapped;
+    const { codes } = mapped;
     for (let from = start; from < end;) {
       const header = this.header.read(codes, from, end);
       const isTrace = isTraceHeaderAt(codes, header.message);
       const to = endOfRecord(mapped, header, isTrace, end);
       this.describe(this.open(mapped, from, to, stream, this.index.clock.timeOf(header), header.pid), isTrace);
-      // What follows a record in a flattened line is the next one, or a foreign line up to the next one.
-      for (from = to + 1; from < end && !isTextAnchorAt(text, from);) {
-        header.siteTo = from;
-        const foreignEnd = endOfRecord(mapped, header, false, end);
-        this.otherLine(mapped, from, foreignEnd, LineKind.Plain, stream);
-        from = foreignEnd + 1;
-      }
+      from = to < end ? this.skipForeign(mapped, to + 1, end, stream) : end;
     }
+  }
+
+  /** What follows a record in a flattened line is the next one, or foreign lines up to the next one. */
+  private skipForeign(mapped: Mapped, start: number, end: number, stream: Bytes): number {
+    let from = start;
+    while (from < end && !isHeaderAt(mapped.text, from)) {
+      this.header.siteTo = from;
+      const to = endOfRecord(mapped, this.header, false, end);
+      this.otherLine(mapped, from, to, LineKind.Plain, stream);
+      from = to + 1;
+    }
+    return from;
   }
 
   /** Fills in what the header that was just read says. */
@@ -175,7 +207,7 @@ export class Assembler implements LineSink {
   }
 
   private continues(draft: Draft, line: Bytes): boolean {
-    if (draft.kind === Kind.Trace) return line !== '' && !isForeign(line) && !/[):\]]/.test(draft.text[draft.to - 1]);
+    if (draft.kind === Kind.Trace) return line !== '' && !isForeign(line) && !isClosing(draft.codes[draft.to - 1]);
     // A stack dump has empty lines in it.
     if (line === '') return this.index.records.severity[draft.record] === Severity.Fatal;
     return /^ >|^[\]}]$/.test(line) || !isForeign(line);
@@ -248,6 +280,10 @@ export class Assembler implements LineSink {
 }
 
 /** Up to 1.18 a block may have no END, and its last line is a step's name. */
-function expectsEnd({ text, to, isComplete }: Draft): boolean {
-  return !isComplete && /[):\]]/.test(text[to - 1]);
+function expectsEnd({ codes, to, isComplete }: Draft): boolean {
+  return !isComplete && isClosing(codes[to - 1]);
+}
+
+function isClosing(code: number): boolean {
+  return code === Char.CloseParen || code === Char.Colon || code === Char.CloseBracket;
 }

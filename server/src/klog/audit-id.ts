@@ -1,4 +1,5 @@
-import type { Bytes } from '../input/source';
+import { type Bytes, Char, codesOf } from '../input/source';
+import { hashIn } from './names';
 
 /** Messages cut an id here and audit events do not, so ids are compared up to here. */
 export const AUDIT_ID_BYTES = 64;
@@ -25,4 +26,26 @@ export function auditIdsIn(text: Bytes): AuditIdUse[] {
       uses.push({ id: id.slice(0, AUDIT_ID_BYTES), from: SPELLINGS.lastIndex - id.length, to: SPELLINGS.lastIndex });
   }
   return uses;
+}
+
+export const UUID_BYTES = 36;
+
+export function isUuidAt(codes: Uint8Array, at: number): boolean {
+  return (
+    codes[at + 8] === Char.Minus &&
+    codes[at + 13] === Char.Minus &&
+    codes[at + 18] === Char.Minus &&
+    codes[at + 23] === Char.Minus
+  );
+}
+
+/** The two ends of a UUID are random enough to stand for it. */
+export function auditHashIn(codes: Uint8Array, from: number, to: number): number {
+  if (to - from !== UUID_BYTES || !isUuidAt(codes, from))
+    return hashIn(codes, from, Math.min(to, from + AUDIT_ID_BYTES));
+  return hashIn(codes, from, from + 8) ^ (hashIn(codes, to - 4, to) << 1) || 1;
+}
+
+export function auditHashOf(id: Bytes): number {
+  return auditHashIn(codesOf(id.slice(0, AUDIT_ID_BYTES)), 0, id.length);
 }

@@ -5,17 +5,28 @@ import { Kind, type Pieces } from './records';
 
 const JOINED_BYTES = 2048;
 
+/** A record's text is `text[from…to]`, and its message begins at `message`. */
+export interface RecordText {
+  record: number;
+  kind: Kind;
+  text: Bytes;
+  codes: Uint8Array;
+  from: number;
+  message: number;
+  to: number;
+}
+
 /** A record whose lines are still arriving. Drafts are reused, and on the plain path only point into their chunk. */
-export class Draft {
+export class Draft implements RecordText {
   record = 0;
   kind = Kind.Message;
   stream: Bytes = '';
-  traceId = -0.5;
+  traceId = -1;
   hasHeader = true;
   /** No further line can belong to it. */
   isComplete = false;
   isCut = false;
-  /** Its text so far is `text[from…to]`, and its message begins at `message`. */
+
   text: Bytes = '';
   codes: Uint8Array;
   from = 0;
@@ -79,20 +90,25 @@ export class Draft {
     this.appendText(mapped, from, to, joint);
   }
 
-  private appendText({ text, codes }: Mapped, from: number, to: number, joint: Char): void {
+  /** Moves the record out of its chunk, with room for this many bytes more. */
+  keep(room: number): void {
     const length = this.to - this.from;
-    const needed = length + 1 + to - from;
-    const joined = needed > this.joined.length ? new Uint8Array(2 * needed) : this.joined;
+    const joined = length + room >= this.joined.length ? new Uint8Array(2 * (length + room)) : this.joined;
     if (joined !== this.codes) joined.set(this.codes.subarray(this.from, this.to));
-    joined[length] = joint;
-    joined.set(codes.subarray(from, to), length + 1);
     // Readers look one byte past a line's end.
-    if (needed < joined.length) joined[needed] = Char.Newline;
+    joined[length + room] = Char.Newline;
+    if (this.from > 0 || this.to < this.text.length) this.text = this.text.slice(this.from, this.to);
     this.codes = this.joined = joined;
-    const own = this.from === 0 && this.to === this.text.length ? this.text : this.text.slice(this.from, this.to);
-    this.text = own + (joint === Char.Newline ? '\n' : ' ') + text.slice(from, to);
     this.message -= this.from;
     this.from = 0;
+    this.to = length;
+  }
+
+  private appendText({ text, codes }: Mapped, from: number, to: number, joint: Char): void {
+    this.keep(1 + to - from);
+    this.codes[this.to] = joint;
+    this.codes.set(codes.subarray(from, to), this.to + 1);
+    this.text += (joint === Char.Newline ? '\n' : ' ') + text.slice(from, to);
     this.to = this.text.length;
   }
 

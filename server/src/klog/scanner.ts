@@ -3,14 +3,15 @@ import { CHUNK_BYTES, Reader } from '../input/reader';
 import type { Bytes } from '../input/source';
 import { Assembler, type DraftSink } from './assembler';
 import type { Draft } from './draft';
+import type { ExpressSink } from './express';
 import type { RecordIndex } from './record-index';
 import { Kind } from './records';
 import type { Skip } from './skipped';
 import { TraceBlock } from './trace';
 
-/** Sees each record once while its text is at hand. It must keep neither argument. */
-export interface RecordSink {
-  record(draft: Draft, trace: TraceBlock): void;
+/** Sees each record once while its text is at hand. It must keep none of its arguments. */
+export interface RecordSink extends ExpressSink {
+  trace(record: number, trace: TraceBlock): void;
   /** Takes back everything from this record on. */
   forget(record: number): void;
 }
@@ -30,7 +31,7 @@ export class Scanner implements DraftSink {
     private readonly sink: RecordSink,
     chunkBytes = CHUNK_BYTES,
   ) {
-    this.assembler = new Assembler(index, this);
+    this.assembler = new Assembler(index, this, sink);
     this.reader = new Reader(index.source, index.positions, this.assembler, chunkBytes);
     index.clock.learnFromWrapper(index.source.read(0, HEAD_BYTES));
   }
@@ -88,8 +89,8 @@ export class Scanner implements DraftSink {
       if (Number.isNaN(trace.totalMs)) index.skipped.note('untimedTraces', index.startOf(draft.record));
       else if (!draft.hasHeader && trace.startTime > 0)
         index.records.time[draft.record] = trace.startTime + trace.totalMs;
-    }
-    this.sink.record(draft, trace);
+      if (!Number.isNaN(trace.totalMs)) this.sink.trace(draft.record, trace);
+    } else this.sink.message(draft);
   }
 
   private rewind(): void {

@@ -32,24 +32,28 @@ export class Item {
   ms = 0.5;
 }
 
-/** The id after the `Trace[` at `at`. */
+/** The id after the `Trace[` at `at`, cut to what the engine holds without allocating. */
 export function traceIdAt(codes: Uint8Array, at: number): number {
   let id = 0;
-  for (let i = at + MARKER.length, code; isDigit((code = codes[i])); i++) id = id * 10 + code - Char.Zero;
+  for (let i = at + MARKER.length, code; isDigit((code = codes[i])); i++) id = (Math.imul(id, 10) + code) & 0x3fffffff;
   return id;
 }
 
-/** `Trace[id]: "`, and not one of a block's later lines. */
-export function isTraceHeaderAt(codes: Uint8Array, at: number): boolean {
-  if (codes[at] !== Char.UpperT || codes[at + MARKER.length - 1] !== Char.OpenBracket) return false;
+/** The length of the `Trace[id]: ` that starts a block, or 0 for anything else, its later lines included. */
+export function traceMarkerAt(codes: Uint8Array, at: number): number {
+  if (codes[at] !== Char.UpperT || codes[at + MARKER.length - 1] !== Char.OpenBracket) return 0;
   let end = at + MARKER.length;
   while (isDigit(codes[end])) end++;
-  return (
+  const isHeader =
     end > at + MARKER.length &&
     codes[end] === Char.CloseBracket &&
     codes[end + 1] === Char.Colon &&
-    codes[end + 3] === Char.Quote
-  );
+    codes[end + 3] === Char.Quote;
+  return isHeader ? end + 3 - at : 0;
+}
+
+export function isTraceHeaderAt(codes: Uint8Array, at: number): boolean {
+  return traceMarkerAt(codes, at) > 0;
 }
 
 export function endsBlock(codes: Uint8Array, to: number): boolean {
@@ -115,9 +119,7 @@ export class TraceBlock {
     const width = this.idTo + 3 - from;
     const end = this.readEnd(from + width, trimmedEnd(codes, from, to), width);
     let next = this.nextLine(this.idTo + 1, end, width);
-    const endMs = this.totalMs;
     this.readHead(from, from + width, trimmedEnd(codes, from, next));
-    if (this.endLine >= 0) this.totalMs = endMs;
     for (const closed = this.endLine; next < end && this.endLine === closed;) {
       const line = next;
       next = this.nextLine(line + width, end, width);
@@ -131,7 +133,10 @@ export class TraceBlock {
   private readEnd(from: number, to: number, width: number): number {
     const { codes } = this;
     if (!endsBlock(codes, to)) return to;
-    const total = lastBefore(codes, Char.OpenBracket, from, lastBefore(codes, Char.OpenBracket, from, to));
+    const second = lastBefore(codes, Char.OpenBracket, from, to - ' END'.length);
+    // From 1.19 the two figures are the same, and so of the same length.
+    const mirrored = 2 * second - to + ' END'.length - 1;
+    const total = codes[mirrored] === Char.OpenBracket ? mirrored : lastBefore(codes, Char.OpenBracket, from, second);
     const line = total - width;
     this.totalMs = durationAt(codes, total + 1);
     if (line < from || codes[line] !== Char.UpperT || Number.isNaN(this.totalMs)) return to;
@@ -169,13 +174,13 @@ export class TraceBlock {
 
   private readHead(line: number, from: number, to: number): void {
     const { text, codes, head } = this;
-    let total = lastBefore(codes, Char.OpenParen, from, to);
+    let total = lastBefore(codes, Char.OpenParen, from, to - TOTAL.length);
     if (codes[total + TOTAL.length - 2] !== Char.Colon || codes[total + 1] !== LOWER_T) {
       const found = text.slice(from, to).lastIndexOf(TOTAL);
       total = found < 0 ? -1 : from + found;
     }
     this.totalAt = total < from ? -1 : total + TOTAL.length;
-    this.totalMs = total < from ? NaN : durationAt(codes, this.totalAt);
+    if (this.endLine < 0) this.totalMs = total < from ? NaN : durationAt(codes, this.totalAt);
     const isShortDate = codes[total - DATE_WIDTH] === Char.OpenParen && codes[total - DATE_WIDTH + 3] === Char.Minus;
     this.dateAt = total < from ? -1 : isShortDate ? total - DATE_WIDTH : lastBefore(codes, Char.OpenParen, from, total);
     if (this.dateAt < from) this.dateAt = -1;

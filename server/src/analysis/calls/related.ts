@@ -1,7 +1,7 @@
 // The ways from one record to others: by audit-id, and by what calls have in common.
 import type { Bytes } from '../../input/source';
-import { type AuditIdUse, auditIdsIn } from '../../klog/audit-id';
-import { hashOf } from '../../klog/names';
+import { auditHashOf, type AuditIdUse, auditIdsIn } from '../../klog/audit-id';
+
 import type { Analysis } from '../analysis';
 import type { Log } from '../log/log';
 
@@ -11,7 +11,7 @@ const MAX_PER_RELATION = 50;
 
 export function usesOf(log: Log, id: Bytes): (AuditIdUse & { record: number })[] {
   const hashes = log.records.auditHash.subarray(0, log.records.length);
-  const hash = hashOf(id);
+  const hash = auditHashOf(id);
   const uses: (AuditIdUse & { record: number })[] = [];
   for (
     let record = hashes.indexOf(hash);

@@ -1,25 +1,30 @@
 import { firstWhere } from '../../input/search';
 import { Cause, Failure } from '../knowledge/terms';
 import { rowsWith } from '../lists';
+import { Flag, type MarkedRecords } from '../log/columns';
+import { SLOW_MS } from '../log/marker';
 import type { Runs } from '../runs/runs';
 import type { Calls } from './calls';
 import { GAP_MS } from './joining';
 
 /** Slow calls of one run, with one cause, that overlap or nearly so. */
-export interface Stall {
-  index: number;
-  start: number;
-  end: number;
-  cause: Cause;
-  webhook: number;
-  calls: number;
-  inferred: number;
-  failed: number;
-  worstMs: number;
-  worstCall: number;
+export class Stall {
+  index = -1;
+  calls = 0;
+  inferred = 0;
+  failed = 0;
+  worstMs = NaN;
+  worstCall = -1;
   /** Its calls lie between these two, among others. */
-  firstCall: number;
-  lastCall: number;
+  firstCall = -1;
+  lastCall = -1;
+  start = NaN;
+  end = NaN;
+
+  constructor(
+    readonly cause: Cause,
+    readonly webhook: number,
+  ) {}
 }
 
 /** A call with no telling step waited for etcd if this much of it lies in an etcd stall. */
@@ -57,20 +62,9 @@ class Series {
     let after = first;
     while (after < stalls.length && stalls[after].start <= end + GAP_MS) after++;
     if (after === first) {
-      const stall = {
-        index: 0,
-        start,
-        end,
-        cause,
-        webhook,
-        calls: 0,
-        inferred: 0,
-        failed: 0,
-        worstMs: NaN,
-        worstCall: -1,
-        firstCall: -1,
-        lastCall: -1,
-      };
+      const stall = new Stall(cause, webhook);
+      stall.start = start;
+      stall.end = end;
       return void (first === stalls.length ? stalls.push(stall) : stalls.splice(first, 0, stall));
     }
     stalls[first].start = Math.min(stalls[first].start, start);
@@ -87,31 +81,40 @@ class Series {
   }
 }
 
-function count(stall: Stall, calls: Calls, call: number): void {
-  if (stall.calls++ === 0) stall.firstCall = stall.worstCall = call;
-  if (calls.ms[call] > calls.ms[stall.worstCall]) stall.worstCall = call;
-  if (calls.failure[call] !== Failure.None) stall.failed++;
-  stall.inferred += calls.isInferred[call];
-  stall.worstMs = calls.ms[stall.worstCall];
-  stall.lastCall = call;
-  calls.stall[call] = stall.index + 1;
+interface Batch {
+  first: number;
+  next: number;
+  series: Series;
+}
+
+function count(stall: Stall, { ms, failure, isInferred, stall: stallOf }: Calls, first: number, next: number): void {
+  let worst = stall.calls === 0 ? first : stall.worstCall;
+  for (let call = first; call < next; call++) {
+    if (ms[call] > ms[worst]) worst = call;
+    if (failure[call] !== Failure.None) stall.failed++;
+    stallOf[call] = stall.index + 1;
+  }
+  if (stall.calls === 0 || first < stall.firstCall) stall.firstCall = first;
+  stall.lastCall = Math.max(stall.lastCall, next - 1);
+  stall.calls += next - first;
+  stall.inferred += isInferred[first];
+  stall.worstCall = worst;
+  stall.worstMs = ms[worst];
 }
 
 /** Sorts calls into series by run, cause and webhook. */
 class Sorter {
   readonly series = new Map<number, Series>();
-  /** By call, less the first: the series that it went into. */
-  private readonly homes: (Series | undefined)[];
+  /** Calls that follow each other and overlap go into their series together. */
+  private readonly batches: Batch[] = [];
   private latestKey = NaN;
   private latest = new Series(Cause.Unknown, 0);
 
   constructor(
     private readonly calls: Calls,
     private readonly runs: Runs,
-    private readonly first: number,
-  ) {
-    this.homes = new Array<Series | undefined>(calls.length - first).fill(undefined);
-  }
+    private readonly records: MarkedRecords,
+  ) {}
 
   seriesOf(call: number, cause: Cause): Series {
     const webhook = cause === Cause.Webhook ? this.calls.webhook[call] : 0;
@@ -124,34 +127,48 @@ class Sorter {
     return this.latest;
   }
 
-  place(call: number): void {
-    const { calls } = this;
-    (this.homes[call - this.first] = this.seriesOf(call, calls.cause[call])).cover(calls.start[call], calls.end(call));
+  /** Places the call and those right after it that plainly share its stall. Returns the call after them. */
+  placeFrom(first: number, limit: number): number {
+    const { start, ms, cause, flags, webhook, record } = this.calls;
+    const { process } = this.records;
+    let from = start[first];
+    let to = from + ms[first];
+    let next = first + 1;
+    for (; next < limit && cause[next] === cause[first] && webhook[next] === webhook[first]; next++) {
+      const isAlike =
+        ms[next] >= SLOW_MS && (flags[next] & Flag.Stream) === 0 && process[record[next]] === process[record[first]];
+      if (!isAlike || start[next] > to || start[next] + ms[next] < from) break;
+      if (start[next] < from) from = start[next];
+      if (start[next] + ms[next] > to) to = start[next] + ms[next];
+    }
+    const series = this.seriesOf(first, cause[first]);
+    series.cover(from, to);
+    this.batches.push({ first, next, series });
+    return next;
   }
 
-  placeExplained(): void {
+  placeExplained(first: number): void {
     const { calls } = this;
-    for (let call = this.first; call < calls.length; call++)
-      if (calls.cause[call] !== Cause.Unknown && calls.isSlow(call)) this.place(call);
+    for (let call = first; call < calls.length;) {
+      call = calls.cause[call] !== Cause.Unknown && calls.isSlow(call) ? this.placeFrom(call, calls.length) : call + 1;
+    }
   }
 
   countAll(): void {
-    const { calls, homes, first } = this;
-    for (let call = first; call < calls.length; call++) {
-      const series = homes[call - first];
-      if (series) count(series.stalls[series.onwardFrom(calls.end(call))], calls, call);
-    }
+    const { calls } = this;
+    for (const { first, next, series } of this.batches)
+      count(series.stalls[series.onwardFrom(calls.end(first))], calls, first, next);
   }
 }
 
 /** Replaces the stalls of the calls from `firstCall` on, and infers the causes that those calls do not show. */
-export function findStalls(stalls: Stall[], calls: Calls, runs: Runs, firstCall: number): void {
+export function findStalls(stalls: Stall[], calls: Calls, runs: Runs, records: MarkedRecords, firstCall: number): void {
   while (stalls.length > 0 && stalls[stalls.length - 1].firstCall >= firstCall) stalls.pop();
-  const sorter = new Sorter(calls, runs, firstCall);
+  const sorter = new Sorter(calls, runs, records);
   const unexplained = rowsWith(calls.cause, [Cause.Unknown], firstCall, calls.length).filter((call) =>
     calls.isSlow(call),
   );
-  sorter.placeExplained();
+  sorter.placeExplained(firstCall);
   // All are judged before any joins, so that one guess never supports the next.
   for (const call of unexplained) {
     if (
@@ -162,7 +179,7 @@ export function findStalls(stalls: Stall[], calls: Calls, runs: Runs, firstCall:
     calls.cause[call] = Cause.Etcd;
     calls.isInferred[call] = 1;
   }
-  for (const call of unexplained) sorter.place(call);
+  for (const call of unexplained) sorter.placeFrom(call, call + 1);
   const found = [...sorter.series.values()].flatMap((series) => series.stalls);
   for (const stall of found.sort((a, b) => a.start - b.start || a.cause - b.cause))
     stall.index = stalls.push(stall) - 1;

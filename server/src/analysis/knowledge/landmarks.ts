@@ -37,6 +37,11 @@ const apiserver = 'kube-apiserver';
 export const LANDMARKS: Topic[] = [
   { texts: ['FLAG: --'], also: /^FLAG: --v="(?:[2-9]|\d\d)/, effect: 'verbose', example: 'FLAG: --v="2"' },
   { texts: ['FLAG: --'], effect: 'flag', example: 'FLAG: --v="1"' },
+  {
+    texts: ['Starting watch', 'WatchList initial events sent'],
+    effect: 'namesRequest',
+    example: '"Starting watch" path="/api/v1/pods" audit-ID="a1"',
+  },
   { texts: ['Caches populated'], effect: 'verbose', example: '"Caches populated" type="*v1.Pod"' },
   {
     texts: ['external host was not specified'],

@@ -62,6 +62,7 @@ export type Effect =
   | 'failedOpen'
   | 'failedClosed'
   | 'unauthenticated'
+  | 'namesRequest'
   | 'repeats';
 
 /** One kind of message. */
@@ -70,7 +71,7 @@ export interface Topic {
   texts: string[];
   /** Must match too. Among rows that share a text, the first that fits wins. */
   also?: RegExp;
-  /** Its first group that matches names what the message is about. */
+  /** Its first or second group names what the message is about. */
   subject?: RegExp;
   /** A few words for the outline or a finding. `%s` is the subject. */
   title?: string;

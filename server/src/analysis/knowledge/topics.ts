@@ -1,7 +1,7 @@
 // Finds the row of the landmarks or the catalogue that a message belongs to.
-import { type Bytes, escapeRegExp } from '../../input/source';
+import { type Bytes, Char, escapeRegExp } from '../../input/source';
 import { CATALOGUE } from './catalogue';
-import { LANDMARKS } from './landmarks';
+import { LANDMARKS, LEASE } from './landmarks';
 import type { Topic } from './terms';
 
 /** The engine reads a property quickly only from objects that have the same keys in the same order. */
@@ -49,8 +49,20 @@ function anyTextOf(rows: readonly Topic[]): string {
 const AT_START = new RegExp(`^"?(${anyTextOf(TOPICS)})`);
 const ANYWHERE = new RegExp(`(${anyTextOf(CATALOGUE)})`, 'g');
 
+const STARTS = new Uint8Array(2 ** 16);
+const startOf = (a: number, b: number, c: number): number => ((a << 9) ^ (b << 4) ^ c) & 0xffff;
+for (const text of topicsByText.keys()) STARTS[startOf(text.charCodeAt(0), text.charCodeAt(1), text.charCodeAt(2))] = 1;
+
+/** False for most info messages, by their first three bytes, before any string is made of them. */
+export function mayHaveTopic(codes: Uint8Array, message: number): boolean {
+  const at = codes[message] === Char.Quote ? message + 1 : message;
+  return STARTS[startOf(codes[at], codes[at + 1], codes[at + 2])] === 1;
+}
+
 function fitting(found: RegExpExecArray | null, message: Bytes): number {
-  return (found && topicsByText.get(found[1])?.find((topic) => TOPICS[topic].also?.test(message) ?? true)) ?? 0;
+  for (const topic of (found && topicsByText.get(found[1])) ?? [])
+    if (TOPICS[topic].also?.test(message) ?? true) return topic;
+  return 0;
 }
 
 /** Problems are often wrapped in other errors, so for them the leftmost known text counts. */
@@ -62,9 +74,10 @@ export function topicOf(message: Bytes, mayBeProblem: boolean): number {
 }
 
 export function subjectOf({ subject }: Topic, message: Bytes): Bytes {
-  const groups: (Bytes | undefined)[] = subject?.exec(message)?.slice(1) ?? [];
+  const found = subject?.exec(message);
+  const name = found ? found[1] || found[2] || '' : '';
   // A lease is named the same whether the message gives its name or its URL.
-  return groups.find(Boolean)?.replace('/leases/', '/').trim() ?? '';
+  return subject === LEASE ? name.replace('/leases/', '/') : name.trim();
 }
 
 export function titleOf({ title }: Topic, subject: string): string {

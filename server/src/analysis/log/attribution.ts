@@ -58,7 +58,7 @@ export function errorOf({ text, codes }: TraceBlock, item: Item): Bytes | undefi
   );
 }
 
-function rankOf({ isStep, depth }: Item, cause: Cause): Rank {
+export function rankOf({ isStep, depth }: Pick<Item, 'isStep' | 'depth'>, cause: Cause): Rank {
   if (!isStep) return cause === Cause.Webhook ? Rank.WebhookSpan : cause === Cause.Unknown ? Rank.VagueSpan : Rank.Span;
   if (cause === Cause.Unknown) return depth > 0 ? Rank.VagueInnerStep : Rank.VagueStep;
   return depth > 0 ? Rank.InnerStep : cause === Cause.Response ? Rank.ResponseStep : Rank.OuterStep;

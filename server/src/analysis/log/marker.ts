@@ -1,18 +1,19 @@
-import type { Bytes } from '../../input/source';
+import type { Bytes, Chunk } from '../../input/source';
 import { AccessGlance, readAccess } from '../../klog/access';
 import { readAuditEvent } from '../../klog/audit';
-import { AUDIT_ID_BYTES, auditIdsIn } from '../../klog/audit-id';
-import type { Draft } from '../../klog/draft';
+import { auditHashIn, auditHashOf, auditIdsIn } from '../../klog/audit-id';
+import type { RecordText } from '../../klog/draft';
 import { Memo } from '../../klog/memo';
-import { hashIn, hashOf } from '../../klog/names';
+
 import type { RecordIndex } from '../../klog/record-index';
 import { Kind, Severity } from '../../klog/records';
 import { isHealthCheck, type Request, requestOfError } from '../../klog/request';
 import type { RecordSink } from '../../klog/scanner';
 import type { TraceBlock } from '../../klog/trace';
+import type { TraceGlance } from '../../klog/trace-glance';
 import { LAYERS } from '../knowledge/steps';
 import { Cause, Failure } from '../knowledge/terms';
-import { MESSAGE_HEAD_BYTES, subjectOf, topicOf, TOPICS } from '../knowledge/topics';
+import { mayHaveTopic, MESSAGE_HEAD_BYTES, subjectOf, topicOf, TOPICS } from '../knowledge/topics';
 import { CAUSE_SHARE, failureOf } from './attribution';
 import { type Evidence, type MarkedRecords, Role } from './columns';
 import { clientKey, type Target, targetOf, type Vocabulary } from './target';
@@ -42,17 +43,24 @@ export class Marker implements RecordSink {
     this.traces = new TraceMarker(index.records, evidence, vocabulary);
   }
 
-  record(draft: Draft, trace: TraceBlock): void {
-    const { kind, record } = draft;
-    if (kind === Kind.Trace) {
-      if (Number.isNaN(trace.totalMs)) return;
-      const row = this.addRow(record, Role.Handler);
-      this.aim(row, this.traces.mark(record, row, trace));
-    } else if (kind === Kind.Access) this.access(draft);
-    else if (kind === Kind.Audit) this.audit(record, draft.text.slice(draft.from, draft.to));
-    else if (kind === Kind.Message) {
-      this.message(record, draft.text.slice(draft.message, Math.min(draft.to, draft.message + MESSAGE_HEAD_BYTES)));
-    }
+  message(line: RecordText): void {
+    if (line.kind === Kind.Access) this.access(line);
+    else if (line.kind === Kind.Message) this.topic(line);
+    else if (line.kind === Kind.Audit) this.audit(line.record, line.text.slice(line.from, line.to));
+  }
+
+  trace(record: number, trace: TraceBlock): void {
+    const row = this.addRow(record, Role.Handler);
+    this.aim(row, this.traces.mark(record, row, trace));
+  }
+
+  suffices(chunk: Chunk, glance: TraceGlance): boolean {
+    return this.traces.suffices(chunk, glance);
+  }
+
+  glanced(record: number, chunk: Chunk, glance: TraceGlance): void {
+    const row = this.addRow(record, Role.Handler);
+    this.aim(row, this.traces.markGlance(record, row, chunk, glance));
   }
 
   forget(record: number): void {
@@ -65,10 +73,13 @@ export class Marker implements RecordSink {
     evidence.truncate(first);
   }
 
-  private message(record: number, message: Bytes): void {
+  private topic({ record, text, codes, message: from, to }: RecordText): void {
     const { records, evidence } = this;
-    const id = topicOf(message, records.severity[record] !== Severity.Info || records.isJson[record] === 1);
-    this.noteAuditId(record, message);
+    const mayBeProblem = records.severity[record] !== Severity.Info || records.isJson[record] === 1;
+    if (!mayBeProblem && !mayHaveTopic(codes, from)) return;
+    const message = text.slice(from, Math.min(to, from + MESSAGE_HEAD_BYTES));
+    const id = topicOf(message, mayBeProblem);
+    if (mayBeProblem || TOPICS[id].effect === 'namesRequest') this.noteAuditId(record, message);
     if (id === 0) return;
     const topic = TOPICS[id];
     records.topic[record] = id;
@@ -86,10 +97,14 @@ export class Marker implements RecordSink {
     }
   }
 
-  private access(draft: Draft): void {
+  private access(draft: RecordText): void {
     const { records, glance } = this;
     const { record, text, codes, message, to } = draft;
-    if (glance.read(draft, message, to) && glance.latencyMs < SLOW_MS && glance.status < TOO_MANY_REQUESTS) {
+    if (
+      glance.read(draft, message, to) &&
+      glance.latencyMs < SLOW_MS &&
+      (glance.status < TOO_MANY_REQUESTS || text.startsWith('/readyz', glance.uriFrom))
+    ) {
       const last = this.agents.get(text, codes, glance.agentFrom, glance.agentTo);
       const address = this.addresses.get(text, codes, glance.addressFrom, glance.addressTo);
       if (last.address !== address) {
@@ -98,7 +113,7 @@ export class Marker implements RecordSink {
       }
       records.client[record] = last.client;
       records.status[record] = glance.status;
-      records.auditHash[record] = hashIn(codes, glance.idFrom, Math.min(glance.idTo, glance.idFrom + AUDIT_ID_BYTES));
+      records.auditHash[record] = auditHashIn(codes, glance.idFrom, glance.idTo);
       return;
     }
     const line = text.slice(message, to);
@@ -117,7 +132,7 @@ export class Marker implements RecordSink {
     const event = readAuditEvent(json);
     if (!event) return this.index.skipped.note('brokenJson', this.index.startOf(record));
     const { request } = event;
-    this.records.auditHash[record] = hashOf(event.id.slice(0, AUDIT_ID_BYTES));
+    this.records.auditHash[record] = auditHashOf(event.id);
     this.records.client[record] = this.vocabulary.clients.idOf(clientKey(request.agent, request.address));
     const row = event.isFinal ? this.outcome(record, Role.Audit, request, event.latencyMs, event.status) : -1;
     if (row < 0) return;
@@ -147,7 +162,7 @@ export class Marker implements RecordSink {
   }
 
   private noteAuditId(record: number, text: Bytes): void {
-    if (text.includes('udit')) this.records.auditHash[record] = hashOf(auditIdsIn(text).at(0)?.id ?? '');
+    if (text.includes('udit')) this.records.auditHash[record] = auditHashOf(auditIdsIn(text).at(0)?.id ?? '');
   }
 
   private addRow(record: number, role: Role): number {

@@ -1,14 +1,16 @@
-import { type Bytes, Char, codesOf } from '../../input/source';
-import { AUDIT_ID_BYTES } from '../../klog/audit-id';
+import { type Bytes, Char, type Chunk, codesOf } from '../../input/source';
+import { auditHashIn, isUuidAt, UUID_BYTES } from '../../klog/audit-id';
 import { traceFields } from '../../klog/fields';
 import { Memo } from '../../klog/memo';
-import { hashIn, hashOf } from '../../klog/names';
+import { hashOf } from '../../klog/names';
 import { requestOfTrace } from '../../klog/request';
 import type { TraceBlock } from '../../klog/trace';
 
+import type { TraceGlance } from '../../klog/trace-glance';
 import { Cause } from '../knowledge/terms';
 import { Attribution, blockTypeOf } from './attribution';
 import { type Evidence, Flag, type MarkedRecords, Role } from './columns';
+import { dominantCause, Shapes } from './shapes';
 import { familyOf, type Target, targetOf, type Vocabulary } from './target';
 
 /** From 1.26 a handler's fields begin with `accept`. */
@@ -20,9 +22,12 @@ export function webhookOf(fields: Bytes): Bytes {
   return values.get('webhook') ?? values.get('custom-resource-definition') ?? '';
 }
 
-/** Notes what a Trace block says about its call. This is the hot path of a log full of traces. */
+/** Notes what a Trace block says about its call.  */
 export class TraceMarker {
   private readonly attribution = new Attribution();
+  private readonly shapes = new Shapes();
+  private glancedCause = Cause.Unknown;
+  private glancedFlags = 0;
   private readonly types = new Memo(blockTypeOf);
   /** By the block's name and its fields less the audit-id, which few distinct requests make up. */
   private readonly targets = new Memo((key) => this.targetOf(...(key.split('\n', 2) as [Bytes, Bytes])));
@@ -35,6 +40,23 @@ export class TraceMarker {
     private readonly vocabulary: Vocabulary,
   ) {}
 
+  suffices(chunk: Chunk, glance: TraceGlance): boolean {
+    const shape = this.shapes.of(chunk, glance);
+    this.glancedFlags = shape.flags;
+    this.glancedCause = dominantCause(shape, glance);
+    return this.glancedCause !== Cause.Unknown;
+  }
+
+  /** As `mark`, for the glance that has just sufficed. */
+  markGlance(record: number, row: number, { text, codes }: Chunk, glance: TraceGlance): Target {
+    const { evidence } = this;
+    this.records.auditHash[record] = glance.auditHash;
+    evidence.ms[row] = glance.totalMs;
+    evidence.cause[row] = this.glancedCause;
+    evidence.flags[row] = this.glancedFlags;
+    return this.modernTargets.get(text, codes, glance.fieldsFrom, glance.fieldsTo);
+  }
+
   /** Returns the target of the row that was added. */
   mark(record: number, row: number, trace: TraceBlock): Target {
     const { text, codes, head } = trace;
@@ -43,9 +65,9 @@ export class TraceMarker {
     const type = this.types.get(text, codes, head.nameFrom, head.nameTo);
     const key = text.slice(fieldsFrom, fieldsTo).indexOf(ID_KEY);
     const idFrom = key < 0 ? fieldsTo : fieldsFrom + key + ID_KEY.length;
-    let idTo = idFrom;
+    let idTo = key >= 0 && isUuidAt(codes, idFrom) ? Math.min(idFrom + UUID_BYTES, fieldsTo) : idFrom;
     while (idTo < fieldsTo && codes[idTo] !== Char.Comma) idTo++;
-    this.records.auditHash[record] = hashIn(codes, idFrom, Math.min(idTo, idFrom + AUDIT_ID_BYTES));
+    this.records.auditHash[record] = auditHashIn(codes, idFrom, idTo);
 
     const found = this.attribution.read(trace, type);
     const isInternal = type.role === Role.Part && key >= 0 && idTo === idFrom;

@@ -1,9 +1,9 @@
 // What each term of a query asks of a record.
 import { RE2JS } from 're2js';
 import { toBytes, toText } from '../../input/source';
-import { AUDIT_ID_BYTES } from '../../klog/audit-id';
+import { AUDIT_ID_BYTES, auditHashOf } from '../../klog/audit-id';
 import { durationOf } from '../../klog/duration';
-import { hashOf, type Names } from '../../klog/names';
+import type { Names } from '../../klog/names';
 import { Kind, SEVERITY_NAMES } from '../../klog/records';
 import type { Analysis } from '../analysis';
 import { NO_CALL } from '../calls/calls';
@@ -143,7 +143,7 @@ const KEYS: Record<string, Key> = {
     const records = new Set(
       uses.flatMap(({ record }) => (calls.of(record) === NO_CALL ? [] : calls.recordsOf(calls.of(record)))),
     );
-    const hash = uses.length > 0 ? hashOf(id) : NaN;
+    const hash = uses.length > 0 ? auditHashOf(id) : NaN;
     return (record) =>
       records.has(record) || (log.records.auditHash[record] === hash && log.textOf(record).text.includes(id));
   },
