@@ -28,7 +28,7 @@ const common = {
   outdir: 'dist',
   logLevel: 'warning',
   metafile: true,
-  minifyWhitespace: true,
+  minify: true,
   legalComments: 'none',
 };
 

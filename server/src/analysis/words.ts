@@ -34,6 +34,8 @@ export function seconds(ms: number): string {
 }
 
 const TWO = Array.from({ length: 60 }, (_, n) => String(n).padStart(2, '0'));
+const SIXTIETHS = TWO.map((digits) => `:${digits}`);
+const THOUSANDTHS = Array.from({ length: 1000 }, (_, n) => `.${String(n).padStart(3, '0')}`);
 let latestDay = { start: NaN, text: '' };
 
 /** `2026-04-23T01:15:23.243`, or `--04-23T…` while no year is known. A report has thousands, and Date is slow. */
@@ -48,8 +50,9 @@ export function stamp(time: number): string {
 
 export function clock(time: number, withMilliseconds = false): string {
   const ms = Math.floor(time - Math.floor(time / DAY_MS) * DAY_MS);
-  const text = `${TWO[(ms / 3_600_000) | 0]}:${TWO[((ms / 60_000) | 0) % 60]}:${TWO[((ms / 1000) | 0) % 60]}`;
-  return withMilliseconds ? `${text}.${String(ms % 1000).padStart(3, '0')}` : text;
+  const second = (ms / 1000) | 0;
+  const text = TWO[(second / 3600) | 0] + SIXTIETHS[((second / 60) | 0) % 60] + SIXTIETHS[second % 60];
+  return withMilliseconds ? text + THOUSANDTHS[ms % 1000] : text;
 }
 
 export function figure(count: number): string {

@@ -16,7 +16,7 @@ export async function printReport(analysis: Analysis, { format, failOn, all = fa
   if (failOn && (verdict.severity === 'error' || verdict.severity === failOn)) process.exitCode = 1;
   await print([
     format === 'json'
-      ? `${json(report, 2)}\n`
+      ? `${json(report, process.stdout.isTTY ? 2 : undefined)}\n`
       : format === 'markdown'
         ? reportMarkdown(report)
         : reportText(report, screen(all)),

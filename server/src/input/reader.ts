@@ -8,7 +8,7 @@ import type { Source } from './source';
 import { type LineSink, Unwrapper } from './unwrapper';
 
 /** Small enough to stay in the processor's cache and in the engine's young generation. */
-export const CHUNK_BYTES = 96 * 1024;
+export const CHUNK_BYTES = 120 * 1024;
 
 /** Reads a source chunk by chunk and hands its rows to the unwrapper, oldest first. */
 export class Reader {

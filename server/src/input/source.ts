@@ -47,12 +47,14 @@ export enum Char {
 }
 
 const NOT_ASCII = /[\u0080-\uffff]/;
+/** Up to here a loop is quicker than a call to the encoder. */
+const SHORT_BYTES = 64;
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 const encoder = new TextEncoder();
 
 export function codesOf(bytes: Bytes): Uint8Array {
   const codes = new Uint8Array(bytes.length);
-  if (!NOT_ASCII.test(bytes)) encoder.encodeInto(bytes, codes);
+  if (bytes.length > SHORT_BYTES && !NOT_ASCII.test(bytes)) encoder.encodeInto(bytes, codes);
   else for (let at = 0; at < bytes.length; at++) codes[at] = bytes.charCodeAt(at);
   return codes;
 }

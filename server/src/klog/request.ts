@@ -26,9 +26,10 @@ const STREAM_SUBRESOURCES = new Set(['log', 'exec', 'attach', 'portforward', 'pr
 const NAMESPACE_SUBRESOURCES = new Set(['status', 'finalize']);
 
 export function describeRequest(method: string, uri: Bytes, agent = '', source = ''): Request {
-  const [path, query = ''] = uri.split('?', 2);
-  let parts = /^\/(?:api|apis\/[^/]+)\/[^/]+\/(.+)/.exec(path)?.[1].split('/') ?? [];
-  const isWatch = parts[0] === 'watch' || /(?:^|&)watch=(?:true|1)/.test(query);
+  const mark = uri.indexOf('?');
+  const path = mark < 0 ? uri : uri.slice(0, mark);
+  let parts = path.startsWith('/api') ? path.split('/').slice(path.startsWith('/apis/') ? 4 : 3) : [];
+  const isWatch = parts[0] === 'watch' || (mark >= 0 && /[?&]watch=(?:true|1)/.test(uri));
   if (parts[0] === 'watch') parts = parts.slice(1);
   const isNamespaced = parts[0] === 'namespaces' && parts.length > 2 && !NAMESPACE_SUBRESOURCES.has(parts[2]);
   const [resource = '', name = '', subresource = ''] = isNamespaced ? parts.slice(2) : parts;

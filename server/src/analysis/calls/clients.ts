@@ -11,6 +11,9 @@ export interface Traffic {
   throttled: number;
 }
 
+/** Enough to tell who suffered most. */
+const MAX_CALLS_RANKED = 1000;
+
 interface Client {
   product: string;
   /** The controller or service account that the user agent ends in. */
@@ -66,7 +69,7 @@ export class Clients {
   /** The clients of these calls, the one with the most first. */
   ofCalls(calls: readonly number[]): string[] {
     const counts = new Map<string, number>();
-    for (const name of calls.slice(0, 20_000).map((call) => this.ofCall(call)))
+    for (const name of calls.slice(0, MAX_CALLS_RANKED).map((call) => this.ofCall(call)))
       if (name) counts.set(name, (counts.get(name) ?? 0) + 1);
     return [...counts].sort((a, b) => b[1] - a[1]).map(([name]) => name);
   }

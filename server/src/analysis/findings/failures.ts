@@ -2,7 +2,7 @@
 import { Kind } from '../../klog/records';
 import type { Analysis } from '../analysis';
 import { detailsOf, sentenceOf } from '../calls/details';
-import { Cause, Failure } from '../knowledge/terms';
+import { Cause, Failure, type Level } from '../knowledge/terms';
 import { groupBy, largest, rowsWith } from '../lists';
 import { TOO_MANY_REQUESTS } from '../log/marker';
 import { counted, figure, listed } from '../words';
@@ -10,6 +10,7 @@ import { type Finding, MAX_LEADS } from './finding';
 import { during, leadsTo } from './repeats';
 
 const UNAUTHORIZED = 401;
+const LEVELS: (Level | undefined)[] = ['error', 'warning', 'info'];
 
 const VERBS: Partial<Record<Failure, string>> = {
   [Failure.ServerError]: 'got a server error',
@@ -25,7 +26,7 @@ export function failedCallFindings(analysis: Analysis): Finding[] {
   const isToldByWebhook = analysis.problems.some((record) => log.topicOf(record).effect === 'failedClosed');
   const failures = [Failure.ServerError, Failure.GaveUp, Failure.Error, Failure.Timeout, Failure.Etcd, Failure.Panic];
   const failed = rowsWith(calls.failure, isToldByWebhook ? failures : [...failures, Failure.Webhook], 0, calls.length);
-  return groupBy(failed, (call) => `${calls.failure[call]} ${analysis.levelOf(call)}`).map((group) => {
+  return groupBy(failed, (call) => calls.failure[call] * 3 + LEVELS.indexOf(analysis.levelOf(call))).map((group) => {
     const records = group.map((call) => calls.record[call]);
     const inEtcd = group.filter((call) => calls.cause[call] === Cause.Etcd && calls.isSlow(call)).length;
     const cause =

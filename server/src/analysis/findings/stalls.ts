@@ -111,9 +111,12 @@ function ownFinding(analysis: Analysis, stall: Stall): Finding {
 
 function sharedFinding(analysis: Analysis, stalls: Stall[]): Finding {
   const { calls } = analysis;
-  const count = stalls.reduce((sum, stall) => sum + stall.calls, 0);
-  const longest = stalls.reduce((best, stall) => (stall.end - stall.start > best.end - best.start ? stall : best));
-  const isOverTarget = stalls.some(({ worstCall }) => calls.ms[worstCall] >= analysis.targetMsOf(worstCall));
+  let [count, longest, isOverTarget] = [0, stalls[0], false];
+  for (const stall of stalls) {
+    count += stall.calls;
+    if (stall.end - stall.start > longest.end - longest.start) longest = stall;
+    isOverTarget ||= stall.worstMs >= analysis.targetMsOf(stall.worstCall);
+  }
   const { cause, webhook } = stalls[0];
   const kind =
     cause === Cause.Unknown

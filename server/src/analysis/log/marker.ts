@@ -143,13 +143,14 @@ export class Marker implements RecordSink {
 
   /** Notes how a request ended. Returns its evidence row, or -1 if it was neither slow nor failed. */
   private outcome(record: number, role: Role, request: Request, ms: number, status: number): number {
-    this.records.client[record] = this.vocabulary.clients.idOf(clientKey(request.agent, request.address));
+    const target = targetOf(request, this.vocabulary);
+    this.records.client[record] = target.client;
     this.records.status[record] = status;
     // A probe that says "not ready" has been answered correctly.
     const hasFailed = status >= 500 && !isHealthCheck(request);
     if (!hasFailed && (ms < SLOW_MS || request.isStream)) return -1;
     const row = this.addRow(record, role);
-    this.aim(row, targetOf(request, this.vocabulary));
+    this.aim(row, target);
     this.evidence.ms[row] = Math.max(0, ms);
     if (hasFailed) this.evidence.failure[row] = status === GATEWAY_TIMEOUT ? Failure.Timeout : Failure.ServerError;
     return row;
