@@ -68,7 +68,7 @@ export class Reader {
     const { text } = chunk;
     const { rowEnd } = this;
     const isDecorated = mayBeDecorated(text);
-    let from = this.readWholeRows(chunk, isDecorated);
+    let from = this.readWholeRows(chunk, isDecorated, isLast);
     let rows = this.wholeRows;
     if (isLast && from < text.length) {
       this.row(chunk, from, text.endsWith('\n') ? text.length - 1 : text.length, isDecorated);
@@ -86,7 +86,7 @@ export class Reader {
   }
 
   /** Returns where the last of them ends. */
-  private readWholeRows(chunk: Raw, isDecorated: boolean): number {
+  private readWholeRows(chunk: Raw, isDecorated: boolean, isLast: boolean): number {
     const { text } = chunk;
     const { rowEnd } = this;
     const mayHurry = !isDecorated && !this.layout.newestFirst;
@@ -94,6 +94,8 @@ export class Reader {
     for (let from = 0; ; this.wholeRows++) {
       const taken = mayHurry ? this.unwrapper.express(chunk, from) : undefined;
       if (taken) [from, this.wholeRows] = [taken.end, this.wholeRows + taken.lines];
+      // The record that the chunk's end cuts is whole in the next chunk.
+      if (taken?.lines && !isLast && text.length - from < text.length / 8) return from;
       const to = from === text.length ? -1 : rowEnd ? rowEnd(text, from) : text.indexOf('\n', from);
       if (to < 0) return from;
       this.row(chunk, from, to, isDecorated);

@@ -21,8 +21,6 @@ export enum LineKind {
 
 export interface LineSink {
   line(mapped: Mapped, from: number, to: number, kind: LineKind, stream: Bytes): void;
-  /** A shortcut for a line with no wrappers: true if it plainly continues the latest record, and has been taken. */
-  extend(mapped: Raw, from: number, to: number): boolean;
   /** Takes ordinary records in bulk from the line at `from`. Gives where it stopped, and how many lines that was. */
   express(chunk: Raw, from: number, prefix: Prefix | undefined): { end: number; lines: number } | undefined;
   /** Whoever still needs the chunk's codes must copy them now. */
@@ -52,8 +50,7 @@ function partKey(stream: Bytes, depth: number): Bytes {
 export class Unwrapper {
   /** No line was waiting for a further part when the current row began. */
   isBetweenLines = true;
-  /** The latest line had no wrappers. */
-  private isBare = false;
+
   private readonly isLineByLine: boolean;
   private readonly levels = Array.from({ length: MAX_PAYLOAD_DEPTH + 1 }, () => new Level());
   /** The lines that wait for a further part, by `partKey`. */
@@ -69,7 +66,6 @@ export class Unwrapper {
   }
 
   row(mapped: Raw, from: number, to: number, isDecorated: boolean): void {
-    if (this.isBare && !isDecorated && this.sink.extend(mapped, from, to)) return;
     this.isBetweenLines = this.parts.size === 0;
     const { columns, wrapWidth } = this.layout;
     if (columns) this.tableRow(mapped, from, to, columns);
@@ -215,7 +211,7 @@ export class Unwrapper {
     prefix?: Prefix,
   ): void {
     const { text, codes } = mapped;
-    this.isBare = depth === 0 && !prefix && kind !== LineKind.Foreign && this.isLineByLine;
+
     let to = end > from && codes[end - 1] === Char.Return ? end - 1 : end;
     if (
       prefix?.marksParts &&

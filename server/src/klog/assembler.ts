@@ -1,4 +1,4 @@
-import { isHeaderAt, isPaddedHeaderAt, jsonKindOf } from '../input/anchors';
+import { isHeaderAt, jsonKindOf } from '../input/anchors';
 import type { Mapped, Raw } from '../input/mapped';
 import type { Prefix } from '../input/prefix';
 import { type Bytes, Char, detached } from '../input/source';
@@ -50,7 +50,7 @@ export class Assembler implements LineSink {
   ) {
     this.drafts = Array.from({ length: MAX_WAITING }, () => new Draft(index.pieces));
     this.sites = new Memo((site) => index.sites.idOf(site));
-    this.shortcut = new Express(index, this.sites, (pid) => this.processOf(this.expressStream, pid), expressSink);
+    this.shortcut = new Express(index, (pid) => this.processOf(this.expressStream, pid), expressSink);
   }
 
   get hasEarlyLines(): boolean {
@@ -64,25 +64,10 @@ export class Assembler implements LineSink {
     else this.headerLine(mapped, from, to, stream);
   }
 
-  extend(mapped: Raw, from: number, to: number): boolean {
-    const { codes } = mapped;
-    const first = codes[from];
-    if ((first !== Char.UpperT && first !== Char.Tab) || this.waiting === 0 || codes[to - 1] <= Char.Space)
-      return false;
-    const draft = this.draftAt(this.waiting - 1);
-    if (draft.isComplete || !draft.isJustBefore(mapped, from)) return false;
-    if (first === Char.UpperT && (codes[from + 5] !== Char.OpenBracket || traceIdAt(codes, from) !== draft.traceId))
-      return false;
-    draft.extendTo(to);
-    draft.isComplete = first === Char.UpperT && endsBlock(codes, to);
-    return true;
-  }
-
   express(chunk: Raw, from: number, prefix: Prefix | undefined): { end: number; lines: number } | undefined {
     const { shortcut, waiting } = this;
     const stream = prefix?.name ?? '';
-    const start = waiting > 1 || this.hasEarlyLines ? -1 : shortcut.textAt(chunk, from, prefix);
-    if (start < 0 || !isPaddedHeaderAt(chunk.codes, start)) return undefined;
+    if (waiting > 1 || this.hasEarlyLines || !shortcut.begin(chunk, from, prefix)) return undefined;
     if (waiting === 1) {
       // This header ends the record before it, as it would in `open`.
       const latest = this.draftAt(0);
@@ -91,7 +76,7 @@ export class Assembler implements LineSink {
       this.completeFirst();
     }
     this.expressStream = stream;
-    return { end: shortcut.run(chunk, from, prefix), lines: shortcut.lines };
+    return { end: shortcut.run(from), lines: shortcut.lines };
   }
 
   release({ codes }: Raw): void {

@@ -58,17 +58,6 @@ export class Draft implements RecordText {
     return first;
   }
 
-  /** Whether the line that starts here follows the record's last one in the same chunk, with nothing in between. */
-  isJustBefore({ codes }: Raw, from: number): boolean {
-    return this.codes === codes && this.to === from - 1 && this.size < MAX_RECORD_BYTES / 2;
-  }
-
-  extendTo(to: number): void {
-    this.pieces.size[this.lastPiece] += to - this.to;
-    this.size += to - this.to;
-    this.to = to;
-  }
-
   append(mapped: Mapped, from: number, to: number, joint = Char.Newline): void {
     const { pieces, lastPiece } = this;
     this.isCut ||= this.size + to - from > MAX_RECORD_BYTES;

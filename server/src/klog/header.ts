@@ -6,6 +6,12 @@ const LETTERS = 'IWEF';
 const PID_WIDTH = 7;
 export const CLOCK_END = 21;
 
+export function severityOf(letter: Char): Severity | undefined {
+  if (letter === Char.UpperI) return Severity.Info;
+  if (letter === Char.UpperE) return Severity.Error;
+  return letter === Char.UpperW ? Severity.Warning : letter === Char.UpperF ? Severity.Fatal : undefined;
+}
+
 function twoDigits(codes: Uint8Array, at: number): number {
   return codes[at] * 10 + codes[at + 1] - Char.Zero * 11;
 }
@@ -31,15 +37,7 @@ export class Header {
 
   /** The text at `from` must be a header. */
   read(codes: Uint8Array, from: number, to: number): this {
-    const letter = codes[from];
-    this.severity =
-      letter === Char.UpperI
-        ? Severity.Info
-        : letter === Char.UpperW
-          ? Severity.Warning
-          : letter === Char.UpperF
-            ? Severity.Fatal
-            : Severity.Error;
+    this.severity = severityOf(codes[from]) ?? Severity.Error;
     this.month = twoDigits(codes, from + 1);
     this.day = twoDigits(codes, from + 3);
     const micros = twoDigits(codes, from + 18) * 10 + codes[from + 20] - Char.Zero;

@@ -1,51 +1,67 @@
 import { type Bytes, detached } from '../input/source';
+import { areSame, WORD_BYTES, wordsOf } from './wide';
 
 const SLOTS = 2048;
-const WAYS = 16;
-const SAMPLES = 12;
-/** Up to here a loop compares sooner than a call into the engine does. */
-const SHORT_BYTES = 40;
+const SAMPLES = 8;
+/** When the keys fill this, all is forgotten. */
+const KEY_BYTES = 128 * 1024;
+const WAYS = 8;
 
 interface Entry<T> {
-  key: Bytes;
-  codes: Uint8Array;
+  /** Where its key lies among the keys. */
+  at: number;
+  length: number;
   value: T;
   next: Entry<T> | undefined;
 }
 
-function startsWith(codes: Uint8Array, from: number, start: Uint8Array): boolean {
-  for (let at = start.length - 1; at >= 0; at--) if (codes[from + at] !== start[at]) return false;
-  return true;
-}
-
 /**
  * Remembers what a function gave for the ranges it saw lately. Logs repeat themselves, and a lookup here
- * reads a few bytes and compares once, where a Map would first hash the whole string.
+ * reads a few bytes and compares once, where a Map would first need a string and then hash all of it.
  */
 export class Memo<T> {
   private readonly slots = new Array<Entry<T> | undefined>(SLOTS).fill(undefined);
+  private readonly keys = new Uint8Array(KEY_BYTES);
+  private readonly keyWords = new DataView(this.keys.buffer);
+  private used = 0;
+  private readonly tiny = new Map<Bytes, T>();
 
   constructor(private readonly compute: (text: Bytes) => T) {}
 
   get(text: Bytes, codes: Uint8Array, from: number, to: number): T {
     const length = to - from;
-    const isShort = length <= SHORT_BYTES;
-    const stride = isShort ? 8 : (length / SAMPLES) | 0;
+    if (length < WORD_BYTES) return this.getTiny(text.slice(from, to));
+    const words = wordsOf(codes);
+    const stride = 4 + ((length / SAMPLES) | 0);
     let hash = length;
-    for (let at = to - 1; at >= from; at -= stride) hash = (hash * 31 + codes[at]) | 0;
-    for (let entry = this.slots[hash & (SLOTS - 1)]; entry; entry = entry.next) {
-      if (entry.key.length !== length) continue;
-      if (isShort ? startsWith(codes, from, entry.codes) : entry.key === text.slice(from, to)) return entry.value;
+    for (let at = to - 4; at >= from; at -= stride) hash = Math.imul(hash ^ words.getInt32(at, true), 0x9e3779b1);
+    const slot = (hash >>> 21) & (SLOTS - 1);
+    for (let entry = this.slots[slot]; entry !== undefined; entry = entry.next)
+      if (entry.length === length && areSame(words, from, this.keyWords, entry.at, length)) return entry.value;
+    return this.add(slot, text.slice(from, to), codes.subarray(from, to));
+  }
+
+  private getTiny(key: Bytes): T {
+    if (!this.tiny.has(key)) {
+      if (this.tiny.size === SLOTS) this.tiny.clear();
+      this.tiny.set(key, this.compute(key));
     }
-    return this.add(hash & (SLOTS - 1), detached(text.slice(from, to)), codes.slice(from, isShort ? to : from));
+    return this.tiny.get(key) as T;
   }
 
   private add(slot: number, key: Bytes, codes: Uint8Array): T {
-    const added = { key, codes, value: this.compute(key), next: this.slots[slot] };
-    this.slots[slot] = added;
-    let last: Entry<T> | undefined = added;
+    const { length } = codes;
+    const value = this.compute(detached(key));
+    if (length > KEY_BYTES / 32) return value;
+    if (this.used + length > KEY_BYTES) {
+      this.slots.fill(undefined);
+      this.used = 0;
+    }
+    this.keys.set(codes, this.used);
+    let last: Entry<T> | undefined = (this.slots[slot] = { at: this.used, length, value, next: this.slots[slot] });
+    this.used += length;
     for (let way = 1; way < WAYS; way++) last = last?.next;
     if (last) last.next = undefined;
-    return added.value;
+    return value;
   }
 }

@@ -11,7 +11,6 @@ import { TraceBlock } from './trace';
 
 /** Sees each record once while its text is at hand. It must keep none of its arguments. */
 export interface RecordSink extends ExpressSink {
-  trace(record: number, trace: TraceBlock): void;
   /** Takes back everything from this record on. */
   forget(record: number): void;
 }

@@ -4,7 +4,8 @@ import { auditHashIn, UUID_BYTES } from './audit-id';
 import { durationAt } from './duration';
 
 export const MAX_GLANCED_ITEMS = 12;
-const ID_KEY = ',audit-id:';
+/** The `t-id` of `audit-id`. */
+const ID_KEY_END = 0x742d6964;
 const DATE_AND_TOTAL = ' (23-Apr-2026 01:15:23.268) (total time:'.length;
 const CLOCK = 'ms (01:15:23.268)'.length;
 /** `len:123456` and `count:500`, but no error. */
@@ -29,18 +30,22 @@ export class TraceGlance {
   private openDepth = 0;
 
   /** `from` is at the quote after `Trace[id]: `. */
-  readHead({ text, codes }: Chunk, from: number, to: number): boolean {
+  readHead({ text, codes }: Chunk, words: DataView, from: number, to: number): boolean {
     this.shape = this.count = this.openDepth = 0;
     const fields = this.readName(codes, from, to) + 2;
     if (codes[fields] !== LOWER_A || codes[to - 1] !== Char.Colon) return false;
-    const id = text.indexOf(ID_KEY, fields) + ID_KEY.length;
+    const id = text.indexOf(':', fields + 'accept:'.length) + 1;
     let total = to - '1ms):'.length;
     while (isDigit(codes[total])) total--;
     this.fieldsFrom = id + UUID_BYTES;
     this.fieldsTo = total - DATE_AND_TOTAL;
     if (id < fields || this.fieldsFrom >= this.fieldsTo || codes[this.fieldsFrom] !== Char.Comma) return false;
     this.auditHash = auditHashIn(codes, id, this.fieldsFrom);
-    return codes[id + 8] === Char.Minus && codes[this.fieldsTo + 1] === Char.OpenParen;
+    return (
+      words.getInt32(id - 5) === ID_KEY_END &&
+      codes[id + 8] === Char.Minus &&
+      codes[this.fieldsTo + 1] === Char.OpenParen
+    );
   }
 
   /** `from` is after `Trace[id]: `. */
