@@ -74,11 +74,11 @@ export function showFindings(context: ExtensionContext, server: Server, current:
       const isTold = summary?.findings.some(({ message }) => summary.verdict.startsWith(message));
       view.message = !shown
         ? 'Open a Kubernetes log to see its findings.'
-        : !summary
-          ? 'No klog record was found in this document.'
+        : typeof shown.summary === 'string'
+          ? shown.summary
           : isTold
             ? undefined
-            : summary.verdict;
+            : shown.summary.verdict;
       view.description = summary?.name;
       changed.fire(undefined);
     }),

@@ -153,6 +153,18 @@ test('rotated files are one run, in whatever order they are named', () => {
   expect(report({ 'a.log': log(trace(100, 600)), 'a.log.1': log(bringUp()) }).runs).toHaveLength(1);
 });
 
+test('files of different programs stay apart, although each is process 1', () => {
+  expect(report({ 'a.log': log(bringUp()), 'b.log': log(error(100, 'odd', 'b.go:1')) }).runs).toHaveLength(2);
+});
+
+test("the start of a long watch does not set klog's zone", () => {
+  const files = {
+    'a.log': log(access(540, '9m0s', { id: 'watch' }), trace(600, 600, { id: 'a' })),
+    'audit.log': log(audit(0, 1, { id: 'watch' }), audit(600, 600, { id: 'a' })),
+  };
+  expect(report(files).end).toContain('10:10:00');
+});
+
 test("klog's zone comes from a shared id, else from the setting, else it is assumed aloud", () => {
   const files = (id) => ({
     'a.log': log(trace(5, 600, { id: 'a' })),

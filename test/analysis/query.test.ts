@@ -60,3 +60,8 @@ test.each([
 test('any query runs or is refused', () => {
   fc.assert(fc.property(queries, checkAnyQuery), { numRuns: 500 });
 });
+
+test('the length of a stream is no latency', () => {
+  const watch = analysisOf(access(30, '20s', { uri: '/api/v1/pods?watch=true' }).replace('"GET"', '"WATCH"'));
+  expect(['took>=1s', 'took>=100ms'].map((query) => parseQuery(query)(watch)(0))).toEqual([false, false]);
+});

@@ -84,7 +84,7 @@ export function checkAnyBytes(bytes) {
   const input = new BufferInput('untitled:a', '');
   const reading = new Reading(analysis, [input], '');
   const doc = new SourceDoc(reading, input);
-  for (const { range } of diagnosticsOf(doc)) {
+  for (const { range } of diagnosticsOf(doc, () => false)) {
     assert.ok(range.start.line >= 0 && range.end.line >= range.start.line && range.start.character >= 0);
     hover(doc, range.start);
   }

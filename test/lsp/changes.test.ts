@@ -111,3 +111,30 @@ test('following survives growth, truncation, rotation and deletion', async () =>
   rmSync(path);
   expect(await text()).toBe(log(line(2, 'rotated')));
 });
+
+test('a view lists the problems of those sources that are not open', async () => {
+  const [a, b] = [log(trace(5, 600)), log(trace(15, 700))];
+  const paths = [files.write('open.log', a), files.write('shut.log', b)];
+  await server.open(a, paths[0]);
+  const merged = await server.openView({ sources: paths.map(uriOf) });
+  expect(merged.diagnostics).toMatchObject([{ message: expect.stringContaining('700 ms') }]);
+  expect((await server.ask('summary', { uri: merged.uri })).marks).toHaveLength(1);
+  expect((await server.openView({ sources: [uriOf(paths[0])], follow: true })).diagnostics).toEqual([]);
+});
+
+test('cancelling one reading of a file spares another', async () => {
+  const spec = { sources: [uriOf(grow(`${SAMPLE}/apiserver.log`, join(files.folder, 'shared.log'), 20e6))] };
+  const cancelled = new CancellationTokenSource();
+  const abandoned = server.ask('openView', { spec }, cancelled.token).catch(() => undefined);
+  const wanted = server.ask('openView', { spec });
+  await server.ask('checkQuery', { query: '' });
+  cancelled.cancel();
+  await abandoned;
+  expect((await wanted).slices).toBeGreaterThan(1);
+});
+
+test('a path that cannot be looked at is refused, and the server lives', async () => {
+  const sources = [uriOf(join(files.write('plain', ''), 'below.log'))];
+  await expect(server.openView({ sources, follow: true })).rejects.toThrow('below.log: not a directory');
+  expect(await server.ask('checkQuery', { query: '' })).toBeNull();
+});

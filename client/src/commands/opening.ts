@@ -8,7 +8,7 @@ import { openView, specOf } from '../views';
 import type { Commands } from './register';
 
 const COMPARISON_SCHEME = 'klog-lens-comparison';
-const LOG_NAME = /log|audit|\.(?:txt|gz|jsonl?|csv)$/i;
+const MERGEABLE_NAME = /log|audit|\.(?:txt|gz|jsonl?|csv)$/i;
 
 function nameOf({ path }: Uri): string {
   return path.replace(/^.*\//, '');
@@ -19,7 +19,7 @@ async function pickOthers(title: string, own: Uri, canPickMany: boolean): Promis
   const folder = Uri.joinPath(own, '..');
   const entries = own.scheme === 'file' ? await workspace.fs.readDirectory(folder) : [];
   const beside = entries
-    .filter(([name, type]) => type & FileType.File && LOG_NAME.test(name))
+    .filter(([name, type]) => type & FileType.File && MERGEABLE_NAME.test(name))
     .map(([name]) => Uri.joinPath(folder, name));
   const open = workspace.textDocuments
     .filter(({ languageId }) => languageId === LANGUAGE)
@@ -95,7 +95,7 @@ export function openingCommands(context: ExtensionContext, server: Server): Comm
 
     async openLargeLog(clicked?: Uri): Promise<void> {
       const known = [clicked, activeTabUri()].find(
-        (uri) => uri instanceof Uri && uri.scheme === 'file' && (uri === clicked || LOG_NAME.test(nameOf(uri))),
+        (uri) => uri instanceof Uri && uri.scheme === 'file' && (uri === clicked || MERGEABLE_NAME.test(nameOf(uri))),
       );
       const uri = known ?? (await window.showOpenDialog({ title: 'Open Large Log' }))?.[0];
       if (uri) await openView(server, { spec: { sources: [uri.toString()] } });

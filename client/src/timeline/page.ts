@@ -166,7 +166,10 @@ function receive(message: ToPage): void {
     state.selected = message.call?.record;
     part('call').replaceChildren(...(message.call ? waterfallOf(message.call) : []));
   } else if (message.type === 'cursor') bringIntoView((state.cursor = message.time));
-  else part('verdict').textContent = message.text;
+  else {
+    part('verdict').textContent = message.text;
+    isAsking = false;
+  }
   redraw();
 }
 

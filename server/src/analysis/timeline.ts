@@ -5,7 +5,8 @@ import { detailsOf } from './calls/details';
 import type { Finding } from './findings/finding';
 import { stallTitle, weightOf } from './findings/stalls';
 import { CAUSE_NAMES, Failure, Phase } from './knowledge/terms';
-import { largest } from './lists';
+import { groupBy, largest } from './lists';
+import type { Run } from './runs/run';
 import { nameOfRun, servicesOf } from './runs/summary';
 import type { Bar, Lane, Mark, RunRow, TimeWindow, WindowContent } from './timeline-types';
 import { counted, duration } from './words';
@@ -98,31 +99,41 @@ function histogramIn({ log }: Analysis, { from, to, pixels }: TimeWindow): numbe
   return bins;
 }
 
-/** One row for each process, with its runs one after another. */
+/** One row for each process, with its runs one after another. Of too many, those that died most are kept. */
 function runRowsIn({ log, runs }: Analysis, { from, to }: TimeWindow): RunRow[] {
-  const rows = new Map<string, RunRow>();
-  for (const run of runs.all) {
-    const key = `${run.component} ${log.streamOf(run.first)}`;
-    const row = rows.get(key) ?? {
-      name: run.component === 'unknown' ? nameOfRun(log, run) : run.hasPeers ? key.trim() : run.component,
-      phases: [],
-      deaths: [],
-    };
-    if (rows.has(key) || rows.size < MAX_RUN_ROWS) rows.set(key, row);
-    if (run.end < from || run.start > to || row.phases.length > MAX_MARKS) continue;
-    for (const phase of run.phases) {
-      const label = `${run.nameOf(phase)}, ${duration(phase.end - phase.start)}`;
-      row.phases.push({
-        start: phase.start,
-        end: phase.end,
-        label,
-        record: phase.first,
-        isRunning: phase.phase === Phase.Running,
-      });
-    }
-    if (run.crash >= 0) row.deaths.push(log.records.time[run.crash]);
-  }
-  return [...rows.values()];
+  const keyOf = (run: Run): string => `${run.component} ${log.streamOf(run.first)}`;
+  const lives = groupBy(runs.all, keyOf);
+  const troubleOf = (own: Run[]): number => own.length + own.filter(({ crash }) => crash >= 0).length;
+  const kept = new Set(largest(lives, MAX_RUN_ROWS, troubleOf));
+  return lives
+    .filter((own) => kept.has(own))
+    .map((own) => {
+      const visible = thinned(own.filter(({ start, end }) => end >= from && start <= to));
+      return {
+        name:
+          own[0].component === 'unknown'
+            ? nameOfRun(log, own[0])
+            : own[0].hasPeers
+              ? keyOf(own[0]).trim()
+              : own[0].component,
+        phases: visible.flatMap((run) =>
+          run.phases.map((phase) => ({
+            start: phase.start,
+            end: phase.end,
+            label: `${run.nameOf(phase)}, ${duration(phase.end - phase.start)}`,
+            record: phase.first,
+            isRunning: phase.phase === Phase.Running,
+          })),
+        ),
+        deaths: visible.filter(({ crash }) => crash >= 0).map(({ crash }) => log.records.time[crash]),
+      };
+    });
+}
+
+/** An even sample of what is too many to draw. Zooming in shows the rest. */
+function thinned<T>(all: T[]): T[] {
+  const stride = Math.ceil(all.length / MAX_MARKS);
+  return all.filter((_, i) => i % stride === 0);
 }
 
 function problemLabel({ code, about, count, severity }: Finding): string {
@@ -155,15 +166,12 @@ export function windowOf(
   const everyService = runs.all.flatMap((run) => servicesOf(log, run));
   const services = everyService.filter((record) => isVisible(time[record]));
   const problems = findings.filter(({ code, severity }) => code !== 'slow-call' && severity !== 'info');
-  const stride = Math.ceil(services.length / MAX_MARKS);
   return {
     ...window,
     runs: runRowsIn(analysis, window),
     hasServices: everyService.length > 0,
     hasProblems: problems.length > 0,
-    services: services
-      .filter((_, i) => i % stride === 0)
-      .map((record) => markAt(record, log.subjectOf(record).replace(/^.*\//, ''), 'service')),
+    services: thinned(services).map((record) => markAt(record, log.subjectOf(record).replace(/^.*\//, ''), 'service')),
     histogram: histogramIn(analysis, window),
     stalls: largest(
       analysis.stalls.filter(({ start, end }) => isVisible(start, end)),
@@ -176,14 +184,11 @@ export function windowOf(
       label: stallTitle(analysis, stall),
       kind: CAUSE_NAMES[stall.cause],
     })),
-    problems: problems
-      .flatMap((finding) =>
-        (finding.marks?.length ? finding.marks : [finding]).map(({ record }) =>
-          markAt(record, problemLabel(finding), finding.severity === 'error' ? 'error' : 'warning'),
-        ),
-      )
-      .filter(({ start }) => isVisible(start))
-      .slice(0, MAX_MARKS),
+    problems: problems.flatMap((finding) =>
+      thinned<{ record: number }>(
+        (finding.marks?.length ? finding.marks : [finding]).filter(({ record }) => isVisible(time[record])),
+      ).map(({ record }) => markAt(record, problemLabel(finding), finding.severity === 'error' ? 'error' : 'warning')),
+    ),
     lanes: lanesIn(analysis, lanes, window),
   };
 }

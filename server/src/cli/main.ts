@@ -30,6 +30,7 @@ function format(...choices: string[]): Option {
 const program = new Command('klog-lens')
   .description('Says what went wrong in a Kubernetes control-plane log, for whom and why.')
   .version(version)
+  .enablePositionalOptions()
   .exitOverride()
   .configureOutput({ outputError: (text, write) => write(`klog-lens: ${clip(text.replace(/^error: /, ''), 400)}\n`) })
   .addHelpText('after', '\nExit status: 0 done, 1 a --fail-on threshold was met, 2 bad usage or unreadable input.');

@@ -1,6 +1,6 @@
 // Input that cannot be read in place (a pipe, gzip, UTF-16) goes to a private temporary file as UTF-8.
 import { on } from 'node:events';
-import { mkdtempSync, openSync, rmSync, writeSync } from 'node:fs';
+import { openSync, unlinkSync, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline, Readable } from 'node:stream';
@@ -59,13 +59,11 @@ async function* decoded(input: Chunks): Chunks {
   for await (const chunk of chunks) yield Buffer.from(decoder.decode(chunk, { stream: true }));
 }
 
+/** An open file outlives its name, so not even a kill leaves it behind. */
 function temporaryFile(): number {
-  const folder = mkdtempSync(join(tmpdir(), 'klog-lens-'));
-  const descriptor = openSync(join(folder, 'spool'), 'wx+', 0o600);
-  const remove = (): void => rmSync(folder, { recursive: true, force: true });
-  // Elsewhere an open file outlives its name, so not even a kill leaves it behind.
-  if (process.platform === 'win32') process.once('exit', remove);
-  else remove();
+  const path = join(tmpdir(), `klog-lens-${crypto.randomUUID()}`);
+  const descriptor = openSync(path, 'wx+', 0o600);
+  unlinkSync(path);
   return descriptor;
 }
 

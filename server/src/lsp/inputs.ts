@@ -16,6 +16,8 @@ export abstract class Input {
   /** Unique among all inputs, and new after each change. */
   version = ++lastVersion;
   usedAt = Date.now();
+  /** One for each piece of work that waits for it. */
+  readonly claims = new Set<symbol>();
   onProgress: ((done: number) => void) | undefined;
   protected work = new AbortController();
   private reading: { version: number; part: Promise<Part> } | undefined;
@@ -25,6 +27,11 @@ export abstract class Input {
   get name(): string {
     const { scheme, fsPath, path } = URI.parse(this.uri);
     return scheme === 'file' ? fsPath : path;
+  }
+
+  /** An editor cannot show its lines. */
+  get isCompressed(): boolean {
+    return this.name.endsWith('.gz');
   }
 
   /** Rejects with a `Refusal`, or with an abort if the input is replaced meanwhile. */
@@ -107,7 +114,7 @@ const TAIL_BYTES = 256;
 export class FileInput extends Input {
   private stats = this.stat();
   private open: FilePart | undefined;
-  private tail = '';
+  private tail = { end: 0, text: '' };
 
   get size(): number {
     return this.stats?.size ?? 0;
@@ -127,7 +134,10 @@ export class FileInput extends Input {
     const [old, now] = [this.stats, this.stat()];
     // A file that has gone stays readable, and its successor may not be there yet.
     if (!now || (old?.ino === now.ino && old.size === now.size && old.mtimeMs === now.mtimeMs)) return;
-    const hasGrown = old?.ino === now.ino && now.size > old.size && (this.isSpooled || this.tail === this.readTail());
+    const hasGrown =
+      old?.ino === now.ino &&
+      now.size > old.size &&
+      (this.isSpooled || this.tail.text === this.textBefore(this.tail.end));
     if (hasGrown && !takesGrowth) return;
     this.stats = now;
     if (hasGrown && !this.isSpooled) this.changed();
@@ -137,6 +147,7 @@ export class FileInput extends Input {
   override reset(): void {
     this.open?.source.close();
     this.open = undefined;
+    this.tail = { end: 0, text: '' };
     super.reset();
   }
 
@@ -152,16 +163,20 @@ export class FileInput extends Input {
       signal.throwIfAborted();
       this.open = part = fresh;
     }
-    this.tail = this.readTail();
+    this.tail = { end: part.source.size, text: this.textBefore(part.source.size) };
     return part;
   }
 
-  private readTail(): string {
-    const source = this.open?.source;
-    return source?.readChunk(Math.max(0, source.size - TAIL_BYTES), source.size).text ?? '';
+  private textBefore(end: number): string {
+    return this.open?.source.readChunk(Math.max(0, end - TAIL_BYTES), end).text ?? '';
   }
 
   private stat(): Stats | undefined {
-    return statSync(this.name, { throwIfNoEntry: false });
+    try {
+      return statSync(this.name);
+    } catch {
+      // Reading the file names the cause.
+      return undefined;
+    }
   }
 }

@@ -90,19 +90,32 @@ export class Library {
     return this.buffers.has(normalized(uri));
   }
 
-  /** If the work is cancelled, so is the first reading of any file that it was waiting for. */
-  async abandonable<T>(inputs: readonly Input[], signal: AbortSignal, work: () => Promise<T>): Promise<T> {
-    const abandon = (): void => {
-      for (const input of inputs) if (input instanceof FileInput && !input.isRead) this.drop(input.uri);
+  /** Keeps the inputs while the work runs. Cancelling it stops the first reading of a file that nothing else waits for. */
+  async holding<T>(inputs: readonly Input[], signal: AbortSignal | undefined, work: () => Promise<T>): Promise<T> {
+    const claim = Symbol();
+    const release = (): void => {
+      for (const input of inputs) {
+        if (!input.claims.delete(claim)) continue;
+        input.usedAt = Date.now();
+        const isAbandoned = signal?.aborted && input.claims.size === 0 && input instanceof FileInput && !input.isRead;
+        if (isAbandoned && this.holds(input)) this.drop(input.uri);
+      }
     };
-    signal.addEventListener('abort', abandon);
-    return work().finally(() => signal.removeEventListener('abort', abandon));
+    for (const input of inputs) input.claims.add(claim);
+    signal?.addEventListener('abort', release);
+    try {
+      return await work();
+    } finally {
+      signal?.removeEventListener('abort', release);
+      release();
+    }
   }
 
   /** Lets go of all that the open documents do not need. */
   collect(needed: ReadonlySet<Input>): void {
     for (const held of [this.files, this.closed]) {
-      for (const [key, input] of held) if (!needed.has(input) && Date.now() - input.usedAt > KEEP_MS) this.drop(key);
+      for (const [key, input] of held)
+        if (!needed.has(input) && input.claims.size === 0 && Date.now() - input.usedAt > KEEP_MS) this.drop(key);
     }
     for (const [key, { inputs }] of this.logs) if (!inputs.every((input) => this.holds(input))) this.logs.delete(key);
   }

@@ -2,7 +2,8 @@
 import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { URI } from 'vscode-uri';
-import { sharedAuditId } from '../analysis/log/alignment';
+import { sharedAuditIds } from '../analysis/log/alignment';
+import type { Part } from '../analysis/log/part';
 import { looksLikeLog } from '../disk/files';
 import { FileInput, type Input } from './inputs';
 import { type Library, normalized } from './library';
@@ -35,16 +36,15 @@ export interface AuditLogs {
   offered: string[];
 }
 
-export async function auditLogsOf(library: Library, input: Input): Promise<AuditLogs> {
+export async function auditLogsOf(library: Library, input: Input, part: Part | undefined): Promise<AuditLogs> {
   const logs: AuditLogs = { joined: [], offered: [] };
-  const part = await input.part().catch(() => undefined);
   if (!part || /audit/i.test(part.label)) return logs;
   let room = part.index.records.auditHash.some(Boolean) ? MAX_JOINED_BYTES : -1;
   for (const other of (await neighboursOf(library, input.uri, /audit/i)).slice(-MAX_AUDIT_LOGS).reverse()) {
-    const size = other instanceof FileInput ? other.size * (other.name.endsWith('.gz') ? 10 : 1) : 0;
+    const size = other instanceof FileInput ? other.size * (other.isCompressed ? 10 : 1) : 0;
     const audit = size <= room ? await other.part().catch(() => undefined) : undefined;
     if (audit) room -= size;
-    logs[audit && sharedAuditId(part, audit) ? 'joined' : 'offered'].push(other.uri);
+    logs[audit && sharedAuditIds(part, audit).length > 0 ? 'joined' : 'offered'].push(other.uri);
   }
   return logs;
 }

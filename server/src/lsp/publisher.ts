@@ -1,7 +1,6 @@
 // Keeps the open documents' diagnostics and views in step with their inputs.
 import type { Connection } from 'vscode-languageserver';
 import { diagnosticsOf } from './features/diagnostics';
-import { isListedElsewhere } from './features/summary';
 import { FileInput, type Input } from './inputs';
 import type { Notifications } from './protocol';
 import { specOf } from './selection';
@@ -64,18 +63,17 @@ export class Publisher {
   private async publish(uri: string, document: OpenDocument): Promise<void> {
     const { workspace, connection } = this;
     document.isBusy = true;
-    try {
-      document.inputs = workspace.ownInputsOf(uri);
-    } catch {
-      // A view of a buffer that has gone: its text says so.
-    }
+    document.inputs = this.ownInputsOf(uri);
     const doc = await workspace.doc(uri).catch(() => undefined);
     if (doc) document.inputs = [...doc.reading.inputs];
-    document.stamp = this.stampOf(uri, document);
+    // A source that was opened or closed meanwhile was read from the wrong place.
+    const isCurrent = this.ownInputsOf(uri).every((input, i) => input === document.inputs[i]);
+    document.stamp = isCurrent ? this.stampOf(uri, document) : '';
     document.isBusy = false;
     if (this.open.get(uri) !== document) return;
     try {
-      void connection.sendDiagnostics({ uri, diagnostics: doc && !isListedElsewhere(doc) ? diagnosticsOf(doc) : [] });
+      const diagnostics = doc ? diagnosticsOf(doc, (record) => workspace.isListedElsewhere(doc, record)) : [];
+      void connection.sendDiagnostics({ uri, diagnostics });
     } catch (error) {
       connection.console.error(`Diagnostics failed: ${(error as Error).stack}`);
       void connection.sendDiagnostics({ uri, diagnostics: [] });
@@ -83,6 +81,15 @@ export class Publisher {
     if (workspace.hasViews)
       void connection.sendNotification('klogLens/analysed', { uri } satisfies Notifications['analysed']);
     this.onPublished(uri);
+  }
+
+  private ownInputsOf(uri: string): Input[] {
+    try {
+      return this.workspace.ownInputsOf(uri);
+    } catch {
+      // A view of a buffer that has gone: its text says so.
+      return [];
+    }
   }
 
   private poll(): void {

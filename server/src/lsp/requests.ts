@@ -24,7 +24,6 @@ const PROGRESS_MS = 100;
 const MAX_PIXELS = 8000;
 
 export function answerRequests(connection: Connection, workspace: Workspace): void {
-  const { library } = workspace;
   let reportedAt = 0;
   const onProgress = (done: number): void => {
     if (Date.now() - reportedAt < PROGRESS_MS) return;
@@ -34,12 +33,11 @@ export function answerRequests(connection: Connection, workspace: Workspace): vo
 
   /** For work that the user started and can cancel, on files as they are now. */
   function readAfresh(uri: string, signal: AbortSignal): Promise<Doc> {
-    const inputs = workspace.ownInputsOf(uri);
-    for (const input of inputs) {
+    for (const input of workspace.ownInputsOf(uri)) {
       input.onProgress = onProgress;
       if (input instanceof FileInput) input.refresh(true);
     }
-    return library.abandonable(inputs, signal, () => workspace.doc(uri, { signal, onProgress }));
+    return workspace.doc(uri, { signal, onProgress });
   }
 
   const onDoc =
@@ -48,15 +46,14 @@ export function answerRequests(connection: Connection, workspace: Workspace): vo
       answer(await workspace.doc(params.uri, { signal }), params);
 
   const handlers: Handlers = {
-    summary: onDoc(summaryOf),
+    summary: onDoc((doc) => summaryOf(doc, (record) => workspace.isListedElsewhere(doc, record))),
     leads: onDoc((doc, { finding }) => doc.reading.verdict.findings.at(finding)?.leads?.() ?? []),
     locate: onDoc((doc, { record }) => workspace.locate(doc, Math.min(record, doc.analysis.log.records.length - 1))),
     cursor: onDoc((doc, { position }) => cursorAt(doc, position)),
     original: onDoc((doc, { position }) => {
       const record = doc.recordNear(position);
       const input = record === undefined ? undefined : doc.reading.inputOf(record);
-      const isPacked = input instanceof FileInput && input.isSpooled && input.name.endsWith('.gz');
-      if (isPacked) throw new Refusal(input.name, 'it is compressed, so the editor cannot show its lines');
+      if (input?.isCompressed) throw new Refusal(input.name, 'it is compressed, so the editor cannot show its lines');
       return original(doc, position);
     }),
     related: onDoc((doc, { position }) => related(doc, position)),

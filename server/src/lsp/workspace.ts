@@ -1,5 +1,6 @@
 // From a URI to its document, and from a record to the place where the user should see it.
 import type { Location } from 'vscode-languageserver';
+import type { Part } from '../analysis/log/part';
 import type { Pace } from '../disk/pace';
 import { type Doc, SourceDoc } from './doc';
 import { FileInput, type Input } from './inputs';
@@ -24,7 +25,7 @@ export class Workspace {
   readonly library = new Library();
   /** Only our own extension can open views. */
   hasViews = false;
-  private readonly auditLogs = new WeakMap<Input, Promise<AuditLogs>>();
+  private readonly auditLogs = new WeakMap<Input, { part: Part | undefined; logs: Promise<AuditLogs> }>();
   private readonly selections = new Map<string, Selection>();
   private readonly views = new Map<string, ViewDoc>();
 
@@ -46,14 +47,21 @@ export class Workspace {
 
   async doc(uri: string, pace: Pace = {}): Promise<Doc> {
     const spec = specOf(uri);
-    const inputs = await this.inputsOf(uri);
-    const offered = spec ? [] : (await this.auditLogsOf(inputs[0])).offered;
-    for (;;) {
-      const reading = await this.library.read(inputs, pace.signal);
-      if (!spec) return new SourceDoc(reading, inputs[0], offered);
-      const selection = await this.select(reading, spec, pace);
-      if (reading.stamp === this.library.stampOf(inputs)) return this.view(spec, selection, uri);
-    }
+    return this.library.holding(this.ownInputsOf(uri), pace.signal, async () => {
+      const inputs = await this.inputsOf(uri);
+      const offered = spec ? [] : (await this.auditLogsOf(inputs[0])).offered;
+      for (;;) {
+        const reading = await this.library.read(inputs, pace.signal);
+        if (!spec) return new SourceDoc(reading, inputs[0], offered);
+        const selection = await this.select(reading, spec, pace);
+        if (reading.stamp === this.library.stampOf(inputs)) return this.view(spec, selection, uri);
+      }
+    });
+  }
+
+  /** A view must not list the problems of an open log a second time. */
+  isListedElsewhere(doc: Doc, record: number): boolean {
+    return doc instanceof ViewDoc && this.library.isOpen(doc.reading.inputOf(record).uri);
   }
 
   /** The record in this document, in another slice of it, or else in its source. */
@@ -108,9 +116,12 @@ export class Workspace {
     return remember(this.selections, key, known?.reading === reading ? known : await selectionOf(reading, spec, pace));
   }
 
-  private auditLogsOf(input: Input): Promise<AuditLogs> {
-    const logs = this.auditLogs.get(input) ?? auditLogsOf(this.library, input);
-    this.auditLogs.set(input, logs);
-    return logs;
+  /** They are looked for again when the input has other content, and not when it only grows. */
+  private async auditLogsOf(input: Input): Promise<AuditLogs> {
+    const part = await input.part().catch(() => undefined);
+    let known = this.auditLogs.get(input);
+    if (!known || known.part !== part)
+      this.auditLogs.set(input, (known = { part, logs: auditLogsOf(this.library, input, part) }));
+    return known.logs;
   }
 }

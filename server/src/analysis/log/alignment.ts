@@ -11,22 +11,34 @@ export interface Alignment {
 }
 
 const MAX_IDS_TRIED = 10_000;
+const MAX_PAIRS = 50;
+/** A request's records lie within its timeout of each other. Those of a watch do not, and show no zone. */
+const SAME_REQUEST_MS = 65_000;
 
-/** The first two records, one from each part, that have the same audit-id. */
-export function sharedAuditId(a: Part, b: Part): [number, number] | undefined {
+/** The first pairs of records, one from each part, that have the same audit-id. */
+export function sharedAuditIds(a: Part, b: Part): [number, number][] {
   const [ours, theirs] = [a.index.records, b.index.records];
   const wanted = new Map<number, number>();
   // The end is tried first, since audit logs rotate sooner than klog.
   for (let record = ours.length - 1; record >= 0 && wanted.size < MAX_IDS_TRIED; record--) {
     if (ours.auditHash[record] !== 0) wanted.set(ours.auditHash[record], record);
   }
-  for (let record = 0; record < theirs.length && wanted.size > 0; record++) {
+  const pairs: [number, number][] = [];
+  for (let record = 0; record < theirs.length && wanted.size > 0 && pairs.length < MAX_PAIRS; record++) {
     const own = wanted.get(theirs.auditHash[record]);
     if (own === undefined) continue;
     const [id, other] = [a.index.textOf(own), b.index.textOf(record)].map(({ text }) => auditIdsIn(text).at(0)?.id);
-    if (id === other) return [own, record];
+    if (id === other) pairs.push([own, record]);
   }
-  return undefined;
+  return pairs;
+}
+
+/** The zone that the closest of these differences between two clocks shows. */
+function zoneFrom(gaps: number[]): number | undefined {
+  const zoneOf = (gap: number): number => Math.round(gap / QUARTER_HOUR_MS) * QUARTER_HOUR_MS;
+  const errorOf = (gap: number): number => Math.abs(gap - zoneOf(gap));
+  const best = gaps.toSorted((a, b) => errorOf(a) - errorOf(b)).at(0);
+  return best !== undefined && errorOf(best) < SAME_REQUEST_MS ? zoneOf(best) : undefined;
 }
 
 /** JSON records and audit events are in UTC; klog text is in local time. */
@@ -47,13 +59,15 @@ export function align(parts: readonly Part[], givenOffsetMs: number | undefined)
   const utc = parts.map(isUtc);
   const shown = parts.map((part, i) => {
     if (utc[i] || part.index.clock.utcOffsetMs !== undefined) return utc[i] ? 0 : part.index.clock.utcOffsetMs;
-    for (const other of parts.filter((_, j) => utc[j])) {
-      const pair = sharedAuditId(part, other);
-      if (!pair) continue;
-      const gap = part.index.records.time[pair[0]] + years[i] - other.index.records.time[pair[1]];
-      return Math.round(gap / QUARTER_HOUR_MS) * QUARTER_HOUR_MS;
-    }
-    return undefined;
+    return zoneFrom(
+      parts
+        .filter((_, j) => utc[j])
+        .flatMap((other) =>
+          sharedAuditIds(part, other).map(
+            ([own, theirs]) => part.index.records.time[own] + years[i] - other.index.records.time[theirs],
+          ),
+        ),
+    );
   });
   // Logs that are read together come from machines that are set up alike.
   const usual = givenOffsetMs ?? shown.find((offset, i) => !utc[i] && offset !== undefined);

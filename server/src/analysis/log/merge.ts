@@ -27,20 +27,38 @@ function interleave(keys: Float64Array[]): Interleaving {
   return { owners: new Uint16Array(order.map((at) => ownerOf[at])), rows: order.map((at) => at - firsts[ownerOf[at]]) };
 }
 
+/** Files of one program have a name or call sites in common. Their process ids say little: in a container all are 1. */
+function isSameProgram(a: Part, b: Part): boolean {
+  const [name, other] = [a, b].map(({ label }) => label.replace(/\.(?:log|gz)\b|[^a-z]/g, ''));
+  const [ours, theirs] = [a, b].map(
+    ({ index: { sites } }) =>
+      new Set(Array.from({ length: sites.size }, (_, site) => sites.bytesOf(site)).filter(Boolean)),
+  );
+  return (
+    (name !== '' && name === other) ||
+    3 * [...ours].filter((site) => theirs.has(site)).length >= Math.min(ours.size, theirs.size)
+  );
+}
+
 /**
  * What tells each part's processes from the others'. Files that follow each other in time are rotations
  * of one log, so a process goes on from one into the next.
  */
 function processLabels(parts: readonly Part[], times: Float64Array[]): string[] {
-  const chains: { label: string; end: number; process: string }[] = [];
+  const chains: { label: string; end: number; process: string; part: Part }[] = [];
   const labels: string[] = [];
   for (const i of orderBy(Float64Array.from(times, (own) => own[0]))) {
     const { index } = parts[i];
     const processAt = (record: number): string => index.processes.bytesOf(index.records.process[record]);
     let chain = chains.find(
-      ({ end, process }) => times[i][0] - end > -1000 && times[i][0] - end < ROTATION_MS && process === processAt(0),
+      ({ end, process, part }) =>
+        times[i][0] - end > -1000 &&
+        times[i][0] - end < ROTATION_MS &&
+        process === processAt(0) &&
+        isSameProgram(part, parts[i]),
     );
-    if (!chain) chains.push((chain = { label: labelOf(parts[i], parts), end: 0, process: '' }));
+    if (!chain) chains.push((chain = { label: labelOf(parts[i], parts), end: 0, process: '', part: parts[i] }));
+    chain.part = parts[i];
     chain.end = times[i][times[i].length - 1];
     chain.process = processAt(times[i].length - 1);
     labels[i] = chain.label;

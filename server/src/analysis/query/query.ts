@@ -10,6 +10,7 @@ import { NO_CALL } from '../calls/calls';
 import { detailsOfRecord } from '../calls/details';
 import { usesOf } from '../calls/related';
 import { CAUSE_NAMES, Failure } from '../knowledge/terms';
+import { Flag } from '../log/columns';
 import { SLOW_MS } from '../log/marker';
 import { listed } from '../words';
 import { MOMENT_HELP, momentOf } from './moment';
@@ -99,7 +100,9 @@ const took: Key = (value) => {
       const row = evidence.rowOf(record);
       // A request with no evidence was quick, or was a stream, whose length is no latency.
       if (row < 0 && isOver && limit >= SLOW_MS) return false;
-      const ms = row >= 0 ? evidence.ms[row] : (detailsOfRecord(log, record).ms ?? NaN);
+      const details = row < 0 ? detailsOfRecord(log, record) : undefined;
+      if (details ? details.request?.isStream : evidence.flags[row] & Flag.Stream) return false;
+      const ms = details ? (details.ms ?? NaN) : evidence.ms[row];
       return ms === limit ? value.operator.endsWith('=') : isOver ? ms > limit : ms < limit;
     };
 };

@@ -75,6 +75,10 @@ export class Run implements Stretch {
     return this.phases.find(({ phase }) => phase === wanted);
   }
 
+  phaseAt(record: number): RunPhase | undefined {
+    return this.phases.findLast(({ first }) => first <= record);
+  }
+
   nameOf({ phase }: RunPhase): string {
     return PHASE_NAMES[this.component][phase] ?? 'Process start';
   }

@@ -98,7 +98,7 @@ function relatedTo(doc: Doc, call: number, shown: number): DiagnosticRelatedInfo
   if (stall && stall.calls > 1)
     leads.push({ record: calls.record[stall.firstCall], message: stallTitle(analysis, stall) });
   return leads
-    .filter(({ record }) => record !== shown)
+    .filter(({ record }) => record !== shown && (doc.has(record) || !reading.inputOf(record).isCompressed))
     .map(({ record, message }) => {
       const home = doc.has(record) ? doc : new SourceDoc(reading, reading.inputOf(record));
       const { start } = home.extentOf(record);
@@ -106,18 +106,20 @@ function relatedTo(doc: Doc, call: number, shown: number): DiagnosticRelatedInfo
     });
 }
 
-export function diagnosticsOf(doc: Doc): Diagnostic[] {
+export function diagnosticsOf(doc: Doc, isListedElsewhere: (record: number) => boolean): Diagnostic[] {
   const { kept, total } = problemsOf(doc);
   if (total > kept.length) {
     const about = `Only the worst ${figure(kept.length)} of ${figure(total)} problems are listed. The findings count them all, and "Filter Log…" shows any of them.`;
     kept.unshift({ record: kept[0].record, code: 'more-problems', level: 'warning', about });
   }
-  return kept.map(({ record, code, level, about }) => ({
-    range: underlineOf(doc, record),
-    severity: SEVERITIES[level],
-    code,
-    source: 'Klog Lens',
-    message: typeof about === 'string' ? about : sentenceOf(doc.analysis, about),
-    relatedInformation: typeof about === 'string' ? undefined : relatedTo(doc, about, record),
-  }));
+  return kept
+    .filter(({ record }) => !isListedElsewhere(record))
+    .map(({ record, code, level, about }) => ({
+      range: underlineOf(doc, record),
+      severity: SEVERITIES[level],
+      code,
+      source: 'Klog Lens',
+      message: typeof about === 'string' ? about : sentenceOf(doc.analysis, about),
+      relatedInformation: typeof about === 'string' ? undefined : relatedTo(doc, about, record),
+    }));
 }

@@ -131,7 +131,7 @@ function headerLines(doc: Doc, record: number): string[] {
   const { log, runs } = doc.analysis;
   const { time, severity, process } = log.records;
   const run = runs.of(record);
-  const phase = run?.phases.findLast(({ first }) => first <= record);
+  const phase = run?.phaseAt(record);
   let previous = record - 1;
   while (run && previous >= run.first && process[previous] !== process[record]) previous--;
   const gap = run && previous >= run.first ? time[record] - time[previous] : NaN;

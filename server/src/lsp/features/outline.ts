@@ -22,7 +22,7 @@ export function phasesIn(
   const found = new Map<RunPhase, { run: Run; first: number; last: number }>();
   for (const record of records) {
     const run = log.records.kind[record] === Kind.Audit ? undefined : runs.of(record);
-    const phase = run?.phases.findLast(({ first }) => first <= record);
+    const phase = run?.phaseAt(record);
     const known = phase && found.get(phase);
     if (known) known.last = record;
     else if (run && phase) found.set(phase, { run, first: record, last: record });
@@ -93,10 +93,7 @@ function stallSymbols(doc: Doc): Map<RunPhase | undefined, DocumentSymbol[]> {
   const cut = present.length > MAX_STALLS ? `, one of the worst ${figure(MAX_STALLS)}` : '';
   for (const stall of largest(present, MAX_STALLS, weightOf).sort((a, b) => a.index - b.index)) {
     const records = [stall.firstCall, stall.worstCall, stall.lastCall].flatMap(ownOf);
-    const phase =
-      log.records.kind[records[0]] === Kind.Audit
-        ? undefined
-        : runs.of(records[0])?.phases.findLast(({ first }) => first <= records[0]);
+    const phase = log.records.kind[records[0]] === Kind.Audit ? undefined : runs.of(records[0])?.phaseAt(records[0]);
     const own = symbol(doc, SymbolKind.Event, stallTitle(analysis, stall), clock(stall.start) + cut, records);
     if (!symbols.get(phase)?.push(own)) symbols.set(phase, [own]);
   }

@@ -26,13 +26,14 @@ function idAt(doc: Doc, position: Position): { id: Bytes; record: number } | und
   return use && { id: use.id, record: placed.record };
 }
 
-/** In this log, in the other open ones, and in the files beside its own. */
+/** In this log, in the other open ones, and in the files beside its own, until `isEnough` holds for a use. */
 async function usesAround(
   workspace: Workspace,
   doc: Doc,
   id: Bytes,
   cursor: number,
   signal: AbortSignal,
+  isEnough: (use: Use) => boolean = (): boolean => false,
 ): Promise<Use[]> {
   const { library } = workspace;
   const uses: Use[] = [];
@@ -50,9 +51,10 @@ async function usesAround(
   const searched = new Set(doc.reading.inputs.map(({ uri }) => normalized(uri)));
   const others: Input[] = [...library.buffers.values(), ...(await neighboursOf(library, doc.reading.inputs[0].uri))];
   for (const input of others) {
+    if (uses.some(isEnough)) break;
     if (searched.has(normalized(input.uri))) continue;
     searched.add(normalized(input.uri));
-    const part = await library.abandonable([input], signal, () => input.part()).catch(() => undefined);
+    const part = await library.holding([input], signal, () => input.part()).catch(() => undefined);
     signal.throwIfAborted();
     if (part && usesOf(new Log([part]), id).length > 0)
       await collect(new SourceDoc(await library.read([input], signal), input));
@@ -89,7 +91,8 @@ export async function definition(
 ): Promise<Location | null> {
   const found = idAt(doc, position);
   if (!found) return doc.reading.inputs.some((input) => workspace.needsSlices(input)) ? null : original(doc, position);
-  const uses = await usesAround(workspace, doc, found.id, found.record, signal);
+  const isBest = ({ kind, isOfCursor }: Use): boolean => kind === Kind.Audit && !isOfCursor;
+  const uses = await usesAround(workspace, doc, found.id, found.record, signal, isBest);
   const rankOf = ({ kind, isOfCursor }: Use): number => (isOfCursor ? DEFINING.length : DEFINING.indexOf(kind));
   // Of a request's audit events, the last has its outcome.
   const best = uses.reduce((known, use) =>

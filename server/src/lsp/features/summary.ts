@@ -6,20 +6,11 @@ import { clip, duration, listed } from '../../analysis/words';
 import { toText } from '../../input/source';
 import { Kind } from '../../klog/records';
 import type { Doc } from '../doc';
-import { BufferInput } from '../inputs';
 import type { Summary, Waterfall } from '../protocol';
 import { ViewDoc } from '../view-doc';
 import { problemsOf, underlineOf } from './diagnostics';
 
-/** A view of an open log must not list that log's problems a second time. */
-export function isListedElsewhere(doc: Doc): boolean {
-  return (
-    doc instanceof ViewDoc &&
-    doc.reading.inputs.slice(0, doc.spec.sources.length).some((input) => input instanceof BufferInput)
-  );
-}
-
-export function summaryOf(doc: Doc): Summary {
+export function summaryOf(doc: Doc, isListedElsewhere: (record: number) => boolean): Summary {
   const { verdict, analysis } = doc.reading;
   return {
     name: listed(analysis.log.parts.map(({ label }) => clip(label))),
@@ -34,9 +25,9 @@ export function summaryOf(doc: Doc): Summary {
       check,
       hasLeads: leads !== undefined && count > 1,
     })),
-    marks: isListedElsewhere(doc)
-      ? problemsOf(doc).kept.map(({ record, level }) => ({ range: underlineOf(doc, record), severity: level }))
-      : [],
+    marks: (doc instanceof ViewDoc ? problemsOf(doc).kept : [])
+      .filter(({ record }) => isListedElsewhere(record))
+      .map(({ record, level }) => ({ range: underlineOf(doc, record), severity: level })),
     isFlattened: doc.isFlattened,
     span: analysis.span,
   };
