@@ -38,6 +38,16 @@ const DAMAGE = {
   'syslog escapes': (text) => text.replace(/\n(?=Trace)/g, '#012'),
   'prose around it': (text) => `Here is my log:\n\n\`\`\`\n${text}\`\`\`\n\nAny ideas?\n`,
   'a flattened journal': (text) => flatten(PREFIXES.journald(linesOf(text)).join('\n')),
+  'escaped line breaks': (text) => JSON.stringify(text).slice(1, -1),
+  "Python's repr": (text) => `b'${text.replace(/[\\']/g, '\\$&').replaceAll('\n', '\\n')}'\n`,
+  'HTML entities': (text) => text.replaceAll('&', '&amp;').replaceAll('"', '&quot;').replaceAll('<', '&lt;'),
+  'curly quotes': (text) => text.replace(/"([^"\n]*)"/g, '“$1”'),
+  'a further column': (text) => text.replaceAll('\n', '\t1700000000123\n'),
+  'a Markdown table': (text) => `| message |\n|---|\n${text.replace(/^.+$/gm, '| $& |')}`,
+  'stamps, with the line breaks made spaces': (text) =>
+    linesOf(text)
+      .map((own) => `2026-01-02T10:00:00.5Z ${own}`)
+      .join(' '),
   'newest line first': (text) => ENDINGS.csv(linesOf(text).reverse()),
   'newest record first': (text) =>
     ENDINGS.csv(
@@ -81,4 +91,39 @@ test('what cannot be read is named', () => {
     ['untimedTraces', 2],
     ['foreignLines', 3],
   ]);
+});
+
+test('a flattened log keeps its prefixes apart across chunks', () => {
+  const text = recording('v1.29-mixed-v3');
+  const stamped = linesOf(text).map((own) => `2026-01-02T10:00:00.5Z ${own}`);
+  expect(recordsOf(partOf(flatten(stamped.join('\n')))).filter((own) => own.includes('10:00:00.5Z'))).toEqual([]);
+});
+
+test('an export that is sorted by the second has one run, and its caches synced', () => {
+  const seconds = [];
+  for (const record of sample('apiserver')
+    .trimEnd()
+    .split(/\n(?=[IWE]\d)/))
+    if (seconds.at(-1)?.[0].slice(1, 14) === record.slice(1, 14)) seconds.at(-1).unshift(record);
+    else seconds.push([record]);
+  const { runs, findings } = report(log(...seconds.flat()));
+  expect([runs.length, findings.filter(({ code }) => code === 'cache-not-synced')]).toEqual([1, []]);
+});
+
+test.each([
+  ['cut by a pager', (text) => text.replace(/^(.{119}).+$/gm, '$1>')],
+  ['wrapped between words', (text) => text.replace(/(?=.{101})(.{1,100}) |(?=.{101})(.{100})/g, '$1$2\n')],
+])('lines %s are named as the cause', (_, damage) => {
+  expect(report(damage(sample('apiserver'))).skipped.map(({ reason }) => reason)).toContain('cutLines');
+});
+
+test('a damaged log gets no all-clear', () => {
+  expect(report(log(line(1, 'Trace[2]: "Get" url:/cut'))).verdict).toContain('in what could be read');
+});
+
+test('records that occur twice are named, in one file and in two', () => {
+  const text = sample('apiserver');
+  const tail = text.slice(text.indexOf('\nE', text.length / 2) + 1);
+  const verdicts = [text, text + tail, { 'a.log': text, 'b.log': tail }].map((content) => report(content).verdict);
+  expect(verdicts.map((verdict) => verdict.includes('occur twice'))).toEqual([false, true, true]);
 });

@@ -9,10 +9,18 @@ const JSON_RECORD = String.raw`\{["\\]{1,16}(?:kind["\\]{1,16}: ?["\\]{1,16}Even
 const ANCHOR = new RegExp(`${HEADER}|${TRACE_LINE}|${JSON_RECORD}`);
 const TEXT_ANCHOR_HERE = new RegExp(`${HEADER}|${TRACE_LINE}`, 'y');
 
+const ESCAPED_BREAK = new RegExp(String.raw`\\n(?:${HEADER}|${TRACE_LINE})`);
+
 const SITE_COLUMN = 30;
 
 export function findAnchor(line: Bytes): number {
   return line.search(ANCHOR);
+}
+
+/** Whether `\n` stands for the breaks between this line's records, with no double quotes around them. */
+export function hasEscapedBreaks(line: Bytes): boolean {
+  const at = line.search(ESCAPED_BREAK);
+  return at >= 0 && (line.slice(0, at).match(/(?<!\\)"/g)?.length ?? 0) % 2 === 0;
 }
 
 export function isHeaderAt(text: Bytes, at: number): boolean {

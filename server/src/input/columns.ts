@@ -39,10 +39,10 @@ export function readRow(text: Bytes, from: number, delimiter: string): { cells: 
   }
 }
 
-/** A table is recognised by klog text that starts a cell, under a row of titles or in quotes. */
+/** A table is recognised by klog text that starts a cell, under a row of titles, in quotes, or before a further cell. */
 export function findColumns(head: Bytes): Columns | undefined {
   if (/^\s*[[{]/.test(head)) return undefined;
-  for (const delimiter of [',', ';', '\t']) {
+  for (const delimiter of [',', ';', '\t', '|']) {
     const rows: Cell[][] = [];
     for (let at = 0; at < head.length && rows.length < 50;) {
       const { cells, end } = readRow(head, at, delimiter);
@@ -62,7 +62,10 @@ export function findColumns(head: Bytes): Columns | undefined {
     const isQuoted = logRows.some((cells) => cells.length === count && cells[message].quoted);
     const isRegular = logRows.filter((cells) => cells.length === count).length >= logRows.length - 1;
     const isOneCell = count > 1 || !/"[;\t]|[;\t]"[IWEFT]/.test(head) || delimiter === '\t';
-    if (!isRegular || !isOneCell || !(titles ?? isQuoted)) continue;
+    // One message may have a delimiter of its own, but different ones do not all have the same number.
+    const sites = new Set(logRows.map((cells) => /\S+\]/.exec(textOf(cells[message] ?? cells[0]))?.[0]));
+    const hasLaterCell = /[\t|]/.test(delimiter) && message < count - 1 && logRows.length > 3 && sites.size > 1;
+    if (!isRegular || !isOneCell || !(titles ?? (isQuoted || hasLaterCell))) continue;
     const names = (titles ?? []).flatMap((cell, index) => (STREAM_KEY.test(textOf(cell)) ? [index] : []));
     return { delimiter, message, count, names };
   }

@@ -9,6 +9,7 @@ export enum Escape {
   Decoration,
   HardWrap,
   LineEnd,
+  Typography,
 }
 
 interface Rule {
@@ -17,6 +18,7 @@ interface Rule {
 }
 
 const CONTROLS: Record<string, string> = { n: '\n', t: '\t', r: '\r', b: '\b', f: '\f', a: '\x07', v: '\v' };
+const ENTITIES: Record<string, string> = { '&lt;': '<', '&gt;': '>', '&amp;': '&', '&#39;': "'" };
 const NO_BREAK_SPACE = '\xc2\xa0';
 
 function unbackslash(found: Bytes): Bytes {
@@ -38,6 +40,10 @@ const RULES: Record<Escape, Rule> = {
   },
   [Escape.HardWrap]: { pattern: /\r\n?|\n/g, meaning: () => '' },
   [Escape.LineEnd]: { pattern: /\r\n?/g, meaning: () => '\n' },
+  [Escape.Typography]: {
+    pattern: /&(?:quot|lt|gt|amp|#3[49]);|\xe2\x80[\x9c\x9d]/g,
+    meaning: (found) => ENTITIES[found] ?? '"',
+  },
 };
 
 export function hasEscape(text: Bytes, escape: Escape): boolean {

@@ -1,5 +1,5 @@
 // How a file is cut into rows, and in which order they stand. Judged once, from its start.
-import { findAnchor, findRecord, HEADER } from './anchors';
+import { findAnchor, findRecord, hasEscapedBreaks, HEADER } from './anchors';
 import { type Columns, findColumns } from './columns';
 import { closingQuote } from './payload';
 import { type Bytes, columnsIn } from './source';
@@ -10,10 +10,18 @@ export interface Layout {
   entryStart?: Bytes;
   /** The width at which a terminal broke the lines. */
   wrapWidth?: number;
+  /** The width at which a pager cut the lines off, or a mail program broke them between words. Neither can be undone. */
+  damagedWidth?: number;
+  /** Line breaks are written as `\n`, as a program prints a string. */
+  isEscaped: boolean;
+  /** A web page or a word processor has replaced the quotes. */
+  isRetyped: boolean;
   newestFirst: boolean;
 }
 
 const MIN_WRAP_WIDTH = 60;
+const LONGEST_WORD = 30;
+const RETYPED_QUOTE = /(?:\.go:\d+\]|Trace\[\d+\]:) (?:&quot;|&#34;|\xe2\x80\x9c)/;
 
 /** The entry is the innermost array element, or else the top-level value, around the first record. */
 function findEntryStart(head: Bytes): Bytes | undefined {
@@ -37,16 +45,26 @@ function findEntryStart(head: Bytes): Bytes | undefined {
   return depth === 0 ? undefined : /^(?:\{ ?"[^"]*"|\[ ?")/.exec(head.slice(entry, entry + 80))?.[0];
 }
 
-/** Wrapped lines are all of one width, no klog line is longer, and what follows them is no line's start. */
-function findWrapWidth(head: Bytes): number | undefined {
+/** Wrapped or cut lines are all of one width, and no klog line is longer. What follows a wrapped one is no line's start. */
+function findWidths(head: Bytes): Pick<Layout, 'wrapWidth' | 'damagedWidth'> {
   const lines = head.split(/\r?\n/);
   const widths = lines.map((line) => columnsIn(line, 0, line.length));
   const isAnchored = lines.map((line) => findAnchor(line) >= 0);
   const width = widths.reduce((widest, own, i) => (isAnchored[i] ? Math.max(widest, own) : widest), 0);
-  const full = widths.flatMap((own, i) => (own === width && lines[i + 1] ? [i] : []));
-  const broken = full.filter((i) => !isAnchored[i + 1] && !/^\t|^\[[-+]\]/.test(lines[i + 1]));
-  const distinct = new Set(broken.map((i) => lines[i].slice(-20).replace(/\d/g, '0')));
-  return width >= MIN_WRAP_WIDTH && distinct.size >= 2 && broken.length * 2 > full.length ? width : undefined;
+  if (width < MIN_WRAP_WIDTH) return {};
+  const reaching = (least: number): number[] =>
+    widths.flatMap((own, i) => (own >= least && own <= width && lines[i + 1] ? [i] : []));
+  const goesOn = (i: number): boolean => !isAnchored[i + 1] && !/^\t|^\[[-+]\]/.test(lines[i + 1]);
+  const endings = (rows: number[]): number => new Set(rows.map((i) => lines[i].slice(-20).replace(/\d/g, '0'))).size;
+  const full = reaching(width);
+  const broken = full.filter(goesOn);
+  const brokenEarly = reaching(width - LONGEST_WORD).filter((i) => widths[i] < width && isAnchored[i] && goesOn(i));
+  const anchored = isAnchored.filter(Boolean).length;
+  const isCommon = (rows: number[]): boolean => endings(rows) >= 4 && rows.length * 10 > anchored;
+  if (isCommon(brokenEarly) && brokenEarly.length > broken.length) return { damagedWidth: width };
+  if (endings(broken) >= 2 && broken.length * 2 > full.length) return { wrapWidth: width };
+  const sites = new Set(full.map((i) => /\w\.go:\d+\]/.exec(lines[i])?.[0]));
+  return isCommon(full) && sites.size >= 3 ? { damagedWidth: width } : {};
 }
 
 const CLOCKS = [
@@ -69,6 +87,12 @@ export function findLayout(head: Bytes): Layout {
   const columns = findColumns(head);
   const entryStart = columns ? undefined : findEntryStart(head);
   const isExport = Boolean(columns ?? entryStart);
-  const wrapWidth = isExport ? undefined : findWrapWidth(head);
-  return { columns, entryStart, wrapWidth, newestFirst: isNewestFirst(head, isExport) };
+  return {
+    columns,
+    entryStart,
+    ...(isExport ? {} : findWidths(head)),
+    isEscaped: !isExport && head.split('\n').some(hasEscapedBreaks),
+    isRetyped: RETYPED_QUOTE.test(head),
+    newestFirst: isNewestFirst(head, isExport),
+  };
 }

@@ -1,7 +1,7 @@
 import { findAnchor } from './anchors';
 import { type Bytes, detached, escapeRegExp } from './source';
 
-const MAX_PREFIX_BYTES = 1000;
+export const MAX_PREFIX_BYTES = 1000;
 const MAX_REMEMBERED = 64;
 
 /** What changes from line to line within one stream, each with the pattern for its next value. */
@@ -45,7 +45,7 @@ export function streamNameOf(prefix: Bytes): Bytes {
     .join(' ');
 }
 
-function patternOf(prefix: Bytes): string {
+export function patternOf(prefix: Bytes): string {
   let [pattern, copied] = ['', 0];
   for (const found of prefix.matchAll(ANY_VARYING)) {
     pattern += escapeRegExp(prefix.slice(copied, found.index)) + VARYING[found.indexOf(found[0], 1) - 1][1];

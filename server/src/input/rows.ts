@@ -1,6 +1,7 @@
 import { findAnchor, HEADER } from './anchors';
 import { readRow } from './columns';
 import type { Layout } from './layout';
+import { MAX_PREFIX_BYTES, patternOf } from './prefix';
 import { type Bytes, Char, columnsIn } from './source';
 
 /** Gives the end of the row that starts at `from`, or -1 if the text stops first. One separator byte follows it. */
@@ -35,14 +36,20 @@ export function rowEndOf({ columns, entryStart, wrapWidth }: Layout): RowEnd | u
   };
 }
 
+function lastMatchOf(text: Bytes, pattern: RegExp): number {
+  for (let window = 2048; ; window *= 8) {
+    let last = -1;
+    pattern.lastIndex = Math.max(1, text.length - window);
+    for (let found; (found = pattern.exec(text));) last = found.index;
+    if (last >= 0 || window >= text.length) return last;
+  }
+}
+
 const INNER_HEADER = new RegExp(` (?=${HEADER})`, 'g');
 
-/** Where a line that outgrows its chunk can be cut without harm: before a late klog header. Else -1. */
+/** Where a line that outgrows its chunk can be cut without harm: before a late klog header and its prefix. Else -1. */
 export function cutOfLongLine(text: Bytes): number {
-  for (let window = 2048; ; window *= 8) {
-    let cut = -1;
-    INNER_HEADER.lastIndex = Math.max(1, text.length - window);
-    for (let found; (found = INNER_HEADER.exec(text));) cut = found.index;
-    if (cut >= 0 || window >= text.length) return cut;
-  }
+  const prefix = text.slice(0, Math.max(0, findAnchor(text.slice(0, MAX_PREFIX_BYTES))));
+  const cut = prefix.trim() ? lastMatchOf(text, new RegExp(` (?=${patternOf(prefix)}${HEADER})`, 'g')) : -1;
+  return cut >= 0 ? cut : lastMatchOf(text, INNER_HEADER);
 }

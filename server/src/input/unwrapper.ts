@@ -1,4 +1,4 @@
-import { findAnchor, isPaddedHeaderAt, isTextAnchorAt, jsonKindOf } from './anchors';
+import { findAnchor, hasEscapedBreaks, isPaddedHeaderAt, isTextAnchorAt, jsonKindOf } from './anchors';
 import { type Columns, readRow } from './columns';
 import { Escape, hasEscape, mayBeDecorated, unescape } from './escapes';
 import type { Layout } from './layout';
@@ -37,6 +37,8 @@ class Level {
 }
 
 const PID_COLUMN = 22;
+/** A line is searched for others inside it if it has lost its padding, or is longer than this. */
+const USUAL_LINE_BYTES = 1000;
 
 function joinNames(outer: Bytes, inner: Bytes): Bytes {
   return outer && inner ? `${outer} ${inner}` : outer || inner;
@@ -62,14 +64,17 @@ export class Unwrapper {
     private readonly layout: Layout,
     private readonly sink: LineSink,
   ) {
-    this.isLineByLine = !layout.columns && !layout.wrapWidth && !layout.entryStart;
+    this.isLineByLine =
+      !layout.columns && !layout.wrapWidth && !layout.entryStart && !layout.isEscaped && !layout.isRetyped;
   }
 
   row(mapped: Raw, from: number, to: number, isDecorated: boolean): void {
     this.isBetweenLines = this.parts.size === 0;
-    const { columns, wrapWidth } = this.layout;
+    const { columns, wrapWidth, isEscaped, isRetyped } = this.layout;
     if (columns) this.tableRow(mapped, from, to, columns);
     else if (wrapWidth) this.lines(unescape(mapped, from, to, Escape.HardWrap), 0, '');
+    else if (isEscaped && hasEscapedBreaks(mapped.text.slice(from, to))) this.escapedRow(mapped, from, to);
+    else if (isRetyped) this.lines(unescape(mapped, from, to, Escape.Typography), 0, '');
     else if (isDecorated) this.decorated(mapped, from, to, 0, '');
     else this.line(mapped, from, to, 0, '');
   }
@@ -88,6 +93,14 @@ export class Unwrapper {
     this.parts.clear();
     this.isBetweenLines = false;
     for (const { stream, text, depth } of waiting) this.lines(text, depth, stream);
+  }
+
+  /** Python prints a string in single quotes. */
+  private escapedRow(mapped: Mapped, from: number, to: number): void {
+    const row = mapped.text.slice(from, to);
+    const start = row.lastIndexOf("'", findAnchor(row)) + 1;
+    const end = start > 0 && row.lastIndexOf("'") >= start ? row.lastIndexOf("'") : row.length;
+    this.lines(unescape(mapped, from + start, from + end, Escape.Backslash), 0, '');
   }
 
   private tableRow(mapped: Mapped, from: number, to: number, { delimiter, message, names, count }: Columns): void {
@@ -219,7 +232,11 @@ export class Unwrapper {
       this.isPart(mapped, from, to, stream, depth, text[from - 2] === 'P')
     )
       return;
-    if (prefix && kind === LineKind.Anchored && codes[from + PID_COLUMN] !== Char.Space) {
+    if (
+      prefix &&
+      kind === LineKind.Anchored &&
+      (codes[from + PID_COLUMN] !== Char.Space || to - from > USUAL_LINE_BYTES)
+    ) {
       if (this.splitAtPrefixes(mapped, from, to, stream, prefix)) return;
     }
     while (to > from && codes[to - 1] === Char.Space) to--;
@@ -236,6 +253,7 @@ export class Unwrapper {
       ? [...line.matchAll(new RegExp(` (?:${prefix.pattern.source})`, 'g'))]
       : [];
     const isPrefixed = seams.some((seam) => isTextAnchorAt(line, seam.index + seam[0].length));
+    if (!isPrefixed && line[PID_COLUMN] === ' ') return false;
     let start = 0;
     for (const seam of [...(isPrefixed ? seams : []), undefined]) {
       const kind = isTextAnchorAt(line, start) ? LineKind.Anchored : LineKind.Plain;

@@ -32,6 +32,8 @@ export class Scanner implements DraftSink {
   ) {
     this.assembler = new Assembler(index, this, sink);
     this.reader = new Reader(index.source, index.positions, this.assembler, chunkBytes);
+    if (this.reader.layout.damagedWidth) index.skipped.note('cutLines', 0);
+    this.resume.skipped = index.skipped.all;
     index.clock.learnFromWrapper(index.source.read(0, HEAD_BYTES));
   }
 

@@ -1,4 +1,5 @@
-export type SkipReason = 'foreignLines' | 'orphanLines' | 'brokenJson' | 'cutRecords' | 'untimedTraces' | 'cutArchive';
+export type SkipReason =
+  'foreignLines' | 'orphanLines' | 'brokenJson' | 'cutRecords' | 'cutLines' | 'untimedTraces' | 'cutArchive';
 
 export interface Skip {
   reason: SkipReason;

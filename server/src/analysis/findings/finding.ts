@@ -15,6 +15,7 @@ export const CODES = [
   'unknown-problem',
   'traces-off',
   'input-skipped',
+  'input-repeated',
   'clock-assumed',
   'more-problems',
 ] as const;

@@ -2,7 +2,8 @@
 import type { SkipReason } from '../../klog/skipped';
 import type { Log } from '../log/log';
 import type { Part } from '../log/part';
-import { clip, counted, figure } from '../words';
+import { firstRepeatIn } from '../log/repetition';
+import { clip, clock, counted, figure } from '../words';
 import { type Finding, Rank } from './finding';
 
 const SKIPS: Record<SkipReason, (count: number) => string> = {
@@ -12,6 +13,7 @@ const SKIPS: Record<SkipReason, (count: number) => string> = {
   brokenJson: (count) => `${counted(count, 'JSON record')} could not be read, being cut short or without a time`,
   cutRecords: (count) =>
     `${counted(count, 'line or record', 'lines or records')} ran past 4 MiB, and only that much was read`,
+  cutLines: () => 'Long lines were cut off or wrapped between words, so some messages are not recognised',
   cutArchive: () => 'The gzip data is cut short, so the end of the log is missing',
   untimedTraces: (count) => `${counted(count, 'Trace block')} ended before giving a total time`,
 };
@@ -43,6 +45,12 @@ export function readingFindings(log: Log): Finding[] {
       const where = `${log.parts.length > 1 ? `In ${clip(part.label)}, ` : ''}${message}. See line ${figure(index.positions.positionOf(offset).line + 1)}.`;
       return { ...remark, code: 'input-skipped', count, record: log.recordOf(part, local), message: where };
     });
+  const repeat = firstRepeatIn(log);
+  if (repeat !== undefined) {
+    const message = `Records occur twice from ${clock(log.records.time[repeat])}, so some counts are too high.`;
+    const check = 'Files that overlap, or text that was pasted twice.';
+    findings.push({ ...remark, code: 'input-repeated', count: 1, record: repeat, message, check });
+  }
   if (log.origins?.isOffsetAssumed) {
     const message = 'klog has local time and no zone. It was taken to be UTC, to line it up with the other files.';
     findings.push({

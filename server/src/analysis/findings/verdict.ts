@@ -34,6 +34,8 @@ const FINDERS = [
 
 /** Silence is not health: only what the log could have shown is ruled out. */
 function allClear({ log, runs }: Analysis, findings: Finding[]): string {
+  const damage = findings.find(({ code }) => code === 'input-skipped');
+  if (damage) return `No slow or failed call is in what could be read. ${damage.message}`;
   const quiet = findings.find(({ code }) => code === 'traces-off');
   if (quiet) return `No failure is logged. ${quiet.message}`;
   const run = runs.all.find(({ servingAfterMs }) => servingAfterMs !== null);
@@ -47,6 +49,7 @@ function allClear({ log, runs }: Analysis, findings: Finding[]): string {
 
 /** What would change how the worst finding is read. */
 function caveat({ stalls, calls }: Analysis, top: Finding, findings: Finding[]): string {
+  if (findings.some(({ code }) => code === 'input-repeated')) return ' Some records occur twice, and count twice.';
   if (top.code === 'slow-call' && stalls.length > 1) {
     const { cause } = stalls[calls.stall[calls.of(top.record)] - 1];
     const alike = stalls.filter((stall) => stall.cause === cause).length;

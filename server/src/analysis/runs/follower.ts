@@ -13,6 +13,7 @@ export class Follower {
   private pending: Phase | undefined;
   private readonly seen = new Set<Topic>();
   private readonly groups = new Set<number>();
+  private readonly syncedAt = new Map<number, number>();
   private current: RunPhase;
 
   constructor(
@@ -31,6 +32,8 @@ export class Follower {
     if (run.component === 'kube-apiserver' && isOther && run.ending === 'open' && time >= run.end - 1000) return false;
     if (isOther || run.ending !== 'open') return true;
     if (!run.hasStart) return run.hasTraces || run.phases.length > 1 || Math.abs(time - run.start) > STRAGGLER_MS;
+    // An export sorted by a coarser clock shuffles the records of one moment.
+    if (time < run.end && Math.abs(time - run.start) < STRAGGLER_MS && !this.seen.has(topic)) return false;
     if (topic.effect === 'flag') return run.version !== null && time - run.start > STRAGGLER_MS;
     return this.current.phase > Phase.Start || this.seen.has(topic);
   }
@@ -61,9 +64,13 @@ export class Follower {
     else if (effect === 'serves' && run.hasStart) run.servingAfterMs ??= time - run.start;
     else if (effect === 'firstBoot') run.firstBoot = true;
     else if (effect === 'bootstrapped') run.firstBoot ??= false;
-    else if (effect === 'cacheWait' && subject !== 0 && !run.waits.has(subject)) run.waits.set(subject, record);
-    else if (effect === 'cacheSynced') run.waits.delete(subject);
-    else if (effect === 'service') run.arrivals.push(record);
+    else if (effect === 'cacheWait') {
+      const isOver = time <= (this.syncedAt.get(subject) ?? -Infinity);
+      if (subject !== 0 && !isOver && !run.waits.has(subject)) run.waits.set(subject, record);
+    } else if (effect === 'cacheSynced') {
+      run.waits.delete(subject);
+      this.syncedAt.set(subject, time);
+    } else if (effect === 'service') run.arrivals.push(record);
     else if (effect === 'apiGroup' && !this.groups.has(subject)) {
       this.groups.add(subject);
       if (this.current.phase === Phase.Running) run.arrivals.push(record);
