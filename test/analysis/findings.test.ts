@@ -198,3 +198,29 @@ test('a comparison finds the wait that differs', () => {
     { name: 'a/extra', a: 900_000, b: null, mostlyAfter: null },
   ]);
 });
+
+test('a crash loop without last words is reported', () => {
+  expect(messages(log(bringUp(), bringUp(60), bringUp(120), bringUp(180)), 'process-restarted')).toEqual([
+    'error: kube-apiserver v1.28.13 started again 3 times in 120 s from 10:01:00, with no shutdown or crash logged before.',
+  ]);
+});
+
+test('a lone call that timed out is one finding, with its time', () => {
+  const timeout = error(20, 'post-timeout activity - time-elapsed: 1ms, GET "/api/v1/namespaces/shop/pods/cart"');
+  expect(report(log(trace(20, 5000), timeout)).findings).toMatchObject([
+    { code: 'failed-call', message: expect.stringMatching(/^At 10:00:15, /) },
+  ]);
+});
+
+test('a short stall is not blamed for a lease that failed beside it', () => {
+  const failure = error(20, 'error retrieving resource lock kube-system/kube-scheduler: connection refused');
+  expect(messages(log(trace(20, 600), failure), 'slow-call').join()).not.toContain('lease');
+});
+
+test("a client's slow list is not blamed on the apiserver", () => {
+  const list = trace(40, 30_000, { steps: [['Objects listed', 30_000]] }).replace(
+    /"Get" \S+/,
+    '"Reflector ListAndWatch" name:x.go:1',
+  );
+  expect(report(log(list)).stalls.map(({ cause }) => cause)).toEqual(['unknown']);
+});

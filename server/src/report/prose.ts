@@ -46,8 +46,8 @@ function background({ runs, clients }: Report, maxRuns: number): string[] {
         `${name} ${figure(requests)}${throttled ? ` (${figure(throttled)} rejected)` : ''}`,
     );
   return [
-    ...runs.slice(0, maxRuns).map((run) => run.summary),
-    runs.length > maxRuns ? `${counted(runs.length - maxRuns, 'more run')}.` : '',
+    runs.length > maxRuns ? `${counted(runs.length - maxRuns, 'earlier run')}, then:` : '',
+    ...runs.slice(-maxRuns).map((run) => run.summary),
     waits.length > 0
       ? `Longest waits for the next Service: ${waits.map(({ waitMs, service }) => `${duration(waitMs)} before ${service}`).join(', ')}.`
       : '',

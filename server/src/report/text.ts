@@ -26,7 +26,8 @@ export function tableLines(rows: readonly (readonly string[])[], right: readonly
 
 export function wrapped(text: string, width: number): string[] {
   const lines = [''];
-  for (const word of text.split(' ')) {
+  // A figure stays with its unit.
+  for (const word of text.split(/(?<!\d) | (?!(?:[mµ]?s|min|h)\b)/)) {
     const last = lines[lines.length - 1];
     if (last && last.length + 1 + word.length > width) lines.push(word);
     else lines[lines.length - 1] = last ? `${last} ${word}` : word;

@@ -14,7 +14,7 @@ import { Cause, Failure } from '../knowledge/terms';
 import { Attribution, blockTypeOf, errorOf } from '../log/attribution';
 import type { Log } from '../log/log';
 import { webhookOf } from '../log/trace-marker';
-import { capitalized, clip, duration } from '../words';
+import { capitalized, clip, clock, duration } from '../words';
 
 export interface Details {
   request?: Request;
@@ -66,7 +66,7 @@ export function detailsOfTrace(trace: TraceBlock): Details {
   const about = ['key', 'webhook', 'name', 'ID', 'type'].map((key) => fields.get(key)).find(Boolean) ?? '';
   const own = about.startsWith('/masterleases/')
     ? "The apiserver's own heartbeat"
-    : clip(toText(`${trace.name} ${about}`), 120);
+    : clip(toText(trace.name.endsWith(about) ? trace.name : `${trace.name} ${about}`), 120);
   const error = trace.items
     .slice(0, trace.count)
     .map((item) => errorOf(trace, item))
@@ -165,9 +165,15 @@ export function sentenceOf(analysis: Analysis, call: number): string {
   const failure: Failure = calls.failure[call];
   const client = analysis.clients.ofCall(call) || user;
   const took = calls.ms[call] > 0 ? `${failure === Failure.None ? '' : ' after'} ${duration(calls.ms[call])}` : '';
-  const cause = calls.isSlow(call) ? `, ${causeOf(analysis, call)}` : '';
+  const isCauseTold = failure === Failure.Etcd && calls.cause[call] === Cause.Etcd;
+  const cause = calls.isSlow(call) && !isCauseTold ? `, ${causeOf(analysis, call)}` : '';
   const outcome = [status && status >= 400 ? `status ${status}` : '', failure === Failure.None ? '' : error]
     .filter(Boolean)
     .join(': ');
   return `${title}${client ? ` for ${client}` : ''} ${FAILURE_VERBS[failure]}${took}${cause}${outcome && ` (${outcome})`}.`;
+}
+
+/** For a finding, which is read away from its line. */
+export function timedSentenceOf(analysis: Analysis, call: number): string {
+  return `At ${clock(analysis.calls.start[call])}, ${sentenceOf(analysis, call).replace(/^(?:The|A) /, (word) => word.toLowerCase())}`;
 }

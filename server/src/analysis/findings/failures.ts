@@ -1,13 +1,13 @@
 // Requests that failed or were turned away.
 import { Kind } from '../../klog/records';
 import type { Analysis } from '../analysis';
-import { detailsOf, sentenceOf } from '../calls/details';
+import { detailsOf, sentenceOf, timedSentenceOf } from '../calls/details';
 import { Cause, Failure, type Level } from '../knowledge/terms';
 import { groupBy, largest, rowsWith } from '../lists';
 import { TOO_MANY_REQUESTS } from '../log/marker';
 import { counted, figure, listed } from '../words';
 import { type Finding, MAX_LEADS } from './finding';
-import { during, leadsTo } from './repeats';
+import { between, during, leadsTo } from './repeats';
 
 const UNAUTHORIZED = 401;
 const LEVELS: (Level | undefined)[] = ['error', 'warning', 'info'];
@@ -30,7 +30,9 @@ export function failedCallFindings(analysis: Analysis): Finding[] {
     const records = group.map((call) => calls.record[call]);
     const inEtcd = group.filter((call) => calls.cause[call] === Cause.Etcd && calls.isSlow(call)).length;
     const cause =
-      inEtcd === 0 ? '' : `, ${inEtcd === group.length ? 'all' : figure(inEtcd)} of them while waiting for etcd`;
+      inEtcd === 0 || calls.failure[group[0]] === Failure.Etcd
+        ? ''
+        : `, ${inEtcd === group.length ? 'all' : figure(inEtcd)} of them while waiting for etcd`;
     const victims = clients.ofCalls(group);
     const { title, error, status } = detailsOf(analysis, group[0]);
     const first = `The first: ${[title, status ? `status ${status}` : '', error].filter(Boolean).join(', ')}.`;
@@ -42,8 +44,8 @@ export function failedCallFindings(analysis: Analysis): Finding[] {
       record: records[0],
       message:
         group.length === 1
-          ? sentenceOf(analysis, group[0])
-          : `${counted(group.length, 'call')} ${verb} ${during(log, records)}${cause}.`,
+          ? timedSentenceOf(analysis, group[0])
+          : `${counted(group.length, 'call')} ${verb} ${between(log, records)}${cause}.`,
       detail:
         group.length === 1 ? undefined : `${victims.length > 0 ? `They came from ${listed(victims)}. ` : ''}${first}`,
       check: log.topicOf(records[0]).check,

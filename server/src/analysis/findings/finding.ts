@@ -10,6 +10,7 @@ export const CODES = [
   'lease-at-risk',
   'startup-failed',
   'process-crashed',
+  'process-restarted',
   'cache-not-synced',
   'known-problem',
   'unknown-problem',

@@ -17,7 +17,7 @@ export function leaseFindings({ leases, calls, log, settings, runs }: Analysis):
           ? `The leader of ${name} lost its lease at ${at}${failures > 0 ? ` after ${counted(failures, 'failed renewal')}` : ''}${exit}.`
           : failures > 0
             ? `${failed} of lease ${name} failed, ${failures > 1 ? 'the first ' : ''}at ${at}. Its leader steps down after ${deadline} without one.`
-            : `Renewing lease ${name} took ${duration(slowestMs)} of the ${deadline} allowed, at ${at}.`;
+            : `Renewing lease ${name} took ${duration(slowestMs)}${slowestMs > settings.renewDeadlineSeconds * 1000 ? ', more than' : ' of'} the ${deadline} allowed, at ${at}.`;
       return {
         code: 'lease-at-risk',
         severity: loss >= 0 ? 'error' : 'warning',

@@ -25,6 +25,12 @@ export function during(log: Log, records: readonly number[]): string {
   return span < 1000 ? `at ${start}` : `in ${duration(span)} from ${start}`;
 }
 
+/** For calls, where a length of time would be read as theirs: `between 01:15:23 and 01:16:40`. */
+export function between(log: Log, records: readonly number[]): string {
+  const [first, last] = [records[0], records[records.length - 1]].map((record) => clock(log.records.time[record]));
+  return first === last ? `at ${first}` : `between ${first} and ${last}`;
+}
+
 export function howOften(log: Log, records: readonly number[]): string {
   return `${times(records.length)} ${during(log, records)}`;
 }

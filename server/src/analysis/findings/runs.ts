@@ -9,7 +9,7 @@ import { nameOfRun } from '../runs/summary';
 import { clock, counted, duration, listed, times } from '../words';
 import { type Finding, MAX_LEADS, Rank } from './finding';
 import { quoteOf } from './messages';
-import { leadsTo } from './repeats';
+import { howOften, leadsTo } from './repeats';
 import { CHECKS } from './stalls';
 
 const FIRST_QUIET_MINOR = 31;
@@ -56,6 +56,8 @@ function deathFinding(analysis: Analysis, deaths: Run[]): Finding {
   const what = run.hasFailedToStart
     ? `failed to start${again} at ${clock(log.records.time[run.crash])}. It died after ${lived}, in the phase "${run.nameOf(phase)}"`
     : `${topic.effect === 'electionLost' ? 'exited' : 'crashed'}${again} ${log.records.kind[run.crash] === Kind.Dump ? 'after' : 'at'} ${clock(log.records.time[run.crash])}`;
+  // An apiserver holds no election, but k3s and its like run the other components beside it.
+  const isSharedProcess = topic.effect === 'electionLost' && run.component === 'kube-apiserver';
   const cause = trouble ? ` Before that, ${trouble.text}.` : '';
   const unsynced =
     run.hasFailedToStart && run.waits.size > 0 ? `These caches never synced: ${unsyncedOf(analysis, run)}.` : '';
@@ -64,7 +66,7 @@ function deathFinding(analysis: Analysis, deaths: Run[]): Finding {
     severity: 'error',
     count: deaths.length,
     record: run.crash,
-    message: `${nameOfRun(log, run)} ${what}: ${quoteOf(log, run.crash)}.${topic.effect === 'electionLost' ? '' : cause}`,
+    message: `${isSharedProcess ? 'The process of ' : ''}${nameOfRun(log, run)} ${what}: ${quoteOf(log, run.crash)}.${topic.effect === 'electionLost' ? '' : cause}`,
     detail: [topic.meaning, unsynced].filter(Boolean).join(' ') || undefined,
     check: trouble?.check ?? topic.check,
     rank: topic.effect === 'electionLost' ? Rank.LeaseLost : Rank.Death,
@@ -80,6 +82,34 @@ function deathFinding(analysis: Analysis, deaths: Run[]): Finding {
             .map((death) => ({ record: death.crash, label: deathFinding(analysis, [death]).message }))
         : undefined,
   };
+}
+
+/** A process that is killed has no last words: only its next start shows it. */
+function restartFindings({ log, runs }: Analysis): Finding[] {
+  const known = runs.all.filter(({ component }) => component !== 'unknown');
+  return groupBy(known, (run) => `${run.component} ${log.streamOf(run.first)}`)
+    .slice(0, MAX_LEADS)
+    .flatMap((lives): Finding[] => {
+      const restarts = lives.filter(
+        (run, i) => i > 0 && run.hasStart && lives[i - 1].ending === 'open' && run.start >= lives[i - 1].end,
+      );
+      const starts = restarts.map(({ first }) => first);
+      // Only the apiserver always logs its shutdown.
+      if (restarts.length < (lives[0].component === 'kube-apiserver' ? 1 : 2)) return [];
+      return [
+        {
+          code: 'process-restarted',
+          severity: restarts.length > 2 ? 'error' : 'warning',
+          count: restarts.length,
+          record: starts[0],
+          message: `${nameOfRun(log, restarts[0])} started again ${howOften(log, starts)}, with no shutdown or crash logged before.`,
+          check:
+            "Whether it was killed: the container's last state, its liveness probe, and the kernel's OOM messages.",
+          weight: restarts.length,
+          leads: leadsTo(log, starts),
+        },
+      ];
+    });
 }
 
 function hasTracesOff(run: Run): boolean {
@@ -105,6 +135,7 @@ export function runFindings(analysis: Analysis): Finding[] {
     (run) => `${nameOfRun(log, run)} ${run.hasFailedToStart} ${log.records.site[run.crash]}`,
   );
   const findings = deaths.slice(0, MAX_LEADS).map((group) => deathFinding(analysis, group));
+  findings.push(...restartFindings(analysis));
 
   for (const run of runs.all.filter(({ waits }) => waits.size > 0).slice(0, MAX_LEADS)) {
     const stuck = [...run.waits.values()].filter((record) => run.end - log.records.time[record] > SYNC_PATIENCE_MS);

@@ -1,5 +1,5 @@
 import type { Analysis } from '../analysis';
-import { detailsOf, sentenceOf, webhookName } from '../calls/details';
+import { detailsOf, sentenceOf, timedSentenceOf, webhookName } from '../calls/details';
 import { callsOf, type Stall } from '../calls/stalls';
 import { Cause, CAUSE_NAMES } from '../knowledge/terms';
 import { groupBy, largest } from '../lists';
@@ -16,7 +16,7 @@ export const CHECKS: Record<Cause, string> = {
   [Cause.Webhook]: "The webhook's pods, and whether its rules and timeoutSeconds can be narrower.",
   [Cause.Response]: "The client's network and reading speed, and whether it can list in pages.",
   [Cause.Apiserver]: "The apiserver's CPU, its watch caches and its priority-and-fairness queues.",
-  [Cause.Unknown]: "Traces at -v=2 or more, and etcd's log at that time.",
+  [Cause.Unknown]: "etcd's log, and the apiserver's CPU and network, at that time.",
 };
 
 export function weightOf(stall: Stall): number {
@@ -36,8 +36,7 @@ export function stallTitle({ log }: Analysis, stall: Stall): string {
 }
 
 function headline(analysis: Analysis, stall: Stall): string {
-  if (stall.calls === 1)
-    return `At ${clock(stall.start)}, ${sentenceOf(analysis, stall.worstCall).replace(/^The /, 'the ').slice(0, -1)}`;
+  if (stall.calls === 1) return timedSentenceOf(analysis, stall.worstCall).slice(0, -1);
   const when = `for ${duration(stall.end - stall.start)} at ${clock(stall.start)}`;
   const calls = counted(stall.calls, 'call');
   const headlines: Record<Cause, string> = {
@@ -55,6 +54,8 @@ function headline(analysis: Analysis, stall: Stall): string {
 
 /** What the stall did to leaders, as the end of a sentence. */
 function leaseClause({ leases, calls, log, settings }: Analysis, stall: Stall): string {
+  const deadlineMs = settings.renewDeadlineSeconds * 1000;
+  if (stall.failed === 0 && stall.end - stall.start < deadlineMs / 4) return '';
   const isIn = (record: number): boolean =>
     record >= 0 && log.records.time[record] >= stall.start && log.records.time[record] <= stall.end + 1000;
   const nameOf = ({ name }: { name: string }): string => name.replace(/^kube-system\//, '');
@@ -65,9 +66,8 @@ function leaseClause({ leases, calls, log, settings }: Analysis, stall: Stall): 
   if (failed.length > 0)
     return `, and ${counted(failed.length, 'leader')} could not renew ${failed.length > 1 ? 'their leases' : 'its lease'}`;
   const slowest = leases.find((lease) => lease.slowestCall >= 0 && calls.stall[lease.slowestCall] === stall.index + 1);
-  const deadlineMs = settings.renewDeadlineSeconds * 1000;
   if (!slowest || stall.calls === 1 || slowest.slowestMs < deadlineMs / 4) return '';
-  return `, and one leader took ${duration(slowest.slowestMs)} of its ${duration(deadlineMs)} to renew its lease`;
+  return `, and one leader took ${duration(slowest.slowestMs)}${slowest.slowestMs > deadlineMs ? ', more than' : ' of'} its ${duration(deadlineMs)}${slowest.slowestMs > deadlineMs ? ',' : ''} to renew its lease`;
 }
 
 export function stallSentence(analysis: Analysis, stall: Stall): string {

@@ -60,8 +60,16 @@ function caveat({ stalls, calls }: Analysis, top: Finding, findings: Finding[]):
     : '';
 }
 
+/** A lone call that was slow and failed is told once. */
+function withoutEchoes(findings: Finding[]): Finding[] {
+  const failures = new Set(findings.filter(({ code }) => code === 'failed-call').map(({ message }) => message));
+  return findings.filter(({ code, message }) => code !== 'slow-call' || !failures.has(message));
+}
+
 export function verdictOf(analysis: Analysis): Verdict {
-  const all = [...FINDERS.flatMap((find) => find(analysis)), ...readingFindings(analysis.log)].sort(byImpact);
+  const all = withoutEchoes(
+    [...FINDERS.flatMap((find) => find(analysis)), ...readingFindings(analysis.log)].sort(byImpact),
+  );
   const findings = all.slice(0, MAX_FINDINGS);
   if (all.length > MAX_FINDINGS) {
     const message = `Only the ${MAX_FINDINGS} weightiest findings are listed; at least ${counted(all.length - MAX_FINDINGS, 'lesser one is', 'lesser ones are')} not.`;

@@ -3,7 +3,7 @@ import { LEASE } from './landmarks';
 import { Failure, type Topic } from './terms';
 
 const CHECK_ETCD = "etcd's disk latency, its quorum, and the network to it.";
-const CHECK_NEARBY = 'The slow calls around it, which show where the time went.';
+const CHECK_NEARBY = "The slow calls around it, if any are logged, and etcd's log at that time.";
 const CHECK_WEBHOOK = "The webhook's pods, its Service and its CA bundle.";
 const CHECK_AGGREGATED = 'The pods behind the APIService: kubectl get apiservices.';
 const NOT_A_STATUS = 'apiserver received an error that is not an metav1.Status';
@@ -423,7 +423,7 @@ const START_AND_END: Topic[] = [
   },
   {
     texts: ['Found stale data, removed previous endpoints'],
-    title: 'Endpoints of an earlier run were cleaned up',
+    title: 'Stale endpoints of the kubernetes Service were cleaned up',
     class: 'transient',
     meaning: 'The previous run may not have exited cleanly. Some healthy first boots print it too.',
     check: 'How the previous run ended.',
@@ -464,7 +464,7 @@ const START_AND_END: Topic[] = [
     title: 'A health check failed',
     class: 'transient',
     meaning: 'Normal during bring-up and shutdown.',
-    check: 'Later on, the checks marked [-].',
+    check: 'The checks marked [-] in these lines.',
     example: 'etcd,etcd-readiness check failed: readyz',
   },
 ];

@@ -188,8 +188,8 @@ export const STEPS: Meaning[] = [
   },
   {
     name: /^Objects (?:listed|streamed)/,
-    cause: Apiserver,
-    spentOn: 'waiting for the apiserver, throttling included',
+    cause: Unknown,
+    spentOn: "the client's throttling, the network or the apiserver",
     example: 'Objects listed',
   },
   {

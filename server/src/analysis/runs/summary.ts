@@ -28,8 +28,10 @@ export function bringUpOf(run: Run): string {
   const serving = run.servingAfterMs === null ? '' : `serving after ${duration(run.servingAfterMs)}, `;
   const up =
     phases.length < run.phases.length
-      ? `up after ${duration(phases[phases.length - 1].end - run.start)}`
-      : 'never fully up';
+      ? `bring-up done after ${duration(phases[phases.length - 1].end - run.start)}`
+      : run.ending === 'open'
+        ? 'still coming up'
+        : 'never fully up';
   return `${serving}${up}; longest phase: ${run.nameOf(slowest)}, ${duration(slowest.end - slowest.start)}`;
 }
 
