@@ -3,7 +3,7 @@ import { Char, type Chunk, isDigit } from '../input/source';
 import { auditHashIn, UUID_BYTES } from './audit-id';
 import { durationAt } from './duration';
 
-export const MAX_GLANCED_ITEMS = 12;
+const MAX_GLANCED_ITEMS = 12;
 /** The `t-id` of `audit-id`. */
 const ID_KEY_END = 0x742d6964;
 const DATE_AND_TOTAL = ' (23-Apr-2026 01:15:23.268) (total time:'.length;
