@@ -9,6 +9,7 @@ const SAMPLE = 'test/samples/etcd-stall/apiserver.log';
 export function browserTests({ page, timeline, open, command, type, goTo }) {
   const chart = timeline.locator('#chart');
   const shows = (selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
+  const focusLog = () => page.locator('.tab').first().click();
   const shownMs = async () => {
     await page.waitForTimeout(400);
     const [from, to] = (await chart.getAttribute('data-window')).split(',');
@@ -53,10 +54,7 @@ export function browserTests({ page, timeline, open, command, type, goTo }) {
       }));
       for (const position of lanes) await chart.click({ position });
       await timeline.locator('#call h2', { hasText: /after 5|took 1\d/ }).waitFor();
-      await page
-        .locator('.view-lines')
-        .first()
-        .click({ position: { x: 20, y: 70 } });
+      await focusLog();
       await goTo(192);
       await timeline.locator('#call', { hasText: 'backup-tool took 4.83 s' }).waitFor();
     },
@@ -105,10 +103,7 @@ export function browserTests({ page, timeline, open, command, type, goTo }) {
         .locator('.monaco-tl-twistie')
         .click();
       await shows('.monaco-list-row', hostile);
-      await page
-        .locator('.view-lines')
-        .first()
-        .click({ position: { x: 20, y: 70 } });
+      await focusLog();
       await goTo(315, 52);
       await command('Show or Focus Hover');
       await shows('.monaco-hover .rendered-markdown', hostile);
