@@ -163,9 +163,10 @@ async function append() {
 }
 
 async function main() {
-  await append();
-  await editor();
+  // First, while this process is small: on Linux a child's peak memory starts from its parent's.
   commandLine();
+  await editor();
+  await append();
   console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}${lnav ? '' : '; lnav is not on PATH'}`);
   console.table(rows);
 }
