@@ -1,4 +1,5 @@
 // Bundles the command line, the language server, the extension and the timeline page into dist/.
+import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
@@ -42,7 +43,8 @@ const results = await Promise.all([
     supported: { 'dynamic-import': false },
     plugins: [lazyCommands],
     entryPoints: {
-      cli: 'server/src/cli/main.ts',
+      cli: 'server/src/cli/launch.ts',
+      main: 'server/src/cli/main.ts',
       filter: 'server/src/cli/filter.ts',
       traces: 'server/src/cli/traces.ts',
       server: 'server/src/lsp/server.ts',
@@ -52,3 +54,4 @@ const results = await Promise.all([
   build({ ...common, target: 'es2022', entryPoints: { timeline: 'client/src/timeline/page.ts' } }),
 ]);
 writeFileSync('dist/NOTICES.txt', notices(results).join('\n\n'));
+execFileSync(process.execPath, ['scripts/cache-bytecode.mjs', 'report', 'test/samples/etcd-stall/apiserver.log']);

@@ -37,7 +37,9 @@ export async function print(texts: Iterable<string>): Promise<void> {
 
 /** JSON.stringify leaves the controls above ASCII as they are, and a terminal may obey them. */
 export function json(value: unknown, indent?: number): string {
-  return JSON.stringify(value, null, indent).replace(
+  const text = JSON.stringify(value, null, indent);
+  if (Buffer.byteLength(text) === text.length && !text.includes('\x7f')) return text;
+  return text.replace(
     /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
     (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
@@ -45,16 +47,15 @@ export function json(value: unknown, indent?: number): string {
 
 /** One line on a terminal's standard error, for work that lasts. */
 export function progressLine(name: string): { show: (done: number) => void; clear: () => void } {
-  const { stderr } = process;
   let [dueAt, isShown] = [performance.now() + QUIET_MS, false];
   return {
     show(done): void {
-      if (!stderr.isTTY || performance.now() < dueAt) return;
+      if (performance.now() < dueAt || !process.stderr.isTTY) return;
       [dueAt, isShown] = [performance.now() + 100, true];
-      stderr.write(`\r\x1b[KReading ${clip(name, 60)}: ${Math.floor(done * 100)}%`);
+      process.stderr.write(`\r\x1b[KReading ${clip(name, 60)}: ${Math.floor(done * 100)}%`);
     },
     clear(): void {
-      if (isShown) stderr.write('\r\x1b[K');
+      if (isShown) process.stderr.write('\r\x1b[K');
     },
   };
 }

@@ -27,18 +27,14 @@ export function isAccessAt({ text, codes }: Chunk, at: number): boolean {
 }
 
 export function readAccess(message: Bytes): Access | undefined {
+  const oldest = message[0] === '"' ? null : OLDEST.exec(message.slice(0, 8192));
   const value = (key: string): Bytes => pairValue(message, key) ?? '';
-  const [, method, uri, latency, status, agent, source] = (message[0] === '"'
-    ? null
-    : OLDEST.exec(message.slice(0, 8192))) ?? [
-    '',
-    ...['verb', 'URI', 'latency', 'resp'].map(value),
-    value('userAgent') || value('UserAgent'),
-    value('srcIP'),
-  ];
-  const latencyMs = durationOf(latency);
+  const uri = oldest?.[2] ?? value('URI');
+  const latencyMs = durationOf(oldest?.[3] ?? value('latency'));
   if (!uri || Number.isNaN(latencyMs)) return undefined;
-  const request = describeRequest(method, uri, agent, source);
+  const status = oldest?.[4] ?? value('resp');
+  const agent = oldest?.[5] ?? (value('userAgent') || value('UserAgent'));
+  const request = describeRequest(oldest?.[1] ?? value('verb'), uri, agent, oldest?.[6] ?? value('srcIP'));
   request.isStream ||= status === 'hijacked' || message.endsWith(' hijacked') || message.endsWith(' hijacked=true');
   const executionMs = durationOf(value('apf_execution_time'));
   return { request, latencyMs, status: Number(status) || 0, priorityLevel: value('apf_pl'), executionMs };

@@ -10,11 +10,13 @@ const TRACE_KEY = new RegExp(`(?:^|,)(${TRACE_KEYS.join('|')}):`, 'g');
 /** A Trace's `key:value,…`. Nothing is escaped, so only known keys split it, and a key counts once. */
 export function traceFields(fields: Bytes): Map<string, Bytes> {
   const values = new Map<string, Bytes>();
-  let [key, from] = ['', 0];
-  for (const found of fields.matchAll(TRACE_KEY)) {
+  let key = '';
+  let from = 0;
+  for (let found; (found = TRACE_KEY.exec(fields));) {
     if (found[1] === key || values.has(found[1])) continue;
     if (key) values.set(key, fields.slice(from, found.index));
-    [key, from] = [found[1], found.index + found[0].length];
+    key = found[1];
+    from = TRACE_KEY.lastIndex;
   }
   return key ? values.set(key, fields.slice(from)) : values;
 }
@@ -24,8 +26,10 @@ export function pairValue(message: Bytes, key: string): Bytes | undefined {
   const at = message.startsWith(`${key}=`) ? 0 : message.indexOf(` ${key}=`) + 1 || -1;
   if (at < 0) return undefined;
   const from = at + key.length + 1;
-  if (message[from] === '"')
-    return message.slice(from + 1, closingQuote(message, from + 1)).replace(/\\(["\\])/g, '$1');
+  if (message[from] === '"') {
+    const quoted = message.slice(from + 1, closingQuote(message, from + 1));
+    return quoted.includes('\\') ? quoted.replace(/\\(["\\])/g, '$1') : quoted;
+  }
   if (message.startsWith('<\n', from))
     return message
       .slice(from + 2)

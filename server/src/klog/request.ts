@@ -15,14 +15,15 @@ export interface Request {
   isStream: boolean;
 }
 
-const VERBS: Record<string, string> = {
-  post: 'create',
-  put: 'update',
-  apply: 'patch',
-  deletecollection: 'delete',
-  head: 'get',
-};
+const VERBS = new Map([
+  ['post', 'create'],
+  ['put', 'update'],
+  ['apply', 'patch'],
+  ['deletecollection', 'delete'],
+  ['head', 'get'],
+]);
 const STREAM_SUBRESOURCES = new Set(['log', 'exec', 'attach', 'portforward', 'proxy']);
+const WITH_PORT = /^\[(.*)\]:\d+$|^([\d.]+):\d+$/;
 const NAMESPACE_SUBRESOURCES = new Set(['status', 'finalize']);
 
 export function describeRequest(method: string, uri: Bytes, agent = '', source = ''): Request {
@@ -32,12 +33,16 @@ export function describeRequest(method: string, uri: Bytes, agent = '', source =
   const isWatch = parts[0] === 'watch' || (mark >= 0 && /[?&]watch=(?:true|1)/.test(uri));
   if (parts[0] === 'watch') parts = parts.slice(1);
   const isNamespaced = parts[0] === 'namespaces' && parts.length > 2 && !NAMESPACE_SUBRESOURCES.has(parts[2]);
-  const [resource = '', name = '', subresource = ''] = isNamespaced ? parts.slice(2) : parts;
-  const given = Object.hasOwn(VERBS, method.toLowerCase()) ? VERBS[method.toLowerCase()] : method.toLowerCase();
+  const first = isNamespaced ? 2 : 0;
+  const resource = parts.at(first) ?? '';
+  const name = parts.at(first + 1) ?? '';
+  const subresource = parts.at(first + 2) ?? '';
+  const given = VERBS.get(method.toLowerCase()) ?? method.toLowerCase();
   const verb = isWatch ? 'watch' : given === 'get' && resource && !name ? 'list' : given;
   const isStream =
     verb === 'watch' || verb === 'connect' || STREAM_SUBRESOURCES.has(subresource) || path.startsWith('/debug/pprof');
-  const address = source.replace(/^\[(.*)\]:\d+$|^([\d.]+):\d+$/, '$1$2');
+  const host = WITH_PORT.exec(source);
+  const address = host ? host[1] || host[2] || '' : source;
   return { verb, path, resource, subresource, namespace: isNamespaced ? parts[1] : '', name, agent, address, isStream };
 }
 
