@@ -81,7 +81,7 @@ test('a record costs at most 56 bytes', () => {
 test('a line past the limit is cut, and said to be', () => {
   const { records, skipped } = report(log(line(0, 'x'.repeat(9 * 2 ** 20)), line(1, 'after')));
   expect(records.total).toBe(2);
-  expect(skipped.map(({ reason }) => reason)).toContain('cutRecords');
+  expect(skipped.filter(({ reason }) => reason === 'cutRecords')).toMatchObject([{ count: 1 }]);
 });
 
 const at = (stamp, message = 'a') => `I${stamp}.000000       1 x.go:1] ${message}`;

@@ -22,6 +22,7 @@ export class Scanner implements DraftSink {
   private readonly trace = new TraceBlock();
   /** The last place before which everything is final. What follows it is read again after an append. */
   private readonly resume = { offset: 0, records: 0, pieces: 0, section: '' as Bytes, skipped: [] as readonly Skip[] };
+  private readonly cutRecords = new Set<number>();
   private rowOfLastRecord = -1;
   private finishedAt: number | undefined;
 
@@ -64,7 +65,7 @@ export class Scanner implements DraftSink {
     if (reader.step()) return true;
     reader.unwrapper.flush();
     this.assembler.flush();
-    for (const offset of reader.cuts) index.skipped.note('cutRecords', offset);
+    this.noteCuts();
     this.finishedAt = index.source.size;
     return false;
   }
@@ -83,7 +84,7 @@ export class Scanner implements DraftSink {
 
   complete(draft: Draft): void {
     const { index, trace } = this;
-    if (draft.isCut) index.skipped.note('cutRecords', index.startOf(draft.record));
+    if (draft.isCut) this.cutRecords.add(index.startOf(draft.record));
     if (draft.kind === Kind.Trace) {
       trace.read(draft, draft.message, draft.to);
       if (!index.clock.isDated) index.clock.learn(trace.startTime);
@@ -92,6 +93,14 @@ export class Scanner implements DraftSink {
         index.records.time[draft.record] = trace.startTime + trace.totalMs;
       if (!Number.isNaN(trace.totalMs)) this.sink.trace(draft.record, trace);
     } else this.sink.message(draft);
+  }
+
+  /** A line counts once, however often it and its record were cut. */
+  private noteCuts(): void {
+    const { positions, skipped } = this.index;
+    const cuts = [...this.cutRecords, ...this.reader.cuts].sort((a, b) => b - a);
+    const firstByLine = new Map(cuts.map((offset) => [positions.positionOf(offset).line, offset]));
+    for (const offset of [...firstByLine.values()].reverse()) skipped.note('cutRecords', offset);
   }
 
   private rewind(): void {
