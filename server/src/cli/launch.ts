@@ -13,7 +13,10 @@ const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
 const main = new Script(wrap(readFileSync(filename, 'utf8')), { filename, cachedData });
 (main.runInThisContext() as (...scope: unknown[]) => void)(exports, require, module);
 
-// Smaller units are optimised sooner. This comes last, since bytecode made under other flags is ignored.
+// These come last, since bytecode that was made under other flags is ignored.
+// Smaller units are optimised sooner.
 setFlagsFromString(
   '--max-inlined-bytecode-size=120 --max-inlined-bytecode-size-cumulative=200 --no-turbo-loop-peeling',
 );
+// Chunks die young: collect them seldom, and without waiting for threads that are busy compiling.
+setFlagsFromString('--semi-space-growth-factor=8 --no-parallel-scavenge');

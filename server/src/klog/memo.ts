@@ -5,6 +5,7 @@ const SLOTS = 2048;
 const SAMPLES = 8;
 /** When the keys fill this, all is forgotten. */
 const KEY_BYTES = 128 * 1024;
+const MAX_KEY_BYTES = KEY_BYTES / 32;
 const WAYS = 8;
 
 interface Entry<T> {
@@ -24,13 +25,13 @@ export class Memo<T> {
   private readonly keys = new Uint8Array(KEY_BYTES);
   private readonly keyWords = new DataView(this.keys.buffer);
   private used = 0;
-  private readonly tiny = new Map<Bytes, T>();
+  private readonly byText = new Map<Bytes, T>();
 
   constructor(private readonly compute: (text: Bytes) => T) {}
 
   get(text: Bytes, codes: Uint8Array, from: number, to: number): T {
     const length = to - from;
-    if (length < WORD_BYTES) return this.getTiny(text.slice(from, to));
+    if (length < WORD_BYTES) return this.ofText(text.slice(from, to));
     const words = wordsOf(codes);
     const stride = 4 + ((length / SAMPLES) | 0);
     let hash = length;
@@ -41,18 +42,21 @@ export class Memo<T> {
     return this.add(slot, text.slice(from, to), codes.subarray(from, to));
   }
 
-  private getTiny(key: Bytes): T {
-    if (!this.tiny.has(key)) {
-      if (this.tiny.size === SLOTS) this.tiny.clear();
-      this.tiny.set(key, this.compute(key));
-    }
-    return this.tiny.get(key) as T;
+  /** For a key that is no range of a chunk. */
+  ofText(key: Bytes): T {
+    const { byText } = this;
+    if (byText.has(key)) return byText.get(key) as T;
+    if (byText.size === SLOTS) byText.clear();
+    const kept = detached(key);
+    const value = this.compute(kept);
+    if (key.length <= MAX_KEY_BYTES) byText.set(kept, value);
+    return value;
   }
 
   private add(slot: number, key: Bytes, codes: Uint8Array): T {
     const { length } = codes;
     const value = this.compute(detached(key));
-    if (length > KEY_BYTES / 32) return value;
+    if (length > MAX_KEY_BYTES) return value;
     if (this.used + length > KEY_BYTES) {
       this.slots.fill(undefined);
       this.used = 0;

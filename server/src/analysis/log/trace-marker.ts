@@ -1,4 +1,4 @@
-import { type Bytes, Char, type Chunk, codesOf } from '../../input/source';
+import { type Bytes, Char, type Chunk } from '../../input/source';
 import { auditHashIn, isUuidAt, UUID_BYTES } from '../../klog/audit-id';
 import { traceFields } from '../../klog/fields';
 import { Memo } from '../../klog/memo';
@@ -85,7 +85,7 @@ export class TraceMarker {
     if (type.role === Role.Handler && key >= 0 && codes[fieldsFrom] === LOWER_A)
       return this.modernTargets.get(text, codes, idTo, fieldsTo);
     const whole = `${trace.name}\n${text.slice(fieldsFrom, idFrom)}${text.slice(idTo, fieldsTo).replace(/,UID:.*/, '')}`;
-    return this.targets.get(whole, codesOf(whole), 0, whole.length);
+    return this.targets.ofText(whole);
   }
 
   private targetOf(name: Bytes, text: Bytes): Target {
