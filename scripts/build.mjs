@@ -54,4 +54,4 @@ const results = await Promise.all([
   build({ ...common, target: 'es2022', entryPoints: { timeline: 'client/src/timeline/page.ts' } }),
 ]);
 writeFileSync('dist/NOTICES.txt', notices(results).join('\n\n'));
-execFileSync(process.execPath, ['scripts/cache-bytecode.mjs', 'report', 'test/samples/etcd-stall/apiserver.log']);
+execFileSync(process.execPath, ['scripts/cache-bytecode.mjs', 'report', 'test/samples/recordings/v1.29-mixed-v3.log']);
