@@ -82,7 +82,7 @@ export class Server {
     const client = new LanguageClient(
       'klogLens',
       'Klog Lens',
-      { module: this.context.asAbsolutePath('dist/cli.js'), args: ['lsp'], transport: TransportKind.stdio },
+      { module: this.context.asAbsolutePath('dist/main.js'), args: ['lsp'], transport: TransportKind.stdio },
       {
         documentSelector: [{ language: LANGUAGE }],
         outputChannel,

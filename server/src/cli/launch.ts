@@ -20,3 +20,5 @@ setFlagsFromString(
 );
 // Chunks die young: collect them seldom, and without waiting for threads that are busy compiling.
 setFlagsFromString('--semi-space-growth-factor=8 --no-parallel-scavenge');
+// The columns lie outside the heap, which stays too small for marking it in steps to pay.
+setFlagsFromString('--no-incremental-marking');

@@ -116,4 +116,6 @@ function fail(error: unknown): void {
 
 // A reader such as head has seen enough.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => (error.code === 'EPIPE' ? process.exit() : fail(error)));
+// All is written by then, and a plain exit would first take the heap apart.
+process.on('beforeExit', () => process.exit());
 program.parseAsync().catch(fail);
