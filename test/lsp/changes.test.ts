@@ -1,9 +1,10 @@
-import { appendFileSync, renameSync, rmSync, truncateSync } from 'node:fs';
+import { appendFileSync, readFileSync, renameSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
 import { CancellationTokenSource } from 'vscode-languageserver';
+import { TextDocument } from 'vscode-languageserver-textdocument';
 import { grow } from '../support/grow.mjs';
 import { line, log, trace } from '../support/logs';
 import { SAMPLE, sample } from '../support/read';
@@ -45,6 +46,24 @@ test('diagnostics follow appends, rapid edits and settings', async () => {
   expect(await next).toEqual([]);
   expect(server.errors).toEqual([]);
 });
+
+test.each(['etcd-stall/apiserver', 'recordings/v1.29-etcd-down', 'recordings/v1.29-restart'])(
+  'a growing %s has the diagnostics of a fresh one',
+  async (name) => {
+    const whole = readFileSync(`test/samples/${name}.log`, 'utf8');
+    const step = Math.ceil(whole.length / 23);
+    const doc = await server.open(whole.slice(0, step));
+    for (let size = step; size < whole.length; size += step) {
+      const end = TextDocument.create('', '', 0, whole.slice(0, size)).positionAt(size);
+      const next = doc.published();
+      await doc.change({ range: { start: end, end }, text: whole.slice(size, size + step) });
+      const grown = await next;
+      const fresh = await server.open(whole.slice(0, size + step));
+      expect(JSON.stringify(grown).replaceAll(doc.uri, fresh.uri)).toBe(JSON.stringify(fresh.diagnostics));
+      await fresh.close();
+    }
+  },
+);
 
 test('a filtered view keeps the whole analysis and adds context', async () => {
   const { uri } = await server.open(

@@ -26,6 +26,8 @@ export class Analysis {
   problems!: number[];
   /** The times of the earliest and the latest record. */
   span!: [start: number, end: number];
+  /** For each update, the first call that it worked out anew. */
+  readonly redoneFrom: number[] = [];
   /** By evidence row: the latest time at which it or any row before it ended. */
   private readonly latestEnds: number[] = [];
   private firstTime = NaN;
@@ -45,6 +47,7 @@ export class Analysis {
     this.runs = new Runs(log);
     yield 1;
     const firstCall = calls.joinFrom(this.firstOpenRow());
+    this.redoneFrom.push(firstCall);
     yield 1;
     findStalls(this.stalls, calls, this.runs, log.records, firstCall);
     yield 1;

@@ -1,7 +1,6 @@
 // The sources that the server reads: editor buffers and files. Each reads again only what has changed.
 import { type Stats, statSync } from 'node:fs';
 import type { TextDocumentContentChangeEvent } from 'vscode-languageserver';
-import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import { Part } from '../analysis/log/part';
 import { type FilePart, readFile, scan } from '../disk/files';
@@ -9,6 +8,7 @@ import { finish } from '../disk/pace';
 import { noRecordsIn } from '../disk/refusal';
 import { TextSource } from '../disk/sources';
 import { Spool } from '../disk/spool';
+import { BufferText } from './buffer-text';
 
 let lastVersion = 0;
 
@@ -64,29 +64,20 @@ export abstract class Input {
 }
 
 export class BufferInput extends Input {
-  private document: TextDocument;
+  private readonly text: BufferText;
   private source: TextSource | undefined;
   private appended = '';
 
   constructor(uri: string, text: string) {
     super(uri);
-    this.document = TextDocument.create(uri, '', 0, text);
+    this.text = new BufferText(text);
   }
 
-  /** True if all changes only added to the end. An editor resends an unterminated last line with what follows it. */
+  /** True if all changes only added to the end. */
   edit(changes: TextDocumentContentChangeEvent[]): boolean {
-    let isAppend = true;
-    for (const change of changes) {
-      const { document } = this;
-      const old = document.getText();
-      const [from, to] =
-        'range' in change
-          ? [document.offsetAt(change.range.start), document.offsetAt(change.range.end)]
-          : [0, old.length];
-      isAppend &&= to === old.length && change.text.startsWith(from < to ? old.slice(from) : '');
-      if (isAppend) this.appended += change.text.slice(to - from);
-      this.document = TextDocument.update(document, [change], 0);
-    }
+    const added = changes.map((change) => this.text.apply(change));
+    const isAppend = !added.includes(undefined);
+    this.appended += added.join('');
     if (isAppend) this.changed();
     else this.reset();
     return isAppend;
@@ -99,7 +90,7 @@ export class BufferInput extends Input {
 
   protected async read(known: Part | undefined, signal: AbortSignal): Promise<Part> {
     this.source?.append(this.appended);
-    this.source ??= new TextSource(this.document.getText());
+    this.source ??= new TextSource(this.text.whole);
     this.appended = '';
     const part = known?.source === this.source && known.scanner.canResume ? known : new Part(this.name, this.source);
     await finish(scan(part), { signal });

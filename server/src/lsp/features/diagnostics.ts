@@ -4,6 +4,7 @@ import {
   DiagnosticSeverity,
   type Range,
 } from 'vscode-languageserver';
+import type { Analysis } from '../../analysis/analysis';
 import { sentenceOf } from '../../analysis/calls/details';
 import type { Code } from '../../analysis/findings/finding';
 import { quoteOf } from '../../analysis/findings/messages';
@@ -106,20 +107,49 @@ function relatedTo(doc: Doc, call: number, shown: number): DiagnosticRelatedInfo
     });
 }
 
+function diagnosticOf(doc: Doc, { record, code, level, about }: Problem): Diagnostic {
+  return {
+    range: underlineOf(doc, record),
+    severity: SEVERITIES[level],
+    code,
+    source: 'Klog Lens',
+    message: typeof about === 'string' ? about : sentenceOf(doc.analysis, about),
+    relatedInformation: typeof about === 'string' ? undefined : relatedTo(doc, about, record),
+  };
+}
+
+interface Worded {
+  /** How many updates the analysis had had. */
+  updates: number;
+  /** By call, with the name that its client had, since later records may tell a better one. */
+  calls: Map<number, { client: string; diagnostic: Diagnostic }>;
+}
+
+/** Wording a call reads its records again, so a growing source keeps what it has for the calls that stand. */
+const worded = new WeakMap<Analysis, Worded>();
+
 export function diagnosticsOf(doc: Doc, isListedElsewhere: (record: number) => boolean): Diagnostic[] {
+  const { analysis } = doc;
   const { kept, total } = problemsOf(doc);
   if (total > kept.length) {
     const about = `Only the worst ${figure(kept.length)} of ${figure(total)} problems are listed. The findings count them all, and "Filter Log…" shows any of them.`;
     kept.unshift({ record: kept[0].record, code: 'more-problems', level: 'warning', about });
   }
-  return kept
-    .filter(({ record }) => !isListedElsewhere(record))
-    .map(({ record, code, level, about }) => ({
-      range: underlineOf(doc, record),
-      severity: SEVERITIES[level],
-      code,
-      source: 'Klog Lens',
-      message: typeof about === 'string' ? about : sentenceOf(doc.analysis, about),
-      relatedInformation: typeof about === 'string' ? undefined : relatedTo(doc, about, record),
-    }));
+  const listed = kept.filter(({ record }) => !isListedElsewhere(record));
+  if (!(doc instanceof SourceDoc) || analysis.log.origins) return listed.map((problem) => diagnosticOf(doc, problem));
+
+  const before = worded.get(analysis);
+  const standing = analysis.redoneFrom.slice(before?.updates).reduce((a, b) => Math.min(a, b), Infinity);
+  const calls: Worded['calls'] = new Map();
+  worded.set(analysis, { updates: analysis.redoneFrom.length, calls });
+  return listed.map((problem) => {
+    const { about: call, level } = problem;
+    if (typeof call === 'string') return diagnosticOf(doc, problem);
+    const client = analysis.clients.ofCall(call);
+    const known = call < standing ? before?.calls.get(call) : undefined;
+    const isKnown = known?.client === client && known.diagnostic.severity === SEVERITIES[level];
+    const diagnostic = isKnown ? known.diagnostic : diagnosticOf(doc, problem);
+    calls.set(call, { client, diagnostic });
+    return diagnostic;
+  });
 }
