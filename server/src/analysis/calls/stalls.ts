@@ -180,7 +180,8 @@ export function findStalls(stalls: Stall[], calls: Calls, runs: Runs, records: M
     calls.isInferred[call] = 1;
   }
   for (const call of unexplained) sorter.placeFrom(call, call + 1);
-  const found = [...sorter.series.values()].flatMap((series) => series.stalls);
+  const found: Stall[] = [];
+  for (const series of sorter.series.values()) for (const stall of series.stalls) found.push(stall);
   for (const stall of found.sort((a, b) => a.start - b.start || a.cause - b.cause))
     stall.index = stalls.push(stall) - 1;
   sorter.countAll();

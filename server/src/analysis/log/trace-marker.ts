@@ -16,19 +16,22 @@ import { familyOf, type Target, targetOf, type Vocabulary } from './target';
 /** From 1.26 a handler's fields begin with `accept`. */
 const LOWER_A = 'a'.charCodeAt(0);
 const ID_KEY = 'audit-id:';
+/** The last of a webhook's fields, and the only one that is new with each call. */
+const UID_KEY = ',UID:';
 
 export function webhookOf(fields: Bytes): Bytes {
   const values = traceFields(fields);
   return values.get('webhook') ?? values.get('custom-resource-definition') ?? '';
 }
 
-/** Notes what a Trace block says about its call.  */
+/** Notes what a Trace block says about its call. */
 export class TraceMarker {
   private readonly attribution = new Attribution();
   private readonly shapes = new Shapes();
   private glancedCause = Cause.Unknown;
   private glancedFlags = 0;
   private readonly types = new Memo(blockTypeOf);
+  private readonly webhooks = new Memo((fields) => this.vocabulary.subjects.idOf(webhookOf(fields)));
   /** By the block's name and its fields less the audit-id, which few distinct requests make up. */
   private readonly targets = new Memo((key) => this.targetOf(...(key.split('\n', 2) as [Bytes, Bytes])));
   /** From 1.26 the fields after the audit-id say everything, so no key has to be put together. */
@@ -78,13 +81,13 @@ export class TraceMarker {
     evidence.failure[row] = found.failure;
     if (!found.hasOwnStep) evidence.flags[row] = Flag.Stepless;
     if (found.cause === Cause.Webhook && found.webhook) {
-      evidence.webhook[row] = this.vocabulary.subjects.idOf(
-        webhookOf(text.slice(found.webhook.fieldsFrom, found.webhook.fieldsTo)),
-      );
+      const { fieldsFrom: from, fieldsTo: to } = found.webhook;
+      const uid = text.slice(from, to).indexOf(UID_KEY);
+      evidence.webhook[row] = this.webhooks.get(text, codes, from, uid < 0 ? to : from + uid);
     }
     if (type.role === Role.Handler && key >= 0 && codes[fieldsFrom] === LOWER_A)
       return this.modernTargets.get(text, codes, idTo, fieldsTo);
-    const whole = `${trace.name}\n${text.slice(fieldsFrom, idFrom)}${text.slice(idTo, fieldsTo).replace(/,UID:.*/, '')}`;
+    const whole = `${trace.name}\n${text.slice(fieldsFrom, idFrom)}${text.slice(idTo, fieldsTo).split(UID_KEY, 1)[0]}`;
     return this.targets.ofText(whole);
   }
 
