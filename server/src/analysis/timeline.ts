@@ -2,6 +2,7 @@
 import { Kind, Severity } from '../klog/records';
 import type { Analysis } from './analysis';
 import { detailsOf } from './calls/details';
+import type { Stall } from './calls/stalls';
 import type { Finding } from './findings/finding';
 import { stallTitle, weightOf } from './findings/stalls';
 import { CAUSE_NAMES, Failure, Phase } from './knowledge/terms';
@@ -136,6 +137,15 @@ function thinned<T>(all: T[]): T[] {
   return all.filter((_, i) => i % stride === 0);
 }
 
+/** Worst first. Of too many, each stretch of the window keeps its worst, so that none looks quiet. */
+function stallsIn({ stalls }: Analysis, { from, to }: TimeWindow): Stall[] {
+  const visible = stalls.filter(({ start, end }) => end >= from && start <= to);
+  const stretchOf = ({ start }: Stall): number => Math.floor((Math.max(0, start - from) / (to - from)) * MAX_MARKS);
+  const kept =
+    visible.length > MAX_MARKS ? groupBy(visible, stretchOf).flatMap((near) => largest(near, 1, weightOf)) : visible;
+  return largest(kept, kept.length, weightOf);
+}
+
 function problemLabel({ code, about, count, severity }: Finding): string {
   const labels: Partial<Record<Finding['code'], string>> = {
     'webhook-failed': `${about} failed`,
@@ -147,6 +157,10 @@ function problemLabel({ code, about, count, severity }: Finding): string {
   return labels[code] ?? about ?? code.replaceAll('-', ' ');
 }
 
+function onsetsOf({ onsets, marks, record }: Finding): number[] {
+  return onsets ?? (marks?.length ? marks.map((mark) => mark.record) : [record]);
+}
+
 export function windowOf(
   analysis: Analysis,
   findings: Finding[],
@@ -155,7 +169,7 @@ export function windowOf(
 ): WindowContent {
   const { log, calls, runs } = analysis;
   const { time } = log.records;
-  const isVisible = (start: number, end = start): boolean => end >= window.from && start <= window.to;
+  const isVisible = (record: number): boolean => time[record] >= window.from && time[record] <= window.to;
   const markAt = (record: number, label: string, kind: Mark['kind']): Mark => ({
     start: time[record],
     end: time[record],
@@ -164,7 +178,7 @@ export function windowOf(
     kind,
   });
   const everyService = runs.all.flatMap((run) => servicesOf(log, run));
-  const services = everyService.filter((record) => isVisible(time[record]));
+  const services = everyService.filter(isVisible);
   const problems = findings.filter(({ code, severity }) => code !== 'slow-call' && severity !== 'info');
   return {
     ...window,
@@ -173,11 +187,7 @@ export function windowOf(
     hasProblems: problems.length > 0,
     services: thinned(services).map((record) => markAt(record, log.subjectOf(record).replace(/^.*\//, ''), 'service')),
     histogram: histogramIn(analysis, window),
-    stalls: largest(
-      analysis.stalls.filter(({ start, end }) => isVisible(start, end)),
-      MAX_MARKS,
-      weightOf,
-    ).map((stall) => ({
+    stalls: stallsIn(analysis, window).map((stall) => ({
       start: stall.start,
       end: stall.end,
       record: calls.record[stall.worstCall],
@@ -185,9 +195,9 @@ export function windowOf(
       kind: CAUSE_NAMES[stall.cause],
     })),
     problems: problems.flatMap((finding) =>
-      thinned<{ record: number }>(
-        (finding.marks?.length ? finding.marks : [finding]).filter(({ record }) => isVisible(time[record])),
-      ).map(({ record }) => markAt(record, problemLabel(finding), finding.severity === 'error' ? 'error' : 'warning')),
+      thinned(onsetsOf(finding).filter(isVisible)).map((record) =>
+        markAt(record, problemLabel(finding), finding.severity === 'error' ? 'error' : 'warning'),
+      ),
     ),
     lanes: lanesIn(analysis, lanes, window),
   };

@@ -14,7 +14,7 @@ import { Cause, Failure } from '../knowledge/terms';
 import { Attribution, blockTypeOf, errorOf } from '../log/attribution';
 import type { Log } from '../log/log';
 import { webhookOf } from '../log/trace-marker';
-import { capitalized, clip, clock, duration } from '../words';
+import { capitalized, clip, duration } from '../words';
 
 export interface Details {
   request?: Request;
@@ -175,5 +175,5 @@ export function sentenceOf(analysis: Analysis, call: number): string {
 
 /** For a finding, which is read away from its line. */
 export function timedSentenceOf(analysis: Analysis, call: number): string {
-  return `At ${clock(analysis.calls.start[call])}, ${sentenceOf(analysis, call).replace(/^(?:The|A) /, (word) => word.toLowerCase())}`;
+  return `At ${analysis.log.clockOf(analysis.calls.start[call])}, ${sentenceOf(analysis, call).replace(/^(?:The|A) /, (word) => word.toLowerCase())}`;
 }

@@ -48,6 +48,8 @@ export interface Finding {
   leads?: () => Lead[];
   /** Where it is marked in the log, if not once at `record`. */
   marks?: Lead[];
+  /** Where each burst of it begins, if `marks` leaves some out. */
+  onsets?: number[];
 }
 
 export enum Rank {

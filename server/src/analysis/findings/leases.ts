@@ -1,5 +1,5 @@
 import type { Analysis } from '../analysis';
-import { clock, counted, duration } from '../words';
+import { counted, duration } from '../words';
 import { type Finding, MAX_LEADS, Rank } from './finding';
 
 export function leaseFindings({ leases, calls, log, settings, runs }: Analysis): Finding[] {
@@ -9,7 +9,7 @@ export function leaseFindings({ leases, calls, log, settings, runs }: Analysis):
     .slice(0, MAX_LEADS)
     .map(({ name, slowestMs, slowestCall, failures, firstFailure, loss }): Finding => {
       const record = [loss, firstFailure, calls.record[slowestCall]].find((candidate) => candidate >= 0) ?? 0;
-      const at = clock(log.records.time[record]);
+      const at = log.clockOf(log.records.time[record]);
       const failed = counted(failures, 'renewal');
       const exit = loss >= 0 && runs.of(loss)?.ending === 'crashed' ? ', and exited' : '';
       const message =

@@ -3,7 +3,7 @@ import type { SkipReason } from '../../klog/skipped';
 import type { Log } from '../log/log';
 import type { Part } from '../log/part';
 import { firstRepeatIn } from '../log/repetition';
-import { clip, clock, counted, figure } from '../words';
+import { clip, counted, figure } from '../words';
 import { type Finding, Rank } from './finding';
 
 const SKIPS: Record<SkipReason, (count: number) => string> = {
@@ -47,7 +47,7 @@ export function readingFindings(log: Log): Finding[] {
     });
   const repeat = firstRepeatIn(log);
   if (repeat !== undefined) {
-    const message = `Records occur twice from ${clock(log.records.time[repeat])}, so some counts are too high.`;
+    const message = `Records occur twice from ${log.clockOf(log.records.time[repeat])}, so some counts are too high.`;
     const check = 'Files that overlap, or text that was pasted twice.';
     findings.push({ ...remark, code: 'input-repeated', count: 1, record: repeat, message, check });
   }

@@ -1,6 +1,6 @@
 // Records that say the same thing again.
 import type { Log } from '../log/log';
-import { clock, duration, times } from '../words';
+import { duration, times } from '../words';
 import { type Lead, MAX_LEADS } from './finding';
 
 /** Repeats further apart than this are separate bursts. */
@@ -21,13 +21,15 @@ export function spanMsOf({ records: { time } }: Log, records: readonly number[])
 
 /** `at 01:15:23`, or `in 4.2 s from 01:15:23`. */
 export function during(log: Log, records: readonly number[]): string {
-  const [span, start] = [spanMsOf(log, records), clock(log.records.time[records[0]])];
+  const [span, start] = [spanMsOf(log, records), log.clockOf(log.records.time[records[0]])];
   return span < 1000 ? `at ${start}` : `in ${duration(span)} from ${start}`;
 }
 
 /** For calls, where a length of time would be read as theirs: `between 01:15:23 and 01:16:40`. */
 export function between(log: Log, records: readonly number[]): string {
-  const [first, last] = [records[0], records[records.length - 1]].map((record) => clock(log.records.time[record]));
+  const [first, last] = [records[0], records[records.length - 1]].map((record) =>
+    log.clockOf(log.records.time[record]),
+  );
   return first === last ? `at ${first}` : `between ${first} and ${last}`;
 }
 
@@ -39,6 +41,6 @@ export function leadsTo(log: Log, records: readonly number[]): () => Lead[] {
   return () =>
     records.slice(0, MAX_LEADS).map((record, i) => ({
       record,
-      label: `${clock(log.records.time[record], true)}, ${i === 0 ? 'first' : 'again'}`,
+      label: `${log.clockOf(log.records.time[record], true)}, ${i === 0 ? 'first' : 'again'}`,
     }));
 }

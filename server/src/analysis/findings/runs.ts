@@ -6,7 +6,7 @@ import { titleOf } from '../knowledge/topics';
 import { groupBy, largest } from '../lists';
 import type { Run } from '../runs/run';
 import { nameOfRun } from '../runs/summary';
-import { clock, counted, duration, listed, times } from '../words';
+import { counted, duration, listed, times } from '../words';
 import { type Finding, MAX_LEADS, Rank } from './finding';
 import { quoteOf } from './messages';
 import { howOften, leadsTo } from './repeats';
@@ -54,8 +54,8 @@ function deathFinding(analysis: Analysis, deaths: Run[]): Finding {
   const lived = duration(log.records.time[run.crash] - run.start);
   const again = deaths.length > 1 ? ` ${times(deaths.length)}, first` : '';
   const what = run.hasFailedToStart
-    ? `failed to start${again} at ${clock(log.records.time[run.crash])}. It died after ${lived}, in the phase "${run.nameOf(phase)}"`
-    : `${topic.effect === 'electionLost' ? 'exited' : 'crashed'}${again} ${log.records.kind[run.crash] === Kind.Dump ? 'after' : 'at'} ${clock(log.records.time[run.crash])}`;
+    ? `failed to start${again} at ${log.clockOf(log.records.time[run.crash])}. It died after ${lived}, in the phase "${run.nameOf(phase)}"`
+    : `${topic.effect === 'electionLost' ? 'exited' : 'crashed'}${again} ${log.records.kind[run.crash] === Kind.Dump ? 'after' : 'at'} ${log.clockOf(log.records.time[run.crash])}`;
   // An apiserver holds no election, but k3s and its like run the other components beside it.
   const isSharedProcess = topic.effect === 'electionLost' && run.component === 'kube-apiserver';
   const cause = trouble ? ` Before that, ${trouble.text}.` : '';

@@ -3,7 +3,7 @@ import { detailsOf, sentenceOf, timedSentenceOf, webhookName } from '../calls/de
 import { callsOf, type Stall } from '../calls/stalls';
 import { Cause, CAUSE_NAMES } from '../knowledge/terms';
 import { groupBy, largest } from '../lists';
-import { capitalized, clock, counted, duration, figure, listed } from '../words';
+import { capitalized, counted, duration, figure, listed } from '../words';
 import { type Finding, MAX_LEADS, Rank } from './finding';
 
 /** The worst stalls get a finding each, and the rest share one. */
@@ -37,7 +37,7 @@ export function stallTitle({ log }: Analysis, stall: Stall): string {
 
 function headline(analysis: Analysis, stall: Stall): string {
   if (stall.calls === 1) return timedSentenceOf(analysis, stall.worstCall).slice(0, -1);
-  const when = `for ${duration(stall.end - stall.start)} at ${clock(stall.start)}`;
+  const when = `for ${duration(stall.end - stall.start)} at ${analysis.log.clockOf(stall.start)}`;
   const calls = counted(stall.calls, 'call');
   const headlines: Record<Cause, string> = {
     [Cause.Etcd]: `etcd stalled ${when} and held up ${calls}`,
@@ -129,12 +129,12 @@ function sharedFinding(analysis: Analysis, stalls: Stall[]): Finding {
     severity: isOverTarget ? 'warning' : 'info',
     count,
     record: calls.record[longest.worstCall],
-    message: `${counted(stalls.length, 'more stall')} ${kind} held up ${counted(count, 'call')}. The longest lasted ${duration(longest.end - longest.start)}, at ${clock(longest.start)}.`,
+    message: `${counted(stalls.length, 'more stall')} ${kind} held up ${counted(count, 'call')}. The longest lasted ${duration(longest.end - longest.start)}, at ${analysis.log.clockOf(longest.start)}.`,
     weight: stalls.length,
     leads: () =>
       stalls.slice(0, MAX_LEADS).map((stall) => ({
         record: calls.record[stall.firstCall],
-        label: `${clock(stall.start)} ${stallTitle(analysis, stall)}`,
+        label: `${analysis.log.clockOf(stall.start)} ${stallTitle(analysis, stall)}`,
       })),
     marks: [],
   };

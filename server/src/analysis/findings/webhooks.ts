@@ -96,18 +96,22 @@ export function webhookFindings(analysis: Analysis): Finding[] {
     (record) => log.topicOf(record).effect === 'failedOpen' || log.topicOf(record).effect === 'failedClosed',
   );
   const groups = groupBy(failures, (record) => topic[record] * 2 ** 16 + subject[record]);
-  return largest(groups, MAX_LEADS, (records) => records.length).map((records) => ({
-    code: 'webhook-failed',
-    severity: log.topicOf(records[0]).effect === 'failedOpen' ? 'warning' : 'error',
-    count: records.length,
-    about: log.subjectOf(records[0]),
-    record: records[0],
-    ...describe(analysis, records),
-    weight: records.length,
-    leads: leadsTo(log, records),
-    marks: largest(burstsOf(log, records), MAX_BURSTS, (burst) => burst.length).map((burst) => ({
-      record: burst[0],
-      label: describe(analysis, burst).message,
-    })),
-  }));
+  return largest(groups, MAX_LEADS, (records) => records.length).map((records) => {
+    const bursts = burstsOf(log, records);
+    return {
+      code: 'webhook-failed',
+      severity: log.topicOf(records[0]).effect === 'failedOpen' ? 'warning' : 'error',
+      count: records.length,
+      about: log.subjectOf(records[0]),
+      record: records[0],
+      ...describe(analysis, records),
+      weight: records.length,
+      leads: leadsTo(log, records),
+      marks: largest(bursts, MAX_BURSTS, (burst) => burst.length).map((burst) => ({
+        record: burst[0],
+        label: describe(analysis, burst).message,
+      })),
+      onsets: bursts.map(([first]) => first),
+    };
+  });
 }

@@ -1,11 +1,12 @@
 import type { Mapped } from '../../input/mapped';
 import type { Position } from '../../input/positions';
 import type { Bytes } from '../../input/source';
+import { DAY_MS } from '../../klog/clock';
 import { messageStartOf } from '../../klog/header';
 import type { Names } from '../../klog/names';
 import type { Topic } from '../knowledge/terms';
 import { TOPICS } from '../knowledge/topics';
-import { clip } from '../words';
+import { clip, clock, stamp } from '../words';
 import type { Evidence, MarkedRecords } from './columns';
 import type { Part } from './part';
 
@@ -84,6 +85,13 @@ export class Log implements Tables {
 
   subjectOf(record: number): string {
     return clip(this.subjects.textOf(this.records.subject[record]));
+  }
+
+  /** A time as sentences give it: with its day, if the log is long enough for the clock to come round. */
+  clockOf(at: number, withMilliseconds = false): string {
+    const { time, length } = this.records;
+    const day = Math.abs(time[length - 1] - time[0]) < DAY_MS ? '' : `${/\d\d-\d\d(?=T)/.exec(stamp(at))?.[0]} `;
+    return day + clock(at, withMilliseconds);
   }
 
   /** The pod, host or file that the record's process is known by. Empty in a plain log. */

@@ -1,7 +1,7 @@
 // A run in words.
 import type { Log } from '../log/log';
 import { largest } from '../lists';
-import { clock, duration } from '../words';
+import { duration } from '../words';
 import type { Run } from './run';
 
 export function nameOfRun(log: Log, run: Run): string {
@@ -16,8 +16,10 @@ export function bootOf({ firstBoot }: Run): string {
 
 export function endingOf(log: Log, run: Run): string {
   if (run.crash >= 0)
-    return `${run.hasFailedToStart ? 'failed to start' : 'crashed'} at ${clock(log.records.time[run.crash])}`;
-  return run.ending === 'shutdown' ? `shut down at ${clock(run.end)}` : `last heard from at ${clock(run.end)}`;
+    return `${run.hasFailedToStart ? 'failed to start' : 'crashed'} at ${log.clockOf(log.records.time[run.crash])}`;
+  return run.ending === 'shutdown'
+    ? `shut down at ${log.clockOf(run.end)}`
+    : `last heard from at ${log.clockOf(run.end)}`;
 }
 
 /** How long bring-up took and which phase took most of it. Empty if the log does not show it. */

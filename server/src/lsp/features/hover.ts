@@ -15,7 +15,7 @@ import { usesOf } from '../../analysis/calls/related';
 import { stallSentence } from '../../analysis/findings/stalls';
 import { Failure, type MessageClass } from '../../analysis/knowledge/terms';
 import { nameOfRun } from '../../analysis/runs/summary';
-import { capitalized, clip, clock, counted, duration, figure } from '../../analysis/words';
+import { capitalized, clip, counted, duration, figure } from '../../analysis/words';
 import { type Bytes, toText } from '../../input/source';
 import { auditIdsIn } from '../../klog/audit-id';
 import { messageStartOf } from '../../klog/header';
@@ -141,7 +141,7 @@ function headerLines(doc: Doc, record: number): string[] {
       ? `Stamped ${duration(-gap)} before the record above it, as happens when goroutines log at once.`
       : `${duration(gap)} after the record before.`;
   return [
-    `**${capitalized(SEVERITY_NAMES[severity[record]])}** at ${clock(time[record], true)}${run && phase ? `, in "${run.nameOf(phase)}" of ${md(nameOfRun(log, run))}` : ''}`,
+    `**${capitalized(SEVERITY_NAMES[severity[record]])}** at ${log.clockOf(time[record], true)}${run && phase ? `, in "${run.nameOf(phase)}" of ${md(nameOfRun(log, run))}` : ''}`,
     `${run ? `${duration(time[record] - run.start)} after ${run.hasStart ? 'the run began' : 'its first record'}. ` : ''}${sincePrevious}`,
     doc instanceof ViewDoc
       ? `Line ${figure(log.positionOf(record).line + 1)} of ${md(clip(log.partOf(record).label))}.`

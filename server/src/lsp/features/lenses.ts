@@ -1,7 +1,7 @@
 import type { CodeLens, Position } from 'vscode-languageserver';
 import { stallTitle, weightOf } from '../../analysis/findings/stalls';
 import { largest } from '../../analysis/lists';
-import { clip, clock, counted, figure } from '../../analysis/words';
+import { clip, counted, figure } from '../../analysis/words';
 import { type Doc, SourceDoc } from '../doc';
 import { ViewDoc } from '../view-doc';
 
@@ -49,7 +49,7 @@ function viewLenses(doc: ViewDoc): CodeLens[] {
       : `, lines ${[first, last].map((record) => figure(log.positionOf(record).line + 1)).join(' to ')} of ${clip(log.partOf(first).label)}`;
   const what =
     selection.slices > 1
-      ? `Slice ${slice + 1} of ${figure(selection.slices)}, from ${clock(log.records.time[first])}`
+      ? `Slice ${slice + 1} of ${figure(selection.slices)}, from ${log.clockOf(log.records.time[first])}`
       : counted(records.length, spec.follow ? 'latest record' : 'record');
   const next = (at: Position): CodeLens[] =>
     slice + 1 < selection.slices ? [lens(at, 'Next slice', 'nextSlice')] : [];

@@ -6,7 +6,7 @@ import { relatedCalls } from '../../analysis/calls/related';
 import { stallTitle } from '../../analysis/findings/stalls';
 import { MOMENT_HELP, momentOf } from '../../analysis/query/moment';
 import { quoted } from '../../analysis/query/syntax';
-import { capitalized, clock, duration } from '../../analysis/words';
+import { capitalized, duration } from '../../analysis/words';
 import { toText } from '../../input/source';
 import type { Doc } from '../doc';
 import type { Cursor, Requests } from '../protocol';
@@ -45,7 +45,7 @@ export function related(doc: Doc, position: Position): Requests['related'][1] {
     record: calls.record[other],
     relation: relation === 'Same stall' && stall ? `${relation} (${stallTitle(analysis, stall)})` : relation,
     label: sentenceOf(analysis, other),
-    when: clock(calls.start[other], true),
+    when: analysis.log.clockOf(calls.start[other], true),
   }));
 }
 

@@ -5,7 +5,7 @@ import { titleOf } from '../../analysis/knowledge/topics';
 import { groupBy, largest } from '../../analysis/lists';
 import type { Run, RunPhase } from '../../analysis/runs/run';
 import { bootOf, endingOf, nameOfRun } from '../../analysis/runs/summary';
-import { clock, counted, duration, figure, seconds } from '../../analysis/words';
+import { counted, duration, figure, seconds } from '../../analysis/words';
 import { Kind } from '../../klog/records';
 import { comparePositions, type Doc } from '../doc';
 
@@ -94,7 +94,7 @@ function stallSymbols(doc: Doc): Map<RunPhase | undefined, DocumentSymbol[]> {
   for (const stall of largest(present, MAX_STALLS, weightOf).sort((a, b) => a.index - b.index)) {
     const records = [stall.firstCall, stall.worstCall, stall.lastCall].flatMap(ownOf);
     const phase = log.records.kind[records[0]] === Kind.Audit ? undefined : runs.of(records[0])?.phaseAt(records[0]);
-    const own = symbol(doc, SymbolKind.Event, stallTitle(analysis, stall), clock(stall.start) + cut, records);
+    const own = symbol(doc, SymbolKind.Event, stallTitle(analysis, stall), log.clockOf(stall.start) + cut, records);
     if (!symbols.get(phase)?.push(own)) symbols.set(phase, [own]);
   }
   return symbols;
@@ -127,7 +127,7 @@ export function outline(doc: Doc): DocumentSymbol[] {
       );
     });
     const name = [nameOfRun(log, run), bootOf(run)].filter(Boolean).join(', ');
-    return symbol(doc, SymbolKind.Module, name, `from ${clock(run.start)}, ${endingOf(log, run)}`, [], children);
+    return symbol(doc, SymbolKind.Module, name, `from ${log.clockOf(run.start)}, ${endingOf(log, run)}`, [], children);
   });
   return [...runs, ...(stalls.get(undefined) ?? [])];
 }
