@@ -181,7 +181,7 @@ const TESTS = {
     if (process.platform !== 'linux') return;
     await openLog(fileOf('revived.log', SAMPLE));
     const children = readFileSync(`/proc/${process.pid}/task/${process.pid}/children`, 'utf8').trim().split(' ');
-    const server = children.find((pid) => readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('dist/cli.js'));
+    const server = children.find((pid) => readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('dist/main.js'));
     process.kill(Number(server), 'SIGKILL');
     await until('a hover again', async () => /890 ms/.test(await hoverAt('Trace[1691875627]')));
   },
