@@ -1,10 +1,10 @@
-import { Kind, Severity } from '../klog/records';
+import { Kind } from '../klog/records';
 import { Calls } from './calls/calls';
 import { Clients } from './calls/clients';
 import { GAP_MS } from './calls/joining';
 import { findLeases, type Lease } from './calls/leases';
 import { findStalls, type Stall } from './calls/stalls';
-import { Failure, type Level } from './knowledge/terms';
+import { Failure, type Level, type Topic } from './knowledge/terms';
 import { TOPICS } from './knowledge/topics';
 import { Flag } from './log/columns';
 import type { Log } from './log/log';
@@ -12,18 +12,15 @@ import { Runs } from './runs/runs';
 import type { Settings } from './settings';
 
 const IS_NOISE = TOPICS.map((topic) => topic.class === 'noise');
-const IS_PROBLEM = TOPICS.map((topic) => topic.class !== undefined && topic.class !== 'noise');
 
-/** What a log means. After its one source has grown, `update` redoes only the calls that the new records touch. */
+/** What a log means. After its one source has grown, `update` redoes only the runs and calls that the new records touch. */
 export class Analysis {
   readonly calls: Calls;
   /** In the order of their starts. */
   readonly stalls: Stall[] = [];
-  runs!: Runs;
+  runs: Runs;
   leases!: Lease[];
   clients!: Clients;
-  /** The messages that are warnings or errors, or known to mean trouble, less the known noise. */
-  problems!: number[];
   /** The times of the earliest and the latest record. */
   span!: [start: number, end: number];
   /** For each update, the first call that it worked out anew. */
@@ -39,22 +36,35 @@ export class Analysis {
     readonly settings: Settings,
   ) {
     this.calls = new Calls(log);
+    this.runs = new Runs(log);
   }
 
   /** Nothing may be read before this has finished. It yields between its passes. */
   *update(): Generator<number, this> {
     const { log, calls } = this;
-    this.runs = new Runs(log);
+    if (!this.runs.canResume) this.runs = new Runs(log);
+    this.runs.update();
     yield 1;
     const firstCall = calls.joinFrom(this.firstOpenRow());
     this.redoneFrom.push(firstCall);
     yield 1;
     findStalls(this.stalls, calls, this.runs, log.records, firstCall);
     yield 1;
-    this.survey();
-    this.leases = findLeases(log, calls, this.problems, this.settings.renewDeadlineSeconds * 1000);
+    this.span = this.findSpan();
+    const ofLeases = this.problemsWhere(({ effect }) => effect === 'leaseFailed' || effect === 'leaseLost');
+    this.leases = findLeases(log, calls, ofLeases, this.settings.renewDeadlineSeconds * 1000);
     this.clients = new Clients(log, calls, this.leases);
     return this;
+  }
+
+  /** The problem messages whose topic passes a test, in order. */
+  problemsWhere(isWanted: (topic: Topic) => boolean): number[] {
+    const wanted = TOPICS.map(isWanted);
+    const { topic } = this.log.records;
+    const { problems } = this.runs;
+    const found: number[] = [];
+    for (let i = 0; i < problems.length; i++) if (wanted[topic[problems[i]]]) found.push(problems[i]);
+    return found;
   }
 
   isNoise(record: number): boolean {
@@ -106,10 +116,9 @@ export class Analysis {
     return first;
   }
 
-  private survey(): void {
-    const { topic, severity, kind, time, length } = this.log.records;
+  private findSpan(): [start: number, end: number] {
+    const { kind, time, length } = this.log.records;
     const { all } = this.runs;
-    const problemCandidates = this.runs.flagged;
     const audited = [
       kind.subarray(0, length).indexOf(Kind.Audit),
       kind.subarray(0, length).lastIndexOf(Kind.Audit),
@@ -119,11 +128,6 @@ export class Analysis {
       ...audited.map((record) => time[record]),
       this.stalls.at(0)?.start ?? time[0],
     ];
-    this.problems = problemCandidates.filter((record) =>
-      topic[record] === 0
-        ? severity[record] !== Severity.Info && kind[record] === Kind.Message
-        : IS_PROBLEM[topic[record]],
-    );
-    this.span = [times.reduce((a, b) => Math.min(a, b)), times.reduce((a, b) => Math.max(a, b))];
+    return [times.reduce((a, b) => Math.min(a, b)), times.reduce((a, b) => Math.max(a, b))];
   }
 }

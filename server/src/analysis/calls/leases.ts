@@ -24,7 +24,7 @@ export interface Lease {
 /** An Update that follows its Get by more than this belongs to the next attempt. */
 const CHAIN_MS = 500;
 
-/** `problems` are the records with a topic; those of a leader's own log tell of failures that no trace shows. */
+/** `problems` are the messages in which a leader tells of a failed or lost lease, which no trace may show. */
 export function findLeases(log: Log, calls: Calls, problems: readonly number[], deadlineMs: number): Lease[] {
   const { evidence, records } = log;
   const leases: ((Lease & { lastGet: number; lastClient: number; ownFailures: number }) | undefined)[] = [];
@@ -66,7 +66,7 @@ export function findLeases(log: Log, calls: Calls, problems: readonly number[], 
   }
   for (const record of problems) {
     const { effect } = log.topicOf(record);
-    if ((effect !== 'leaseFailed' && effect !== 'leaseLost') || records.subject[record] === 0) continue;
+    if (records.subject[record] === 0) continue;
     const lease = leaseOf(records.subject[record]);
     if (effect === 'leaseFailed') lease.failures = Math.max(lease.failures, ++lease.ownFailures);
     else if (lease.loss < 0) lease.loss = record;

@@ -23,7 +23,7 @@ const VERBS: Partial<Record<Failure, string>> = {
 
 export function failedCallFindings(analysis: Analysis): Finding[] {
   const { calls, log, clients } = analysis;
-  const isToldByWebhook = analysis.problems.some((record) => log.topicOf(record).effect === 'failedClosed');
+  const isToldByWebhook = analysis.problemsWhere(({ effect }) => effect === 'failedClosed').length > 0;
   const failures = [Failure.ServerError, Failure.GaveUp, Failure.Error, Failure.Timeout, Failure.Etcd, Failure.Panic];
   const failed = rowsWith(calls.failure, isToldByWebhook ? failures : [...failures, Failure.Webhook], 0, calls.length);
   return groupBy(failed, (call) => calls.failure[call] * 3 + LEVELS.indexOf(analysis.levelOf(call))).map((group) => {
@@ -92,7 +92,7 @@ export function throttledFindings(analysis: Analysis): Finding[] {
 export function authFindings(analysis: Analysis): Finding[] {
   const { log, clients } = analysis;
   const answered = recordsWith(analysis, UNAUTHORIZED);
-  const logged = analysis.problems.filter((record) => log.topicOf(record).effect === 'unauthenticated');
+  const logged = analysis.problemsWhere(({ effect }) => effect === 'unauthenticated');
   const records = logged.length > 0 ? logged : answered;
   if (records.length === 0) return [];
   const commonest = (all: number[], column: Uint16Array): number[] =>

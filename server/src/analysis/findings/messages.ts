@@ -41,16 +41,14 @@ function levelOf({ log, runs }: Analysis, records: number[]): Level {
 export function messageFindings(analysis: Analysis): Finding[] {
   const { log } = analysis;
   const { topic: topics, subject, site, severity: severities } = log.records;
-  const untold = analysis.problems.filter((record) => {
-    const { effect, failure, class: kind } = log.topicOf(record);
-    const isOfLease = (effect === 'leaseFailed' || effect === 'leaseLost') && subject[record] !== 0;
-    return (
-      (effect === 'leaseFailed' ? !isOfLease : !effect) &&
-      !failure &&
-      kind !== 'fatal' &&
-      severities[record] !== Severity.Fatal
-    );
-  });
+  const untold = analysis
+    .problemsWhere(
+      ({ effect, failure, class: kind }) => (!effect || effect === 'leaseFailed') && !failure && kind !== 'fatal',
+    )
+    .filter((record) => {
+      const isOfLease = log.topicOf(record).effect === 'leaseFailed' && subject[record] !== 0;
+      return !isOfLease && severities[record] !== Severity.Fatal;
+    });
   const groups = groupBy(
     untold,
     (record) => topics[record] * 2 ** 16 + (topics[record] === 0 ? site[record] : subject[record]),

@@ -20,10 +20,7 @@ function unsyncedOf({ log }: Analysis, run: Run): string {
 }
 
 /** What went wrong in the run's last minute: an etcd stall, or else the known trouble that it logged most often. */
-function troubleBefore(
-  { log, problems, runs, stalls, calls }: Analysis,
-  run: Run,
-): { text: string; check?: string } | undefined {
+function troubleBefore({ log, runs, stalls, calls }: Analysis, run: Run): { text: string; check?: string } | undefined {
   const { time, topic } = log.records;
   const isRecent = (record: number): boolean =>
     record < run.crash && time[run.crash] - time[record] < 60_000 && runs.of(record) === run;
@@ -31,7 +28,7 @@ function troubleBefore(
     ({ cause, failed, lastCall }) => cause === Cause.Etcd && failed > 0 && isRecent(calls.record[lastCall]),
   );
   if (stall) return { text: `etcd stalled for ${duration(stall.end - stall.start)}`, check: CHECKS[Cause.Etcd] };
-  const recent = problems.filter((record) => isRecent(record) && log.topicOf(record).title);
+  const recent = runs.problems.filter((record) => isRecent(record) && log.topicOf(record).title);
   const records = largest(
     groupBy(recent, (record) => topic[record]),
     1,

@@ -92,9 +92,7 @@ function describe(analysis: Analysis, records: number[]): { message: string; che
 export function webhookFindings(analysis: Analysis): Finding[] {
   const { log } = analysis;
   const { topic, subject } = log.records;
-  const failures = analysis.problems.filter(
-    (record) => log.topicOf(record).effect === 'failedOpen' || log.topicOf(record).effect === 'failedClosed',
-  );
+  const failures = analysis.problemsWhere(({ effect }) => effect === 'failedOpen' || effect === 'failedClosed');
   const groups = groupBy(failures, (record) => topic[record] * 2 ** 16 + subject[record]);
   return largest(groups, MAX_LEADS, (records) => records.length).map((records) => {
     const bursts = burstsOf(log, records);

@@ -85,9 +85,13 @@ export class Follower {
     if (time > this.current.end) this.current.end = time;
   }
 
+  /** A run whose last record closes its bring-up has still come up. */
+  get mustFinish(): boolean {
+    return this.pending === Phase.Running;
+  }
+
   finish(): void {
-    // A run whose last record closes its bring-up has still come up.
-    if (this.pending === Phase.Running) this.open(Phase.Running, this.run.last, this.run.end);
+    if (this.mustFinish) this.open(Phase.Running, this.run.last, this.run.end);
   }
 
   private advance(record: number, time: number, topic: Topic, phase: Phase): void {

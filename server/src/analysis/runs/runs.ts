@@ -1,7 +1,7 @@
 import { firstWhere } from '../../input/search';
 import { Kind, Severity } from '../../klog/records';
 import type { Component, Topic } from '../knowledge/terms';
-
+import { TOPICS } from '../knowledge/topics';
 import { groupBy } from '../lists';
 import { Role } from '../log/columns';
 import type { Log } from '../log/log';
@@ -9,6 +9,8 @@ import { Follower, startsRun } from './follower';
 import { Run } from './run';
 
 const MAX_RUNS = 20_000;
+/** With more records than this still open to change, following them all again is the simpler way. */
+const MAX_UNSETTLED = 1000;
 
 /** Several components print a bare "Version:", each from its own file. */
 function componentOf(log: Log, record: number, topic: Topic): Component | undefined {
@@ -21,19 +23,51 @@ function componentOf(log: Log, record: number, topic: Topic): Component | undefi
       : undefined;
 }
 
+/** All that following reads of the first record, whose time moves when the year is learnt, and of a range. */
+function fingerprintOf({ records }: Log, from: number, to: number): string {
+  const { time, process, kind, severity, topic, subject, site } = records;
+  return [
+    time[0],
+    ...[time, process, kind, severity, topic, subject, site].map((all) => all.subarray(from, to)),
+  ].join();
+}
+
 /** The lives of all processes in a log. */
 export class Runs {
   /** In the order of their first records. */
   readonly all: Run[] = [];
   private readonly byProcess: (Run[] | undefined)[] = [];
-  private readonly apiservers: Run[];
+  private apiservers: Run[] = [];
 
-  /** The records above info or with a message class, noted in passing. */
-  readonly flagged: number[] = [];
+  /** The messages that are warnings or errors, or known to mean trouble, less the known noise. Noted in passing. */
+  readonly problems: number[] = [];
   private readonly followers: (Follower | undefined)[] = [];
+  /** The runs that no landmark has named yet. */
+  private guessed: Run[] = [];
+  private followed = 0;
+  /** The followed records that an append reads again. Undefined if the runs cannot be taken further. */
+  private unsettled: { from: number; fingerprint: string } | undefined;
 
-  constructor(private readonly log: Log) {
+  constructor(private readonly log: Log) {}
+
+  /** Whether the log has only gained records since the last update. If not, it needs new runs. */
+  get canResume(): boolean {
+    const { log, unsettled, followed } = this;
+    return (
+      unsettled !== undefined &&
+      log.records.length >= followed &&
+      unsettled.fingerprint === fingerprintOf(log, unsettled.from, followed)
+    );
+  }
+
+  update(): void {
+    const { log } = this;
+    for (const run of this.guessed) run.component = 'unknown';
     this.follow();
+    this.followed = log.records.length;
+    const from = log.parts[0].scanner.settledRecords;
+    const isOpen = !log.origins && this.followed - from <= MAX_UNSETTLED && !this.followers.some((f) => f?.mustFinish);
+    this.unsettled = isOpen ? { from, fingerprint: fingerprintOf(log, from, this.followed) } : undefined;
     for (const follower of this.followers) follower?.finish();
     this.nameComponents();
     for (const peers of groupBy(this.all, (run) => run.component)) {
@@ -53,7 +87,7 @@ export class Runs {
   private follow(): void {
     const { time, process, kind, severity, topic, length } = this.log.records;
     const { followers } = this;
-    for (let record = 0; record < length; record++) {
+    for (let record = this.followed; record < length; record++) {
       if (kind[record] === Kind.Audit) continue;
       let follower = followers[process[record]];
       if (follower === undefined || topic[record] !== 0 || severity[record] !== Severity.Info)
@@ -65,7 +99,7 @@ export class Runs {
 
   private notable(record: number): Follower {
     const { log, followers } = this;
-    const { time, process, severity } = log.records;
+    const { time, process, severity, kind } = log.records;
     const topic = log.topicOf(record);
     const component = componentOf(log, record, topic);
     let follower = followers[process[record]];
@@ -78,7 +112,11 @@ export class Runs {
     }
     follower.landmark(record, time[record], topic, component);
     if (severity[record] === Severity.Fatal && follower.run.crash < 0) follower.run.crash = record;
-    if (topic.class || severity[record] !== Severity.Info) this.flagged.push(record);
+    const isProblem =
+      topic === TOPICS[0]
+        ? severity[record] !== Severity.Info && kind[record] === Kind.Message
+        : topic.class !== undefined && topic.class !== 'noise';
+    if (isProblem) this.problems.push(record);
     return follower;
   }
 
@@ -94,7 +132,8 @@ export class Runs {
   private nameComponents(): void {
     const { log } = this;
     const unnamed = new Set<Run | undefined>();
-    for (const run of this.all.filter(({ component }) => component === 'unknown')) {
+    this.guessed = this.all.filter(({ component }) => component === 'unknown');
+    for (const run of this.guessed) {
       const named = /apiserver|controller-manager|scheduler|kubelet\b/.exec(log.streamOf(run.first))?.[0];
       if (named) run.component = named === 'kubelet' ? named : (`kube-${named}` as Component);
       else unnamed.add(run);
