@@ -47,6 +47,7 @@ export enum Char {
 }
 
 const NOT_ASCII = /[\u0080-\uffff]/;
+const HIGH_BYTES = /[\x80-\xff]+/g;
 /** Up to here a loop is quicker than a call to the encoder. */
 const SHORT_BYTES = 64;
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
@@ -82,9 +83,10 @@ function unitsOf(byte: number): number {
 
 /** The length of a range in UTF-16 units, which editors count columns in. */
 export function columnsIn(bytes: Bytes, from: number, to: number): number {
-  if (!NOT_ASCII.test(bytes.slice(from, to))) return to - from;
-  let columns = 0;
-  for (let at = from; at < to; at++) columns += unitsOf(bytes.charCodeAt(at));
+  let columns = to - from;
+  // A flattened log is one line with a `µ` here and there, so only such stretches are walked.
+  for (const stretch of bytes.slice(from, to).match(HIGH_BYTES) ?? [])
+    for (let at = 0; at < stretch.length; at++) columns += unitsOf(stretch.charCodeAt(at)) - 1;
   return columns;
 }
 
