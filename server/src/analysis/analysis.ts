@@ -18,7 +18,7 @@ export class Analysis {
   readonly calls: Calls;
   /** In the order of their starts. */
   readonly stalls: Stall[] = [];
-  runs: Runs;
+  runs!: Runs;
   leases!: Lease[];
   clients!: Clients;
   /** The times of the earliest and the latest record. */
@@ -36,16 +36,18 @@ export class Analysis {
     readonly settings: Settings,
   ) {
     this.calls = new Calls(log);
-    this.runs = new Runs(log);
   }
 
   /** Nothing may be read before this has finished. It yields between its passes. */
   *update(): Generator<number, this> {
     const { log, calls } = this;
-    if (!this.runs.canResume) this.runs = new Runs(log);
+    // False the first time, and when learning the year has moved every time.
+    const isAsBefore = log.records.time[0] === this.firstTime;
+    this.firstTime = log.records.time[0];
+    if (!isAsBefore || !this.runs.canResume) this.runs = new Runs(log);
     this.runs.update();
     yield 1;
-    const firstCall = calls.joinFrom(this.firstOpenRow());
+    const firstCall = calls.joinFrom(this.firstOpenRow(isAsBefore));
     this.redoneFrom.push(firstCall);
     yield 1;
     findStalls(this.stalls, calls, this.runs, log.records, firstCall);
@@ -94,14 +96,11 @@ export class Analysis {
   }
 
   /** The first evidence row after a quiet gap that no new or withdrawn row reaches back across. */
-  private firstOpenRow(): number {
+  private firstOpenRow(isAsBefore: boolean): number {
     const { latestEnds, joinedRows } = this;
     const { evidence, records, parts } = this.log;
     const withdrawals = parts[0].marker.withdrawals.slice(this.withdrawalsSeen);
-    // Learning the year moves every time.
-    const isAsBefore = records.time[0] === this.firstTime;
     this.withdrawalsSeen += withdrawals.length;
-    this.firstTime = records.time[0];
     this.joinedRows = evidence.length;
     let first = isAsBefore ? Math.min(joinedRows, ...withdrawals.map(({ row }) => row)) : 0;
     let start = Math.min(...withdrawals.map((withdrawal) => withdrawal.start));

@@ -23,13 +23,10 @@ function componentOf(log: Log, record: number, topic: Topic): Component | undefi
       : undefined;
 }
 
-/** All that following reads of the first record, whose time moves when the year is learnt, and of a range. */
+/** All that following reads of a range of records. */
 function fingerprintOf({ records }: Log, from: number, to: number): string {
   const { time, process, kind, severity, topic, subject, site } = records;
-  return [
-    time[0],
-    ...[time, process, kind, severity, topic, subject, site].map((all) => all.subarray(from, to)),
-  ].join();
+  return [time, process, kind, severity, topic, subject, site].map((all) => all.subarray(from, to)).join();
 }
 
 /** The lives of all processes in a log. */
@@ -50,7 +47,7 @@ export class Runs {
 
   constructor(private readonly log: Log) {}
 
-  /** Whether the log has only gained records since the last update. If not, it needs new runs. */
+  /** Whether the records that were read again since the last update came out the same. If not, it takes new runs. */
   get canResume(): boolean {
     const { log, unsettled, followed } = this;
     return (
