@@ -1,19 +1,12 @@
 // Builds the extension and opens the sample log with it, in a profile that leaves the user's own untouched.
-import { execSync, spawn, spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { execSync, spawnSync } from 'node:child_process';
+import { resolve } from 'node:path';
 import { downloadAndUnzipVSCode, resolveCliPathFromVSCodeExecutablePath } from '@vscode/test-electron';
 import which from 'which';
+import { codeServer, serve, windowUrl } from './code-server.mjs';
 
 const SAMPLE = resolve('test/samples/etcd-stall/apiserver.log');
 const VSIX = resolve('klog-lens.vsix');
-const SETTINGS = {
-  'workbench.startupEditor': 'none',
-  'chat.disableAIFeatures': true,
-  'remote.autoForwardPorts': false,
-  'workbench.secondarySideBar.defaultVisibility': 'hidden',
-};
 
 const onPath = (name) => which.sync(name, { nothrow: true });
 const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
@@ -27,34 +20,12 @@ function openDesktop(command) {
   return spawnSync(own, args, { stdio: 'inherit', shell }).status === 0;
 }
 
-function openInBrowser(command) {
-  const home = mkdtempSync(join(tmpdir(), 'klog-lens-start-'));
-  process.on('exit', () => rmSync(home, { recursive: true, force: true }));
-  mkdirSync(join(home, 'User'));
-  writeFileSync(join(home, 'User/settings.json'), JSON.stringify(SETTINGS));
-  const profile = [
-    '--config',
-    join(home, 'config.yaml'),
-    '--user-data-dir',
-    home,
-    '--extensions-dir',
-    join(home, 'extensions'),
-    '--disable-telemetry',
-    '--disable-update-check',
-  ];
-  if (spawnSync(command, [...profile, '--install-extension', VSIX]).status !== 0) return false;
-  const server = spawn(command, [...profile, '--bind-addr', '127.0.0.1:0', '--auth', 'none', '--disable-proxy'], {
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
-  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => server.kill());
-  server.stdout.on('data', (chunk) => {
-    const host = /listening on http:\/\/([^/\s]+)/.exec(chunk)?.[1];
-    const payload = encodeURIComponent(JSON.stringify([['openFile', `vscode-remote://${host}${SAMPLE}`]]));
-    if (host)
-      console.log(
-        `Open this in your browser, and press Ctrl+C here when you are done:\nhttp://${host}/?ew=true&payload=${payload}`,
-      );
-  });
+async function openInBrowser() {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit());
+  const { host } = await serve({ vsix: VSIX });
+  console.log(
+    `Open this in your browser, and press Ctrl+C here when you are done:\n${windowUrl(host, { openFile: SAMPLE })}`,
+  );
   return true;
 }
 
@@ -67,7 +38,7 @@ async function downloaded() {
 async function openEditor() {
   const desktop = hasDisplay && (onPath('code') ?? onPath('codium'));
   if (desktop) return openDesktop(desktop);
-  if (onPath('code-server')) return openInBrowser(onPath('code-server'));
+  if (codeServer) return openInBrowser().catch(() => false);
   const build = hasDisplay && (await downloaded());
   return Boolean(build) && openDesktop(build);
 }
