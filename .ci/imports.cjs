@@ -13,7 +13,7 @@ module.exports = {
     {
       name: 'pure-core',
       from: { path: '^server/src/(input|klog|analysis|report)/' },
-      to: { pathNot: '^server/src/|re2js' },
+      to: { pathNot: '^server/src/|re2js|kernel\\.wasm$' },
     },
     { name: 'server-knows-no-client', from: { path: '^server/' }, to: { path: '^client/|^vscode$' } },
     {

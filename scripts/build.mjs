@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import asc from 'assemblyscript/asc';
 import { build } from 'esbuild';
 
 /** `report` is timed from the start of the process, so what only other commands need is loaded when they run. */
@@ -24,6 +25,15 @@ function notices(results) {
   });
 }
 
+/** Warning 112 is about vectors in exports, and only numbers cross into the kernel. */
+async function compileKernel() {
+  const options = '--outFile dist/kernel.wasm -O3 --runtime stub --enable simd --noAssert --disableWarning 112';
+  const { error } = await asc.main(['server/src/klog/kernel/index.ts', ...options.split(' ')], {
+    stderr: process.stderr,
+  });
+  if (error) throw error;
+}
+
 const common = {
   bundle: true,
   outdir: 'dist',
@@ -31,9 +41,11 @@ const common = {
   metafile: true,
   minify: true,
   legalComments: 'none',
+  loader: { '.wasm': 'binary' },
 };
 
 rmSync('dist', { recursive: true, force: true });
+await compileKernel();
 const results = await Promise.all([
   build({
     ...common,

@@ -11,7 +11,9 @@ buildSync({
   outfile,
   bundle: true,
   platform: 'node',
+  target: 'node20',
   packages: 'external',
+  loader: { '.wasm': 'binary' },
   logLevel: 'warning',
 });
 process.exitCode = spawnSync(process.execPath, args.with(entry, outfile), { stdio: 'inherit' }).status ?? 1;

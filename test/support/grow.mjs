@@ -8,9 +8,9 @@ const CHANGING =
 const timeOf = (text) => Date.parse(`2025-03-01T${text.slice(-8)}Z`);
 
 /** What a changing part of the text becomes in a later copy. */
-function changerOf(part, periodMs) {
+function changerOf(part, periodMs, isTraceId) {
   if (!part.includes(':')) {
-    const radix = part.length === 8 ? 16 : 10;
+    const radix = isTraceId ? 10 : 16;
     return (copy) =>
       ((parseInt(part, radix) + copy * 7919) % 2 ** 31).toString(radix).padStart(radix === 16 ? 8 : 0, '0');
   }
@@ -33,7 +33,9 @@ export function grow(sample, file, bytes, { keep = () => true, wrap = (text) => 
   const compile = (text) => {
     const parts = text
       .split(new RegExp(`(${CHANGING.source})`, 'm'))
-      .map((part, i) => (i % 2 ? changerOf(part, last - first + 5000) : () => part));
+      .map((part, i, all) =>
+        i % 2 ? changerOf(part, last - first + 5000, all[i - 1].endsWith('Trace[')) : () => part,
+      );
     return (copy) => parts.map((part) => part(copy)).join('');
   };
   const body = compile(records.slice(cut).filter(keep).join(''));

@@ -1,5 +1,6 @@
 // What gives klog away. Every wrapper is found by looking at what surrounds one of these.
-import { type Bytes, Char, isDigit } from './source';
+import { Char } from './char';
+import { type Bytes, isDigit } from './source';
 
 export const HEADER = String.raw`[IWEF][01]\d[0-3]\d \d\d:\d\d:\d\d\.\d{6} {1,40}\d{1,10} [^\s\]]{1,200}:\d{1,7}\]`;
 const TRACE_LINE = String.raw`Trace\[\d{1,19}\]: `;

@@ -1,7 +1,8 @@
 // klog in one column of a CSV or TSV export. A CSV library would give the values but not their offsets.
 import { findAnchor } from './anchors';
+import { Char } from './char';
 import { STREAM_KEY } from './payload';
-import { type Bytes, Char } from './source';
+import type { Bytes } from './source';
 
 export interface Columns {
   delimiter: string;

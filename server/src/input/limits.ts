@@ -1,5 +1,5 @@
 /** A row or record is read up to here. The apiserver's longest real ones, goroutine dumps, are about half of it. */
-export const MAX_RECORD_BYTES = 4 * 2 ** 20;
+export const MAX_RECORD_BYTES = 4 * 1024 * 1024;
 
 /** A file's layout is judged from this much of its start. */
 export const HEAD_BYTES = 64 * 1024;

@@ -1,6 +1,7 @@
 // klog inside a quoted value of JSON or logfmt.
+import { Char } from './char';
 import { streamNameOf } from './prefix';
-import { type Bytes, Char } from './source';
+import type { Bytes } from './source';
 
 export interface Payload {
   from: number;

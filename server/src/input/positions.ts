@@ -1,5 +1,6 @@
+import { Char } from './char';
 import { firstWhere } from './search';
-import { afterColumns, type Bytes, Char, columnsIn, type Source } from './source';
+import { afterColumns, type Bytes, columnsIn, type Source } from './source';
 
 /** Counted from 0, with the column in UTF-16 units, as in the language server protocol. */
 export interface Position {

@@ -93,9 +93,12 @@ export class Reader {
     this.wholeRows = 0;
     for (let from = 0; ; this.wholeRows++) {
       const taken = mayHurry ? this.unwrapper.express(chunk, from) : undefined;
-      if (taken) [from, this.wholeRows] = [taken.end, this.wholeRows + taken.lines];
-      // The record that the chunk's end cuts is whole in the next chunk.
-      if (taken?.lines && !isLast && text.length - from < text.length / 8) return from;
+      if (taken && taken.end > from) {
+        from = taken.end;
+        this.wholeRows += taken.lines;
+        // The record that the chunk's end cuts is whole in the next chunk.
+        if (!isLast && text.length - from < text.length / 8) return from;
+      }
       const to = from === text.length ? -1 : rowEnd ? rowEnd(text, from) : text.indexOf('\n', from);
       if (to < 0) return from;
       this.row(chunk, from, to, isDecorated);

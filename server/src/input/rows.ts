@@ -1,8 +1,9 @@
 import { findAnchor, HEADER } from './anchors';
+import { Char } from './char';
 import { readRow } from './columns';
 import type { Layout } from './layout';
 import { MAX_PREFIX_BYTES, patternOf } from './prefix';
-import { type Bytes, Char, columnsIn } from './source';
+import { type Bytes, columnsIn } from './source';
 
 /** Gives the end of the row that starts at `from`, or -1 if the text stops first. One separator byte follows it. */
 export type RowEnd = (text: Bytes, from: number) => number;

@@ -1,3 +1,5 @@
+import { Char } from './char';
+
 /** UTF-8 held one byte per character. Indexes are byte offsets, and the engine's fast string search applies. */
 export type Bytes = string;
 
@@ -16,34 +18,6 @@ export interface Source {
   read(from: number, to: number): Bytes;
   /** For the scanner. Its codes are overwritten by the next chunk, since fresh memory is slow. */
   readChunk(from: number, to: number): Chunk;
-}
-
-export enum Char {
-  Tab = 9,
-  Newline = 10,
-  Return = 13,
-  Space = 32,
-  Quote = 34,
-  OpenParen = 40,
-  CloseParen = 41,
-  Comma = 44,
-  Minus = 45,
-  Dot = 46,
-  Zero = 48,
-  Nine = 57,
-  Colon = 58,
-  Less = 60,
-  Equals = 61,
-  UpperD = 68,
-  UpperE = 69,
-  UpperF = 70,
-  UpperI = 73,
-  UpperT = 84,
-  UpperW = 87,
-  UpperZ = 90,
-  OpenBracket = 91,
-  Backslash = 92,
-  CloseBracket = 93,
 }
 
 const NOT_ASCII = /[\u0080-\uffff]/;

@@ -1,4 +1,5 @@
 import { findAnchor, hasEscapedBreaks, isPaddedHeaderAt, isTextAnchorAt, jsonKindOf } from './anchors';
+import { Char } from './char';
 import { type Columns, readRow } from './columns';
 import { Escape, hasEscape, mayBeDecorated, unescape } from './escapes';
 import type { Layout } from './layout';
@@ -6,7 +7,7 @@ import { MAX_PAYLOAD_DEPTH, MAX_RECORD_BYTES } from './limits';
 import { type Mapped, type Raw, Rewritten } from './mapped';
 import { type Payload, payloadAfter, payloadAround, streamAround } from './payload';
 import { endOfPrefix, endOfRuntimePrefix, type Prefix, Prefixes } from './prefix';
-import { type Bytes, Char, detached } from './source';
+import { type Bytes, detached } from './source';
 
 export enum LineKind {
   /** Starts with a klog header or `Trace[`. */

@@ -1,7 +1,8 @@
 import { isHeaderAt, jsonKindOf } from '../input/anchors';
+import { Char } from '../input/char';
 import type { Mapped, Raw } from '../input/mapped';
 import type { Prefix } from '../input/prefix';
-import { type Bytes, Char, detached } from '../input/source';
+import { type Bytes, detached } from '../input/source';
 import { LineKind, type LineSink } from '../input/unwrapper';
 import { isAccessAt } from './access';
 import { auditTimeOf } from './audit';

@@ -1,4 +1,5 @@
-import { type Bytes, Char, codesOf } from '../input/source';
+import { Char } from '../input/char';
+import { type Bytes, codesOf } from '../input/source';
 import { hashIn } from './names';
 
 /** Messages cut an id here and audit events do not, so ids are compared up to here. */
@@ -28,9 +29,9 @@ export function auditIdsIn(text: Bytes): AuditIdUse[] {
   return uses;
 }
 
-export const UUID_BYTES = 36;
+const UUID_BYTES = 36;
 
-export function isUuidAt(codes: Uint8Array, at: number): boolean {
+function isUuidAt(codes: Uint8Array, at: number): boolean {
   return (
     codes[at + 8] === Char.Minus &&
     codes[at + 13] === Char.Minus &&

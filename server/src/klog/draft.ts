@@ -1,6 +1,7 @@
+import { Char } from '../input/char';
 import { MAX_RECORD_BYTES } from '../input/limits';
 import { type Mapped, Raw } from '../input/mapped';
-import { type Bytes, Char } from '../input/source';
+import type { Bytes } from '../input/source';
 import { Kind, type Pieces } from './records';
 
 const JOINED_BYTES = 2048;

@@ -1,4 +1,5 @@
-import { type Bytes, Char, codesOf, isDigit } from '../input/source';
+import { Char } from '../input/char';
+import { type Bytes, codesOf, isDigit } from '../input/source';
 
 /** Ten years. Anything longer is damage, and would throw dates out of range. */
 const MAX_MS = 3.2e11;

@@ -1,8 +1,9 @@
 // Logs whose line breaks were turned into spaces.
 import { HEADER } from '../input/anchors';
+import { Char } from '../input/char';
 import { type Mapped, Rewritten } from '../input/mapped';
 import { payloadAround } from '../input/payload';
-import { Char, type Chunk, codesOf } from '../input/source';
+import { type Chunk, codesOf } from '../input/source';
 import { CLOCK_END, Header, paddedPid } from './header';
 
 const NEXT_LINE = new RegExp(String.raw` (?:${HEADER}|\{"level":"|SIGQUIT: quit|panic: (?<!a panic: ))`, 'g');

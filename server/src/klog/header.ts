@@ -1,5 +1,6 @@
 import { HEADER } from '../input/anchors';
-import { type Bytes, Char, isDigit } from '../input/source';
+import { Char } from '../input/char';
+import { type Bytes, isDigit } from '../input/source';
 import { Severity } from './records';
 
 const LETTERS = 'IWEF';

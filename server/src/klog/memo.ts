@@ -1,5 +1,4 @@
 import { type Bytes, detached } from '../input/source';
-import { areSame, WORD_BYTES, wordsOf } from './wide';
 
 const SLOTS = 2048;
 const SAMPLES = 8;
@@ -7,6 +6,23 @@ const SAMPLES = 8;
 const KEY_BYTES = 128 * 1024;
 const MAX_KEY_BYTES = KEY_BYTES / 32;
 const WAYS = 8;
+const WORD_BYTES = 8;
+
+let latest: Uint8Array = new Uint8Array();
+let view: DataView = new DataView(latest.buffer);
+
+/** Callers work through one chunk at a time, so only the latest view is kept. */
+function wordsOf(codes: Uint8Array): DataView {
+  if (codes !== latest) view = new DataView((latest = codes).buffer, codes.byteOffset, codes.length);
+  return view;
+}
+
+/** A double is the widest value that the engine loads without allocating. Bytes that spell NaN count as different. */
+function areSame(a: DataView, inA: number, b: DataView, inB: number, length: number): boolean {
+  for (let at = length - WORD_BYTES; at > 0; at -= WORD_BYTES)
+    if (a.getFloat64(inA + at, true) !== b.getFloat64(inB + at, true)) return false;
+  return a.getFloat64(inA, true) === b.getFloat64(inB, true);
+}
 
 interface Entry<T> {
   /** Where its key lies among the keys. */

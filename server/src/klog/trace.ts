@@ -1,9 +1,11 @@
 // Trace blocks of 1.8 to today. Lines are found by their `Trace[id]: ` and depth by brackets, so a flattened
 // block reads like an intact one. Each line is read from its end, because fields are not escaped.
-import { type Bytes, Char, type Chunk, isDigit } from '../input/source';
+import { Char } from '../input/char';
+import { type Bytes, type Chunk, isDigit } from '../input/source';
+import { DAY_MS } from './clock';
 import { durationAt } from './duration';
 import { clockAt } from './header';
-import { DAY_MS } from './clock';
+import { NONE } from './kernel/memory';
 
 const MARKER = 'Trace[';
 /** Further items of one block are counted in its total but not listed. */
@@ -11,6 +13,7 @@ export const MAX_ITEMS = 200;
 const MAX_DEPTH = 32;
 const MONTHS = 'JanFebMarAprMayJunJulAugSepOctNovDec';
 const TOTAL = '(total time: ';
+const ID_KEY = 'audit-id:';
 const LOWER_T = TOTAL.charCodeAt(1);
 const DATE_WIDTH = '(23-Apr-2026 01:15:23.268) '.length;
 const CLOCK_WIDTH = ' (01:15:23.268)'.length;
@@ -40,7 +43,7 @@ export function traceIdAt(codes: Uint8Array, at: number): number {
 }
 
 /** The length of the `Trace[id]: ` that starts a block, or 0 for anything else, its later lines included. */
-export function traceMarkerAt(codes: Uint8Array, at: number): number {
+function traceMarkerAt(codes: Uint8Array, at: number): number {
   if (codes[at] !== Char.UpperT || codes[at + MARKER.length - 1] !== Char.OpenBracket) return 0;
   let end = at + MARKER.length;
   while (isDigit(codes[end])) end++;
@@ -86,8 +89,15 @@ export class TraceBlock {
   /** Where the header's total and the END line stand, or -1. */
   totalAt = 0;
   endLine = 0;
+  /** The header's audit-id, or `NONE`. */
+  auditFrom = 0;
+  auditTo = 0;
+  /** Where the kernel read the block: keys to its name and lasting fields, and to all but its figures. Else `NONE`. */
+  headKey = 0;
+  shapeKey = 0;
+  /** Milliseconds since midnight. */
+  startClock = 0;
   private dateAt = 0;
-  private startClock = 0;
   private depth = 0;
   private cursorMs = 0.5;
 
@@ -107,14 +117,21 @@ export class TraceBlock {
     );
   }
 
-  /** `from` must be at `Trace[id]: "`. */
-  read({ text, codes }: Chunk, from: number, to: number): this {
+  /** Empties the block. */
+  begin({ text, codes }: Chunk): void {
     this.text = text;
     this.codes = codes;
+    this.count = this.depth = this.cursorMs = 0;
+    this.headKey = this.shapeKey = NONE;
+  }
+
+  /** `from` must be at `Trace[id]: "`. */
+  read(chunk: Chunk, from: number, to: number): this {
+    const { codes } = chunk;
+    this.begin(chunk);
     this.idFrom = from + MARKER.length;
     this.idTo = this.idFrom;
     while (isDigit(codes[this.idTo])) this.idTo++;
-    this.count = this.depth = this.cursorMs = 0;
     this.endLine = -1;
     const width = this.idTo + 3 - from;
     const end = this.readEnd(from + width, trimmedEnd(codes, from, to), width);
@@ -188,6 +205,16 @@ export class TraceBlock {
     head.line = line;
     head.startMs = 0;
     this.readName(head, from, this.dateAt < 0 ? to : this.dateAt - 1);
+    this.readAuditId();
+  }
+
+  private readAuditId(): void {
+    const { fieldsFrom, fieldsTo } = this.head;
+    const fields = this.text.slice(fieldsFrom, fieldsTo);
+    const key = fields.indexOf(ID_KEY);
+    const comma = fields.indexOf(',', key);
+    this.auditFrom = key < 0 ? NONE : fieldsFrom + key + ID_KEY.length;
+    this.auditTo = key < 0 ? NONE : comma < 0 ? fieldsTo : fieldsFrom + comma;
   }
 
   private readLine(line: number, after: number, to: number): void {
@@ -210,9 +237,16 @@ export class TraceBlock {
     const duration = lastBefore(codes, Char.Space, quote, hasClock ? to - CLOCK_WIDTH : to);
     const ms = durationAt(codes, duration + 1);
     if (Number.isNaN(ms) || this.count === MAX_ITEMS) return;
-    const item = this.nextItem(line, isStep, depth, ms);
+    const item = this.addItem(isStep, depth, ms);
+    item.line = line;
     this.readName(item, quote, duration);
-    const clock = hasClock ? clockAt(codes, to - CLOCK_WIDTH + 2) - this.startClock : NaN;
+    this.place(item, hasClock ? clockAt(codes, to - CLOCK_WIDTH + 2) : NaN);
+  }
+
+  /** Gives the latest item its start. A step prints the time of day at its end, and a nested trace at its start. */
+  place(item: Item, msOfDay: number): void {
+    const { isStep, ms } = item;
+    const clock = msOfDay - this.startClock;
     const start = (clock < -ROUNDING_MS ? clock + DAY_MS : clock) - (isStep ? ms : 0);
     // In 1.19 to 1.21 the clocks are stuck at second 00. Nothing nests there, so steps follow each other.
     const fits = start >= -ROUNDING_MS && start + (isStep ? ms : 0) <= this.totalMs + ROUNDING_MS;
@@ -231,7 +265,8 @@ export class TraceBlock {
       this.totalMs = sinceStart;
       this.endLine = line;
     } else if (this.count < MAX_ITEMS) {
-      const item = this.nextItem(line, true, 0, durationAt(codes, second + 1) || 0);
+      const item = this.addItem(true, 0, durationAt(codes, second + 1) || 0);
+      item.line = line;
       const fields = text.slice(name, to).search(/ [\w-]+:/);
       item.startMs = Math.max(0, sinceStart - item.ms);
       item.nameFrom = name;
@@ -241,10 +276,9 @@ export class TraceBlock {
     }
   }
 
-  private nextItem(line: number, isStep: boolean, depth: number, ms: number): Item {
+  addItem(isStep: boolean, depth: number, ms: number): Item {
     if (this.count === this.items.length) this.items.push(new Item());
     const item = this.items[this.count++];
-    item.line = line;
     item.isStep = isStep;
     item.depth = depth;
     item.ms = Math.max(0, ms);

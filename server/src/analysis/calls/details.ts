@@ -11,8 +11,9 @@ import { TraceBlock } from '../../klog/trace';
 import type { Analysis } from '../analysis';
 
 import { Cause, Failure } from '../knowledge/terms';
-import { Attribution, blockTypeOf, errorOf } from '../log/attribution';
+import { Attribution } from '../log/attribution';
 import type { Log } from '../log/log';
+import { errorOf, shapeOf } from '../log/shape';
 import { webhookOf } from '../log/trace-marker';
 import { capitalized, clip, duration } from '../words';
 
@@ -110,9 +111,11 @@ export function detailsOf({ log, calls }: Analysis, call: number): Details {
 }
 
 export function stepsOf(trace: TraceBlock): Step[] {
-  const { meanings, ownMs, endMs } = attribution.read(trace, blockTypeOf(trace.name));
+  const shape = shapeOf(trace);
+  const { meanings, causes } = shape;
+  const { ownMs, endMs } = attribution.read(trace, shape);
   return trace.items.slice(0, trace.count).map((item, i) => {
-    const cause = meanings[i]?.cause ?? Cause.Unknown;
+    const cause = causes[i];
     const webhook =
       cause === Cause.Webhook && !item.isStep ? ` ${webhookOf(trace.text.slice(item.fieldsFrom, item.fieldsTo))}` : '';
     return {

@@ -1,5 +1,6 @@
 // Finds the row of the landmarks or the catalogue that a message belongs to.
-import { type Bytes, Char, escapeRegExp } from '../../input/source';
+import { Char } from '../../input/char';
+import { type Bytes, escapeRegExp } from '../../input/source';
 import { CATALOGUE } from './catalogue';
 import { LANDMARKS, LEASE } from './landmarks';
 import type { Topic } from './terms';

@@ -1,145 +1,73 @@
 // Where the time of one Trace block went. Steps overlap and nested traces overstate their length,
 // so each moment goes to the one item that says most about it.
-import type { Bytes } from '../../input/source';
-import { Memo } from '../../klog/memo';
 import { type Item, MAX_ITEMS, type TraceBlock } from '../../klog/trace';
-import { HANDLER, type Meaning, partMeaning, stepMeaning } from '../knowledge/steps';
-import { Cause, CAUSE_NAMES, Failure } from '../knowledge/terms';
-
-import { Role } from './columns';
+import { Cause, CAUSE_NAMES } from '../knowledge/terms';
+import { Rank, type Shape } from './shape';
 
 /** A cause must explain this much of a call. */
 export const CAUSE_SHARE = 0.4;
 
-enum Rank {
-  VagueStep = 1,
-  VagueSpan,
-  OuterStep,
-  Span,
-  VagueInnerStep,
-  WebhookSpan,
-  ResponseStep,
-  InnerStep,
-}
-
-/** What a block's name says about it. */
-export interface BlockType {
-  role: Role;
-  /** If it is a part of a request. */
-  meaning: Meaning | undefined;
-  isGet: boolean;
-}
-
-export function blockTypeOf(name: Bytes): BlockType {
-  const meaning = partMeaning(name);
-  return {
-    role: HANDLER.test(name) ? Role.Handler : meaning ? Role.Part : Role.Work,
-    meaning,
-    isGet: name.startsWith('Get'),
-  };
-}
-
-const LOWER_L = 'l'.charCodeAt(0);
-const ERROR_FIELD = /(?:^|,)err(?:or)?:(?!<nil>)(.*)/;
-
-export function failureOf(error: Bytes): Failure {
-  if (error.includes('failed calling webhook')) return Failure.Webhook;
-  if (error.includes('etcdserver: ') && !error.includes('too large')) return Failure.Etcd;
-  return /deadline exceeded|Timeout: |context canceled/.test(error) ? Failure.Timeout : Failure.Error;
-}
-
-/** The error of a step that failed, which may be empty. */
-export function errorOf({ text, codes }: TraceBlock, item: Item): Bytes | undefined {
-  const error =
-    item.fieldsTo > item.fieldsFrom ? ERROR_FIELD.exec(text.slice(item.fieldsFrom, item.fieldsTo))?.[1] : undefined;
-  return (
-    error ??
-    (item.isStep && codes[item.nameTo - 3] === LOWER_L && text.endsWith(' failed', item.nameTo) ? '' : undefined)
-  );
-}
-
-export function rankOf({ isStep, depth }: Pick<Item, 'isStep' | 'depth'>, cause: Cause): Rank {
-  if (!isStep) return cause === Cause.Webhook ? Rank.WebhookSpan : cause === Cause.Unknown ? Rank.VagueSpan : Rank.Span;
-  if (cause === Cause.Unknown) return depth > 0 ? Rank.VagueInnerStep : Rank.VagueStep;
-  return depth > 0 ? Rank.InnerStep : cause === Cause.Response ? Rank.ResponseStep : Rank.OuterStep;
-}
-
 /** Reused from block to block, as `TraceBlock` is. */
 export class Attribution {
-  readonly meanings: (Meaning | undefined)[] = [];
   /** The time that went to each item and to no other. */
   readonly ownMs = new Float64Array(MAX_ITEMS);
   /** Where each item really ended. */
   readonly endMs = new Float64Array(MAX_ITEMS);
   cause = Cause.Unknown;
   causeMs = 0.5;
-  failure = Failure.None;
-  hasOwnStep = false;
   /** The item that names the slowest webhook. */
   webhook: Item | undefined;
-  private readonly ranks = new Uint8Array(MAX_ITEMS);
   private readonly byCause = new Float64Array(CAUSE_NAMES.length);
-  private readonly parts = new Memo(partMeaning);
-  private readonly stepsOfGet = new Memo((name) => stepMeaning(name, 'Get'));
-  private readonly otherSteps = new Memo((name) => stepMeaning(name, ''));
 
-  read(trace: TraceBlock, { meaning: own, isGet }: BlockType): this {
-    this.describe(trace, isGet);
-    const unclaimedMs = this.share(trace);
-    const { byCause } = this;
+  read(trace: TraceBlock, shape: Shape): this {
+    const { byCause, endMs, ownMs } = this;
+    const { items, count, totalMs } = trace;
+    const { meaning, causes } = shape;
+    for (let i = 0; i < count; i++) endMs[i] = Math.min(items[i].startMs + items[i].ms, totalMs);
+    this.webhook = meaning?.cause === Cause.Webhook ? trace.head : undefined;
+    if (shape.hasWebhook) {
+      this.endWebhooks(trace, shape);
+      this.webhook ??= this.slowestWebhook(trace, shape);
+    }
+    const unclaimedMs = this.share(trace, shape);
     for (let cause = 0; cause < byCause.length; cause++) byCause[cause] = 0;
-    for (let i = 0; i < trace.count; i++) byCause[this.meanings[i]?.cause ?? Cause.Unknown] += this.ownMs[i];
-    if (own) byCause[own.cause] += unclaimedMs;
-    if (own?.cause === Cause.Webhook) this.webhook = trace.head;
+    for (let i = 0; i < count; i++) byCause[causes[i]] += ownMs[i];
+    if (meaning) byCause[meaning.cause] += unclaimedMs;
     let best = Cause.Etcd;
     for (let cause = best + 1; cause < byCause.length; cause++) if (byCause[cause] > byCause[best]) best = cause;
     this.causeMs = byCause[best];
-    this.cause = this.causeMs > 0 && this.causeMs >= trace.totalMs * CAUSE_SHARE ? best : Cause.Unknown;
+    this.cause = this.causeMs > 0 && this.causeMs >= totalMs * CAUSE_SHARE ? best : Cause.Unknown;
     return this;
   }
 
-  private describe(trace: TraceBlock, isGet: boolean): void {
-    const { text, codes, items, count } = trace;
-    const steps = isGet ? this.stepsOfGet : this.otherSteps;
-    let openWebhook = -1;
-    let hasWebhook = false;
-    this.failure = Failure.None;
-    this.hasOwnStep = false;
-    this.webhook = undefined;
-    for (let i = 0; i < count; i++) {
+  private endWebhooks({ items, count }: TraceBlock, { causes }: Shape): void {
+    const { endMs } = this;
+    for (let i = 0, open = -1; i < count; i++) {
       const item = items[i];
-      const meaning = (item.isStep ? steps : this.parts).get(text, codes, item.nameFrom, item.nameTo);
-      const cause = meaning?.cause ?? Cause.Unknown;
-      this.meanings[i] = meaning;
-      this.ranks[i] = rankOf(item, cause);
-      this.endMs[i] = Math.min(item.startMs + item.ms, trace.totalMs);
-      this.hasOwnStep ||= item.isStep && item.depth === 0;
-      if (openWebhook >= 0 && item.depth <= items[openWebhook].depth) {
+      if (open >= 0 && item.depth <= items[open].depth) {
         // Webhooks are called one after another, or all at once: a later one's start ends this one.
-        if (!item.isStep && item.startMs > items[openWebhook].startMs + 100) {
-          this.endMs[openWebhook] = Math.min(this.endMs[openWebhook], item.startMs);
-        }
-        openWebhook = -1;
+        if (!item.isStep && item.startMs > items[open].startMs + 100) endMs[open] = Math.min(endMs[open], item.startMs);
+        open = -1;
       }
-      hasWebhook ||= cause === Cause.Webhook;
-      if (cause === Cause.Webhook && !item.isStep) openWebhook = i;
-      else if (cause === Cause.Webhook && openWebhook >= 0) this.endMs[openWebhook] = this.endMs[i];
-      const error = item.isStep ? errorOf(trace, item) : undefined;
-      if (error !== undefined) this.failure = Math.max(this.failure, failureOf(error));
+      if (causes[i] === Cause.Webhook && !item.isStep) open = i;
+      else if (causes[i] === Cause.Webhook && open >= 0) endMs[open] = endMs[i];
     }
-    if (hasWebhook) this.findSlowestWebhook(trace);
   }
 
-  private findSlowestWebhook({ items, count }: TraceBlock): void {
-    for (let i = 0, webhookMs = -1; i < count; i++) {
+  private slowestWebhook({ items, count }: TraceBlock, { ranks }: Shape): Item | undefined {
+    let slowest: Item | undefined;
+    for (let i = 0, slowestMs = -1; i < count; i++) {
       const ms = this.endMs[i] - items[i].startMs;
-      if (this.ranks[i] === Rank.WebhookSpan && ms > webhookMs) [webhookMs, this.webhook] = [ms, items[i]];
+      if (ranks[i] !== Rank.WebhookSpan || ms <= slowestMs) continue;
+      slowest = items[i];
+      slowestMs = ms;
     }
+    return slowest;
   }
 
   /** Walks through the block from one item's edge to the next. Returns the time that no item covers. */
-  private share({ items, count, totalMs }: TraceBlock): number {
-    const { ownMs, endMs, ranks } = this;
+  private share({ items, count, totalMs }: TraceBlock, { ranks }: Shape): number {
+    const { ownMs, endMs } = this;
     let unclaimed = 0;
     for (let i = 0; i < count; i++) ownMs[i] = 0;
     for (let now = 0; now < totalMs;) {

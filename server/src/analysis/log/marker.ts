@@ -1,21 +1,20 @@
-import type { Bytes, Chunk } from '../../input/source';
-import { AccessGlance, readAccess } from '../../klog/access';
+import type { Bytes } from '../../input/source';
+import { readAccess } from '../../klog/access';
 import { readAuditEvent } from '../../klog/audit';
 import { auditHashIn, auditHashOf, auditIdsIn } from '../../klog/audit-id';
 import type { RecordText } from '../../klog/draft';
-import { Memo } from '../../klog/memo';
-
+import { AccessGlance, ByKey } from '../../klog/glance';
 import type { RecordIndex } from '../../klog/record-index';
 import { Kind, Severity } from '../../klog/records';
 import { isHealthCheck, type Request, requestOfError } from '../../klog/request';
 import type { RecordSink } from '../../klog/scanner';
 import type { TraceBlock } from '../../klog/trace';
-import type { TraceGlance } from '../../klog/trace-glance';
 import { LAYERS } from '../knowledge/steps';
 import { Cause, Failure } from '../knowledge/terms';
 import { mayHaveTopic, MESSAGE_HEAD_BYTES, subjectOf, topicOf, TOPICS } from '../knowledge/topics';
-import { CAUSE_SHARE, failureOf } from './attribution';
+import { CAUSE_SHARE } from './attribution';
 import { type Evidence, type MarkedRecords, Role } from './columns';
+import { failureOf } from './shape';
 import { clientKey, type Target, targetOf, type Vocabulary } from './target';
 import { TraceMarker } from './trace-marker';
 
@@ -31,8 +30,7 @@ export class Marker implements RecordSink {
   private readonly records: MarkedRecords;
   private readonly traces: TraceMarker;
   private readonly glance = new AccessGlance();
-  private readonly addresses = new Memo((address) => address.replace(/^\[|\]$/g, ''));
-  private readonly agents = new Memo((agent) => ({ agent, address: '\n', client: 0 }));
+  private readonly clients = new ByKey<number>();
 
   constructor(
     private readonly index: RecordIndex<MarkedRecords>,
@@ -52,15 +50,6 @@ export class Marker implements RecordSink {
   trace(record: number, trace: TraceBlock): void {
     const row = this.addRow(record, Role.Handler);
     this.aim(row, this.traces.mark(record, row, trace));
-  }
-
-  suffices(chunk: Chunk, glance: TraceGlance): boolean {
-    return this.traces.suffices(chunk, glance);
-  }
-
-  glanced(record: number, chunk: Chunk, glance: TraceGlance): void {
-    const row = this.addRow(record, Role.Handler);
-    this.aim(row, this.traces.markGlance(record, row, chunk, glance));
   }
 
   forget(record: number): void {
@@ -97,35 +86,34 @@ export class Marker implements RecordSink {
     }
   }
 
-  private access(draft: RecordText): void {
-    const { records, glance } = this;
-    const { record, text, codes, message, to } = draft;
-    if (
-      glance.read(draft, message, to) &&
-      glance.latencyMs < SLOW_MS &&
-      (glance.status < TOO_MANY_REQUESTS || text.startsWith('/readyz', glance.uriFrom))
-    ) {
-      const last = this.agents.get(text, codes, glance.agentFrom, glance.agentTo);
-      const address = this.addresses.get(text, codes, glance.addressFrom, glance.addressTo);
-      if (last.address !== address) {
-        last.client = this.vocabulary.clients.idOf(clientKey(last.agent, address));
-        last.address = address;
-      }
-      records.client[record] = last.client;
+  private access({ record, text, codes, message, to }: RecordText): void {
+    const { records, glance, clients } = this;
+    const isGlanced = glance.read(codes, message, to);
+    const client = isGlanced ? clients.get(glance.clientKey) : undefined;
+    const isUneventful =
+      (glance.latencyMs < SLOW_MS || glance.isWatch) &&
+      (glance.status < TOO_MANY_REQUESTS || (glance.status >= 500 && text.startsWith('/readyz', glance.uriFrom)));
+    if (client !== undefined && isUneventful) {
+      records.client[record] = client;
       records.status[record] = glance.status;
       records.auditHash[record] = auditHashIn(codes, glance.idFrom, glance.idTo);
-      return;
-    }
-    const line = text.slice(message, to);
+    } else if (this.readAccess(record, text.slice(message, to)) && isGlanced)
+      clients.set(glance.clientKey, records.client[record]);
+  }
+
+  /** False if the line is damaged. */
+  private readAccess(record: number, line: Bytes): boolean {
+    const { records } = this;
     const access = readAccess(line);
-    if (!access) return;
+    if (!access) return false;
     this.noteAuditId(record, line.split(' srcIP=', 1)[0]);
     if (access.status === TOO_MANY_REQUESTS)
       records.subject[record] = this.vocabulary.subjects.idOf(access.priorityLevel);
     const row = this.outcome(record, Role.Access, access.request, access.latencyMs, access.status);
-    if (row < 0) return;
+    if (row < 0) return true;
     if (line.includes('failed calling webhook')) this.evidence.failure[row] = Failure.Webhook;
     if (access.executionMs < access.latencyMs) this.blame(row, Cause.Apiserver, access.latencyMs - access.executionMs);
+    return true;
   }
 
   private audit(record: number, json: Bytes): void {

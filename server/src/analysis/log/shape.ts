@@ -1,0 +1,95 @@
+// What a Trace block says apart from its figures. Thousands of blocks share one shape.
+import type { Bytes } from '../../input/source';
+import { Memo } from '../../klog/memo';
+import type { Item, TraceBlock } from '../../klog/trace';
+import { HANDLER, type Meaning, partMeaning, stepMeaning } from '../knowledge/steps';
+import { Cause, Failure } from '../knowledge/terms';
+import { Role } from './columns';
+
+/** How much an item says about the moments that it covers. */
+export enum Rank {
+  VagueStep = 1,
+  VagueSpan,
+  OuterStep,
+  Span,
+  VagueInnerStep,
+  WebhookSpan,
+  ResponseStep,
+  InnerStep,
+}
+
+export interface Shape {
+  role: Role;
+  /** If the block is a part of a request. */
+  meaning: Meaning | undefined;
+  /** By item. */
+  meanings: (Meaning | undefined)[];
+  causes: Cause[];
+  ranks: Rank[];
+  failure: Failure;
+  hasOwnStep: boolean;
+  hasWebhook: boolean;
+}
+
+const LOWER_L = 'l'.charCodeAt(0);
+const ERROR_FIELD = /(?:^|,)err(?:or)?:(?!<nil>)(.*)/;
+
+const blockTypes = new Memo((name) => {
+  const meaning = partMeaning(name);
+  const role = HANDLER.test(name) ? Role.Handler : meaning ? Role.Part : Role.Work;
+  return { role, meaning, isGet: name.startsWith('Get') };
+});
+const parts = new Memo(partMeaning);
+const stepsOfGet = new Memo((name) => stepMeaning(name, 'Get'));
+const otherSteps = new Memo((name) => stepMeaning(name, ''));
+
+export function failureOf(error: Bytes): Failure {
+  if (error.includes('failed calling webhook')) return Failure.Webhook;
+  if (error.includes('etcdserver: ') && !error.includes('too large')) return Failure.Etcd;
+  return /deadline exceeded|Timeout: |context canceled/.test(error) ? Failure.Timeout : Failure.Error;
+}
+
+/** The error of a step that failed, which may be empty. */
+export function errorOf({ text, codes }: TraceBlock, item: Item): Bytes | undefined {
+  const error =
+    item.fieldsTo > item.fieldsFrom ? ERROR_FIELD.exec(text.slice(item.fieldsFrom, item.fieldsTo))?.[1] : undefined;
+  return (
+    error ??
+    (item.isStep && codes[item.nameTo - 3] === LOWER_L && text.endsWith(' failed', item.nameTo) ? '' : undefined)
+  );
+}
+
+function rankOf({ isStep, depth }: Item, cause: Cause): Rank {
+  if (!isStep) return cause === Cause.Webhook ? Rank.WebhookSpan : cause === Cause.Unknown ? Rank.VagueSpan : Rank.Span;
+  if (cause === Cause.Unknown) return depth > 0 ? Rank.VagueInnerStep : Rank.VagueStep;
+  return depth > 0 ? Rank.InnerStep : cause === Cause.Response ? Rank.ResponseStep : Rank.OuterStep;
+}
+
+export function shapeOf(trace: TraceBlock): Shape {
+  const { text, codes, head, items, count } = trace;
+  const { role, meaning, isGet } = blockTypes.get(text, codes, head.nameFrom, head.nameTo);
+  const steps = isGet ? stepsOfGet : otherSteps;
+  const shape: Shape = {
+    role,
+    meaning,
+    meanings: [],
+    causes: [],
+    ranks: [],
+    failure: Failure.None,
+    hasOwnStep: false,
+    hasWebhook: false,
+  };
+  for (let i = 0; i < count; i++) {
+    const item = items[i];
+    const own = (item.isStep ? steps : parts).get(text, codes, item.nameFrom, item.nameTo);
+    const cause = own?.cause ?? Cause.Unknown;
+    shape.meanings.push(own);
+    shape.causes.push(cause);
+    shape.ranks.push(rankOf(item, cause));
+    shape.hasOwnStep ||= item.isStep && item.depth === 0;
+    shape.hasWebhook ||= cause === Cause.Webhook;
+    const error = item.isStep ? errorOf(trace, item) : undefined;
+    if (error !== undefined) shape.failure = Math.max(shape.failure, failureOf(error));
+  }
+  return shape;
+}

@@ -1,0 +1,41 @@
+// The few parts of a modern access line that every one is counted by. `../access.ts` reads such a line in full.
+import { Char } from '../../input/char';
+import { addToKey, beginKey, endKey } from './keys';
+import { NONE, Slot } from './memory';
+import { beforeDigits, byteAt, find, has, numberIn, put } from './text';
+
+/** The start of the value that follows the one at `from`, if `seam` stands between them. Else `NONE`. */
+function nextValue(from: i32, seam: string, to: i32): i32 {
+  if (from == NONE) return NONE;
+  const quote = find(Char.Quote, from, to);
+  return byteAt(quote - 1) != Char.Backslash && has(quote, seam) ? quote + seam.length : NONE;
+}
+
+/** False if the message is not of the usual form. */
+export function readAccess(from: i32, to: i32): boolean {
+  const start = '"HTTP" verb="';
+  const beforeId = '" audit-ID="';
+  const beforeAddress = '" srcIP="';
+  if (!has(from, start) || !has(to - 9, ' resp=000')) return false;
+  const uri = nextValue(from + start.length, '" URI="', to);
+  const latency = nextValue(uri, '" latency="', to);
+  const agent = nextValue(latency, '" userAgent="', to);
+  const id = nextValue(agent, beforeId, to);
+  const address = nextValue(id, beforeAddress, to);
+  if (address == NONE) return false;
+  const addressEnd = find(Char.Quote, address, to);
+  const colon = beforeDigits(addressEnd) - 1;
+  if (addressEnd == to || !has(colon, ':0')) return false;
+  put(Slot.IsWatch, i32(has(from + start.length, 'WATCH"')));
+  put(Slot.UriFrom, uri);
+  put(Slot.Duration, latency);
+  put(Slot.IdFrom, id);
+  put(Slot.IdTo, address - beforeAddress.length);
+  put(Slot.Status, numberIn(to - 3, to));
+  beginKey();
+  addToKey(agent, id - beforeId.length, 0);
+  addToKey(address, colon, 0);
+  const key = endKey();
+  put(Slot.ClientKey, key);
+  return key != NONE;
+}

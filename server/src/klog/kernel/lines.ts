@@ -1,0 +1,78 @@
+// Where lines end and begin: at line breaks, under a prefix, or at the spaces that a flattened log has in their place.
+import { Char } from '../../input/char';
+import { startOfHeader } from './header';
+import { ANY_DIGITS, NONE, TEMPLATE } from './memory';
+import {
+  afterDigits,
+  beforeDigits,
+  breakLanes,
+  byteAt,
+  digitLanes,
+  firstLane,
+  has,
+  isDigitAt,
+  lanesOf,
+  VECTOR_BYTES,
+  vectorAt,
+} from './text';
+
+export const MARKER = 'Trace[';
+
+/** The next line break, or bracket after a digit, which is how both a header and a Trace's marker end. */
+function nextStop(from: i32): i32 {
+  let at = from;
+  let lane = 0;
+  do {
+    const bytes = vectorAt(at);
+    const brackets = v128.and(lanesOf(bytes, Char.CloseBracket), digitLanes(vectorAt(at - 1)));
+    lane = firstLane(v128.or(breakLanes(bytes), brackets));
+    at += VECTOR_BYTES;
+  } while (lane >= VECTOR_BYTES);
+  return at - VECTOR_BYTES + lane;
+}
+
+function startOfMarker(bracket: i32): i32 {
+  const start = beforeDigits(bracket) - MARKER.length;
+  return byteAt(bracket + 1) == Char.Colon && has(start, MARKER) ? start : NONE;
+}
+
+/** The break or the space that ends the line. `NONE` if another line starts within it where none may. */
+export function endOfLine(from: i32, isFlattened: boolean, isInBlock: boolean): i32 {
+  let stop = nextStop(from);
+  for (; byteAt(stop) == Char.CloseBracket; stop = nextStop(stop + 1)) {
+    const start = max(isInBlock ? startOfMarker(stop) : NONE, startOfHeader(stop));
+    if (start != NONE) return isFlattened && start > from && byteAt(start - 1) == Char.Space ? start - 1 : NONE;
+  }
+  return isFlattened || byteAt(stop - 1) == Char.Space ? NONE : stop;
+}
+
+/** The start of the line after the one that ends at `to`. A lone CR gives `NONE`. */
+export function nextLine(to: i32): i32 {
+  if (byteAt(to) != Char.Return) return to + 1;
+  return byteAt(to + 1) == Char.Newline ? to + 2 : NONE;
+}
+
+/** Where the text starts on the line at `from`, if its prefix fits the template. Else `NONE`. */
+export function afterPrefix(from: i32, templateLength: i32): i32 {
+  let at = from;
+  for (let i = 0; i < templateLength; i++) {
+    const wanted = i32(load<u8>(TEMPLATE + i));
+    if (wanted == ANY_DIGITS ? !isDigitAt(at) : byteAt(at) != wanted) return NONE;
+    at = wanted == ANY_DIGITS ? afterDigits(at) : at + 1;
+  }
+  return at;
+}
+
+/** Whether a flattened record holds what `NEXT_LINE` in `../flattened.ts` takes for the start of a foreign line. */
+export function hidesForeignLine(from: i32, to: i32): boolean {
+  for (let at = from; at < to;) {
+    const bytes = vectorAt(at);
+    const colons = v128.and(lanesOf(bytes, Char.Colon), lanesOf(vectorAt(at + 1), Char.Space));
+    const lane = firstLane(v128.or(colons, lanesOf(bytes, Char.OpenBrace)));
+    const stop = at + lane;
+    const isHit = lane < VECTOR_BYTES && stop < to;
+    if (isHit && (has(stop, '{"level":"') || has(stop - 5, 'panic: ') || has(stop - 7, 'SIGQUIT: '))) return true;
+    at += min(lane + 1, VECTOR_BYTES);
+  }
+  return false;
+}

@@ -1,0 +1,80 @@
+// The ordinary record: whole, in one stream, with the next header right behind it.
+import { Char } from '../../input/char';
+import { readBlock } from './block';
+import { endOfHeader, isSqueezed, putHeader } from './header';
+import { afterPrefix, endOfLine, hidesForeignLine, MARKER, nextLine } from './lines';
+import { LINES, MAX_LINES, NONE, Slot } from './memory';
+import { afterDigits, byteAt, firstOtherLane, has, isDigitAt, put, VECTOR_BYTES, vectorAt } from './text';
+
+// The record being read: how its lines are set apart, how many it has so far, and the end of the last.
+let templateLength = 0;
+let isFlattened = false;
+let lines = 0;
+let to = 0;
+
+/** Notes the line at `from`, searching its end from `rest`. Like the next two, returns the next line's text, or `NONE`. */
+function takeLine(from: i32, rest: i32, isInBlock: boolean): i32 {
+  to = endOfLine(rest, isFlattened, isInBlock);
+  if (to == NONE || byteAt(to - 1) == Char.Space) return NONE;
+  if (lines < MAX_LINES) {
+    store<i32>(LINES + 8 * lines, from);
+    store<i32>(LINES + 8 * lines + 4, to);
+  }
+  lines++;
+  const next = nextLine(to);
+  return next == NONE ? NONE : afterPrefix(next, templateLength);
+}
+
+function takeBlock(from: i32, message: i32, width: i32): i32 {
+  let next = takeLine(from, message + width, true);
+  while (next != NONE && !has(to - 5, '] END')) {
+    // The marker's first bytes are the same in all blocks.
+    const id = vectorAt(message + width - min(width, VECTOR_BYTES));
+    const same = firstOtherLane(i8x16.eq(id, vectorAt(next + width - min(width, VECTOR_BYTES))));
+    next = has(next, MARKER) && same >= min(width, VECTOR_BYTES) ? takeLine(next, next + width, true) : NONE;
+  }
+  return lines > 1 ? next : NONE;
+}
+
+/** A message goes on in the lines of a `key=<` value, and in the items of a health check's list. */
+function takeMessage(from: i32, message: i32): i32 {
+  let next = takeLine(from, message, false);
+  let isInValue = false;
+  while (next != NONE && !isFlattened && templateLength == 0) {
+    isInValue = isInValue || has(to - 2, '=<');
+    const isOfValue: boolean = isInValue && (byteAt(next) == Char.Tab || has(next, ' >'));
+    if (!isOfValue && !has(next, '[+]') && !has(next, '[-]')) break;
+    isInValue = isOfValue && byteAt(next) == Char.Tab;
+    next = takeLine(next, next, true);
+  }
+  return next;
+}
+
+/** The length of the `Trace[id]: ` that starts a block, or 0. */
+function markerWidthAt(message: i32): i32 {
+  const id = message + MARKER.length;
+  return has(message, MARKER) && isDigitAt(id) && has(afterDigits(id), ']: "') ? afterDigits(id) + 3 - message : 0;
+}
+
+/** Reads the record whose text starts at `from`. Returns the next record's line, or `NONE` if this one is not ordinary. */
+export function readRecord(from: i32, prefixLength: i32): i32 {
+  const bracket = endOfHeader(from);
+  if (bracket == NONE || byteAt(bracket + 1) != Char.Space) return NONE;
+  templateLength = prefixLength;
+  isFlattened = isSqueezed(from);
+  lines = 0;
+  const message = bracket + 2;
+  const width = markerWidthAt(message);
+  const next = width > 0 ? takeBlock(from, message, width) : takeMessage(from, message);
+  if (next == NONE || endOfHeader(next) == NONE) return NONE;
+  if (isFlattened ? templateLength > 0 || hidesForeignLine(bracket, to) : templateLength > 0 && lines > MAX_LINES)
+    return NONE;
+  putHeader(from, bracket);
+  put(Slot.To, to);
+  put(Slot.NextFrom, next);
+  put(Slot.Lines, lines);
+  put(Slot.LineFeeds, isFlattened ? 0 : lines);
+  put(Slot.IsBlock, i32(width > 0));
+  if (width > 0) put(Slot.Items, readBlock(message, width, lines) ? lines - 2 : NONE);
+  return nextLine(to);
+}
