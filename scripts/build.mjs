@@ -15,6 +15,17 @@ const lazyCommands = {
   },
 };
 
+/** commander can start other programs. Ours never does, and loading that module takes as long as reading 3 MB. */
+const noChildProcess = {
+  name: 'no-child-process',
+  setup(bundle) {
+    bundle.onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
+      importer.includes('commander') ? { path, namespace: 'unused' } : undefined,
+    );
+    bundle.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: 'module.exports = {}' }));
+  },
+};
+
 /** The licences of the packages that were bundled. */
 function notices(results) {
   const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
@@ -53,7 +64,7 @@ const results = await Promise.all([
     target: 'node20',
     external: ['vscode'],
     supported: { 'dynamic-import': false },
-    plugins: [lazyCommands],
+    plugins: [lazyCommands, noChildProcess],
     entryPoints: {
       cli: 'server/src/cli/launch.ts',
       main: 'server/src/cli/main.ts',

@@ -4,7 +4,6 @@ import { openSync, unlinkSync, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline, Readable } from 'node:stream';
-import { constants, createGunzip } from 'node:zlib';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { findRecord } from '../input/anchors';
 import { MAX_SEARCHED_BYTES, MAX_SOURCE_BYTES } from './refusal';
@@ -38,6 +37,7 @@ async function peek(chunks: Chunks): Promise<[Buffer, Chunks]> {
 async function* unpacked(input: Chunks, onCut: () => void): Chunks {
   const [head, chunks] = await peek(input);
   if (!isGzip(head)) return yield* chunks;
+  const { constants, createGunzip } = await import('node:zlib');
   const gunzip = createGunzip({ chunkSize: 256 * 1024, flush: constants.Z_SYNC_FLUSH });
   pipeline(Readable.from(chunks), gunzip, () => undefined);
   // 'data' gives all that was unpacked before an error; the stream's own iterator would drop some.

@@ -4,8 +4,9 @@ import { Char } from '../input/char';
 import type { Raw } from '../input/mapped';
 import { endOfPrefix, MAX_PREFIX_BYTES, type Prefix, templateOf } from '../input/prefix';
 import { isAccessAt } from './access';
+import { ByHash } from './by-hash';
 import type { RecordText } from './draft';
-import { ByKey, fillBlock, kernel, lineEdges, loadChunk, loadTemplate, slots } from './glance';
+import { fillBlock, kernel, lineEdges, loadChunk, loadTemplate, slots } from './glance';
 import { Header, severityOf } from './header';
 import { ANY_DIGITS, NONE, Slot } from './kernel/memory';
 import type { RecordIndex } from './record-index';
@@ -23,7 +24,7 @@ export class Express {
   lines = 0;
   private readonly header = new Header();
   private readonly block = new TraceBlock();
-  private readonly sites = new ByKey<number>();
+  private readonly sites = new ByHash<number>(Slot.SiteHash);
   /** The record being taken. It doubles as the chunk. */
   private readonly record: RecordText = {
     record: 0,
@@ -52,13 +53,15 @@ export class Express {
       return false;
     if (kernel === undefined || severityOf(codes[from]) === undefined) return false;
     loadChunk(chunk);
-    if (kernel.endOfHeader(from) === NONE) return false;
+    const bracket = kernel.endOfHeader(from);
+    if (bracket === NONE) return false;
     const template = prefix ? templateOf(text.slice(at, from), String.fromCharCode(ANY_DIGITS)) : '';
     if (prefix) loadTemplate(template);
     this.templateLength = template.length;
     this.record.text = text;
     this.record.codes = codes;
     this.record.from = from;
+    this.record.message = bracket + 2;
     this.base = chunk.base;
     return true;
   }
@@ -69,8 +72,8 @@ export class Express {
     const { records } = this.index;
     let [knownPid, process] = [-1, 0];
     this.lines = 0;
-    for (let at = start; ; record.from = slots[Slot.NextFrom]) {
-      const next = kernel?.readRecord(record.from, this.templateLength) ?? NONE;
+    for (let at = start; ;) {
+      const next = kernel?.readRecord(record.from, record.message - 2, this.templateLength) ?? NONE;
       if (next === NONE || !this.readText()) return at;
       if (slots[Slot.Pid] !== knownPid) process = this.processOf((knownPid = slots[Slot.Pid]));
       const time = this.timeOfHeader();
@@ -78,12 +81,14 @@ export class Express {
       records.time[row] = time;
       records.severity[row] = this.header.severity;
       records.kind[row] = record.kind;
-      records.site[row] = this.sites.get(slots[Slot.SiteKey]) ?? this.learnSite();
+      records.site[row] = this.sites.get() ?? this.learnSite();
       records.process[row] = process;
       records.firstPiece[row] = this.storePieces();
       this.lines += slots[Slot.LineFeeds];
       if (record.kind === Kind.Trace) sink.trace(row, this.block);
       else sink.message(record);
+      record.from = slots[Slot.NextFrom];
+      record.message = slots[Slot.NextBracket] + 2;
       at = next;
     }
   }
@@ -91,7 +96,6 @@ export class Express {
   /** False if the record is not ordinary after all. */
   private readText(): boolean {
     const { record, header, block } = this;
-    record.message = slots[Slot.Message];
     record.to = slots[Slot.To];
     header.severity = severityOf(record.codes[record.from]) ?? Severity.Error;
     if (slots[Slot.IsBlock] === 0) {
@@ -116,7 +120,7 @@ export class Express {
 
   private learnSite(): number {
     const { text, message } = this.record;
-    return this.sites.set(slots[Slot.SiteKey], this.index.sites.idOf(text.slice(slots[Slot.SiteFrom], message - 2)));
+    return this.sites.set(this.index.sites.idOf(text.slice(slots[Slot.SiteFrom], message - 2)));
   }
 
   /** Returns the first. Without a prefix between them, the lines are one piece. */

@@ -2,13 +2,12 @@
 import kernelBytes from '../../../dist/kernel.wasm';
 import { Char } from '../input/char';
 import { type Bytes, type Chunk, codesOf } from '../input/source';
-import { durationAt } from './duration';
 import {
+  DURATION,
   ITEMS,
   ItemSlot,
   LINES,
   LOOSE_LINE,
-  MAX_KEYS,
   MAX_LINES,
   NONE,
   PADDING_BYTES,
@@ -23,7 +22,7 @@ import type { Item, TraceBlock } from './trace';
 interface Kernel {
   memory: WebAssembly.Memory;
   endOfHeader(at: number): number;
-  readRecord(from: number, templateLength: number): number;
+  readRecord(from: number, bracket: number, templateLength: number): number;
   readAccess(from: number, to: number): number;
 }
 
@@ -40,7 +39,8 @@ function started(): Kernel | undefined {
 export const kernel = started();
 const memory = kernel?.memory.buffer ?? new ArrayBuffer(TEXT);
 const bytes = new Uint8Array(memory);
-export const slots = new Int32Array(memory, SLOTS, (ITEMS - SLOTS) / 4);
+export const slots = new Int32Array(memory, SLOTS, (DURATION - SLOTS) / 4);
+const duration = new Float64Array(memory, DURATION, 1);
 export const lineEdges = new Int32Array(memory, LINES, 2 * MAX_LINES);
 const items = new Int32Array(memory, ITEMS, MAX_LINES * ItemSlot.Count);
 let loaded: Uint8Array | undefined;
@@ -69,15 +69,13 @@ function fillItem(item: Item, row: number): void {
 /** Fills in the block that `readRecord` has just read, as far as a scan needs it. False if it is not of the usual form. */
 export function fillBlock(block: TraceBlock, chunk: Chunk): boolean {
   const count = slots[Slot.Items];
-  const totalMs = count === NONE ? NaN : durationAt(chunk.codes, slots[Slot.Duration]);
-  if (!(totalMs >= 0)) return false;
+  if (count === NONE || Number.isNaN(duration[0])) return false;
   block.begin(chunk);
-  block.totalMs = totalMs;
+  block.totalMs = duration[0];
   block.startClock = slots[Slot.StartClock];
   block.auditFrom = slots[Slot.IdFrom];
   block.auditTo = slots[Slot.IdTo];
-  block.headKey = slots[Slot.HeadKey];
-  block.shapeKey = slots[Slot.ShapeKey];
+  block.isGlanced = true;
   fillItem(block.head, 0);
   for (let row = ItemSlot.Count; block.count < count; row += ItemSlot.Count) {
     const item = block.addItem(
@@ -93,14 +91,13 @@ export function fillBlock(block: TraceBlock, chunk: Chunk): boolean {
 
 /** What every access line is counted by. Nearly all are quick successes, and nothing more is ever asked of those. */
 export class AccessGlance {
+  /** NaN from a minute on. */
   latencyMs = 0.5;
   status = 0;
   isWatch = false;
   uriFrom = 0;
   idFrom = 0;
   idTo = 0;
-  /** Of its user agent and address. */
-  clientKey = 0;
 
   /** False if the line is not of the usual form; `readAccess` then reads it. */
   read(codes: Uint8Array, from: number, to: number): boolean {
@@ -108,30 +105,12 @@ export class AccessGlance {
     const shift = codes === loaded ? 0 : LOOSE_LINE - from;
     if (shift !== 0) copyText(codes.subarray(from, to), LOOSE_LINE);
     if (!kernel.readAccess(from + shift, to + shift)) return false;
-    this.latencyMs = durationAt(codes, slots[Slot.Duration] - shift);
+    this.latencyMs = duration[0];
     this.status = slots[Slot.Status];
     this.isWatch = slots[Slot.IsWatch] === 1;
     this.uriFrom = slots[Slot.UriFrom] - shift;
     this.idFrom = slots[Slot.IdFrom] - shift;
     this.idTo = slots[Slot.IdTo] - shift;
-    this.clientKey = slots[Slot.ClientKey];
-    return this.latencyMs >= 0;
-  }
-}
-
-/** What the text behind each of the kernel's recent keys was found to mean. */
-export class ByKey<T> {
-  private readonly keys = new Int32Array(MAX_KEYS).fill(NONE);
-  private readonly values = new Array<T | undefined>(MAX_KEYS).fill(undefined);
-
-  get(key: number): T | undefined {
-    const slot = key & (MAX_KEYS - 1);
-    return this.keys[slot] === key ? this.values[slot] : undefined;
-  }
-
-  set(key: number, value: T): T {
-    const slot = key & (MAX_KEYS - 1);
-    this.keys[slot] = key;
-    return (this.values[slot] = value);
+    return true;
   }
 }

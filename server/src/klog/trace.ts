@@ -92,9 +92,8 @@ export class TraceBlock {
   /** The header's audit-id, or `NONE`. */
   auditFrom = 0;
   auditTo = 0;
-  /** Where the kernel read the block: keys to its name and lasting fields, and to all but its figures. Else `NONE`. */
-  headKey = 0;
-  shapeKey = 0;
+  /** The kernel has just read it, and left its hashes. */
+  isGlanced = false;
   /** Milliseconds since midnight. */
   startClock = 0;
   private dateAt = 0;
@@ -122,7 +121,7 @@ export class TraceBlock {
     this.text = text;
     this.codes = codes;
     this.count = this.depth = this.cursorMs = 0;
-    this.headKey = this.shapeKey = NONE;
+    this.isGlanced = false;
   }
 
   /** `from` must be at `Trace[id]: "`. */

@@ -35,6 +35,17 @@ interface RunReport extends Place {
   longestWaits: { service: string; after: string | null; waitMs: number }[];
 }
 
+interface StallReport {
+  start: string;
+  end: string;
+  calls: number;
+  failed: number;
+  inferred: number;
+  worstMs: number;
+  cause: string;
+  webhook: string | null;
+}
+
 export interface Report {
   schemaVersion: number;
   files: string[];
@@ -45,16 +56,8 @@ export interface Report {
   auditEvents: number;
   skipped: (Place & { reason: string; count: number; message: string })[];
   runs: RunReport[];
-  stalls: {
-    start: string;
-    end: string;
-    calls: number;
-    failed: number;
-    inferred: number;
-    worstMs: number;
-    cause: string;
-    webhook: string | null;
-  }[];
+  /** Made as they are asked for: a large log has tens of thousands. */
+  stalls: Iterable<StallReport>;
   leases: { name: string; slowestRenewalMs: number; failedRenewals: number; lost: boolean; atRisk: boolean }[];
   clients: Traffic[];
   findings: (Place & {
@@ -110,6 +113,22 @@ function runReport(log: Log, run: Run): RunReport {
   };
 }
 
+function* stallReports({ stalls, log }: Analysis): Generator<StallReport> {
+  for (const { start, end, calls, failed, inferred, worstMs, cause, webhook } of stalls) {
+    const name = cause === Cause.Webhook ? log.subjects.textOf(webhook) || null : null;
+    yield {
+      start: stamp(start),
+      end: stamp(end),
+      calls,
+      failed,
+      inferred,
+      worstMs,
+      cause: CAUSE_NAMES[cause],
+      webhook: name,
+    };
+  }
+}
+
 export function reportOf(analysis: Analysis, verdict: Verdict): Report {
   const { log, span } = analysis;
   return {
@@ -124,16 +143,7 @@ export function reportOf(analysis: Analysis, verdict: Verdict): Report {
       return { reason, count, message, file: part.name, line: line + 1, column: character + 1 };
     }),
     runs: analysis.runs.all.map((run) => runReport(log, run)),
-    stalls: analysis.stalls.map((stall) => ({
-      start: stamp(stall.start),
-      end: stamp(stall.end),
-      calls: stall.calls,
-      failed: stall.failed,
-      inferred: stall.inferred,
-      worstMs: stall.worstMs,
-      cause: CAUSE_NAMES[stall.cause],
-      webhook: stall.cause === Cause.Webhook ? log.subjects.textOf(stall.webhook) || null : null,
-    })),
+    stalls: stallReports(analysis),
     leases: analysis.leases.map(({ name, slowestMs, failures, loss, atRisk }) => ({
       name,
       slowestRenewalMs: rounded(slowestMs),

@@ -2,8 +2,11 @@ import type { Bytes } from '../../input/source';
 import { readAccess } from '../../klog/access';
 import { readAuditEvent } from '../../klog/audit';
 import { auditHashIn, auditHashOf, auditIdsIn } from '../../klog/audit-id';
+import { ByHash } from '../../klog/by-hash';
 import type { RecordText } from '../../klog/draft';
-import { AccessGlance, ByKey } from '../../klog/glance';
+import { AccessGlance } from '../../klog/glance';
+import { Slot } from '../../klog/kernel/memory';
+import { Memo } from '../../klog/memo';
 import type { RecordIndex } from '../../klog/record-index';
 import { Kind, Severity } from '../../klog/records';
 import { isHealthCheck, type Request, requestOfError } from '../../klog/request';
@@ -23,6 +26,19 @@ export const SLOW_MS = 500;
 export const TOO_MANY_REQUESTS = 429;
 const GATEWAY_TIMEOUT = 504;
 
+/** What the columns hold of a message. */
+interface Gist {
+  topic: number;
+  subject: number;
+  auditHash: number;
+  /** Of the failed request that it names. */
+  target: Target | undefined;
+}
+
+function auditHashAmong(text: Bytes): number {
+  return text.includes('udit') ? auditHashOf(auditIdsIn(text).at(0)?.id ?? '') : 0;
+}
+
 /** Fills the analysis's columns as the scanner passes each record. */
 export class Marker implements RecordSink {
   /** For each append: the first evidence row that it took back, and the earliest time that those rows covered. */
@@ -30,7 +46,9 @@ export class Marker implements RecordSink {
   private readonly records: MarkedRecords;
   private readonly traces: TraceMarker;
   private readonly glance = new AccessGlance();
-  private readonly clients = new ByKey<number>();
+  private readonly clients = new ByHash<number>(Slot.ClientHash);
+  private readonly remarks = new Memo((message) => this.gistOf(message, false));
+  private readonly problems = new Memo((message) => this.gistOf(message, true));
 
   constructor(
     private readonly index: RecordIndex<MarkedRecords>,
@@ -66,30 +84,40 @@ export class Marker implements RecordSink {
     const { records, evidence } = this;
     const mayBeProblem = records.severity[record] !== Severity.Info || records.isJson[record] === 1;
     if (!mayBeProblem && !mayHaveTopic(codes, from)) return;
-    const message = text.slice(from, Math.min(to, from + MESSAGE_HEAD_BYTES));
-    const id = topicOf(message, mayBeProblem);
-    if (mayBeProblem || TOPICS[id].effect === 'namesRequest') this.noteAuditId(record, message);
-    if (id === 0) return;
-    const topic = TOPICS[id];
-    records.topic[record] = id;
-    if (topic.subject) records.subject[record] = this.vocabulary.subjects.idOf(subjectOf(topic, message));
-    if (topic.effect === 'failedClosed') {
+    const gists = mayBeProblem ? this.problems : this.remarks;
+    const gist = gists.get(text, codes, from, Math.min(to, from + MESSAGE_HEAD_BYTES));
+    const { effect, failure } = TOPICS[gist.topic];
+    records.topic[record] = gist.topic;
+    records.subject[record] = gist.subject;
+    records.auditHash[record] = gist.auditHash;
+    if (effect === 'failedClosed') {
       const row = this.addRow(record, Role.WebhookFailure);
       evidence.failure[row] = Failure.Webhook;
-      evidence.webhook[row] = records.subject[record];
-    } else if (topic.failure) {
+      evidence.webhook[row] = gist.subject;
+    } else if (failure) {
       const row = this.addRow(record, Role.Echo);
-      const request = requestOfError(message);
-      evidence.failure[row] = topic.failure;
-      if (topic.failure === Failure.Etcd) evidence.cause[row] = Cause.Etcd;
-      if (request) this.aim(row, targetOf(request, this.vocabulary));
+      evidence.failure[row] = failure;
+      if (failure === Failure.Etcd) evidence.cause[row] = Cause.Etcd;
+      if (gist.target) this.aim(row, gist.target);
     }
+  }
+
+  private gistOf(message: Bytes, mayBeProblem: boolean): Gist {
+    const id = topicOf(message, mayBeProblem);
+    const topic = TOPICS[id];
+    const request = topic.failure && topic.effect !== 'failedClosed' ? requestOfError(message) : undefined;
+    return {
+      topic: id,
+      subject: topic.subject ? this.vocabulary.subjects.idOf(subjectOf(topic, message)) : 0,
+      auditHash: mayBeProblem || topic.effect === 'namesRequest' ? auditHashAmong(message) : 0,
+      target: request && targetOf(request, this.vocabulary),
+    };
   }
 
   private access({ record, text, codes, message, to }: RecordText): void {
     const { records, glance, clients } = this;
     const isGlanced = glance.read(codes, message, to);
-    const client = isGlanced ? clients.get(glance.clientKey) : undefined;
+    const client = isGlanced ? clients.get() : undefined;
     const isUneventful =
       (glance.latencyMs < SLOW_MS || glance.isWatch) &&
       (glance.status < TOO_MANY_REQUESTS || (glance.status >= 500 && text.startsWith('/readyz', glance.uriFrom)));
@@ -97,8 +125,8 @@ export class Marker implements RecordSink {
       records.client[record] = client;
       records.status[record] = glance.status;
       records.auditHash[record] = auditHashIn(codes, glance.idFrom, glance.idTo);
-    } else if (this.readAccess(record, text.slice(message, to)) && isGlanced)
-      clients.set(glance.clientKey, records.client[record]);
+    } else if (this.readAccess(record, text.slice(message, to)) && isGlanced && client === undefined)
+      clients.set(records.client[record]);
   }
 
   /** False if the line is damaged. */
@@ -106,7 +134,7 @@ export class Marker implements RecordSink {
     const { records } = this;
     const access = readAccess(line);
     if (!access) return false;
-    this.noteAuditId(record, line.split(' srcIP=', 1)[0]);
+    records.auditHash[record] = auditHashAmong(line.split(' srcIP=', 1)[0]);
     if (access.status === TOO_MANY_REQUESTS)
       records.subject[record] = this.vocabulary.subjects.idOf(access.priorityLevel);
     const row = this.outcome(record, Role.Access, access.request, access.latencyMs, access.status);
@@ -148,10 +176,6 @@ export class Marker implements RecordSink {
     if (cause === Cause.Unknown || ms <= this.evidence.causeMs[row] || ms < this.evidence.ms[row] * CAUSE_SHARE) return;
     this.evidence.cause[row] = cause;
     this.evidence.causeMs[row] = ms;
-  }
-
-  private noteAuditId(record: number, text: Bytes): void {
-    if (text.includes('udit')) this.records.auditHash[record] = auditHashOf(auditIdsIn(text).at(0)?.id ?? '');
   }
 
   private addRow(record: number, role: Role): number {

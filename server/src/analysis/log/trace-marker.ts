@@ -1,8 +1,8 @@
 import type { Bytes } from '../../input/source';
 import { auditHashIn } from '../../klog/audit-id';
+import { ByHash } from '../../klog/by-hash';
 import { traceFields } from '../../klog/fields';
-import { ByKey } from '../../klog/glance';
-import { NONE } from '../../klog/kernel/memory';
+import { NONE, Slot } from '../../klog/kernel/memory';
 import { Memo } from '../../klog/memo';
 import { hashOf } from '../../klog/names';
 import { requestOfTrace } from '../../klog/request';
@@ -32,9 +32,9 @@ export function webhookOf(fields: Bytes): Bytes {
 /** Notes what a Trace block says about its call. */
 export class TraceMarker {
   private readonly attribution = new Attribution();
-  private readonly shapes = new ByKey<Shape>();
-  private readonly targets = new ByKey<Target>();
-  /** For the blocks that have no keys. */
+  private readonly shapes = new ByHash<Shape>(Slot.ShapeHash);
+  private readonly targets = new ByHash<Target>(Slot.HeadHash);
+  /** For the blocks that were read in full. */
   private readonly targetsByText = new Memo((key) => this.targetOf(...(key.split('\n', 2) as [Bytes, Bytes])));
   private readonly webhooks = new Memo((fields) => this.vocabulary.subjects.idOf(webhookOf(fields)));
 
@@ -47,8 +47,8 @@ export class TraceMarker {
   /** Returns the target of the row that was added. */
   mark(record: number, row: number, trace: TraceBlock): Target {
     const { evidence, shapes, targets } = this;
-    const { auditFrom, auditTo, shapeKey, headKey } = trace;
-    const shape = shapeKey === NONE ? shapeOf(trace) : (shapes.get(shapeKey) ?? shapes.set(shapeKey, shapeOf(trace)));
+    const { auditFrom, auditTo, isGlanced } = trace;
+    const shape = isGlanced ? (shapes.get() ?? shapes.set(shapeOf(trace))) : shapeOf(trace);
     const found = this.attribution.read(trace, shape);
     const isInternal = shape.role === Role.Part && auditFrom !== NONE && auditFrom === auditTo;
     this.records.auditHash[record] = auditHashIn(trace.codes, auditFrom, auditTo);
@@ -59,8 +59,8 @@ export class TraceMarker {
     evidence.failure[row] = shape.failure;
     if (!shape.hasOwnStep) evidence.flags[row] = Flag.Stepless;
     if (found.cause === Cause.Webhook && found.webhook) evidence.webhook[row] = this.webhookOf(trace, found.webhook);
-    if (headKey === NONE) return this.targetsByText.ofText(`${trace.name}\n${lastingFieldsOf(trace)}`);
-    return targets.get(headKey) ?? targets.set(headKey, this.targetOf(trace.name, lastingFieldsOf(trace)));
+    if (!isGlanced) return this.targetsByText.ofText(`${trace.name}\n${lastingFieldsOf(trace)}`);
+    return targets.get() ?? targets.set(this.targetOf(trace.name, lastingFieldsOf(trace)));
   }
 
   private webhookOf({ text, codes }: TraceBlock, { fieldsFrom: from, fieldsTo: to }: Item): number {

@@ -1,6 +1,7 @@
 // The few parts of a modern access line that every one is counted by. `../access.ts` reads such a line in full.
 import { Char } from '../../input/char';
-import { addToKey, beginKey, endKey } from './keys';
+import { putDuration } from './duration';
+import { putHash, withText } from './hash';
 import { NONE, Slot } from './memory';
 import { beforeDigits, byteAt, find, has, numberIn, put } from './text';
 
@@ -28,14 +29,10 @@ export function readAccess(from: i32, to: i32): boolean {
   if (addressEnd == to || !has(colon, ':0')) return false;
   put(Slot.IsWatch, i32(has(from + start.length, 'WATCH"')));
   put(Slot.UriFrom, uri);
-  put(Slot.Duration, latency);
+  putDuration(latency);
   put(Slot.IdFrom, id);
   put(Slot.IdTo, address - beforeAddress.length);
   put(Slot.Status, numberIn(to - 3, to));
-  beginKey();
-  addToKey(agent, id - beforeId.length, 0);
-  addToKey(address, colon, 0);
-  const key = endKey();
-  put(Slot.ClientKey, key);
-  return key != NONE;
+  putHash(Slot.ClientHash, withText(withText(0, agent, id - beforeId.length), address, colon));
+  return true;
 }

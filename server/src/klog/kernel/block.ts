@@ -1,6 +1,7 @@
 // A Trace block of the usual form, which is that of 1.19 and later. `../trace.ts` reads these and all others.
 import { Char } from '../../input/char';
-import { addToKey, beginKey, endKey } from './keys';
+import { putDuration } from './duration';
+import { putHash, withNumber, withText } from './hash';
 import { ITEMS, ItemSlot, LINES, MAX_LINES, NONE, Slot } from './memory';
 import { afterSpaces, beforeDigits, byteAt, clockAt, find, has, numberIn, put } from './text';
 
@@ -12,6 +13,9 @@ const MAX_MS_DIGITS = 9;
 const DATE_BYTES = 27;
 const CLOCK_BYTES = 15;
 const TOTAL = ' (total time: ';
+
+/** The hash of the block's shape so far. */
+let shape = u64(0);
 
 function lineFrom(line: i32): i32 {
   return load<i32>(LINES + 8 * line);
@@ -41,31 +45,26 @@ function afterKey(key: string, from: i32, to: i32): i32 {
   return NONE;
 }
 
-/** The head's key leaves out what is new with each call: the audit-id, and a webhook's UID. */
-function putHeadKey(name: i32, fields: i32, to: i32): boolean {
+/** The head's hash leaves out what is new with each call: the audit-id, and a webhook's UID. */
+function putHeadHash(name: i32, fields: i32, to: i32): void {
   const id = afterKey(ID_KEY, fields, to);
   const idTo = id == NONE ? NONE : find(Char.Comma, id, to);
   const uid = to - UUID_BYTES - UID_KEY.length;
   const end = uid >= max(fields, idTo) && has(uid, UID_KEY) ? uid : to;
   put(Slot.IdFrom, id);
   put(Slot.IdTo, idTo);
-  beginKey();
-  addToKey(name, id == NONE ? end : id, i32(idTo > id));
-  if (id != NONE) addToKey(idTo, end, 0);
-  const key = endKey();
-  put(Slot.HeadKey, key);
-  return key != NONE;
+  putHash(Slot.HeadHash, id == NONE ? withText(0, name, end) : withText(withText(0, name, id), idTo, end));
 }
 
-/** `"name" fields (date) (total time: 12ms):`. Begins the shape's key. */
+/** `"name" fields (date) (total time: 12ms):`. */
 function readHead(quote: i32, to: i32): boolean {
   const date = beforeDigits(to - 4) - TOTAL.length - DATE_BYTES;
   const isUsual = has(to - 5, '0ms):') && has(date + DATE_BYTES - 1, ') (total time: ') && has(date, ' (00-');
   const close = isUsual && has(date + 13, ' 00:00:00.000)') ? putName(0, quote, date) : NONE;
-  if (close == NONE || !putHeadKey(quote, close + 2, date)) return false;
+  if (close == NONE) return false;
+  putHeadHash(quote, close + 2, date);
   put(Slot.StartClock, clockAt(date + 14));
-  beginKey();
-  addToKey(quote, close, 0);
+  shape = withText(0, quote, close);
   return true;
 }
 
@@ -87,14 +86,14 @@ function readItem(line: i32, from: i32, depth: i32): i32 {
   putItem(line, ItemSlot.Clock, clockAt(unit + 4));
   // A step's error is part of the shape. Its other fields are figures.
   const hasError = isStep && max(afterKey('err:', close, digits), afterKey('error:', close, digits)) != NONE;
-  addToKey(quote, hasError ? digits : close, 2 * depth + i32(isStep));
+  shape = withText(withNumber(shape, 2 * depth + i32(isStep)), quote, hasError ? digits : close);
   return max(0, depth + i32(!isStep) - (lineTo(line) - to));
 }
 
 /** `[total] [total] END`. */
 function readEnd(from: i32, to: i32): boolean {
   const close = find(Char.CloseBracket, from, to);
-  put(Slot.Duration, from + 1);
+  putDuration(from + 1);
   return byteAt(from) == Char.OpenBracket && has(close, '] [') && to - 4 == close + 2 + (close + 1 - from);
 }
 
@@ -105,7 +104,6 @@ export function readBlock(message: i32, width: i32, lines: i32): boolean {
     depth = readItem(line, afterSpaces(lineFrom(line) + width), depth);
     if (depth == NONE) return false;
   }
-  const key = endKey();
-  put(Slot.ShapeKey, key);
-  return key != NONE && readEnd(lineFrom(lines - 1) + width, lineTo(lines - 1));
+  putHash(Slot.ShapeHash, shape);
+  return readEnd(lineFrom(lines - 1) + width, lineTo(lines - 1));
 }

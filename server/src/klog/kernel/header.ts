@@ -1,6 +1,6 @@
 // `I0423 01:13:35.785898       1 server.go:148] `, as `HEADER` in `input/anchors.ts` defines it.
 import { Char } from '../../input/char';
-import { addToKey, beginKey, endKey } from './keys';
+import { putHash, withText } from './hash';
 import { NONE, Slot } from './memory';
 import {
   afterDigits,
@@ -84,8 +84,5 @@ export function putHeader(at: i32, bracket: i32): void {
   put(Slot.Micros, numberIn(at + 18, at + CLOCK_END));
   put(Slot.Pid, numberIn(pid, site - 1));
   put(Slot.SiteFrom, site);
-  put(Slot.Message, bracket + 2);
-  beginKey();
-  addToKey(site, bracket, 0);
-  put(Slot.SiteKey, endKey());
+  putHash(Slot.SiteHash, withText(0, site, bracket));
 }

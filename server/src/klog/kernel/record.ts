@@ -56,22 +56,23 @@ function markerWidthAt(message: i32): i32 {
   return has(message, MARKER) && isDigitAt(id) && has(afterDigits(id), ']: "') ? afterDigits(id) + 3 - message : 0;
 }
 
-/** Reads the record whose text starts at `from`. Returns the next record's line, or `NONE` if this one is not ordinary. */
-export function readRecord(from: i32, prefixLength: i32): i32 {
-  const bracket = endOfHeader(from);
-  if (bracket == NONE || byteAt(bracket + 1) != Char.Space) return NONE;
+/** Reads the record with this header. Returns the next record's line, or `NONE` if this one is not ordinary. */
+export function readRecord(from: i32, bracket: i32, prefixLength: i32): i32 {
+  if (byteAt(bracket + 1) != Char.Space) return NONE;
   templateLength = prefixLength;
   isFlattened = isSqueezed(from);
   lines = 0;
   const message = bracket + 2;
   const width = markerWidthAt(message);
   const next = width > 0 ? takeBlock(from, message, width) : takeMessage(from, message);
-  if (next == NONE || endOfHeader(next) == NONE) return NONE;
+  const nextBracket = next == NONE ? NONE : endOfHeader(next);
+  if (nextBracket == NONE) return NONE;
   if (isFlattened ? templateLength > 0 || hidesForeignLine(bracket, to) : templateLength > 0 && lines > MAX_LINES)
     return NONE;
   putHeader(from, bracket);
   put(Slot.To, to);
   put(Slot.NextFrom, next);
+  put(Slot.NextBracket, nextBracket);
   put(Slot.Lines, lines);
   put(Slot.LineFeeds, isFlattened ? 0 : lines);
   put(Slot.IsBlock, i32(width > 0));
