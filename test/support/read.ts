@@ -7,7 +7,7 @@ import { Part } from '../../server/src/analysis/log/part';
 import { settingsFrom, utcOffsetMsOf } from '../../server/src/analysis/settings';
 import { TextSource } from '../../server/src/disk/sources';
 import { toText } from '../../server/src/input/source';
-import { reportOf } from '../../server/src/report/report';
+import { reportOf, stallReports } from '../../server/src/report/report';
 
 export const SAMPLE = 'test/samples/etcd-stall';
 
@@ -41,7 +41,10 @@ export function analysisOf(content, settings = {}) {
   );
 }
 
-export const reportFrom = (analysis) => reportOf(analysis, verdictOf(analysis));
+export const reportFrom = (analysis) => ({
+  ...reportOf(analysis, verdictOf(analysis)),
+  stalls: stallReports(analysis),
+});
 export const report = (content, settings = {}) => reportFrom(analysisOf(content, settings));
 
 export function recordsOf({ index }) {

@@ -3,7 +3,7 @@ import { Calls } from './calls/calls';
 import { Clients } from './calls/clients';
 import { GAP_MS } from './calls/joining';
 import { findLeases, type Lease } from './calls/leases';
-import { findStalls, type Stall } from './calls/stalls';
+import { Stalls } from './calls/stalls';
 import { Failure, type Level, type Topic } from './knowledge/terms';
 import { TOPICS } from './knowledge/topics';
 import { Flag } from './log/columns';
@@ -16,8 +16,7 @@ const IS_NOISE = TOPICS.map((topic) => topic.class === 'noise');
 /** What a log means. After its one source has grown, `update` redoes only the runs and calls that the new records touch. */
 export class Analysis {
   readonly calls: Calls;
-  /** In the order of their starts. */
-  readonly stalls: Stall[] = [];
+  readonly stalls: Stalls;
   runs!: Runs;
   leases!: Lease[];
   clients!: Clients;
@@ -36,6 +35,7 @@ export class Analysis {
     readonly settings: Settings,
   ) {
     this.calls = new Calls(log);
+    this.stalls = new Stalls(this.calls);
   }
 
   /** Nothing may be read before this has finished. It yields between its passes. */
@@ -50,7 +50,7 @@ export class Analysis {
     const firstCall = calls.joinFrom(this.firstOpenRow(isAsBefore));
     this.redoneFrom.push(firstCall);
     yield 1;
-    findStalls(this.stalls, calls, this.runs, log.records, firstCall);
+    this.stalls.findFrom(firstCall, this.runs, log.records);
     yield 1;
     this.span = this.findSpan();
     const ofLeases = this.problemsWhere(({ effect }) => effect === 'leaseFailed' || effect === 'leaseLost');
@@ -71,10 +71,6 @@ export class Analysis {
 
   isNoise(record: number): boolean {
     return IS_NOISE[this.log.records.topic[record]];
-  }
-
-  stallOf(call: number): Stall | undefined {
-    return this.calls.stall[call] > 0 ? this.stalls[this.calls.stall[call] - 1] : undefined;
   }
 
   /** The latency from which this call is a warning. */
@@ -125,7 +121,7 @@ export class Analysis {
     const times = [
       ...all.flatMap(({ start, end }) => [start, end]),
       ...audited.map((record) => time[record]),
-      this.stalls.at(0)?.start ?? time[0],
+      this.stalls.length > 0 ? this.stalls.start[0] : time[0],
     ];
     return [times.reduce((a, b) => Math.min(a, b)), times.reduce((a, b) => Math.max(a, b))];
   }

@@ -93,12 +93,15 @@ function divergencesOf(services: Pair[]): Wait[] {
 }
 
 function stallFigures({ stalls }: Analysis): [string, number][] {
-  return groupBy(stalls, (stall) => stall.cause).flatMap((group): [string, number][] => {
-    const cause = CAUSE_NAMES[group[0].cause];
+  return stalls.byCause().flatMap((group): [string, number][] => {
+    const cause = CAUSE_NAMES[stalls.cause[group[0]]];
     return [
       [`${cause}: stalls`, group.length],
-      [`${cause}: calls held up`, group.reduce((sum, stall) => sum + stall.calls, 0)],
-      [`${cause}: worst call (ms)`, Math.round(group.reduce((worst, stall) => Math.max(worst, stall.worstMs), 0))],
+      [`${cause}: calls held up`, group.reduce((sum, stall) => sum + stalls.size[stall], 0)],
+      [
+        `${cause}: worst call (ms)`,
+        Math.round(group.reduce((worst, stall) => Math.max(worst, stalls.worstMs(stall)), 0)),
+      ],
     ];
   });
 }

@@ -24,7 +24,7 @@ export function largest<T>(items: readonly T[], limit: number, keyOf: (item: T) 
 
 /** Where a column holds one of the values, from `first` up to `end`. For rare values the engine's search beats any loop. */
 export function rowsWith(
-  column: Uint8Array | Uint16Array,
+  column: Uint8Array | Uint16Array | Uint32Array,
   values: readonly number[],
   first: number,
   end: number,

@@ -2,9 +2,8 @@
 import { Kind, Severity } from '../klog/records';
 import type { Analysis } from './analysis';
 import { detailsOf } from './calls/details';
-import type { Stall } from './calls/stalls';
 import type { Finding } from './findings/finding';
-import { stallTitle, weightOf } from './findings/stalls';
+import { stallTitle } from './findings/stalls';
 import { CAUSE_NAMES, Failure, Phase } from './knowledge/terms';
 import { groupBy, largest } from './lists';
 import type { Run } from './runs/run';
@@ -138,12 +137,15 @@ function thinned<T>(all: T[]): T[] {
 }
 
 /** Worst first. Of too many, each stretch of the window keeps its worst, so that none looks quiet. */
-function stallsIn({ stalls }: Analysis, { from, to }: TimeWindow): Stall[] {
-  const visible = stalls.filter(({ start, end }) => end >= from && start <= to);
-  const stretchOf = ({ start }: Stall): number => Math.floor((Math.max(0, start - from) / (to - from)) * MAX_MARKS);
+function stallsIn({ stalls }: Analysis, { from, to }: TimeWindow): number[] {
+  const visible = stalls.where((stall) => stalls.end[stall] >= from && stalls.start[stall] <= to);
+  const stretchOf = (stall: number): number =>
+    Math.floor((Math.max(0, stalls.start[stall] - from) / (to - from)) * MAX_MARKS);
   const kept =
-    visible.length > MAX_MARKS ? groupBy(visible, stretchOf).flatMap((near) => largest(near, 1, weightOf)) : visible;
-  return largest(kept, kept.length, weightOf);
+    visible.length > MAX_MARKS
+      ? groupBy(visible, stretchOf).flatMap((near) => largest(near, 1, stalls.weightOf))
+      : visible;
+  return largest(kept, kept.length, stalls.weightOf);
 }
 
 function problemLabel({ code, about, count, severity }: Finding): string {
@@ -167,7 +169,7 @@ export function windowOf(
   lanes: ReturnType<typeof laneNames>,
   window: TimeWindow,
 ): WindowContent {
-  const { log, calls, runs } = analysis;
+  const { log, calls, runs, stalls } = analysis;
   const { time } = log.records;
   const isVisible = (record: number): boolean => time[record] >= window.from && time[record] <= window.to;
   const markAt = (record: number, label: string, kind: Mark['kind']): Mark => ({
@@ -188,11 +190,11 @@ export function windowOf(
     services: thinned(services).map((record) => markAt(record, log.subjectOf(record).replace(/^.*\//, ''), 'service')),
     histogram: histogramIn(analysis, window),
     stalls: stallsIn(analysis, window).map((stall) => ({
-      start: stall.start,
-      end: stall.end,
-      record: calls.record[stall.worstCall],
+      start: stalls.start[stall],
+      end: stalls.end[stall],
+      record: calls.record[stalls.worstCall[stall]],
       label: stallTitle(analysis, stall),
-      kind: CAUSE_NAMES[stall.cause],
+      kind: CAUSE_NAMES[stalls.cause[stall]],
     })),
     problems: problems.flatMap((finding) =>
       thinned(onsetsOf(finding).filter(isVisible)).map((record) =>

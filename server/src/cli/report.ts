@@ -1,7 +1,7 @@
 import type { Analysis } from '../analysis/analysis';
 import { verdictOf } from '../analysis/findings/verdict';
 import { reportMarkdown, reportText } from '../report/prose';
-import { type Report, reportOf } from '../report/report';
+import { type Report, reportOf, stallReports } from '../report/report';
 import { json, print, screen } from './output';
 
 export interface ReportOptions {
@@ -13,24 +13,18 @@ export interface ReportOptions {
 const STALLS_AT_ONCE = 200;
 
 /** One text of all stalls would cost more to collect than to write. */
-function* asJson({ stalls, ...rest }: Report): Generator<string> {
-  if (process.stdout.isTTY) return yield `${json({ ...rest, stalls: [...stalls] }, 2)}\n`;
-  yield `${json(rest).slice(0, -1)},"stalls":[`;
-  let batch = [];
-  for (const stall of stalls) {
-    if (batch.length === STALLS_AT_ONCE) {
-      yield `${json(batch).slice(1, -1)},`;
-      batch = [];
-    }
-    batch.push(stall);
-  }
-  yield `${json(batch).slice(1)}}\n`;
+function* asJson(report: Report, analysis: Analysis): Generator<string> {
+  if (process.stdout.isTTY) return yield `${json({ ...report, stalls: stallReports(analysis) }, 2)}\n`;
+  yield `${json(report).slice(0, -1)},"stalls":[`;
+  for (let from = 0; from < analysis.stalls.length; from += STALLS_AT_ONCE)
+    yield (from > 0 ? ',' : '') + json(stallReports(analysis, from, from + STALLS_AT_ONCE)).slice(1, -1);
+  yield ']}\n';
 }
 
 export async function printReport(analysis: Analysis, { format, failOn, all = false }: ReportOptions): Promise<void> {
   const verdict = verdictOf(analysis);
   const report = reportOf(analysis, verdict);
   if (failOn && (verdict.severity === 'error' || verdict.severity === failOn)) process.exitCode = 1;
-  if (format === 'json') await print(asJson(report));
+  if (format === 'json') await print(asJson(report, analysis));
   else await print([format === 'markdown' ? reportMarkdown(report) : reportText(report, screen(all))]);
 }

@@ -46,6 +46,7 @@ interface StallReport {
   webhook: string | null;
 }
 
+/** All but the stalls, of which a large log has tens of thousands. Only JSON lists them. */
 export interface Report {
   schemaVersion: number;
   files: string[];
@@ -56,8 +57,6 @@ export interface Report {
   auditEvents: number;
   skipped: (Place & { reason: string; count: number; message: string })[];
   runs: RunReport[];
-  /** Made as they are asked for: a large log has tens of thousands. */
-  stalls: Iterable<StallReport>;
   leases: { name: string; slowestRenewalMs: number; failedRenewals: number; lost: boolean; atRisk: boolean }[];
   clients: Traffic[];
   findings: (Place & {
@@ -113,20 +112,24 @@ function runReport(log: Log, run: Run): RunReport {
   };
 }
 
-function* stallReports({ stalls, log }: Analysis): Generator<StallReport> {
-  for (const { start, end, calls, failed, inferred, worstMs, cause, webhook } of stalls) {
-    const name = cause === Cause.Webhook ? log.subjects.textOf(webhook) || null : null;
-    yield {
-      start: stamp(start),
-      end: stamp(end),
-      calls,
-      failed,
-      inferred,
-      worstMs,
-      cause: CAUSE_NAMES[cause],
-      webhook: name,
-    };
-  }
+function stallReport({ stalls, log }: Analysis, stall: number): StallReport {
+  return {
+    start: stamp(stalls.start[stall]),
+    end: stamp(stalls.end[stall]),
+    calls: stalls.size[stall],
+    failed: stalls.failed[stall],
+    inferred: stalls.inferred[stall],
+    worstMs: stalls.worstMs(stall),
+    cause: CAUSE_NAMES[stalls.cause[stall]],
+    webhook: stalls.cause[stall] === Cause.Webhook ? log.subjects.textOf(stalls.webhook[stall]) || null : null,
+  };
+}
+
+export function stallReports(analysis: Analysis, from = 0, to = Infinity): StallReport[] {
+  const reports: StallReport[] = [];
+  for (let stall = from; stall < Math.min(to, analysis.stalls.length); stall++)
+    reports.push(stallReport(analysis, stall));
+  return reports;
 }
 
 export function reportOf(analysis: Analysis, verdict: Verdict): Report {
@@ -143,7 +146,6 @@ export function reportOf(analysis: Analysis, verdict: Verdict): Report {
       return { reason, count, message, file: part.name, line: line + 1, column: character + 1 };
     }),
     runs: analysis.runs.all.map((run) => runReport(log, run)),
-    stalls: stallReports(analysis),
     leases: analysis.leases.map(({ name, slowestMs, failures, loss, atRisk }) => ({
       name,
       slowestRenewalMs: rounded(slowestMs),

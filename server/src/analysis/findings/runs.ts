@@ -24,10 +24,11 @@ function troubleBefore({ log, runs, stalls, calls }: Analysis, run: Run): { text
   const { time, topic } = log.records;
   const isRecent = (record: number): boolean =>
     record < run.crash && time[run.crash] - time[record] < 60_000 && runs.of(record) === run;
-  const stall = stalls.findLast(
-    ({ cause, failed, lastCall }) => cause === Cause.Etcd && failed > 0 && isRecent(calls.record[lastCall]),
-  );
-  if (stall) return { text: `etcd stalled for ${duration(stall.end - stall.start)}`, check: CHECKS[Cause.Etcd] };
+  const stall = stalls
+    .where((stall) => stalls.cause[stall] === Cause.Etcd && stalls.failed[stall] > 0)
+    .findLast((stall) => isRecent(calls.record[stalls.lastCall[stall]]));
+  if (stall !== undefined)
+    return { text: `etcd stalled for ${duration(stalls.spanMs(stall))}`, check: CHECKS[Cause.Etcd] };
   const recent = runs.problems.filter((record) => isRecent(record) && log.topicOf(record).title);
   const records = largest(
     groupBy(recent, (record) => topic[record]),

@@ -1,6 +1,5 @@
 import type { Analysis } from '../analysis';
 import { detailsOf, sentenceOf, timedSentenceOf, webhookName } from '../calls/details';
-import { callsOf, type Stall } from '../calls/stalls';
 import { Cause, CAUSE_NAMES } from '../knowledge/terms';
 import { groupBy, largest } from '../lists';
 import { capitalized, counted, duration, figure, listed } from '../words';
@@ -19,45 +18,47 @@ export const CHECKS: Record<Cause, string> = {
   [Cause.Unknown]: "etcd's log, and the apiserver's CPU and network, at that time.",
 };
 
-export function weightOf(stall: Stall): number {
-  return stall.end - stall.start + 2 * stall.worstMs + 50 * stall.calls + 2000 * stall.failed;
-}
-
 /** A few words, for the outline, a CodeLens or the timeline. */
-export function stallTitle({ log }: Analysis, stall: Stall): string {
-  const who = stall.cause === Cause.Webhook ? webhookName(log, stall.webhook) : CAUSE_NAMES[stall.cause];
+export function stallTitle({ log, stalls }: Analysis, stall: number): string {
+  const who =
+    stalls.cause[stall] === Cause.Webhook ? webhookName(log, stalls.webhook[stall]) : CAUSE_NAMES[stalls.cause[stall]];
   const what =
-    stall.cause === Cause.Unknown
+    stalls.cause[stall] === Cause.Unknown
       ? 'Stall of unknown cause'
-      : stall.cause === Cause.Response
+      : stalls.cause[stall] === Cause.Response
         ? 'Slow response'
         : `${who} stall`;
-  return `${what}: ${duration(stall.end - stall.start)}, ${counted(stall.calls, 'call')}${stall.failed ? `, ${figure(stall.failed)} failed` : ''}`;
+  return `${what}: ${duration(stalls.spanMs(stall))}, ${counted(stalls.size[stall], 'call')}${stalls.failed[stall] ? `, ${figure(stalls.failed[stall])} failed` : ''}`;
 }
 
-function headline(analysis: Analysis, stall: Stall): string {
-  if (stall.calls === 1) return timedSentenceOf(analysis, stall.worstCall).slice(0, -1);
-  const when = `for ${duration(stall.end - stall.start)} at ${analysis.log.clockOf(stall.start)}`;
-  const calls = counted(stall.calls, 'call');
+function headline(analysis: Analysis, stall: number): string {
+  const { stalls } = analysis;
+  if (stalls.size[stall] === 1) return timedSentenceOf(analysis, stalls.worstCall[stall]).slice(0, -1);
+  const when = `for ${duration(stalls.spanMs(stall))} at ${analysis.log.clockOf(stalls.start[stall])}`;
+  const calls = counted(stalls.size[stall], 'call');
   const headlines: Record<Cause, string> = {
     [Cause.Etcd]: `etcd stalled ${when} and held up ${calls}`,
-    [Cause.Webhook]: `${capitalized(webhookName(analysis.log, stall.webhook))} was slow ${when} and held up ${calls}`,
+    [Cause.Webhook]: `${capitalized(webhookName(analysis.log, stalls.webhook[stall]))} was slow ${when} and held up ${calls}`,
     [Cause.Response]: `${calls} were slow to send their responses ${when}`,
     [Cause.Apiserver]: `${calls} waited inside the apiserver ${when}`,
     [Cause.Unknown]: `${calls} were held up ${when}, and the log does not show by what`,
   };
   return (
-    headlines[stall.cause] +
-    (stall.failed > 0 ? `; ${stall.failed === stall.calls ? 'all' : figure(stall.failed)} of them failed` : '')
+    headlines[stalls.cause[stall] as Cause] +
+    (stalls.failed[stall] > 0
+      ? `; ${stalls.failed[stall] === stalls.size[stall] ? 'all' : figure(stalls.failed[stall])} of them failed`
+      : '')
   );
 }
 
 /** What the stall did to leaders, as the end of a sentence. */
-function leaseClause({ leases, calls, log, settings }: Analysis, stall: Stall): string {
+function leaseClause({ leases, stalls, log, settings }: Analysis, stall: number): string {
   const deadlineMs = settings.renewDeadlineSeconds * 1000;
-  if (stall.failed === 0 && stall.end - stall.start < deadlineMs / 4) return '';
+  if (stalls.failed[stall] === 0 && stalls.spanMs(stall) < deadlineMs / 4) return '';
   const isIn = (record: number): boolean =>
-    record >= 0 && log.records.time[record] >= stall.start && log.records.time[record] <= stall.end + 1000;
+    record >= 0 &&
+    log.records.time[record] >= stalls.start[stall] &&
+    log.records.time[record] <= stalls.end[stall] + 1000;
   const nameOf = ({ name }: { name: string }): string => name.replace(/^kube-system\//, '');
   const lost = leases.filter((lease) => isIn(lease.loss));
   if (lost.length > 0)
@@ -65,41 +66,43 @@ function leaseClause({ leases, calls, log, settings }: Analysis, stall: Stall): 
   const failed = leases.filter((lease) => isIn(lease.firstFailure));
   if (failed.length > 0)
     return `, and ${counted(failed.length, 'leader')} could not renew ${failed.length > 1 ? 'their leases' : 'its lease'}`;
-  const slowest = leases.find((lease) => lease.slowestCall >= 0 && calls.stall[lease.slowestCall] === stall.index + 1);
-  if (!slowest || stall.calls === 1 || slowest.slowestMs < deadlineMs / 4) return '';
+  const slowest = leases.find((lease) => lease.slowestCall >= 0 && stalls.of(lease.slowestCall) === stall);
+  if (!slowest || stalls.size[stall] === 1 || slowest.slowestMs < deadlineMs / 4) return '';
   return `, and one leader took ${duration(slowest.slowestMs)}${slowest.slowestMs > deadlineMs ? ', more than' : ' of'} its ${duration(deadlineMs)}${slowest.slowestMs > deadlineMs ? ',' : ''} to renew its lease`;
 }
 
-export function stallSentence(analysis: Analysis, stall: Stall): string {
+export function stallSentence(analysis: Analysis, stall: number): string {
   return `${headline(analysis, stall)}${leaseClause(analysis, stall)}.`;
 }
 
-function ownFinding(analysis: Analysis, stall: Stall): Finding {
-  const { calls, clients } = analysis;
-  const members = callsOf(stall, calls);
+function ownFinding(analysis: Analysis, stall: number): Finding {
+  const { calls, clients, stalls } = analysis;
+  const members = stalls.callsOf(stall);
   const victims = clients.ofCalls(members);
-  const isOverTarget = stall.failed > 0 || members.some((call) => calls.ms[call] >= analysis.targetMsOf(call));
-  const isOutage = stall.failed > 0 && stall.calls > 2 && stall.cause !== Cause.Webhook;
-  const worst = `Worst: ${detailsOf(analysis, stall.worstCall).title}, ${duration(calls.ms[stall.worstCall])}.`;
+  const isOverTarget = stalls.failed[stall] > 0 || members.some((call) => calls.ms[call] >= analysis.targetMsOf(call));
+  const isOutage = stalls.failed[stall] > 0 && stalls.size[stall] > 2 && stalls.cause[stall] !== Cause.Webhook;
+  const worst = `Worst: ${detailsOf(analysis, stalls.worstCall[stall]).title}, ${duration(calls.ms[stalls.worstCall[stall]])}.`;
   const facts = [
     victims.length > 0 ? `It hit ${listed(victims)}.` : '',
     worst,
-    stall.inferred > 0 ? `For ${counted(stall.inferred, 'call')} the cause is inferred from the others.` : '',
+    stalls.inferred[stall] > 0
+      ? `For ${counted(stalls.inferred[stall], 'call')} the cause is inferred from the others.`
+      : '',
   ];
-  const released = members.filter((call) => stall.end - calls.end(call) < RELEASE_MS);
-  if (stall.cause === Cause.Unknown && clients.ofCalls(released).length > 2) {
+  const released = members.filter((call) => stalls.end[stall] - calls.end(call) < RELEASE_MS);
+  if (stalls.cause[stall] === Cause.Unknown && clients.ofCalls(released).length > 2) {
     facts.push(`${released.length} calls of different clients ended at the same moment, as they do when etcd stalls.`);
   }
   return {
     code: 'slow-call',
     severity: isOutage ? 'error' : isOverTarget ? 'warning' : 'info',
-    count: stall.calls,
-    record: calls.record[stall.worstCall],
+    count: stalls.size[stall],
+    record: calls.record[stalls.worstCall[stall]],
     message: stallSentence(analysis, stall),
-    detail: stall.calls > 1 ? facts.filter(Boolean).join(' ') : undefined,
-    check: CHECKS[stall.cause],
+    detail: stalls.size[stall] > 1 ? facts.filter(Boolean).join(' ') : undefined,
+    check: CHECKS[stalls.cause[stall] as Cause],
     rank: isOutage ? Rank.StallWithFailures : isOverTarget ? Rank.WarningStall : Rank.InfoStall,
-    weight: weightOf(stall),
+    weight: stalls.weightOf(stall),
     leads: () =>
       members
         .toSorted((a, b) => calls.ms[b] - calls.ms[a])
@@ -109,15 +112,15 @@ function ownFinding(analysis: Analysis, stall: Stall): Finding {
   };
 }
 
-function sharedFinding(analysis: Analysis, stalls: Stall[]): Finding {
-  const { calls } = analysis;
-  let [count, longest, isOverTarget] = [0, stalls[0], false];
-  for (const stall of stalls) {
-    count += stall.calls;
-    if (stall.end - stall.start > longest.end - longest.start) longest = stall;
-    isOverTarget ||= stall.worstMs >= analysis.targetMsOf(stall.worstCall);
-  }
-  const { cause, webhook } = stalls[0];
+function sharedFinding(analysis: Analysis, group: number[]): Finding {
+  const { calls, stalls } = analysis;
+  let [count, longest, isOverTarget] = [0, group[0], false];
+  group.forEach((stall) => {
+    count += stalls.size[stall];
+    if (stalls.spanMs(stall) > stalls.spanMs(longest)) longest = stall;
+    isOverTarget ||= stalls.worstMs(stall) >= analysis.targetMsOf(stalls.worstCall[stall]);
+  });
+  const [cause, webhook] = [stalls.cause[longest] as Cause, stalls.webhook[longest]];
   const kind =
     cause === Cause.Unknown
       ? 'of unknown cause'
@@ -128,13 +131,13 @@ function sharedFinding(analysis: Analysis, stalls: Stall[]): Finding {
     code: 'slow-call',
     severity: isOverTarget ? 'warning' : 'info',
     count,
-    record: calls.record[longest.worstCall],
-    message: `${counted(stalls.length, 'more stall')} ${kind} held up ${counted(count, 'call')}. The longest lasted ${duration(longest.end - longest.start)}, at ${analysis.log.clockOf(longest.start)}.`,
-    weight: stalls.length,
+    record: calls.record[stalls.worstCall[longest]],
+    message: `${counted(group.length, 'more stall')} ${kind} held up ${counted(count, 'call')}. The longest lasted ${duration(stalls.spanMs(longest))}, at ${analysis.log.clockOf(stalls.start[longest])}.`,
+    weight: group.length,
     leads: () =>
-      stalls.slice(0, MAX_LEADS).map((stall) => ({
-        record: calls.record[stall.firstCall],
-        label: `${analysis.log.clockOf(stall.start)} ${stallTitle(analysis, stall)}`,
+      group.slice(0, MAX_LEADS).map((stall) => ({
+        record: calls.record[stalls.firstCall[stall]],
+        label: `${analysis.log.clockOf(stalls.start[stall])} ${stallTitle(analysis, stall)}`,
       })),
     marks: [],
   };
@@ -142,14 +145,20 @@ function sharedFinding(analysis: Analysis, stalls: Stall[]): Finding {
 
 /** Every cause gets at least one finding of its own, so that etcd's many stalls cannot hide a slow webhook. */
 export function stallFindings(analysis: Analysis): Finding[] {
-  return groupBy(analysis.stalls, (stall) => stall.cause * 2 ** 16 + stall.webhook)
+  const { stalls } = analysis;
+  return stalls
+    .byCause()
+    .flatMap((group) =>
+      stalls.cause[group[0]] === Cause.Webhook ? groupBy(group, (stall) => stalls.webhook[stall]) : [group],
+    )
+    .sort((a, b) => a[0] - b[0])
     .slice(0, MAX_LEADS)
-    .flatMap((stalls) => {
-      const worst = largest(stalls, stalls.length <= OWN_FINDINGS + 1 ? stalls.length : OWN_FINDINGS, weightOf);
-      const rest = stalls.filter((stall) => !worst.includes(stall));
+    .flatMap((group) => {
+      const worst = largest(group, group.length <= OWN_FINDINGS + 1 ? group.length : OWN_FINDINGS, stalls.weightOf);
+      for (const stall of worst) group.splice(group.indexOf(stall), 1);
       return [
         ...worst.map((stall) => ownFinding(analysis, stall)),
-        ...(rest.length > 0 ? [sharedFinding(analysis, rest)] : []),
+        ...(group.length > 0 ? [sharedFinding(analysis, group)] : []),
       ];
     });
 }

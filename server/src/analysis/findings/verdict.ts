@@ -1,4 +1,5 @@
 import type { Analysis } from '../analysis';
+import { rowsWith } from '../lists';
 import { nameOfRun } from '../runs/summary';
 import { counted, duration, figure } from '../words';
 import { authFindings, failedCallFindings, throttledFindings } from './failures';
@@ -51,8 +52,8 @@ function allClear({ log, runs }: Analysis, findings: Finding[]): string {
 function caveat({ stalls, calls }: Analysis, top: Finding, findings: Finding[]): string {
   if (findings.some(({ code }) => code === 'input-repeated')) return ' Some records occur twice, and count twice.';
   if (top.code === 'slow-call' && stalls.length > 1) {
-    const { cause } = stalls[calls.stall[calls.of(top.record)] - 1];
-    const alike = stalls.filter((stall) => stall.cause === cause).length;
+    const cause = stalls.cause[stalls.of(calls.of(top.record)) ?? 0];
+    const alike = rowsWith(stalls.cause, [cause], 0, stalls.length).length;
     return alike > 4 ? ` It is the worst of ${figure(alike)} such stalls.` : '';
   }
   return stalls.length === 0 && findings.some(({ code }) => code === 'traces-off')

@@ -91,13 +91,13 @@ export function problemsOf(doc: Doc): { kept: Problem[]; total: number } {
 
 function relatedTo(doc: Doc, call: number, shown: number): DiagnosticRelatedInformation[] {
   const { analysis, reading } = doc;
-  const { calls, log } = analysis;
-  const stall = analysis.stallOf(call);
+  const { calls, log, stalls } = analysis;
+  const stall = stalls.of(call);
   const leads = calls
     .recordsOf(call, MAX_RELATED)
     .map((record) => ({ record, message: KINDS[log.records.kind[record] as Kind] ?? quoteOf(log, record) }));
-  if (stall && stall.calls > 1)
-    leads.push({ record: calls.record[stall.firstCall], message: stallTitle(analysis, stall) });
+  if (stall !== undefined && stalls.size[stall] > 1)
+    leads.push({ record: calls.record[stalls.firstCall[stall]], message: stallTitle(analysis, stall) });
   return leads
     .filter(({ record }) => record !== shown && (doc.has(record) || !reading.inputOf(record).isCompressed))
     .map(({ record, message }) => {

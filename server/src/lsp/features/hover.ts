@@ -84,8 +84,10 @@ function requestLines(analysis: Analysis, record: number): string[] {
 }
 
 function stallLine(analysis: Analysis, call: number): string {
-  const stall = call === NO_CALL ? undefined : analysis.stallOf(call);
-  return stall && stall.calls > 1 ? `Part of a stall: ${md(stallSentence(analysis, stall))}` : '';
+  const stall = analysis.stalls.of(call);
+  return stall !== undefined && analysis.stalls.size[stall] > 1
+    ? `Part of a stall: ${md(stallSentence(analysis, stall))}`
+    : '';
 }
 
 function timedLines(analysis: Analysis, { record, text }: Placed, index: number): string[] {

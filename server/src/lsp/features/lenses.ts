@@ -1,5 +1,5 @@
 import type { CodeLens, Position } from 'vscode-languageserver';
-import { stallTitle, weightOf } from '../../analysis/findings/stalls';
+import { stallTitle } from '../../analysis/findings/stalls';
 import { largest } from '../../analysis/lists';
 import { clip, counted, figure } from '../../analysis/words';
 import { type Doc, SourceDoc } from '../doc';
@@ -63,16 +63,16 @@ function viewLenses(doc: ViewDoc): CodeLens[] {
 
 export function codeLenses(doc: Doc): CodeLens[] {
   const { analysis } = doc;
-  const { calls } = analysis;
-  const stalls = doc.isFlattened ? [] : analysis.stalls.filter(({ firstCall }) => doc.has(calls.record[firstCall]));
+  const { calls, stalls } = analysis;
+  const present = doc.isFlattened ? [] : stalls.where((stall) => doc.has(calls.record[stalls.firstCall[stall]]));
   return [
     // The verdict is long, so what can be clicked comes before it.
     ...(doc instanceof ViewDoc ? viewLenses(doc) : doc instanceof SourceDoc ? sourceLenses(doc) : []),
     lens(TOP, doc.reading.verdict.text, 'showFindings'),
-    ...largest(stalls, MAX_STALL_LENSES, weightOf)
-      .sort((a, b) => a.firstCall - b.firstCall)
+    ...largest(present, MAX_STALL_LENSES, stalls.weightOf)
+      .sort((a, b) => stalls.firstCall[a] - stalls.firstCall[b])
       .map((stall) => {
-        const { start } = doc.extentOf(calls.record[stall.firstCall]);
+        const { start } = doc.extentOf(calls.record[stalls.firstCall[stall]]);
         return lens(start, stallTitle(analysis, stall), 'goToRelatedCall', start);
       }),
   ];

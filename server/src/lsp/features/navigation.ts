@@ -40,10 +40,11 @@ export function related(doc: Doc, position: Position): Requests['related'][1] {
   const { analysis } = doc;
   const { calls } = analysis;
   const call = callAt(doc, position);
-  const stall = call === NO_CALL ? undefined : analysis.stallOf(call);
+  const stall = analysis.stalls.of(call);
   return (call === NO_CALL ? [] : relatedCalls(analysis, call)).map(({ call: other, relation }) => ({
     record: calls.record[other],
-    relation: relation === 'Same stall' && stall ? `${relation} (${stallTitle(analysis, stall)})` : relation,
+    relation:
+      relation === 'Same stall' && stall !== undefined ? `${relation} (${stallTitle(analysis, stall)})` : relation,
     label: sentenceOf(analysis, other),
     when: analysis.log.clockOf(calls.start[other], true),
   }));
@@ -53,7 +54,10 @@ export function related(doc: Doc, position: Position): Requests['related'][1] {
 export function adjacentStall(doc: Doc, position: Position, direction: 1 | -1): number | null {
   const { stalls, calls } = doc.analysis;
   const here = doc.recordNear(position) ?? -1;
-  const firsts = Uint32Array.from(stalls, ({ firstCall }) => calls.record[firstCall]).sort();
+  const firsts = stalls.firstCall
+    .subarray(0, stalls.length)
+    .map((call) => calls.record[call])
+    .sort();
   return (
     (direction > 0
       ? (firsts.find((record) => record > here) ?? firsts.at(0))

@@ -1,5 +1,5 @@
 import { type DocumentSymbol, SymbolKind } from 'vscode-languageserver';
-import { stallTitle, weightOf } from '../../analysis/findings/stalls';
+import { stallTitle } from '../../analysis/findings/stalls';
 import { quoteOf } from '../../analysis/findings/messages';
 import { titleOf } from '../../analysis/knowledge/topics';
 import { groupBy, largest } from '../../analysis/lists';
@@ -80,21 +80,30 @@ function arrivalSymbols(doc: Doc, run: Run, records: number[]): DocumentSymbol[]
 /** By the phase that they fall in. Those of an audit log have none. */
 function stallSymbols(doc: Doc): Map<RunPhase | undefined, DocumentSymbol[]> {
   const { analysis } = doc;
-  const { calls, runs, log } = analysis;
+  const { calls, runs, log, stalls } = analysis;
   const ownOf = (call: number): number[] =>
     calls
       .recordsOf(call)
       .filter((record) => doc.has(record))
       .slice(0, 1);
-  const present = analysis.stalls.filter(({ firstCall, lastCall, worstCall }) =>
-    [firstCall, worstCall, lastCall].some((call) => ownOf(call).length > 0),
-  );
+  const telling = (stall: number): number[] => [
+    stalls.firstCall[stall],
+    stalls.worstCall[stall],
+    stalls.lastCall[stall],
+  ];
+  const present = stalls.where((stall) => telling(stall).some((call) => ownOf(call).length > 0));
   const symbols = new Map<RunPhase | undefined, DocumentSymbol[]>();
   const cut = present.length > MAX_STALLS ? `, one of the worst ${figure(MAX_STALLS)}` : '';
-  for (const stall of largest(present, MAX_STALLS, weightOf).sort((a, b) => a.index - b.index)) {
-    const records = [stall.firstCall, stall.worstCall, stall.lastCall].flatMap(ownOf);
+  for (const stall of largest(present, MAX_STALLS, stalls.weightOf).sort((a, b) => a - b)) {
+    const records = telling(stall).flatMap(ownOf);
     const phase = log.records.kind[records[0]] === Kind.Audit ? undefined : runs.of(records[0])?.phaseAt(records[0]);
-    const own = symbol(doc, SymbolKind.Event, stallTitle(analysis, stall), log.clockOf(stall.start) + cut, records);
+    const own = symbol(
+      doc,
+      SymbolKind.Event,
+      stallTitle(analysis, stall),
+      log.clockOf(stalls.start[stall]) + cut,
+      records,
+    );
     if (!symbols.get(phase)?.push(own)) symbols.set(phase, [own]);
   }
   return symbols;
