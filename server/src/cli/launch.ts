@@ -14,11 +14,12 @@ const main = new Script(wrap(readFileSync(filename, 'utf8')), { filename, cached
 (main.runInThisContext() as (...scope: unknown[]) => void)(exports, require, module);
 
 // These come last, since bytecode that was made under other flags is ignored.
-// Smaller units are optimised sooner.
+// Skip the interpreter, and optimise smaller units, which are ready sooner.
+setFlagsFromString('--always-sparkplug');
 setFlagsFromString(
   '--max-inlined-bytecode-size=120 --max-inlined-bytecode-size-cumulative=200 --no-turbo-loop-peeling',
 );
-// Chunks die young: collect them seldom, and without waiting for threads that are busy compiling.
-setFlagsFromString('--semi-space-growth-factor=8 --no-parallel-scavenge');
+// Little is left to collect, and waiting for threads that are busy compiling costs more than it saves.
+setFlagsFromString('--no-parallel-scavenge');
 // The columns lie outside the heap, which stays too small for marking it in steps to pay.
 setFlagsFromString('--no-incremental-marking');

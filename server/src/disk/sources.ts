@@ -1,9 +1,17 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import type { Bytes, Chunk, Source } from '../input/source';
+import type { Bytes, LazyChunk, Sliceable, Source } from '../input/source';
 
-function chunkIn(buffer: Buffer): Chunk {
+class BufferText implements Sliceable {
+  constructor(private readonly buffer: Buffer) {}
+
+  slice(from: number, to: number): Bytes {
+    return this.buffer.toString('latin1', from, to);
+  }
+}
+
+function chunkIn(buffer: Buffer): LazyChunk {
   // One class of array everywhere keeps the scanner's code monomorphic.
-  return { text: buffer.toString('latin1'), codes: new Uint8Array(buffer.buffer, buffer.byteOffset, buffer.length) };
+  return { text: new BufferText(buffer), codes: new Uint8Array(buffer.buffer, buffer.byteOffset, buffer.length) };
 }
 
 /** Text in memory, encoded once. */
@@ -20,7 +28,7 @@ export class TextSource implements Source {
     return this.buffer.toString('latin1', from, Math.min(to, this.size));
   }
 
-  readChunk(from: number, to: number): Chunk {
+  readChunk(from: number, to: number): LazyChunk {
     return chunkIn(this.buffer.subarray(from, Math.min(to, this.size)));
   }
 
@@ -63,7 +71,7 @@ export class FileSource implements Source {
     return this.buffer.toString('latin1', from - held.from, Math.min(to, held.to) - held.from);
   }
 
-  readChunk(from: number, to: number): Chunk {
+  readChunk(from: number, to: number): LazyChunk {
     if (to - from > this.chunkBuffer.length) this.chunkBuffer = Buffer.allocUnsafeSlow(to - from);
     const buffer = this.chunkBuffer.subarray(0, to - from);
     return chunkIn(buffer.subarray(0, this.readInto(buffer, from)));

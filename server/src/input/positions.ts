@@ -1,4 +1,3 @@
-import { Char } from './char';
 import { firstWhere } from './search';
 import { afterColumns, type Bytes, columnsIn, type Source } from './source';
 
@@ -17,10 +16,9 @@ export function withLineFeeds(text: Bytes): Bytes {
   return text.includes('\r') ? text.replace(/\r(?!\n)/g, '\n') : text;
 }
 
-function advance(mark: Mark, text: Bytes, knownBreaks?: number): Mark {
-  let [breaks, lineStart] = [knownBreaks ?? 0, 0];
-  if (knownBreaks && text.charCodeAt(text.length - 1) === Char.Newline) lineStart = text.length;
-  else for (breaks = 0; text.includes('\n', lineStart); breaks++) lineStart = text.indexOf('\n', lineStart) + 1;
+function advance(mark: Mark, text: Bytes): Mark {
+  let [breaks, lineStart] = [0, 0];
+  for (let next; (next = text.indexOf('\n', lineStart) + 1) > 0; breaks++) lineStart = next;
   const character = (breaks > 0 ? 0 : mark.character) + columnsIn(text, lineStart, text.length);
   return { offset: mark.offset + text.length, line: mark.line + breaks, character };
 }
@@ -34,10 +32,13 @@ export class Positions {
   constructor(private readonly source: Source) {}
 
   /** Notes that the reader has passed `text`, which starts at `offset`. */
-  pass(offset: number, text: Bytes, knownBreaks?: number): void {
-    const start = this.markAt(offset);
-    while (this.marks[this.marks.length - 1].offset > offset) this.marks.pop();
-    this.marks.push(advance(start, text, knownBreaks));
+  pass(offset: number, text: Bytes): void {
+    this.marks.push(advance(this.goBackTo(offset), text));
+  }
+
+  /** The same for whole lines, which need no text. */
+  passLines(offset: number, length: number, lines: number): void {
+    this.marks.push({ offset: offset + length, line: this.goBackTo(offset).line + lines, character: 0 });
   }
 
   positionOf(offset: number): Position {
@@ -57,6 +58,12 @@ export class Positions {
       if (at === 0) return mark.offset + text.length;
     }
     return mark.offset + afterColumns(text, at, line === mark.line ? character - mark.character : character);
+  }
+
+  private goBackTo(offset: number): Mark {
+    const mark = this.markAt(offset);
+    while (this.marks[this.marks.length - 1].offset > offset) this.marks.pop();
+    return mark;
   }
 
   private markAt(offset: number): Mark {

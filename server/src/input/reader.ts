@@ -1,14 +1,20 @@
+import { Char } from './char';
 import { mayBeDecorated } from './escapes';
 import { findLayout, type Layout } from './layout';
 import { HEAD_BYTES, MAX_RECORD_BYTES } from './limits';
 import { Raw } from './mapped';
 import { type Positions, withLineFeeds } from './positions';
 import { cutOfLongLine, type RowEnd, rowEndOf } from './rows';
-import type { Source } from './source';
+import type { LazyChunk, Source } from './source';
 import { type LineSink, Unwrapper } from './unwrapper';
 
 /** Small enough to stay in the processor's cache and in the engine's young generation. */
 export const CHUNK_BYTES = 120 * 1024;
+
+/** A record that stops the shortcut this late is most likely cut by the chunk's end, and is whole in the next chunk. */
+function isNearEnd(at: number, length: number): boolean {
+  return length - at < length / 8;
+}
 
 /** Reads a source chunk by chunk and hands its rows to the unwrapper, oldest first. */
 export class Reader {
@@ -55,24 +61,39 @@ export class Reader {
     const { offset, source } = this;
     for (let length = this.chunkBytes; ; length *= 4) {
       const wanted = Math.min(length, MAX_RECORD_BYTES, source.size - offset);
-      const { text: bytes, codes } = source.readChunk(offset, offset + wanted);
-      if (bytes.length < wanted) throw new Error('the file shrank while it was being read');
+      const lazy = source.readChunk(offset, offset + wanted);
+      if (lazy.codes.length < wanted) throw new Error('the file shrank while it was being read');
       const isLast = offset + wanted === source.size;
+      this.wholeRows = 0;
+      const start = this.hurry(lazy, 0);
+      if (!isLast && isNearEnd(start, wanted) && lazy.codes[start - 1] === Char.Newline) {
+        this.positions.passLines(offset, start, this.wholeRows);
+        this.offset += start;
+        return;
+      }
       // A CR at the chunk's end may be half of a CRLF.
-      const chunk = new Raw(withLineFeeds(!isLast && bytes.endsWith('\r') ? bytes.slice(0, -1) : bytes), offset, codes);
-      if (this.readRows(chunk, isLast, wanted === MAX_RECORD_BYTES)) return this.release(chunk);
+      const end = !isLast && lazy.codes[wanted - 1] === Char.Return ? wanted - 1 : wanted;
+      const chunk = new Raw(withLineFeeds(lazy.text.slice(0, end)), offset, lazy.codes);
+      if (this.readRows(chunk, start, isLast, wanted === MAX_RECORD_BYTES)) return this.release(chunk);
     }
   }
 
-  private readRows(chunk: Raw, isLast: boolean, isLargest: boolean): boolean {
+  /** Lets the sink take what it can in bulk. Returns where it stopped. */
+  private hurry(chunk: LazyChunk, from: number): number {
+    const taken = this.layout.newestFirst ? undefined : this.unwrapper.express(chunk, this.offset, from);
+    this.wholeRows += taken?.lines ?? 0;
+    return taken?.end ?? from;
+  }
+
+  private readRows(chunk: Raw, start: number, isLast: boolean, isLargest: boolean): boolean {
     const { text } = chunk;
     const { rowEnd } = this;
     const isDecorated = mayBeDecorated(text);
-    let from = this.readWholeRows(chunk, isDecorated, isLast);
-    let rows = this.wholeRows;
+    let from = this.readWholeRows(chunk, start, isDecorated, isLast);
+    const endOfLines = rowEnd || text[from - 1] !== '\n' ? -1 : from;
     if (isLast && from < text.length) {
       this.row(chunk, from, text.endsWith('\n') ? text.length - 1 : text.length, isDecorated);
-      [from, rows] = [text.length, 0];
+      from = text.length;
     } else if (from === 0) {
       from = rowEnd || !this.isFlattened(text) ? -1 : cutOfLongLine(text);
       if (from < 0 && !isLargest) return false;
@@ -80,29 +101,24 @@ export class Reader {
       this.row(chunk, 0, from < 0 ? text.length : from, isDecorated);
       from = from < 0 ? text.length : from + 1;
     }
-    this.positions.pass(chunk.base, text.slice(0, from), rowEnd ? undefined : rows);
+    if (from === endOfLines) this.positions.passLines(chunk.base, from, this.wholeRows);
+    else this.positions.pass(chunk.base, text.slice(0, from));
     this.offset += from;
     return true;
   }
 
   /** Returns where the last of them ends. */
-  private readWholeRows(chunk: Raw, isDecorated: boolean, isLast: boolean): number {
+  private readWholeRows(chunk: Raw, start: number, isDecorated: boolean, isLast: boolean): number {
     const { text } = chunk;
     const { rowEnd } = this;
-    const mayHurry = !isDecorated && !this.layout.newestFirst;
-    this.wholeRows = 0;
-    for (let from = 0; ; this.wholeRows++) {
-      const taken = mayHurry ? this.unwrapper.express(chunk, from) : undefined;
-      if (taken && taken.end > from) {
-        from = taken.end;
-        this.wholeRows += taken.lines;
-        // The record that the chunk's end cuts is whole in the next chunk.
-        if (!isLast && text.length - from < text.length / 8) return from;
-      }
-      const to = from === text.length ? -1 : rowEnd ? rowEnd(text, from) : text.indexOf('\n', from);
+    for (let from = start, isHurried = start > 0; ;) {
+      if (isHurried && !isLast && isNearEnd(from, text.length)) return from;
+      const to = from >= text.length ? -1 : rowEnd ? rowEnd(text, from) : text.indexOf('\n', from);
       if (to < 0) return from;
       this.row(chunk, from, to, isDecorated);
-      from = to + 1;
+      this.wholeRows++;
+      from = this.hurry(chunk, to + 1);
+      isHurried = from > to + 1;
     }
   }
 
@@ -122,7 +138,7 @@ export class Reader {
     let first = rows.length - 2;
     while (first > 0 && end - rows[first - 2] < this.chunkBytes) first -= 2;
     const { text, codes } = this.source.readChunk(rows[first], Math.min(end + 1, this.source.size));
-    const chunk = new Raw(withLineFeeds(text), rows[first], codes);
+    const chunk = new Raw(withLineFeeds(text.slice(0, codes.length)), rows[first], codes);
     const isDecorated = mayBeDecorated(chunk.text);
     for (; rows.length > first; rows.length -= 2) {
       this.unwrapper.row(chunk, rows[rows.length - 2] - chunk.base, rows[rows.length - 1] - chunk.base, isDecorated);

@@ -12,12 +12,23 @@ export interface Chunk {
   readonly codes: Uint8Array;
 }
 
+/** Bytes, or something that makes them only for the range that is asked for. */
+export interface Sliceable {
+  slice(from: number, to: number): Bytes;
+}
+
+/** A chunk whose text may not have been made. Most of a large log is never needed as a string. */
+export interface LazyChunk {
+  readonly text: Sliceable;
+  readonly codes: Uint8Array;
+}
+
 /** A log's content. It may grow; any other change needs a new reading. */
 export interface Source {
   readonly size: number;
   read(from: number, to: number): Bytes;
   /** For the scanner. Its codes are overwritten by the next chunk, since fresh memory is slow. */
-  readChunk(from: number, to: number): Chunk;
+  readChunk(from: number, to: number): LazyChunk;
 }
 
 const NOT_ASCII = /[\u0080-\uffff]/;

@@ -7,7 +7,7 @@ import { MAX_PAYLOAD_DEPTH, MAX_RECORD_BYTES } from './limits';
 import { type Mapped, type Raw, Rewritten } from './mapped';
 import { type Payload, payloadAfter, payloadAround, streamAround } from './payload';
 import { endOfPrefix, endOfRuntimePrefix, type Prefix, Prefixes } from './prefix';
-import { type Bytes, detached } from './source';
+import { type Bytes, detached, type LazyChunk } from './source';
 
 export enum LineKind {
   /** Starts with a klog header or `Trace[`. */
@@ -23,7 +23,12 @@ export enum LineKind {
 export interface LineSink {
   line(mapped: Mapped, from: number, to: number, kind: LineKind, stream: Bytes): void;
   /** Takes ordinary records in bulk from the line at `from`. Gives where it stopped, and how many lines that was. */
-  express(chunk: Raw, from: number, prefix: Prefix | undefined): { end: number; lines: number } | undefined;
+  express(
+    chunk: LazyChunk,
+    base: number,
+    from: number,
+    prefix: Prefix | undefined,
+  ): { end: number; lines: number } | undefined;
   /** Whoever still needs the chunk's codes must copy them now. */
   release(chunk: Raw): void;
 }
@@ -81,10 +86,10 @@ export class Unwrapper {
   }
 
   /** While lines have one prefix or none, and no other wrapper, the sink can read them by itself. */
-  express(chunk: Raw, from: number): ReturnType<LineSink['express']> {
+  express(chunk: LazyChunk, base: number, from: number): ReturnType<LineSink['express']> {
     const { prefix, opener } = this.levels[0];
     return this.isLineByLine && opener === undefined && this.parts.size === 0
-      ? this.sink.express(chunk, from, prefix)
+      ? this.sink.express(chunk, base, from, prefix)
       : undefined;
   }
 

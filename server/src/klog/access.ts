@@ -1,6 +1,6 @@
 // The access log of -v=3, in its three forms.
 import { Char } from '../input/char';
-import type { Bytes, Chunk } from '../input/source';
+import { type Bytes, codesOf, type LazyChunk } from '../input/source';
 import { durationOf } from './duration';
 import { pairValue } from './fields';
 import { describeRequest, type Request } from './request';
@@ -15,15 +15,24 @@ export interface Access {
   executionMs: number;
 }
 
-const START = /verb="[A-Z]|[A-Z]{3,7} \/\S*: \(\d/y;
+const [UPPER_H, UPPER_P] = codesOf('HP');
+const START = /^(?:verb="[A-Z]|[A-Z]{3,7} \/\S*: \(\d)/;
 const OLDEST = /^(\w+) (\S+): \((\S+)\) (\d+|hijacked)[^]*\[(.*) (\S+)\]/;
 
-export function isAccessAt({ text, codes }: Chunk, at: number): boolean {
+function isUpperCase(code: number): boolean {
+  return code >= Char.UpperA && code <= Char.UpperZ;
+}
+
+export function isAccessAt({ text, codes }: LazyChunk, at: number, to: number): boolean {
   if (codes[at] === Char.Quote)
-    return codes[at + 5] === Char.Quote && codes[at + 11] === Char.Equals && text.startsWith('HTTP', at + 1);
-  if (codes[at] > Char.UpperZ && codes[at + 4] !== Char.Equals) return false;
-  START.lastIndex = at;
-  return START.test(text);
+    return (
+      codes[at + 1] === UPPER_H &&
+      codes[at + 4] === UPPER_P &&
+      codes[at + 5] === Char.Quote &&
+      codes[at + 11] === Char.Equals
+    );
+  const isMethod = isUpperCase(codes[at]) && isUpperCase(codes[at + 1]) && isUpperCase(codes[at + 2]);
+  return (isMethod || codes[at + 4] === Char.Equals) && START.test(text.slice(at, to));
 }
 
 export function readAccess(message: Bytes): Access | undefined {

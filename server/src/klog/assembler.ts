@@ -2,7 +2,7 @@ import { isHeaderAt, jsonKindOf } from '../input/anchors';
 import { Char } from '../input/char';
 import type { Mapped, Raw } from '../input/mapped';
 import type { Prefix } from '../input/prefix';
-import { type Bytes, detached } from '../input/source';
+import { type Bytes, detached, type LazyChunk } from '../input/source';
 import { LineKind, type LineSink } from '../input/unwrapper';
 import { isAccessAt } from './access';
 import { auditTimeOf } from './audit';
@@ -65,10 +65,15 @@ export class Assembler implements LineSink {
     else this.headerLine(mapped, from, to, stream);
   }
 
-  express(chunk: Raw, from: number, prefix: Prefix | undefined): { end: number; lines: number } | undefined {
+  express(
+    chunk: LazyChunk,
+    base: number,
+    from: number,
+    prefix: Prefix | undefined,
+  ): { end: number; lines: number } | undefined {
     const { shortcut, waiting } = this;
     const stream = prefix?.name ?? '';
-    if (waiting > 1 || this.hasEarlyLines || !shortcut.begin(chunk, from, prefix)) return undefined;
+    if (waiting > 1 || this.hasEarlyLines || !shortcut.begin(chunk, base, from, prefix)) return undefined;
     if (waiting === 1) {
       // This header ends the record before it, as it would in `open`.
       const latest = this.draftAt(0);
@@ -121,7 +126,7 @@ export class Assembler implements LineSink {
     records.severity[record] = header.severity;
     records.site[record] = this.sites.get(text, codes, header.siteFrom, header.siteTo);
     if (isTrace) this.beginTrace(draft);
-    else if (header.severity === Severity.Info && isAccessAt(draft, header.message)) draft.kind = Kind.Access;
+    else if (header.severity === Severity.Info && isAccessAt(draft, header.message, draft.to)) draft.kind = Kind.Access;
   }
 
   private beginTrace(draft: Draft): void {

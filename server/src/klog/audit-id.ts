@@ -29,9 +29,9 @@ export function auditIdsIn(text: Bytes): AuditIdUse[] {
   return uses;
 }
 
-const UUID_BYTES = 36;
+export const UUID_BYTES = 36;
 
-function isUuidAt(codes: Uint8Array, at: number): boolean {
+export function isUuidAt(codes: Uint8Array, at: number): boolean {
   return (
     codes[at + 8] === Char.Minus &&
     codes[at + 13] === Char.Minus &&

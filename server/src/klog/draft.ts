@@ -1,7 +1,7 @@
 import { Char } from '../input/char';
 import { MAX_RECORD_BYTES } from '../input/limits';
 import { type Mapped, Raw } from '../input/mapped';
-import type { Bytes } from '../input/source';
+import type { Bytes, Sliceable } from '../input/source';
 import { Kind, type Pieces } from './records';
 
 const JOINED_BYTES = 2048;
@@ -10,7 +10,7 @@ const JOINED_BYTES = 2048;
 export interface RecordText {
   record: number;
   kind: Kind;
-  text: Bytes;
+  text: Sliceable;
   codes: Uint8Array;
   from: number;
   message: number;

@@ -1,8 +1,9 @@
 // A shortcut past the unwrapper and the assembler for the ordinary record: whole, in one stream, with the next header
 // right behind it. Nearly all of a large log is such. Anything else is left to them, and the result is the same.
 import { Char } from '../input/char';
-import type { Raw } from '../input/mapped';
+import { mayBeDecorated } from '../input/escapes';
 import { endOfPrefix, MAX_PREFIX_BYTES, type Prefix, templateOf } from '../input/prefix';
+import { codesOf, type LazyChunk } from '../input/source';
 import { isAccessAt } from './access';
 import { ByHash } from './by-hash';
 import type { RecordText } from './draft';
@@ -45,24 +46,25 @@ export class Express {
   ) {}
 
   /** Whether the line at `at` has a header, so that `run` may follow. */
-  begin(chunk: Raw, at: number, prefix: Prefix | undefined): boolean {
-    const { text, codes } = chunk;
-    const from = prefix ? endOfPrefix(prefix, text, at) : at;
+  begin({ text, codes }: LazyChunk, base: number, at: number, prefix: Prefix | undefined): boolean {
+    const line = prefix ? text.slice(at, at + MAX_PREFIX_BYTES) : '';
+    const width = prefix ? endOfPrefix(prefix, line, 0) : 0;
+    const from = at + width;
+    if (kernel === undefined || width < 0 || severityOf(codes[from]) === undefined) return false;
     // A runtime's partial line is not ordinary.
-    if (from < 0 || from - at > MAX_PREFIX_BYTES || (prefix?.marksParts && codes[from - 2] !== Char.UpperF))
+    if (prefix && (mayBeDecorated(line.slice(0, width)) || (prefix.marksParts && line[width - 2] !== 'F')))
       return false;
-    if (kernel === undefined || severityOf(codes[from]) === undefined) return false;
-    loadChunk(chunk);
+    loadChunk(codes);
     const bracket = kernel.endOfHeader(from);
     if (bracket === NONE) return false;
-    const template = prefix ? templateOf(text.slice(at, from), String.fromCharCode(ANY_DIGITS)) : '';
+    const template = prefix ? templateOf(line.slice(0, width), String.fromCharCode(ANY_DIGITS)) : '';
     if (prefix) loadTemplate(template);
     this.templateLength = template.length;
     this.record.text = text;
     this.record.codes = codes;
     this.record.from = from;
     this.record.message = bracket + 2;
-    this.base = chunk.base;
+    this.base = base;
     return true;
   }
 
@@ -86,7 +88,7 @@ export class Express {
       records.firstPiece[row] = this.storePieces();
       this.lines += slots[Slot.LineFeeds];
       if (record.kind === Kind.Trace) sink.trace(row, this.block);
-      else sink.message(record);
+      else sink.message(this.hasSeams ? this.joined() : record);
       record.from = slots[Slot.NextFrom];
       record.message = slots[Slot.NextBracket] + 2;
       at = next;
@@ -100,14 +102,29 @@ export class Express {
     header.severity = severityOf(record.codes[record.from]) ?? Severity.Error;
     if (slots[Slot.IsBlock] === 0) {
       record.kind =
-        header.severity === Severity.Info && isAccessAt(record, record.message) ? Kind.Access : Kind.Message;
+        header.severity === Severity.Info && isAccessAt(record, record.message, record.to) ? Kind.Access : Kind.Message;
       return true;
     }
     record.kind = Kind.Trace;
     // The first block that shows the year goes the general way.
     if (!this.index.clock.isDated) return false;
     if (fillBlock(block, record)) return true;
-    return this.templateLength === 0 && block.read(record, record.message, record.to).totalMs >= 0;
+    const { text, codes, message, to } = this.hasSeams ? this.joined() : record;
+    return block.read({ text: text.slice(message, to), codes: codes.subarray(message) }, 0, to - message).totalMs >= 0;
+  }
+
+  /** A prefix stands between the record's lines. */
+  private get hasSeams(): boolean {
+    return this.templateLength > 0 && slots[Slot.Lines] > 1;
+  }
+
+  private joined(): RecordText {
+    const { record, kind, text, from, message } = this.record;
+    const lines = Array.from({ length: slots[Slot.Lines] }, (_, i) =>
+      text.slice(lineEdges[2 * i], lineEdges[2 * i + 1]),
+    );
+    const whole = `${lines.join('\n')}\n`;
+    return { record, kind, text: whole, codes: codesOf(whole), from: 0, message: message - from, to: whole.length - 1 };
   }
 
   private timeOfHeader(): number {
@@ -126,7 +143,7 @@ export class Express {
   /** Returns the first. Without a prefix between them, the lines are one piece. */
   private storePieces(): number {
     const { record } = this;
-    if (this.templateLength === 0) return this.addPiece(record.from, record.to);
+    if (!this.hasSeams) return this.addPiece(record.from, record.to);
     const { pieces } = this.index;
     const first = this.addPiece(lineEdges[0], lineEdges[1]);
     for (let line = 1; line < slots[Slot.Lines]; line++) {

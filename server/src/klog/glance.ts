@@ -1,7 +1,7 @@
 // The way into the kernel, which reads the usual forms of record quickly and says so when it meets any other.
 import kernelBytes from '../../../dist/kernel.wasm';
 import { Char } from '../input/char';
-import { type Bytes, type Chunk, codesOf } from '../input/source';
+import { type Bytes, codesOf, type LazyChunk } from '../input/source';
 import {
   DURATION,
   ITEMS,
@@ -51,8 +51,8 @@ function copyText(codes: Uint8Array, at: number): void {
   bytes.fill(Char.Newline, end, end + PADDING_BYTES);
 }
 
-export function loadChunk({ text, codes }: Chunk): void {
-  if (loaded !== codes) copyText((loaded = codes).subarray(0, text.length), 0);
+export function loadChunk(codes: Uint8Array): void {
+  if (loaded !== codes) copyText((loaded = codes), 0);
 }
 
 export function loadTemplate(template: Bytes): void {
@@ -67,7 +67,7 @@ function fillItem(item: Item, row: number): void {
 }
 
 /** Fills in the block that `readRecord` has just read, as far as a scan needs it. False if it is not of the usual form. */
-export function fillBlock(block: TraceBlock, chunk: Chunk): boolean {
+export function fillBlock(block: TraceBlock, chunk: LazyChunk): boolean {
   const count = slots[Slot.Items];
   if (count === NONE || Number.isNaN(duration[0])) return false;
   block.begin(chunk);
@@ -95,7 +95,7 @@ export class AccessGlance {
   latencyMs = 0.5;
   status = 0;
   isWatch = false;
-  uriFrom = 0;
+  isReadyz = false;
   idFrom = 0;
   idTo = 0;
 
@@ -108,7 +108,7 @@ export class AccessGlance {
     this.latencyMs = duration[0];
     this.status = slots[Slot.Status];
     this.isWatch = slots[Slot.IsWatch] === 1;
-    this.uriFrom = slots[Slot.UriFrom] - shift;
+    this.isReadyz = slots[Slot.IsReadyz] === 1;
     this.idFrom = slots[Slot.IdFrom] - shift;
     this.idTo = slots[Slot.IdTo] - shift;
     return true;

@@ -1,4 +1,4 @@
-import { type Bytes, detached } from '../input/source';
+import { type Bytes, detached, type Sliceable } from '../input/source';
 
 const SLOTS = 2048;
 const SAMPLES = 8;
@@ -45,7 +45,7 @@ export class Memo<T> {
 
   constructor(private readonly compute: (text: Bytes) => T) {}
 
-  get(text: Bytes, codes: Uint8Array, from: number, to: number): T {
+  get(text: Sliceable, codes: Uint8Array, from: number, to: number): T {
     const length = to - from;
     if (length < WORD_BYTES) return this.ofText(text.slice(from, to));
     const words = wordsOf(codes);

@@ -1,16 +1,15 @@
 // Trace blocks of 1.8 to today. Lines are found by their `Trace[id]: ` and depth by brackets, so a flattened
 // block reads like an intact one. Each line is read from its end, because fields are not escaped.
 import { Char } from '../input/char';
-import { type Bytes, type Chunk, isDigit } from '../input/source';
+import { type Bytes, type Chunk, isDigit, type LazyChunk, type Sliceable } from '../input/source';
 import { DAY_MS } from './clock';
 import { durationAt } from './duration';
 import { clockAt } from './header';
-import { NONE } from './kernel/memory';
+import { MAX_DEPTH, NONE } from './kernel/memory';
 
 const MARKER = 'Trace[';
 /** Further items of one block are counted in its total but not listed. */
 export const MAX_ITEMS = 200;
-const MAX_DEPTH = 32;
 const MONTHS = 'JanFebMarAprMayJunJulAugSepOctNovDec';
 const TOTAL = '(total time: ';
 const ID_KEY = 'audit-id:';
@@ -77,6 +76,7 @@ function lastBefore(codes: Uint8Array, code: Char, from: number, end: number): n
 
 /** One instance is read into again and again, so that a scan allocates nothing for a block. */
 export class TraceBlock {
+  /** Empty if the kernel read the block. `slice` works either way. */
   text: Bytes = '';
   codes: Uint8Array = new Uint8Array();
   readonly head = new Item();
@@ -96,12 +96,17 @@ export class TraceBlock {
   isGlanced = false;
   /** Milliseconds since midnight. */
   startClock = 0;
+  private source: Sliceable = '';
   private dateAt = 0;
   private depth = 0;
   private cursorMs = 0.5;
 
   get name(): Bytes {
-    return this.text.slice(this.head.nameFrom, this.head.nameTo);
+    return this.slice(this.head.nameFrom, this.head.nameTo);
+  }
+
+  slice(from: number, to: number): Bytes {
+    return this.source.slice(from, to);
   }
 
   /** The start as the header gives it, the one place where a klog text shows the year. NaN if absent. */
@@ -117,8 +122,9 @@ export class TraceBlock {
   }
 
   /** Empties the block. */
-  begin({ text, codes }: Chunk): void {
-    this.text = text;
+  begin({ text, codes }: LazyChunk): void {
+    this.source = text;
+    this.text = '';
     this.codes = codes;
     this.count = this.depth = this.cursorMs = 0;
     this.isGlanced = false;
@@ -128,6 +134,7 @@ export class TraceBlock {
   read(chunk: Chunk, from: number, to: number): this {
     const { codes } = chunk;
     this.begin(chunk);
+    this.text = chunk.text;
     this.idFrom = from + MARKER.length;
     this.idTo = this.idFrom;
     while (isDigit(codes[this.idTo])) this.idTo++;

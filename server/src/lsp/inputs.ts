@@ -159,7 +159,7 @@ export class FileInput extends Input {
   }
 
   private textBefore(end: number): string {
-    return this.open?.source.readChunk(Math.max(0, end - TAIL_BYTES), end).text ?? '';
+    return this.open?.source.readChunk(Math.max(0, end - TAIL_BYTES), end).text.slice(0, TAIL_BYTES) ?? '';
   }
 
   private stat(): Stats | undefined {

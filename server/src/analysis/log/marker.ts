@@ -120,7 +120,7 @@ export class Marker implements RecordSink {
     const client = isGlanced ? clients.get() : undefined;
     const isUneventful =
       (glance.latencyMs < SLOW_MS || glance.isWatch) &&
-      (glance.status < TOO_MANY_REQUESTS || (glance.status >= 500 && text.startsWith('/readyz', glance.uriFrom)));
+      (glance.status < TOO_MANY_REQUESTS || (glance.status >= 500 && glance.isReadyz));
     if (client !== undefined && isUneventful) {
       records.client[record] = client;
       records.status[record] = glance.status;

@@ -31,7 +31,6 @@ export interface Shape {
   hasWebhook: boolean;
 }
 
-const LOWER_L = 'l'.charCodeAt(0);
 const ERROR_FIELD = /(?:^|,)err(?:or)?:(?!<nil>)(.*)/;
 
 const blockTypes = new Memo((name) => {
@@ -50,13 +49,12 @@ export function failureOf(error: Bytes): Failure {
 }
 
 /** The error of a step that failed, which may be empty. */
-export function errorOf({ text, codes }: TraceBlock, item: Item): Bytes | undefined {
-  const error =
-    item.fieldsTo > item.fieldsFrom ? ERROR_FIELD.exec(text.slice(item.fieldsFrom, item.fieldsTo))?.[1] : undefined;
-  return (
-    error ??
-    (item.isStep && codes[item.nameTo - 3] === LOWER_L && text.endsWith(' failed', item.nameTo) ? '' : undefined)
-  );
+export function errorOf(
+  trace: TraceBlock,
+  { isStep, nameFrom, nameTo, fieldsFrom, fieldsTo }: Item,
+): Bytes | undefined {
+  const error = fieldsTo > fieldsFrom ? ERROR_FIELD.exec(trace.slice(fieldsFrom, fieldsTo))?.[1] : undefined;
+  return error ?? (isStep && trace.slice(nameFrom, nameTo).endsWith(' failed') ? '' : undefined);
 }
 
 function rankOf({ isStep, depth }: Item, cause: Cause): Rank {
@@ -66,8 +64,8 @@ function rankOf({ isStep, depth }: Item, cause: Cause): Rank {
 }
 
 export function shapeOf(trace: TraceBlock): Shape {
-  const { text, codes, head, items, count } = trace;
-  const { role, meaning, isGet } = blockTypes.get(text, codes, head.nameFrom, head.nameTo);
+  const { codes, head, items, count } = trace;
+  const { role, meaning, isGet } = blockTypes.get(trace, codes, head.nameFrom, head.nameTo);
   const steps = isGet ? stepsOfGet : otherSteps;
   const shape: Shape = {
     role,
@@ -81,7 +79,7 @@ export function shapeOf(trace: TraceBlock): Shape {
   };
   for (let i = 0; i < count; i++) {
     const item = items[i];
-    const own = (item.isStep ? steps : parts).get(text, codes, item.nameFrom, item.nameTo);
+    const own = (item.isStep ? steps : parts).get(trace, codes, item.nameFrom, item.nameTo);
     const cause = own?.cause ?? Cause.Unknown;
     shape.meanings.push(own);
     shape.causes.push(cause);

@@ -1,5 +1,6 @@
+import { Char } from '../../input/char';
 import type { Bytes } from '../../input/source';
-import { auditHashIn } from '../../klog/audit-id';
+import { auditHashIn, isUuidAt, UUID_BYTES } from '../../klog/audit-id';
 import { ByHash } from '../../klog/by-hash';
 import { traceFields } from '../../klog/fields';
 import { NONE, Slot } from '../../klog/kernel/memory';
@@ -17,11 +18,12 @@ import { familyOf, type Target, targetOf, type Vocabulary } from './target';
 const UID_KEY = ',UID:';
 
 /** The fields less the audit-id and a webhook's UID. Few distinct requests make these up. */
-function lastingFieldsOf({ text, head, auditFrom, auditTo }: TraceBlock): Bytes {
-  const start = auditFrom === NONE ? '' : text.slice(head.fieldsFrom, auditFrom);
-  const rest = text.slice(auditFrom === NONE ? head.fieldsFrom : auditTo, head.fieldsTo);
-  const uid = rest.indexOf(UID_KEY);
-  return start + (uid < 0 ? rest : rest.slice(0, uid));
+function lastingFieldsOf(trace: TraceBlock): Bytes {
+  const { head, auditFrom, auditTo } = trace;
+  const fields = trace.slice(head.fieldsFrom, head.fieldsTo).split(UID_KEY, 1)[0];
+  return auditFrom === NONE
+    ? fields
+    : fields.slice(0, auditFrom - head.fieldsFrom) + fields.slice(auditTo - head.fieldsFrom);
 }
 
 export function webhookOf(fields: Bytes): Bytes {
@@ -63,9 +65,10 @@ export class TraceMarker {
     return targets.get() ?? targets.set(this.targetOf(trace.name, lastingFieldsOf(trace)));
   }
 
-  private webhookOf({ text, codes }: TraceBlock, { fieldsFrom: from, fieldsTo: to }: Item): number {
-    const uid = text.slice(from, to).indexOf(UID_KEY);
-    return this.webhooks.get(text, codes, from, uid < 0 ? to : from + uid);
+  private webhookOf(trace: TraceBlock, { fieldsFrom, fieldsTo }: Item): number {
+    const uid = fieldsTo - UID_KEY.length - UUID_BYTES;
+    const hasUid = uid > fieldsFrom && trace.codes[uid] === Char.Comma && isUuidAt(trace.codes, fieldsTo - UUID_BYTES);
+    return this.webhooks.get(trace, trace.codes, fieldsFrom, hasUid ? uid : fieldsTo);
   }
 
   private targetOf(name: Bytes, text: Bytes): Target {

@@ -28,7 +28,7 @@ export function readAccess(from: i32, to: i32): boolean {
   const colon = beforeDigits(addressEnd) - 1;
   if (addressEnd == to || !has(colon, ':0')) return false;
   put(Slot.IsWatch, i32(has(from + start.length, 'WATCH"')));
-  put(Slot.UriFrom, uri);
+  put(Slot.IsReadyz, i32(has(uri, '/readyz')));
   putDuration(latency);
   put(Slot.IdFrom, id);
   put(Slot.IdTo, address - beforeAddress.length);

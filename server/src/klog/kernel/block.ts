@@ -2,7 +2,7 @@
 import { Char } from '../../input/char';
 import { putDuration } from './duration';
 import { putHash, withNumber, withText } from './hash';
-import { ITEMS, ItemSlot, LINES, MAX_LINES, NONE, Slot } from './memory';
+import { ITEMS, ItemSlot, LINES, MAX_DEPTH, MAX_LINES, NONE, Slot } from './memory';
 import { afterSpaces, beforeDigits, byteAt, clockAt, find, has, numberIn, put } from './text';
 
 const ID_KEY = 'audit-id:';
@@ -87,7 +87,7 @@ function readItem(line: i32, from: i32, depth: i32): i32 {
   // A step's error is part of the shape. Its other fields are figures.
   const hasError = isStep && max(afterKey('err:', close, digits), afterKey('error:', close, digits)) != NONE;
   shape = withText(withNumber(shape, 2 * depth + i32(isStep)), quote, hasError ? digits : close);
-  return max(0, depth + i32(!isStep) - (lineTo(line) - to));
+  return max(0, min(depth + i32(!isStep), MAX_DEPTH) - (lineTo(line) - to));
 }
 
 /** `[total] [total] END`. */

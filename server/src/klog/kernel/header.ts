@@ -1,4 +1,4 @@
-// `I0423 01:13:35.785898       1 server.go:148] `, as `HEADER` in `input/anchors.ts` defines it.
+// `I0423 01:13:35.785898       1 server.go:148] `, as `HEADER` in `input/anchors.ts` defines it, if it is plain ASCII.
 import { Char } from '../../input/char';
 import { putHash, withText } from './hash';
 import { NONE, Slot } from './memory';
@@ -12,6 +12,7 @@ import {
   has,
   lanesOf,
   numberIn,
+  oddLanes,
   put,
   twoDigitsAt,
   VECTOR_BYTES,
@@ -30,7 +31,7 @@ function endOfSite(from: i32): i32 {
   let lane = 0;
   do {
     const bytes = vectorAt(at);
-    lane = firstLane(v128.or(lanesOf(bytes, Char.CloseBracket), i8x16.le_u(bytes, i8x16.splat(i8(Char.Space)))));
+    lane = firstLane(v128.or(v128.or(lanesOf(bytes, Char.CloseBracket), lanesOf(bytes, Char.Space)), oddLanes(bytes)));
     at += min(lane, VECTOR_BYTES);
   } while (lane >= VECTOR_BYTES && at - from <= MAX_FILE_BYTES + MAX_LINE_DIGITS);
   return at;
@@ -60,14 +61,14 @@ export function endOfHeader(at: i32): i32 {
   return isSite(pidEnd + 1, bracket) ? bracket : NONE;
 }
 
-/** The start of the header that ends with this bracket, or `NONE`. */
+/** The start of what looks like a header that ends with this bracket, or `NONE`. */
 export function startOfHeader(bracket: i32): i32 {
   if (byteAt(beforeDigits(bracket) - 1) != Char.Colon) return NONE;
   let at = bracket;
   while (byteAt(at) > Char.Space && bracket - at <= MAX_FILE_BYTES + MAX_LINE_DIGITS + 1) at--;
   const pid = beforeDigits(at);
   for (at = pid; byteAt(at - 1) == Char.Space && pid - at < MAX_PADDING;) at--;
-  return endOfHeader(at - CLOCK_END) == bracket ? at - CLOCK_END : NONE;
+  return hasClock(at - CLOCK_END) ? at - CLOCK_END : NONE;
 }
 
 /** The padding before the process id is gone, as it is when white space has been squeezed. */

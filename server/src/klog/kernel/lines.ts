@@ -5,27 +5,27 @@ import { ANY_DIGITS, NONE, TEMPLATE } from './memory';
 import {
   afterDigits,
   beforeDigits,
-  breakLanes,
   byteAt,
   digitLanes,
   firstLane,
   has,
   isDigitAt,
   lanesOf,
+  oddLanes,
   VECTOR_BYTES,
   vectorAt,
 } from './text';
 
 export const MARKER = 'Trace[';
 
-/** The next line break, or bracket after a digit, which is how both a header and a Trace's marker end. */
+/** The next odd byte, or bracket after a digit, which is how both a header and a Trace's marker end. */
 function nextStop(from: i32): i32 {
   let at = from;
   let lane = 0;
   do {
     const bytes = vectorAt(at);
     const brackets = v128.and(lanesOf(bytes, Char.CloseBracket), digitLanes(vectorAt(at - 1)));
-    lane = firstLane(v128.or(breakLanes(bytes), brackets));
+    lane = firstLane(v128.or(oddLanes(bytes), brackets));
     at += VECTOR_BYTES;
   } while (lane >= VECTOR_BYTES);
   return at - VECTOR_BYTES + lane;
@@ -36,14 +36,23 @@ function startOfMarker(bracket: i32): i32 {
   return byteAt(bracket + 1) == Char.Colon && has(start, MARKER) ? start : NONE;
 }
 
-/** The break or the space that ends the line. `NONE` if another line starts within it where none may. */
+/** What `mayBeDecorated` in `input/escapes.ts` looks for. */
+function isDecoration(at: i32): boolean {
+  const code = byteAt(at);
+  if (code == Char.Hash) return byteAt(at + 1) == Char.Zero;
+  return code == Char.Escape || code == 0xa0 || code == 0xbb || code == 0x8b;
+}
+
+/** The break or the space that ends the line. `NONE` if it is decorated, or another starts within it where none may. */
 export function endOfLine(from: i32, isFlattened: boolean, isInBlock: boolean): i32 {
   let stop = nextStop(from);
-  for (; byteAt(stop) == Char.CloseBracket; stop = nextStop(stop + 1)) {
+  for (; byteAt(stop) != Char.Newline && byteAt(stop) != Char.Return; stop = nextStop(stop + 1)) {
+    if (isDecoration(stop)) return NONE;
+    if (byteAt(stop) != Char.CloseBracket) continue;
     const start = max(isInBlock ? startOfMarker(stop) : NONE, startOfHeader(stop));
     if (start != NONE) return isFlattened && start > from && byteAt(start - 1) == Char.Space ? start - 1 : NONE;
   }
-  return isFlattened || byteAt(stop - 1) == Char.Space ? NONE : stop;
+  return isFlattened ? NONE : stop;
 }
 
 /** The start of the line after the one that ends at `to`. A lone CR gives `NONE`. */

@@ -37,7 +37,7 @@ export enum Slot {
   /** These three are an access line's. */
   Status,
   IsWatch,
-  UriFrom,
+  IsReadyz,
 }
 
 /** A row for the block itself, and then one for each of its items. */
@@ -53,7 +53,9 @@ export enum ItemSlot {
 }
 
 /** A longer record is not ordinary, if a prefix stands between its lines; a longer block is not of the usual form. */
-export const MAX_LINES = 32;
+export const MAX_LINES = 128;
+/** Items nest no deeper than this. */
+export const MAX_DEPTH = 32;
 /** In a prefix's template, this stands for any run of digits. */
 export const ANY_DIGITS = 0;
 /** The most that a template or a loose line can hold. */

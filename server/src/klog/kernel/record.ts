@@ -40,7 +40,7 @@ function takeBlock(from: i32, message: i32, width: i32): i32 {
 function takeMessage(from: i32, message: i32): i32 {
   let next = takeLine(from, message, false);
   let isInValue = false;
-  while (next != NONE && !isFlattened && templateLength == 0) {
+  while (next != NONE && !isFlattened) {
     isInValue = isInValue || has(to - 2, '=<');
     const isOfValue: boolean = isInValue && (byteAt(next) == Char.Tab || has(next, ' >'));
     if (!isOfValue && !has(next, '[+]') && !has(next, '[-]')) break;

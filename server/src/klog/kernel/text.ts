@@ -20,7 +20,7 @@ export function isDigitAt(at: i32): boolean {
   return u32(byteAt(at) - Char.Zero) < 10;
 }
 
-/** These three give the lanes that hold what they name. */
+/** These two give the lanes that hold what they name. */
 export function lanesOf(bytes: v128, code: i32): v128 {
   return i8x16.eq(bytes, i8x16.splat(i8(code)));
 }
@@ -29,8 +29,9 @@ export function digitLanes(bytes: v128): v128 {
   return i8x16.lt_u(i8x16.sub(bytes, i8x16.splat(i8(Char.Zero))), i8x16.splat(10));
 }
 
-export function breakLanes(bytes: v128): v128 {
-  return v128.or(lanesOf(bytes, Char.Newline), lanesOf(bytes, Char.Return));
+/** Line breaks and other controls, bytes beyond ASCII, and the `#` of syslog's escapes. */
+export function oddLanes(bytes: v128): v128 {
+  return v128.or(i8x16.lt_s(bytes, i8x16.splat(i8(Char.Space))), lanesOf(bytes, Char.Hash));
 }
 
 /** 32 if there is none. */
