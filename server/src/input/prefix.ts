@@ -54,9 +54,9 @@ export function patternOf(prefix: Bytes): string {
   return pattern + escapeRegExp(prefix.slice(copied));
 }
 
-/** The prefix with `wildcard` in place of each run of digits that changes from line to line. */
+/** The prefix with `wildcard` in place of each digit that changes from line to line. */
 export function templateOf(prefix: Bytes, wildcard: string): Bytes {
-  return prefix.replace(ANY_VARYING, (part) => part.replace(/\d+/g, wildcard));
+  return prefix.replace(ANY_VARYING, (part) => part.replace(/\d/g, wildcard));
 }
 
 const RUNTIME_PREFIX = /^[^"\t]{0,400}?\d(?:Z|[+-]\d\d:\d\d) std(?:out|err) [FP](?: |\r?$)/;

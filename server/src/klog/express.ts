@@ -3,13 +3,13 @@
 import { Char } from '../input/char';
 import { mayBeDecorated } from '../input/escapes';
 import { endOfPrefix, MAX_PREFIX_BYTES, type Prefix, templateOf } from '../input/prefix';
-import { codesOf, type LazyChunk } from '../input/source';
+import type { Bytes, LazyChunk } from '../input/source';
 import { isAccessAt } from './access';
 import { ByHash } from './by-hash';
 import type { RecordText } from './draft';
 import { fillBlock, kernel, lineEdges, loadChunk, loadTemplate, slots } from './glance';
 import { Header, severityOf } from './header';
-import { ANY_DIGITS, NONE, Slot } from './kernel/memory';
+import { ANY_DIGIT, NONE, Slot } from './kernel/memory';
 import type { RecordIndex } from './record-index';
 import { Kind, Severity } from './records';
 import { TraceBlock } from './trace';
@@ -57,7 +57,7 @@ export class Express {
     loadChunk(codes);
     const bracket = kernel.endOfHeader(from);
     if (bracket === NONE) return false;
-    const template = prefix ? templateOf(line.slice(0, width), String.fromCharCode(ANY_DIGITS)) : '';
+    const template = prefix ? templateOf(line.slice(0, width), String.fromCharCode(ANY_DIGIT)) : '';
     if (prefix) loadTemplate(template);
     this.templateLength = template.length;
     this.record.text = text;
@@ -119,12 +119,18 @@ export class Express {
   }
 
   private joined(): RecordText {
-    const { record, kind, text, from, message } = this.record;
-    const lines = Array.from({ length: slots[Slot.Lines] }, (_, i) =>
-      text.slice(lineEdges[2 * i], lineEdges[2 * i + 1]),
-    );
-    const whole = `${lines.join('\n')}\n`;
-    return { record, kind, text: whole, codes: codesOf(whole), from: 0, message: message - from, to: whole.length - 1 };
+    const { record, kind, text, codes, from, message, to } = this.record;
+    const [whole, joined] = [text.slice(from, to), new Uint8Array(to + 1 - from)];
+    const lines: Bytes[] = [];
+    let length = 0;
+    for (let line = 0; line < slots[Slot.Lines]; line++) {
+      const [start, end] = [lineEdges[2 * line], lineEdges[2 * line + 1]];
+      lines.push(whole.slice(start - from, end - from));
+      joined.set(codes.subarray(start, end), length);
+      length += end - start;
+      joined[length++] = Char.Newline;
+    }
+    return { record, kind, text: lines.join('\n'), codes: joined, from: 0, message: message - from, to: length - 1 };
   }
 
   private timeOfHeader(): number {

@@ -8,6 +8,7 @@ import {
   ItemSlot,
   LINES,
   LOOSE_LINE,
+  MAX_ITEMS,
   MAX_LINES,
   NONE,
   PADDING_BYTES,
@@ -42,7 +43,7 @@ const bytes = new Uint8Array(memory);
 export const slots = new Int32Array(memory, SLOTS, (DURATION - SLOTS) / 4);
 const duration = new Float64Array(memory, DURATION, 1);
 export const lineEdges = new Int32Array(memory, LINES, 2 * MAX_LINES);
-const items = new Int32Array(memory, ITEMS, MAX_LINES * ItemSlot.Count);
+const items = new Int32Array(memory, ITEMS, (1 + MAX_ITEMS) * ItemSlot.Count);
 let loaded: Uint8Array | undefined;
 
 function copyText(codes: Uint8Array, at: number): void {

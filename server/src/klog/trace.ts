@@ -5,11 +5,9 @@ import { type Bytes, type Chunk, isDigit, type LazyChunk, type Sliceable } from 
 import { DAY_MS } from './clock';
 import { durationAt } from './duration';
 import { clockAt } from './header';
-import { MAX_DEPTH, NONE } from './kernel/memory';
+import { MAX_DEPTH, MAX_ITEMS, NONE } from './kernel/memory';
 
 const MARKER = 'Trace[';
-/** Further items of one block are counted in its total but not listed. */
-export const MAX_ITEMS = 200;
 const MONTHS = 'JanFebMarAprMayJunJulAugSepOctNovDec';
 const TOTAL = '(total time: ';
 const ID_KEY = 'audit-id:';

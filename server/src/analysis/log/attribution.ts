@@ -1,6 +1,7 @@
 // Where the time of one Trace block went. Steps overlap and nested traces overstate their length,
 // so each moment goes to the one item that says most about it.
-import { type Item, MAX_ITEMS, type TraceBlock } from '../../klog/trace';
+import { MAX_ITEMS } from '../../klog/kernel/memory';
+import type { Item, TraceBlock } from '../../klog/trace';
 import { Cause, CAUSE_NAMES } from '../knowledge/terms';
 import { Rank, type Shape } from './shape';
 

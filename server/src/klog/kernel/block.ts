@@ -2,7 +2,7 @@
 import { Char } from '../../input/char';
 import { putDuration } from './duration';
 import { putHash, withNumber, withText } from './hash';
-import { ITEMS, ItemSlot, LINES, MAX_DEPTH, MAX_LINES, NONE, Slot } from './memory';
+import { ITEMS, ItemSlot, LINES, MAX_DEPTH, MAX_ITEMS, NONE, Slot } from './memory';
 import { afterSpaces, beforeDigits, byteAt, clockAt, find, has, numberIn, put } from './text';
 
 const ID_KEY = 'audit-id:';
@@ -99,7 +99,7 @@ function readEnd(from: i32, to: i32): boolean {
 
 /** Reads the block whose lines have been noted. Its markers are `width` long, and the first is at `message`. */
 export function readBlock(message: i32, width: i32, lines: i32): boolean {
-  if (lines > MAX_LINES || !readHead(message + width, lineTo(0))) return false;
+  if (lines - 2 > MAX_ITEMS || !readHead(message + width, lineTo(0))) return false;
   for (let line = 1, depth = 0; line < lines - 1; line++) {
     depth = readItem(line, afterSpaces(lineFrom(line) + width), depth);
     if (depth == NONE) return false;

@@ -1,13 +1,14 @@
 // Where lines end and begin: at line breaks, under a prefix, or at the spaces that a flattened log has in their place.
 import { Char } from '../../input/char';
 import { startOfHeader } from './header';
-import { ANY_DIGITS, NONE, TEMPLATE } from './memory';
+import { ANY_DIGIT, NONE, TEMPLATE } from './memory';
 import {
   afterDigits,
   beforeDigits,
   byteAt,
   digitLanes,
   firstLane,
+  firstOtherLane,
   has,
   isDigitAt,
   lanesOf,
@@ -61,13 +62,28 @@ export function nextLine(to: i32): i32 {
   return byteAt(to + 1) == Char.Newline ? to + 2 : NONE;
 }
 
+function isWildAt(i: i32): boolean {
+  return load<u8>(TEMPLATE + i) == ANY_DIGIT;
+}
+
 /** Where the text starts on the line at `from`, if its prefix fits the template. Else `NONE`. */
 export function afterPrefix(from: i32, templateLength: i32): i32 {
   let at = from;
-  for (let i = 0; i < templateLength; i++) {
-    const wanted = i32(load<u8>(TEMPLATE + i));
-    if (wanted == ANY_DIGITS ? !isDigitAt(at) : byteAt(at) != wanted) return NONE;
-    at = wanted == ANY_DIGITS ? afterDigits(at) : at + 1;
+  for (let i = 0; i < templateLength;) {
+    const wanted = v128.load(TEMPLATE + i);
+    const bytes = vectorAt(at);
+    const isWild = lanesOf(wanted, ANY_DIGIT);
+    const fitting = min(
+      firstOtherLane(v128.bitselect(digitLanes(bytes), i8x16.eq(bytes, wanted), isWild)),
+      templateLength - i,
+    );
+    at += fitting;
+    i += fitting;
+    if (fitting == VECTOR_BYTES || i == templateLength) continue;
+    // Only a run of digits may be longer or shorter than in the template.
+    if (i == 0 || !isWildAt(i - 1) || isWildAt(i) == isDigitAt(at)) return NONE;
+    at = afterDigits(at);
+    while (i < templateLength && isWildAt(i)) i++;
   }
   return at;
 }

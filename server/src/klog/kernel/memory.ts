@@ -52,12 +52,14 @@ export enum ItemSlot {
   Count,
 }
 
-/** A longer record is not ordinary, if a prefix stands between its lines; a longer block is not of the usual form. */
-export const MAX_LINES = 128;
+/** A longer record is not ordinary, if a prefix stands between its lines. */
+export const MAX_LINES = 1024;
+/** Further items of one block are counted in its total but not listed. */
+export const MAX_ITEMS = 200;
 /** Items nest no deeper than this. */
 export const MAX_DEPTH = 32;
-/** In a prefix's template, this stands for any run of digits. */
-export const ANY_DIGITS = 0;
+/** In a prefix's template, this stands for a digit. A run of them matches a run of any length. */
+export const ANY_DIGIT = 0;
 /** The most that a template or a loose line can hold. */
 export const SHORT_BYTES = 4096;
 /** Line feeds follow any text, so that every search ends and may read a vector beyond its end. */
@@ -69,9 +71,9 @@ export const SLOTS = 0x4000;
 export const DURATION = SLOTS + 0x100;
 export const ITEMS = DURATION + 8;
 /** Where the text of each line of the record starts and ends. */
-export const LINES = ITEMS + MAX_LINES * ItemSlot.Count * 4;
+export const LINES = ITEMS + (1 + MAX_ITEMS) * ItemSlot.Count * 4;
 export const TEMPLATE = LINES + MAX_LINES * 8;
-export const TEXT = 0x8000;
+export const TEXT = 0x10000;
 /** The place, after the chunk, of a line that is no part of it. */
 export const LOOSE_LINE = MAX_RECORD_BYTES + PADDING_BYTES;
 export const MEMORY_BYTES = TEXT + LOOSE_LINE + 2 * SHORT_BYTES;
