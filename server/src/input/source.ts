@@ -35,6 +35,7 @@ const NOT_ASCII = /[\u0080-\uffff]/;
 const HIGH_BYTES = /[\x80-\xff]+/g;
 /** Up to here a loop is quicker than a call to the encoder. */
 const SHORT_BYTES = 64;
+export const BRIEF_BYTES = 1024;
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 const encoder = new TextEncoder();
 
@@ -43,6 +44,16 @@ export function codesOf(bytes: Bytes): Uint8Array {
   if (bytes.length > SHORT_BYTES && !NOT_ASCII.test(bytes)) encoder.encodeInto(bytes, codes);
   else for (let at = 0; at < bytes.length; at++) codes[at] = bytes.charCodeAt(at);
   return codes;
+}
+
+const brief = new Uint8Array(BRIEF_BYTES + 2);
+
+/** The codes of the text's start, and two zeros. They last until the next call, since a new array costs far more. */
+export function briefCodesOf(bytes: Bytes): Uint8Array {
+  const length = Math.min(bytes.length, BRIEF_BYTES);
+  for (let at = 0; at < length; at++) brief[at] = bytes.charCodeAt(at);
+  brief[length] = brief[length + 1] = 0;
+  return brief;
 }
 
 export function chunkOf(text: Bytes): Chunk {

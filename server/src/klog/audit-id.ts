@@ -1,5 +1,5 @@
 import { Char } from '../input/char';
-import { type Bytes, codesOf } from '../input/source';
+import { briefCodesOf, type Bytes } from '../input/source';
 import { hashIn } from './names';
 
 /** Messages cut an id here and audit events do not, so ids are compared up to here. */
@@ -40,13 +40,21 @@ export function isUuidAt(codes: Uint8Array, at: number): boolean {
   );
 }
 
+const MIXER = 0x9e3779b1 | 0;
+
+function wordAt(codes: Uint8Array, at: number): number {
+  return codes[at] | (codes[at + 1] << 8) | (codes[at + 2] << 16) | (codes[at + 3] << 24);
+}
+
 /** The two ends of a UUID are random enough to stand for it. */
 export function auditHashIn(codes: Uint8Array, from: number, to: number): number {
   if (to - from !== UUID_BYTES || !isUuidAt(codes, from))
     return hashIn(codes, from, Math.min(to, from + AUDIT_ID_BYTES));
-  return hashIn(codes, from, from + 8) ^ (hashIn(codes, to - 4, to) << 1) || 1;
+  const start = Math.imul(wordAt(codes, from), MIXER);
+  const middle = Math.imul(start ^ (start >>> 15) ^ wordAt(codes, from + 4), MIXER);
+  return middle ^ (middle >>> 15) ^ wordAt(codes, to - 4) || 1;
 }
 
 export function auditHashOf(id: Bytes): number {
-  return auditHashIn(codesOf(id.slice(0, AUDIT_ID_BYTES)), 0, id.length);
+  return auditHashIn(briefCodesOf(id), 0, id.length);
 }

@@ -1,5 +1,5 @@
 import { Char } from '../input/char';
-import { type Bytes, codesOf, isDigit } from '../input/source';
+import { briefCodesOf, type Bytes, isDigit } from '../input/source';
 
 /** Ten years. Anything longer is damage, and would throw dates out of range. */
 const MAX_MS = 3.2e11;
@@ -32,5 +32,5 @@ export function durationAt(codes: Uint8Array, from: number): number {
 }
 
 export function durationOf(text: Bytes): number {
-  return durationAt(codesOf(`${text}  `), 0);
+  return durationAt(briefCodesOf(text), 0);
 }

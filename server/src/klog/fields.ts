@@ -23,7 +23,9 @@ export function traceFields(fields: Bytes): Map<string, Bytes> {
 
 /** The value of `key="…"` or `key=…` in a structured message, with quotes unescaped. */
 export function pairValue(message: Bytes, key: string): Bytes | undefined {
-  const at = message.startsWith(`${key}=`) ? 0 : message.indexOf(` ${key}=`) + 1 || -1;
+  let at = message.indexOf(key);
+  while (at >= 0 && (message[at + key.length] !== '=' || (at > 0 && message[at - 1] !== ' ')))
+    at = message.indexOf(key, at + 1);
   if (at < 0) return undefined;
   const from = at + key.length + 1;
   if (message[from] === '"') {

@@ -1,7 +1,6 @@
-import { type Bytes, detached, toText } from '../input/source';
+import { BRIEF_BYTES, briefCodesOf, type Bytes, detached, toText } from '../input/source';
 
 const MAX_NAME_BYTES = 400;
-const scratch = new Uint8Array(1024);
 const OTHERS = '(others)';
 
 /** Gives each distinct string a number. 0 is the empty string. Past `limit`, new strings share one name. */
@@ -42,7 +41,5 @@ export function hashIn(codes: Uint8Array, from: number, to: number): number {
 }
 
 export function hashOf(text: Bytes): number {
-  const length = Math.min(text.length, scratch.length);
-  for (let at = 0; at < length; at++) scratch[at] = text.charCodeAt(at);
-  return hashIn(scratch, 0, length);
+  return hashIn(briefCodesOf(text), 0, Math.min(text.length, BRIEF_BYTES));
 }

@@ -125,8 +125,14 @@ export class Marker implements RecordSink {
       records.client[record] = client;
       records.status[record] = glance.status;
       records.auditHash[record] = auditHashIn(codes, glance.idFrom, glance.idTo);
-    } else if (this.readAccess(record, text.slice(message, to)) && isGlanced && client === undefined)
-      clients.set(records.client[record]);
+      return;
+    }
+    const line = text.slice(message, to);
+    if (!this.readAccess(record, line)) return;
+    if (isGlanced && client === undefined) clients.set(records.client[record]);
+    records.auditHash[record] = isGlanced
+      ? auditHashIn(codes, glance.idFrom, glance.idTo)
+      : auditHashAmong(line.split(' srcIP=', 1)[0]);
   }
 
   /** False if the line is damaged. */
@@ -134,7 +140,6 @@ export class Marker implements RecordSink {
     const { records } = this;
     const access = readAccess(line);
     if (!access) return false;
-    records.auditHash[record] = auditHashAmong(line.split(' srcIP=', 1)[0]);
     if (access.status === TOO_MANY_REQUESTS)
       records.subject[record] = this.vocabulary.subjects.idOf(access.priorityLevel);
     const row = this.outcome(record, Role.Access, access.request, access.latencyMs, access.status);

@@ -19,17 +19,17 @@ import {
 
 export const MARKER = 'Trace[';
 
-/** The next odd byte, or bracket after a digit, which is how both a header and a Trace's marker end. */
+/** A bit for each odd byte and each closing bracket, which is how both a header and a Trace's marker end. */
+function stopsAt(at: i32): i32 {
+  const bytes = vectorAt(at);
+  return i8x16.bitmask(v128.or(oddLanes(bytes), lanesOf(bytes, Char.CloseBracket)));
+}
+
 function nextStop(from: i32): i32 {
   let at = from;
-  let lane = 0;
-  do {
-    const bytes = vectorAt(at);
-    const brackets = v128.and(lanesOf(bytes, Char.CloseBracket), digitLanes(vectorAt(at - 1)));
-    lane = firstLane(v128.or(oddLanes(bytes), brackets));
-    at += VECTOR_BYTES;
-  } while (lane >= VECTOR_BYTES);
-  return at - VECTOR_BYTES + lane;
+  let stops = 0;
+  while ((stops = stopsAt(at) | (stopsAt(at + VECTOR_BYTES) << VECTOR_BYTES)) == 0) at += 2 * VECTOR_BYTES;
+  return at + ctz(stops);
 }
 
 function startOfMarker(bracket: i32): i32 {
@@ -49,7 +49,7 @@ export function endOfLine(from: i32, isFlattened: boolean, isInBlock: boolean): 
   let stop = nextStop(from);
   for (; byteAt(stop) != Char.Newline && byteAt(stop) != Char.Return; stop = nextStop(stop + 1)) {
     if (isDecoration(stop)) return NONE;
-    if (byteAt(stop) != Char.CloseBracket) continue;
+    if (byteAt(stop) != Char.CloseBracket || !isDigitAt(stop - 1)) continue;
     const start = max(isInBlock ? startOfMarker(stop) : NONE, startOfHeader(stop));
     if (start != NONE) return isFlattened && start > from && byteAt(start - 1) == Char.Space ? start - 1 : NONE;
   }
