@@ -100,7 +100,7 @@ function commandLine() {
 async function editor() {
   const file = made('ten.log', 1e7, {});
   const text = readFileSync(file, 'utf8');
-  const [opens, hovers, references, appends] = [[], [], [], []];
+  const [opens, hovers, references, appends, resends] = [[], [], [], [], []];
   for (let turn = 0; turn < TURNS; turn++) {
     const server = await startServer();
     let doc;
@@ -111,14 +111,13 @@ async function editor() {
       hovers.push(await timed(() => doc.ask('hover', { position: { line: position.line, character: 52 } })));
       references.push(await timed(() => doc.ask('references', { position, context: {} })));
     }
-    for (let i = 0; i < 9; i++) {
+    const header = text.slice(text.lastIndexOf('\nI') + 1).slice(0, 30);
+    const slowCall = `httplog.go:1] "HTTP" verb="GET" URI="/api" latency="2s" resp=200`;
+    for (let i = 0; i < 18; i++) {
       const end = { line: doc.document.lineCount - 1 + i, character: 0 };
-      const appended = `${text.slice(text.lastIndexOf('\nI') + 1).slice(0, 30)}x.go:1] appended\n`;
-      appends.push(
-        (await timed(() =>
-          Promise.all([doc.published(), doc.change({ range: { start: end, end }, text: appended })]),
-        )) / openMs,
-      );
+      const change = { range: { start: end, end }, text: `${header}${i % 2 ? slowCall : 'x.go:1] appended'}\n` };
+      const ms = await timed(() => Promise.all([doc.analysed(), doc.change(change)]));
+      (i % 2 ? resends : appends).push(ms / openMs);
     }
     server.stop();
   }
@@ -130,12 +129,13 @@ async function editor() {
   );
   for (const [name, times] of Object.entries({ hover: hovers, references }))
     row(`${name}, 95th percentile`, `${quantile(times, 0.95).toFixed(1)} ms`, '10 ms', quantile(times, 0.95) < 10);
-  row(
-    'a line appended to 10 MB, until diagnostics',
-    `${(quantile(appends) * 100).toFixed(1)}%`,
-    '5%',
-    quantile(appends) < 0.05,
-  );
+  for (const [what, shares] of Object.entries({ 'an ordinary line': appends, 'a slow call': resends }))
+    row(
+      `${what} appended to 10 MB, until diagnostics`,
+      `${(quantile(shares) * 100).toFixed(1)}%`,
+      '5%',
+      quantile(shares) < 0.05,
+    );
 }
 
 async function append() {

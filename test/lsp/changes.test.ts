@@ -47,6 +47,32 @@ test('diagnostics follow appends, rapid edits and settings', async () => {
   expect(server.errors).toEqual([]);
 });
 
+test('an append that changes no diagnostic sends none to our own client, but an edit does', async () => {
+  const doc = await server.open(log(trace(5, 600), line(6, 'a')));
+  const end = { line: 4, character: 0 };
+  await server.ask('checkQuery', { query: '' });
+  const [appended] = await Promise.all([
+    doc.analysed(),
+    doc.change({ range: { start: end, end }, text: log(line(7, 'b')) }),
+  ]);
+  expect(appended).toBe(doc.diagnostics);
+  const range = { start: doc.at('] a', 2), end: doc.at('] a', 3) };
+  const [edited] = await Promise.all([doc.published(), doc.change({ range, text: 'c' })]);
+  expect(edited).toEqual(doc.diagnostics);
+});
+
+test('any other client gets diagnostics after every append', async () => {
+  const other = await startServer({ views: false });
+  const doc = await other.open(log(trace(5, 600)));
+  const end = { line: 3, character: 0 };
+  const [again] = await Promise.all([
+    doc.published(),
+    doc.change({ range: { start: end, end }, text: log(line(7, 'b')) }),
+  ]);
+  other.stop();
+  expect(again).toEqual(doc.diagnostics);
+});
+
 test.each(['etcd-stall/apiserver', 'recordings/v1.29-etcd-down', 'recordings/v1.29-restart'])(
   'a growing %s has the diagnostics of a fresh one',
   async (name) => {
@@ -55,7 +81,7 @@ test.each(['etcd-stall/apiserver', 'recordings/v1.29-etcd-down', 'recordings/v1.
     const doc = await server.open(whole.slice(0, step));
     for (let size = step; size < whole.length; size += step) {
       const end = TextDocument.create('', '', 0, whole.slice(0, size)).positionAt(size);
-      const next = doc.published();
+      const next = doc.analysed();
       await doc.change({ range: { start: end, end }, text: whole.slice(size, size + step) });
       const grown = await next;
       const fresh = await server.open(whole.slice(0, size + step));

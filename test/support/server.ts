@@ -16,7 +16,7 @@ export function temporaryFolder() {
   return { folder, write, remove: () => rmSync(folder, { recursive: true }) };
 }
 
-export async function startServer() {
+export async function startServer({ views = true } = {}) {
   const child = spawn(process.execPath, ['dist/cli.js', 'lsp', '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
   const connection = createMessageConnection(
     new StreamMessageReader(child.stdout),
@@ -24,15 +24,19 @@ export async function startServer() {
   );
   const waiting = new Map();
   const errors = [];
-  connection.onNotification('textDocument/publishDiagnostics', ({ uri, diagnostics }) =>
-    waiting.get(uri)?.(diagnostics),
-  );
+  const latest = new Map();
+  connection.onNotification('textDocument/publishDiagnostics', ({ uri, diagnostics }) => {
+    latest.set(uri, diagnostics);
+    waiting.get(uri)?.(diagnostics);
+  });
+  const analysing = new Map();
+  connection.onNotification('klogLens/analysed', ({ uri }) => analysing.get(uri)?.(latest.get(uri)));
   connection.onNotification('window/logMessage', ({ message }) => void errors.push(message));
   connection.listen();
   await connection.sendRequest('initialize', {
     processId: process.pid,
     capabilities: {},
-    initializationOptions: { views: true },
+    initializationOptions: { views },
   });
   const published = (uri) => new Promise((resolve) => waiting.set(uri, resolve));
   const ask = (method, params, ...token) => connection.sendRequest(`klogLens/${method}`, params, ...token);
@@ -61,6 +65,8 @@ export async function startServer() {
       change: (...contentChanges) =>
         connection.sendNotification('textDocument/didChange', { textDocument: { uri, version: 2 }, contentChanges }),
       published: () => published(uri),
+      /** The diagnostics that stand when the next analysis is done. */
+      analysed: () => new Promise((resolve) => analysing.set(uri, resolve)),
       close: () => connection.sendNotification('textDocument/didClose', { textDocument: { uri } }),
     };
   }

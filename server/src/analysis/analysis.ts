@@ -61,12 +61,9 @@ export class Analysis {
 
   /** The problem messages whose topic passes a test, in order. */
   problemsWhere(isWanted: (topic: Topic) => boolean): number[] {
-    const wanted = TOPICS.map(isWanted);
-    const { topic } = this.log.records;
-    const { problems } = this.runs;
-    const found: number[] = [];
-    for (let i = 0; i < problems.length; i++) if (wanted[topic[problems[i]]]) found.push(problems[i]);
-    return found;
+    const lists = this.runs.problems.filter((_, topic) => isWanted(TOPICS[topic]));
+    const found = ([] as number[]).concat(...lists);
+    return lists.length > 1 ? found.sort((a, b) => a - b) : found;
   }
 
   isNoise(record: number): boolean {

@@ -1,5 +1,7 @@
 // Keeps the open documents' diagnostics and views in step with their inputs.
-import type { Connection } from 'vscode-languageserver';
+import { isDeepStrictEqual } from 'node:util';
+import type { Connection, Diagnostic } from 'vscode-languageserver';
+import type { Doc } from './doc';
 import { diagnosticsOf } from './features/diagnostics';
 import { FileInput, type Input } from './inputs';
 import type { Notifications } from './protocol';
@@ -15,6 +17,8 @@ interface OpenDocument {
   inputs: Input[];
   stamp: string;
   isBusy: boolean;
+  /** The diagnostics that the editor has, unless an edit has moved them since. */
+  sent?: Diagnostic[];
 }
 
 export class Publisher {
@@ -42,6 +46,7 @@ export class Publisher {
 
   edited(isAppend: boolean): void {
     if (isAppend) return this.update();
+    for (const document of this.open.values()) document.sent = undefined;
     this.quietAt = Date.now() + TYPING_MS;
     setTimeout(() => this.update(), TYPING_MS + 5);
   }
@@ -71,16 +76,23 @@ export class Publisher {
     document.stamp = isCurrent ? this.stampOf(uri, document) : '';
     document.isBusy = false;
     if (this.open.get(uri) !== document) return;
-    try {
-      const diagnostics = doc ? diagnosticsOf(doc, (record) => workspace.isListedElsewhere(doc, record)) : [];
+    const diagnostics = doc ? this.diagnosticsOf(doc) : [];
+    // The protocol takes only the whole list, which can be megabytes. Our own client hears of an analysis anyway.
+    if (!workspace.hasViews || !isDeepStrictEqual(diagnostics, document.sent))
       void connection.sendDiagnostics({ uri, diagnostics });
-    } catch (error) {
-      connection.console.error(`Diagnostics failed: ${(error as Error).stack}`);
-      void connection.sendDiagnostics({ uri, diagnostics: [] });
-    }
+    document.sent = diagnostics;
     if (workspace.hasViews)
       void connection.sendNotification('klogLens/analysed', { uri } satisfies Notifications['analysed']);
     this.onPublished(uri);
+  }
+
+  private diagnosticsOf(doc: Doc): Diagnostic[] {
+    try {
+      return diagnosticsOf(doc, (record) => this.workspace.isListedElsewhere(doc, record));
+    } catch (error) {
+      this.connection.console.error(`Diagnostics failed: ${(error as Error).stack}`);
+      return [];
+    }
   }
 
   private ownInputsOf(uri: string): Input[] {

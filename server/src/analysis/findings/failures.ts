@@ -21,12 +21,21 @@ const VERBS: Partial<Record<Failure, string>> = {
   [Failure.Webhook]: 'were refused because a webhook failed',
 };
 
+/** By kind of failure and level, in the order in which each first occurs. */
+function failedCalls(analysis: Analysis): number[][] {
+  const { failure, length } = analysis.calls;
+  const isToldByWebhook = analysis.problemsWhere(({ effect }) => effect === 'failedClosed').length > 0;
+  const groups: number[][] = [];
+  for (let call = 0; call < length; call++) {
+    if (failure[call] === Failure.None || (failure[call] === Failure.Webhook && isToldByWebhook)) continue;
+    (groups[failure[call] * LEVELS.length + LEVELS.indexOf(analysis.levelOf(call))] ??= []).push(call);
+  }
+  return groups.filter(Boolean).sort((a, b) => a[0] - b[0]);
+}
+
 export function failedCallFindings(analysis: Analysis): Finding[] {
   const { calls, log, clients } = analysis;
-  const isToldByWebhook = analysis.problemsWhere(({ effect }) => effect === 'failedClosed').length > 0;
-  const failures = [Failure.ServerError, Failure.GaveUp, Failure.Error, Failure.Timeout, Failure.Etcd, Failure.Panic];
-  const failed = rowsWith(calls.failure, isToldByWebhook ? failures : [...failures, Failure.Webhook], 0, calls.length);
-  return groupBy(failed, (call) => calls.failure[call] * 3 + LEVELS.indexOf(analysis.levelOf(call))).map((group) => {
+  return failedCalls(analysis).map((group) => {
     const records = group.map((call) => calls.record[call]);
     const inEtcd = group.filter((call) => calls.cause[call] === Cause.Etcd && calls.isSlow(call)).length;
     const cause =

@@ -20,7 +20,8 @@ function unsyncedOf({ log }: Analysis, run: Run): string {
 }
 
 /** What went wrong in the run's last minute: an etcd stall, or else the known trouble that it logged most often. */
-function troubleBefore({ log, runs, stalls, calls }: Analysis, run: Run): { text: string; check?: string } | undefined {
+function troubleBefore(analysis: Analysis, run: Run): { text: string; check?: string } | undefined {
+  const { log, runs, stalls, calls } = analysis;
   const { time, topic } = log.records;
   const isRecent = (record: number): boolean =>
     record < run.crash && time[run.crash] - time[record] < 60_000 && runs.of(record) === run;
@@ -29,7 +30,7 @@ function troubleBefore({ log, runs, stalls, calls }: Analysis, run: Run): { text
     .findLast((stall) => isRecent(calls.record[stalls.lastCall[stall]]));
   if (stall !== undefined)
     return { text: `etcd stalled for ${duration(stalls.spanMs(stall))}`, check: CHECKS[Cause.Etcd] };
-  const recent = runs.problems.filter((record) => isRecent(record) && log.topicOf(record).title);
+  const recent = analysis.problemsWhere(({ title }) => Boolean(title)).filter(isRecent);
   const records = largest(
     groupBy(recent, (record) => topic[record]),
     1,

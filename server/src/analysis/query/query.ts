@@ -82,7 +82,7 @@ const CLASSES: Record<string, Query> = {
   slow: (analysis) => ofCall(analysis, (call) => analysis.calls.isSlow(call)),
   failed: (analysis) => ofCall(analysis, (call) => analysis.calls.failure[call] !== Failure.None),
   problem: (analysis) => {
-    const problems = new Set(analysis.runs.problems);
+    const problems = new Set(analysis.runs.problems.flat());
     const isOfCall = ofCall(analysis, (call) => (analysis.levelOf(call) ?? 'info') !== 'info');
     return (record) => problems.has(record) || analysis.log.records.kind[record] === Kind.Dump || isOfCall(record);
   },

@@ -36,8 +36,8 @@ export class Runs {
   private readonly byProcess: (Run[] | undefined)[] = [];
   private apiservers: Run[] = [];
 
-  /** The messages that are warnings or errors, or known to mean trouble, less the known noise. Noted in passing. */
-  readonly problems: number[] = [];
+  /** By topic: the messages that are warnings or errors, or known to mean trouble, less the known noise. */
+  readonly problems: number[][] = [];
   private readonly followers: (Follower | undefined)[] = [];
   /** The runs that no landmark has named yet. */
   private guessed: Run[] = [];
@@ -113,7 +113,7 @@ export class Runs {
       topic === TOPICS[0]
         ? severity[record] !== Severity.Info && kind[record] === Kind.Message
         : topic.class !== undefined && topic.class !== 'noise';
-    if (isProblem) this.problems.push(record);
+    if (isProblem) (this.problems[log.records.topic[record]] ??= []).push(record);
     return follower;
   }
 
