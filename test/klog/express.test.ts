@@ -1,31 +1,48 @@
-import { readdirSync } from 'node:fs';
+import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { Express } from '../../server/src/klog/express';
-import { analysisOfParts, partOf, recording, recordsOf, reportFrom, sample, sentences } from '../support/read';
-import { ENDINGS, PREFIXES } from '../support/wrappers';
+import { Assembler } from '../../server/src/klog/assembler';
+import { checkShortcuts, damagedStretches, FORMS, RECORDINGS } from '../fuzz/shortcut';
+import { access, line, log, trace } from '../support/logs';
+import { partOf, recording, recordsOf, sample } from '../support/read';
 
-// The shortcut takes klog's text format alone.
-const names = readdirSync('test/samples/recordings').filter((name) => /(?<!json)\.log$/.test(name));
-const lines = sample('apiserver').trimEnd().split('\n');
-const texts = {
-  ...Object.fromEntries(names.map((name) => [name, recording(name.slice(0, -'.log'.length))])),
-  crlf: ENDINGS.crlf(lines),
-  cri: ENDINGS.plain(PREFIXES.cri(lines)),
-};
-
-function everythingOf(text) {
-  const part = partOf(text);
-  return [recordsOf(part), reportFrom(analysisOfParts([part])), sentences(text)];
-}
+const linesOf = (text) => text.trimEnd().split('\n');
 
 afterEach(() => vi.restoreAllMocks());
 
-test.each(Object.keys(texts))('the shortcut changes nothing in %s', (name) => {
-  const run = vi.spyOn(Express.prototype, 'run');
-  const taken = everythingOf(texts[name]);
-  expect(run).toHaveBeenCalled();
-  run.mockClear();
-  vi.spyOn(Express.prototype, 'begin').mockReturnValue(false);
-  expect(everythingOf(texts[name])).toEqual(taken);
-  expect(run).not.toHaveBeenCalled();
+test.each(RECORDINGS)('the shortcuts change nothing in any form of %s', (name) => {
+  for (const form of Object.values(FORMS)) checkShortcuts(form(linesOf(recording(name))));
+});
+
+test('the shortcuts change nothing in damaged text', () => {
+  fc.assert(
+    fc.property(damagedStretches, (text) => checkShortcuts(text)),
+    { numRuns: 400 },
+  );
+});
+
+test('the shortcuts change nothing past the number of meanings that are remembered', () => {
+  const calls = Array.from({ length: 9000 }, (_, i) => trace(i / 10, 600, { agent: `client-${i % 4500}` }));
+  checkShortcuts(log(...calls));
+});
+
+test.each(['plain', 'crlf', 'flattened', 'cri'])('nearly all of a %s log takes the shortcut', (form) => {
+  const general = vi.spyOn(Assembler.prototype, 'open');
+  const text = FORMS[form](linesOf((sample('apiserver') + recording('v1.29-mixed-v3')).repeat(8)));
+  const { length } = partOf(text).index.records;
+  expect(general.mock.calls.length / length).toBeLessThan(0.05);
+});
+
+test("a runtime's stamps may lose their trailing zeros, and a client may be on IPv6", () => {
+  const general = vi.spyOn(Assembler.prototype, 'open');
+  const lines = Array.from({ length: 50 }, (_, i) => access(i, '1ms').replace(/srcIP="[^"]*"/, 'srcIP="[::1]:4711"'));
+  const text = log(...lines.map((own, i) => `2026-12-25T16:24:21.${'123456789'.slice(i % 9)}Z stderr F ${own}`));
+  expect(recordsOf(partOf(text))).toEqual(lines);
+  expect(general).toHaveBeenCalledTimes(2);
+  checkShortcuts(text);
+});
+
+test('an access line keeps its own status when a damaged line follows it', () => {
+  const damaged = access(2, '1ms', { status: 404 }).replace(/^I\d+ /, 'I01 ');
+  const { index } = partOf(log(access(0, '1ms'), access(1, '1ms'), damaged, line(3, 'end')));
+  expect([...index.records.status.subarray(0, index.records.length)]).toEqual([200, 200, 0]);
 });

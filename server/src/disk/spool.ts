@@ -37,6 +37,7 @@ async function peek(chunks: Chunks): Promise<[Buffer, Chunks]> {
 async function* unpacked(input: Chunks, onCut: () => void): Chunks {
   const [head, chunks] = await peek(input);
   if (!isGzip(head)) return yield* chunks;
+  // Loaded only now, since a plain file's report is timed from the start of the process.
   const { constants, createGunzip } = await import('node:zlib');
   const gunzip = createGunzip({ chunkSize: 256 * 1024, flush: constants.Z_SYNC_FLUSH });
   pipeline(Readable.from(chunks), gunzip, () => undefined);

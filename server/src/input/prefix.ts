@@ -54,9 +54,9 @@ export function patternOf(prefix: Bytes): string {
   return pattern + escapeRegExp(prefix.slice(copied));
 }
 
-/** The prefix with `wildcard` in place of each digit that changes from line to line. */
-export function templateOf(prefix: Bytes, wildcard: string): Bytes {
-  return prefix.replace(ANY_VARYING, (part) => part.replace(/\d/g, wildcard));
+/** The prefix with `digit` for each digit that changes from line to line. A fraction's length changes too. */
+export function templateOf(prefix: Bytes, digit: string, moreDigits: string): Bytes {
+  return prefix.replace(ANY_VARYING, (part) => part.replace(/(?<=[.,]\d)\d*/g, moreDigits).replace(/\d/g, digit));
 }
 
 const RUNTIME_PREFIX = /^[^"\t]{0,400}?\d(?:Z|[+-]\d\d:\d\d) std(?:out|err) [FP](?: |\r?$)/;

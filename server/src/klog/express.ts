@@ -9,10 +9,12 @@ import { ByHash } from './by-hash';
 import type { RecordText } from './draft';
 import { fillBlock, kernel, lineEdges, loadChunk, loadTemplate, slots } from './glance';
 import { Header, severityOf } from './header';
-import { ANY_DIGIT, NONE, Slot } from './kernel/memory';
+import { ANY_DIGIT, MORE_DIGITS, NONE, Slot } from './kernel/memory';
 import type { RecordIndex } from './record-index';
 import { Kind, Severity } from './records';
 import { TraceBlock } from './trace';
+
+const [DIGIT, DIGITS] = String.fromCharCode(ANY_DIGIT, MORE_DIGITS);
 
 export interface ExpressSink {
   /** A record that is no Trace. */
@@ -57,7 +59,7 @@ export class Express {
     loadChunk(codes);
     const bracket = kernel.endOfHeader(from);
     if (bracket === NONE) return false;
-    const template = prefix ? templateOf(line.slice(0, width), String.fromCharCode(ANY_DIGIT)) : '';
+    const template = prefix ? templateOf(line.slice(0, width), DIGIT, DIGITS) : '';
     if (prefix) loadTemplate(template);
     this.templateLength = template.length;
     this.record.text = text;

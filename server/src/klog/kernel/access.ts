@@ -3,7 +3,7 @@ import { Char } from '../../input/char';
 import { putDuration } from './duration';
 import { putHash, withText } from './hash';
 import { NONE, Slot } from './memory';
-import { beforeDigits, byteAt, find, has, numberIn, put } from './text';
+import { afterKey, beforeDigits, byteAt, find, has, numberIn, put } from './text';
 
 /** The start of the value that follows the one at `from`, if `seam` stands between them. Else `NONE`. */
 function nextValue(from: i32, seam: string, to: i32): i32 {
@@ -24,14 +24,16 @@ export function readAccess(from: i32, to: i32): boolean {
   const id = nextValue(agent, beforeId, to);
   const address = nextValue(id, beforeAddress, to);
   if (address == NONE) return false;
+  const idTo = address - beforeAddress.length;
+  if (find(Char.Backslash, id, idTo) < idTo || find(Char.Newline, id, idTo) < idTo) return false;
   const addressEnd = find(Char.Quote, address, to);
   const colon = beforeDigits(addressEnd) - 1;
-  if (addressEnd == to || !has(colon, ':0')) return false;
+  if (!has(colon, ':0') || afterKey(' resp=', addressEnd, to) != to - 3) return false;
   put(Slot.IsWatch, i32(has(from + start.length, 'WATCH"')));
   put(Slot.IsReadyz, i32(has(uri, '/readyz')));
   putDuration(latency);
   put(Slot.IdFrom, id);
-  put(Slot.IdTo, address - beforeAddress.length);
+  put(Slot.IdTo, idTo);
   put(Slot.Status, numberIn(to - 3, to));
   putHash(Slot.ClientHash, withText(withText(0, agent, id - beforeId.length), address, colon));
   return true;

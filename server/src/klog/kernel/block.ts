@@ -3,7 +3,7 @@ import { Char } from '../../input/char';
 import { putDuration } from './duration';
 import { putHash, withNumber, withText } from './hash';
 import { ITEMS, ItemSlot, LINES, MAX_DEPTH, MAX_ITEMS, NONE, Slot } from './memory';
-import { afterSpaces, beforeDigits, byteAt, clockAt, find, has, numberIn, put } from './text';
+import { afterKey, afterSpaces, beforeDigits, byteAt, clockAt, find, has, numberIn, put } from './text';
 
 const ID_KEY = 'audit-id:';
 const UID_KEY = ',UID:';
@@ -36,13 +36,6 @@ function putName(line: i32, quote: i32, fieldsTo: i32): i32 {
   putItem(line, ItemSlot.NameTo, close);
   putItem(line, ItemSlot.FieldsTo, max(fieldsTo, close + 2));
   return close < fieldsTo ? close : NONE;
-}
-
-/** The end of the first `key` in the range, which ends in a colon. */
-function afterKey(key: string, from: i32, to: i32): i32 {
-  for (let at = find(Char.Colon, from + key.length - 1, to); at < to; at = find(Char.Colon, at + 1, to))
-    if (has(at + 1 - key.length, key)) return at + 1;
-  return NONE;
 }
 
 /** The head's hash leaves out what is new with each call: the audit-id, and a webhook's UID. */

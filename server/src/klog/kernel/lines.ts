@@ -1,7 +1,7 @@
 // Where lines end and begin: at line breaks, under a prefix, or at the spaces that a flattened log has in their place.
 import { Char } from '../../input/char';
 import { startOfHeader } from './header';
-import { ANY_DIGIT, NONE, TEMPLATE } from './memory';
+import { ANY_DIGIT, MORE_DIGITS, NONE, TEMPLATE } from './memory';
 import {
   afterDigits,
   beforeDigits,
@@ -62,10 +62,6 @@ export function nextLine(to: i32): i32 {
   return byteAt(to + 1) == Char.Newline ? to + 2 : NONE;
 }
 
-function isWildAt(i: i32): boolean {
-  return load<u8>(TEMPLATE + i) == ANY_DIGIT;
-}
-
 /** Where the text starts on the line at `from`, if its prefix fits the template. Else `NONE`. */
 export function afterPrefix(from: i32, templateLength: i32): i32 {
   let at = from;
@@ -80,10 +76,8 @@ export function afterPrefix(from: i32, templateLength: i32): i32 {
     at += fitting;
     i += fitting;
     if (fitting == VECTOR_BYTES || i == templateLength) continue;
-    // Only a run of digits may be longer or shorter than in the template.
-    if (i == 0 || !isWildAt(i - 1) || isWildAt(i) == isDigitAt(at)) return NONE;
+    if (load<u8>(TEMPLATE + i++) != MORE_DIGITS) return NONE;
     at = afterDigits(at);
-    while (i < templateLength && isWildAt(i)) i++;
   }
   return at;
 }

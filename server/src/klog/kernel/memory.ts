@@ -58,8 +58,9 @@ export const MAX_LINES = 1024;
 export const MAX_ITEMS = 200;
 /** Items nest no deeper than this. */
 export const MAX_DEPTH = 32;
-/** In a prefix's template, this stands for a digit. A run of them matches a run of any length. */
+/** In a prefix's template, these stand for one digit, and for as many as follow. */
 export const ANY_DIGIT = 0;
+export const MORE_DIGITS = 1;
 /** The most that a template or a loose line can hold. */
 export const SHORT_BYTES = 4096;
 /** Line feeds follow any text, so that every search ends and may read a vector beyond its end. */

@@ -4,7 +4,7 @@ import { readBlock } from './block';
 import { endOfHeader, isSqueezed, putHeader } from './header';
 import { afterPrefix, endOfLine, hidesForeignLine, MARKER, nextLine } from './lines';
 import { LINES, MAX_LINES, NONE, Slot } from './memory';
-import { afterDigits, byteAt, firstOtherLane, has, isDigitAt, put, VECTOR_BYTES, vectorAt } from './text';
+import { afterDigits, byteAt, has, isDigitAt, isSame, put } from './text';
 
 // The record being read: how its lines are set apart, how many it has so far, and the end of the last.
 let templateLength = 0;
@@ -28,10 +28,7 @@ function takeLine(from: i32, rest: i32, isInBlock: boolean): i32 {
 function takeBlock(from: i32, message: i32, width: i32): i32 {
   let next = takeLine(from, message + width, true);
   while (next != NONE && !has(to - 5, '] END')) {
-    // The marker's first bytes are the same in all blocks.
-    const id = vectorAt(message + width - min(width, VECTOR_BYTES));
-    const same = firstOtherLane(i8x16.eq(id, vectorAt(next + width - min(width, VECTOR_BYTES))));
-    next = has(next, MARKER) && same >= min(width, VECTOR_BYTES) ? takeLine(next, next + width, true) : NONE;
+    next = isSame(next, message, width) ? takeLine(next, next + width, true) : NONE;
   }
   return lines > 1 ? next : NONE;
 }
@@ -67,8 +64,8 @@ export function readRecord(from: i32, bracket: i32, prefixLength: i32): i32 {
   const next = width > 0 ? takeBlock(from, message, width) : takeMessage(from, message);
   const nextBracket = next == NONE ? NONE : endOfHeader(next);
   if (nextBracket == NONE) return NONE;
-  if (isFlattened ? templateLength > 0 || hidesForeignLine(bracket, to) : templateLength > 0 && lines > MAX_LINES)
-    return NONE;
+  if (templateLength > 0 && (isFlattened || lines > MAX_LINES)) return NONE;
+  if (isFlattened && hidesForeignLine(bracket, to)) return NONE;
   putHeader(from, bracket);
   put(Slot.To, to);
   put(Slot.NextFrom, next);

@@ -1,6 +1,6 @@
 // Reading the text, sixteen bytes at a time where that pays.
 import { Char } from '../../input/char';
-import { Slot, SLOTS, TEXT } from './memory';
+import { NONE, Slot, SLOTS, TEXT } from './memory';
 
 export const VECTOR_BYTES = 16;
 
@@ -52,6 +52,12 @@ export function has(at: i32, pattern: string): boolean {
   return firstOtherLane(v128.or(i8x16.eq(bytes, wanted), anyDigit)) >= pattern.length;
 }
 
+export function isSame(a: i32, b: i32, length: i32): boolean {
+  for (let i = 0; i < length; i += VECTOR_BYTES)
+    if (firstOtherLane(i8x16.eq(vectorAt(a + i), vectorAt(b + i))) < min(length - i, VECTOR_BYTES)) return false;
+  return true;
+}
+
 /** The first `code` from `from` on, or `to` if none comes before it. */
 export function find(code: i32, from: i32, to: i32): i32 {
   for (let at = from; at < to; at += VECTOR_BYTES) {
@@ -59,6 +65,18 @@ export function find(code: i32, from: i32, to: i32): i32 {
     if (lane < VECTOR_BYTES) return min(at + lane, to);
   }
   return to;
+}
+
+/** The end of the first `key` in the range, or `NONE`. It is sought by its last two characters. */
+export function afterKey(key: string, from: i32, to: i32): i32 {
+  const end = changetype<usize>(key) + 2 * key.length;
+  for (let at = from + key.length - 1; at < to;) {
+    const lasts = lanesOf(vectorAt(at), load<u16>(end - 2));
+    const lane = firstLane(v128.and(lasts, lanesOf(vectorAt(at - 1), load<u16>(end - 4))));
+    at += min(lane + 1, VECTOR_BYTES);
+    if (lane < VECTOR_BYTES && at <= to && has(at - key.length, key)) return at;
+  }
+  return NONE;
 }
 
 export function afterSpaces(from: i32): i32 {

@@ -1,0 +1,92 @@
+// The kernel's shortcuts must give what the general way gives, whatever has happened to the text.
+import { deepStrictEqual } from 'node:assert';
+import { readdirSync } from 'node:fs';
+import fc from 'fast-check';
+import { Express } from '../../server/src/klog/express';
+import { AccessGlance } from '../../server/src/klog/glance';
+import { flatten } from '../support/logs';
+import { partOf, recording, recordsOf } from '../support/read';
+import { ENDINGS, PREFIXES } from '../support/wrappers';
+
+export const RECORDINGS = readdirSync('test/samples/recordings')
+  .filter((name) => /(?<!json)\.log$/.test(name))
+  .map((name) => name.slice(0, -'.log'.length));
+
+export const FORMS = {
+  plain: ENDINGS.plain,
+  crlf: ENDINGS.crlf,
+  flattened: (lines) => flatten(ENDINGS.plain(lines)),
+  cri: (lines) => ENDINGS.plain(PREFIXES.cri(lines)),
+  journald: (lines) => ENDINGS.plain(PREFIXES.journald(lines)),
+  grep: (lines) => ENDINGS.plain(PREFIXES.grep(lines)),
+};
+
+const NAMED = {
+  site: 'sites',
+  process: 'processes',
+  client: 'clients',
+  subject: 'subjects',
+  webhook: 'subjects',
+  lease: 'subjects',
+};
+
+/** Every cell that a scan fills, with names in place of their numbers, and times to the microsecond. */
+function everythingIn(content, chunkBytes) {
+  const part = partOf(content, 'a.log', chunkBytes);
+  const { index, evidence } = part;
+  const rowsOf = (table) =>
+    Array.from({ length: table.length }, (_, row) =>
+      Object.entries(table)
+        .filter(([name, column]) => ArrayBuffer.isView(column) && name !== 'firstPiece')
+        .map(
+          ([name, column]) =>
+            `${name} ${(part[NAMED[name]] ?? index[NAMED[name]])?.bytesOf(column[row]) ?? column[row].toFixed(3)}`,
+        )
+        .join(),
+    );
+  const places = Array.from({ length: index.records.length }, (_, record) =>
+    index.positions.positionOf(index.startOf(record)),
+  );
+  return [recordsOf(part), places, rowsOf(index.records), rowsOf(evidence), index.skipped.all];
+}
+
+function withoutShortcuts(work) {
+  const [{ begin }, { read }] = [Express.prototype, AccessGlance.prototype];
+  Express.prototype.begin = AccessGlance.prototype.read = () => false;
+  try {
+    return work();
+  } finally {
+    [Express.prototype.begin, AccessGlance.prototype.read] = [begin, read];
+  }
+}
+
+export function checkShortcuts(content, chunkBytes?) {
+  deepStrictEqual(
+    everythingIn(content, chunkBytes),
+    withoutShortcuts(() => everythingIn(content, chunkBytes)),
+  );
+}
+
+const SCRAPS = [
+  ...'\n\r\t "[]():,.-09s\\µ',
+  ...['', '\x1b[0m', '#012', 'Trace[7]: ', '] END', '=<\n', '\n >', '[::1]:80', ' panic: ', ' {"level":"', 'err:x'],
+  ...['audit-id:', ',UID:', '1m', ' I0102 10:00:00.000001 1 a.go:1] '],
+];
+const samples = RECORDINGS.map((name) => recording(name).trimEnd().split('\n'));
+
+/** A stretch of a recording, twice so that the second meets what was remembered of the first, with some damage. */
+export const damagedStretches = fc
+  .record({
+    lines: fc.constantFrom(...samples),
+    start: fc.nat(),
+    form: fc.constantFrom(...Object.values(FORMS)),
+    damage: fc.array(fc.tuple(fc.noBias(fc.nat()), fc.nat(3), fc.constantFrom(...SCRAPS)), { maxLength: 6 }),
+  })
+  .map(({ lines, start, form, damage }) => {
+    const stretch = lines.slice(start % lines.length).slice(0, 30);
+    return damage.reduce(
+      (text, [place, length, scrap]) =>
+        text.slice(0, place % text.length) + scrap + text.slice((place % text.length) + length),
+      form([...stretch, ...stretch]),
+    );
+  });
