@@ -14,7 +14,6 @@ const STALLS_AT_ONCE = 200;
 
 /** One text of all stalls would cost more to collect than to write. */
 function* asJson(report: Report, analysis: Analysis): Generator<string> {
-  if (process.stdout.isTTY) return yield `${json({ ...report, stalls: stallReports(analysis) }, 2)}\n`;
   yield `${json(report).slice(0, -1)},"stalls":[`;
   for (let from = 0; from < analysis.stalls.length; from += STALLS_AT_ONCE)
     yield (from > 0 ? ',' : '') + json(stallReports(analysis, from, from + STALLS_AT_ONCE)).slice(1, -1);
@@ -25,6 +24,8 @@ export async function printReport(analysis: Analysis, { format, failOn, all = fa
   const verdict = verdictOf(analysis);
   const report = reportOf(analysis, verdict);
   if (failOn && (verdict.severity === 'error' || verdict.severity === failOn)) process.exitCode = 1;
-  if (format === 'json') await print(asJson(report, analysis));
-  else await print([format === 'markdown' ? reportMarkdown(report) : reportText(report, screen(all))]);
+  if (format !== 'json')
+    await print([format === 'markdown' ? reportMarkdown(report) : reportText(report, screen(all))]);
+  else if (process.stdout.isTTY) await print([json({ ...report, stalls: stallReports(analysis) }, 2), '\n']);
+  else await print(asJson(report, analysis));
 }
