@@ -11,6 +11,9 @@ import { type LineSink, Unwrapper } from './unwrapper';
 /** Small enough to stay in the processor's cache and in the engine's young generation. */
 export const CHUNK_BYTES = 120 * 1024;
 
+/** When the shortcut has taken none of this many rows, it is tried only once in as many. */
+const PATIENCE = 32;
+
 /** A record that stops the shortcut this late is most likely cut by the chunk's end, and is whole in the next chunk. */
 function isNearEnd(at: number, length: number): boolean {
   return length - at < length / 8;
@@ -26,6 +29,7 @@ export class Reader {
   readonly unwrapper: Unwrapper;
   private offset = 0;
   private wholeRows = 0;
+  private idleRows = 0;
   private readonly rowEnd: RowEnd | undefined;
   /** The rows of a newest-first file, as pairs of offsets, wait here until its end is reached. */
   private readonly heldRows: number[] = [];
@@ -80,9 +84,11 @@ export class Reader {
 
   /** Lets the sink take what it can in bulk. Returns where it stopped. */
   private hurry(chunk: LazyChunk, from: number): number {
-    const taken = this.layout.newestFirst ? undefined : this.unwrapper.express(chunk, this.offset, from);
-    this.wholeRows += taken?.lines ?? 0;
-    return taken?.end ?? from;
+    if (this.layout.newestFirst || (this.idleRows > PATIENCE && ++this.idleRows % PATIENCE !== 0)) return from;
+    const { end = from, lines = 0 } = this.unwrapper.express(chunk, this.offset, from) ?? {};
+    this.idleRows = end > from ? 0 : this.idleRows + 1;
+    this.wholeRows += lines;
+    return end;
   }
 
   private readRows(chunk: Raw, start: number, isLast: boolean, isLargest: boolean): boolean {
