@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { Assembler } from '../../server/src/klog/assembler';
+import { Kind } from '../../server/src/klog/records';
 import { checkShortcuts, damagedStretches, FORMS, RECORDINGS } from '../fuzz/shortcut';
 import { access, line, log, trace } from '../support/logs';
 import { partOf, recording, recordsOf, sample } from '../support/read';
@@ -45,4 +46,9 @@ test('an access line keeps its own status when a damaged line follows it', () =>
   const damaged = access(2, '1ms', { status: 404 }).replace(/^I\d+ /, 'I01 ');
   const { index } = partOf(log(access(0, '1ms'), access(1, '1ms'), damaged, line(3, 'end')));
   expect([...index.records.status.subarray(0, index.records.length)]).toEqual([200, 200, 0]);
+});
+
+test('a message that only begins like an access line is none', () => {
+  const { index } = partOf(log(line(0, '"HEAP" size=12'), access(1, '1ms'), line(2, 'end')));
+  expect([...index.records.kind.subarray(0, 3)]).toEqual([Kind.Message, Kind.Access, Kind.Message]);
 });

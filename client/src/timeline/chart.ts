@@ -43,13 +43,19 @@ function runRow(scene: Scene, { name, phases, deaths }: RunRow): Row {
   return { name, height: LINE + 4, draw };
 }
 
-/** Every mark is drawn, and those that come first get the room for their labels. */
+/** Each label's first mark, and then its repeats. */
+function repeatsLast(marks: Mark[]): Mark[] {
+  const firsts = new Set(new Map(marks.toReversed().map((mark) => [mark.label, mark])).values());
+  return [...marks.filter((mark) => firsts.has(mark)), ...marks.filter((mark) => !firsts.has(mark))];
+}
+
+/** Every mark is drawn. Those that come first lie on top, and get the room for their labels. */
 function markRow(scene: Scene, name: string, marks: Mark[], lines: number): Row {
   const draw = (painter: Painter, y: number): void => {
     const taken: Box[] = [];
-    for (const mark of marks) {
+    for (const mark of marks.toReversed()) painter.fill(boxOf(scene, mark, y + 2, 8), mark.kind);
+    for (const mark of repeatsLast(marks)) {
       const box = boxOf(scene, mark, y + 2, 8);
-      painter.fill(box, mark.kind);
       painter.targets.push({ ...box, span: mark });
       const label = painter.fitted(mark.label, 330);
       const width = painter.widthOf(label) + 10;

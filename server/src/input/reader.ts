@@ -84,9 +84,11 @@ export class Reader {
 
   /** Lets the sink take what it can in bulk. Returns where it stopped. */
   private hurry(chunk: LazyChunk, from: number): number {
-    if (this.layout.newestFirst || (this.idleRows > PATIENCE && ++this.idleRows % PATIENCE !== 0)) return from;
+    const isDue = this.idleRows < PATIENCE || this.idleRows % PATIENCE === 0;
+    this.idleRows++;
+    if (!isDue || this.layout.newestFirst) return from;
     const { end = from, lines = 0 } = this.unwrapper.express(chunk, this.offset, from) ?? {};
-    this.idleRows = end > from ? 0 : this.idleRows + 1;
+    if (end > from) this.idleRows = 0;
     this.wholeRows += lines;
     return end;
   }

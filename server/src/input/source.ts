@@ -35,6 +35,7 @@ const NOT_ASCII = /[\u0080-\uffff]/;
 const HIGH_BYTES = /[\x80-\xff]+/g;
 /** Up to here a loop is quicker than a call to the encoder. */
 const SHORT_BYTES = 64;
+/** How much of a text `briefCodesOf` gives. */
 export const BRIEF_BYTES = 1024;
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 const encoder = new TextEncoder();

@@ -15,22 +15,21 @@ export interface Access {
   executionMs: number;
 }
 
-const [UPPER_H, UPPER_P] = codesOf('HP');
+const MODERN_START = codesOf('"HTTP"');
 const START = /^(?:verb="[A-Z]|[A-Z]{3,7} \/\S*: \(\d)/;
 const OLDEST = /^(\w+) (\S+): \((\S+)\) (\d+|hijacked)[^]*\[(.*) (\S+)\]/;
+
+function isModernAt(codes: Uint8Array, at: number): boolean {
+  for (let i = 0; i < MODERN_START.length; i++) if (codes[at + i] !== MODERN_START[i]) return false;
+  return true;
+}
 
 function isUpperCase(code: number): boolean {
   return code >= Char.UpperA && code <= Char.UpperZ;
 }
 
 export function isAccessAt({ text, codes }: LazyChunk, at: number, to: number): boolean {
-  if (codes[at] === Char.Quote)
-    return (
-      codes[at + 1] === UPPER_H &&
-      codes[at + 4] === UPPER_P &&
-      codes[at + 5] === Char.Quote &&
-      codes[at + 11] === Char.Equals
-    );
+  if (codes[at] === Char.Quote) return codes[at + 11] === Char.Equals && isModernAt(codes, at);
   const isMethod = isUpperCase(codes[at]) && isUpperCase(codes[at + 1]) && isUpperCase(codes[at + 2]);
   return (isMethod || codes[at + 4] === Char.Equals) && START.test(text.slice(at, to));
 }

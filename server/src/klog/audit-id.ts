@@ -1,6 +1,7 @@
 import { Char } from '../input/char';
 import { briefCodesOf, type Bytes } from '../input/source';
 import { hashIn } from './names';
+import { UUID_BYTES } from './syntax';
 
 /** Messages cut an id here and audit events do not, so ids are compared up to here. */
 export const AUDIT_ID_BYTES = 64;
@@ -28,8 +29,6 @@ export function auditIdsIn(text: Bytes): AuditIdUse[] {
   }
   return uses;
 }
-
-export const UUID_BYTES = 36;
 
 export function isUuidAt(codes: Uint8Array, at: number): boolean {
   return (

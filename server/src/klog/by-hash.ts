@@ -3,7 +3,10 @@ import type { Slot } from './kernel/memory';
 
 const SIZE = 8192;
 
-/** Remembers what stretches of text were found to mean. Both methods go by the hash that the latest glance left. */
+/**
+ * Remembers what stretches of text were found to mean. Both methods go by the hash that is in the slot,
+ * so the kernel must not be asked about another record between `get` and `set`.
+ */
 export class ByHash<T> {
   private readonly hashes = new Int32Array(2 * SIZE);
   private readonly values = new Array<T | undefined>(SIZE).fill(undefined);

@@ -89,10 +89,13 @@ export class Express {
       records.process[row] = process;
       records.firstPiece[row] = this.storePieces();
       this.lines += slots[Slot.LineFeeds];
+      // The sink may ask the kernel too.
+      const from = slots[Slot.NextFrom];
+      const bracket = slots[Slot.NextBracket];
       if (record.kind === Kind.Trace) sink.trace(row, this.block);
       else sink.message(this.hasSeams ? this.joined() : record);
-      record.from = slots[Slot.NextFrom];
-      record.message = slots[Slot.NextBracket] + 2;
+      record.from = from;
+      record.message = bracket + 2;
       at = next;
     }
   }

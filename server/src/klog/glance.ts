@@ -8,23 +8,23 @@ import {
   ItemSlot,
   LINES,
   LOOSE_LINE,
-  MAX_ITEMS,
   MAX_LINES,
+  MAX_LOOSE_BYTES,
   NONE,
   PADDING_BYTES,
-  SHORT_BYTES,
   Slot,
   SLOTS,
   TEMPLATE,
   TEXT,
 } from './kernel/memory';
+import { MAX_ITEMS } from './syntax';
 import type { Item, TraceBlock } from './trace';
 
 interface Kernel {
   memory: WebAssembly.Memory;
   endOfHeader(at: number): number;
   readRecord(from: number, bracket: number, templateLength: number): number;
-  readAccess(from: number, to: number): number;
+  glanceAccess(from: number, to: number): number;
 }
 
 function started(): Kernel | undefined {
@@ -92,7 +92,7 @@ export function fillBlock(block: TraceBlock, chunk: LazyChunk): boolean {
 
 /** What every access line is counted by. Nearly all are quick successes, and nothing more is ever asked of those. */
 export class AccessGlance {
-  /** NaN from a minute on. */
+  /** NaN unless it is in µs, ms or s alone. */
   latencyMs = 0.5;
   status = 0;
   isWatch = false;
@@ -102,10 +102,10 @@ export class AccessGlance {
 
   /** False if the line is not of the usual form; `readAccess` then reads it. */
   read(codes: Uint8Array, from: number, to: number): boolean {
-    if (kernel === undefined || to - from > SHORT_BYTES) return false;
+    if (kernel === undefined || to - from > MAX_LOOSE_BYTES) return false;
     const shift = codes === loaded ? 0 : LOOSE_LINE - from;
     if (shift !== 0) copyText(codes.subarray(from, to), LOOSE_LINE);
-    if (!kernel.readAccess(from + shift, to + shift)) return false;
+    if (!kernel.glanceAccess(from + shift, to + shift)) return false;
     this.latencyMs = duration[0];
     this.status = slots[Slot.Status];
     this.isWatch = slots[Slot.IsWatch] === 1;

@@ -5,12 +5,10 @@ import { type Bytes, type Chunk, isDigit, type LazyChunk, type Sliceable } from 
 import { DAY_MS } from './clock';
 import { durationAt } from './duration';
 import { clockAt } from './header';
-import { MAX_DEPTH, MAX_ITEMS, NONE } from './kernel/memory';
+import { NONE } from './kernel/memory';
+import { ID_KEY, MARKER, MAX_DEPTH, MAX_ITEMS, TOTAL } from './syntax';
 
-const MARKER = 'Trace[';
 const MONTHS = 'JanFebMarAprMayJunJulAugSepOctNovDec';
-const TOTAL = '(total time: ';
-const ID_KEY = 'audit-id:';
 const LOWER_T = TOTAL.charCodeAt(1);
 const DATE_WIDTH = '(23-Apr-2026 01:15:23.268) '.length;
 const CLOCK_WIDTH = ' (01:15:23.268)'.length;
@@ -74,7 +72,6 @@ function lastBefore(codes: Uint8Array, code: Char, from: number, end: number): n
 
 /** One instance is read into again and again, so that a scan allocates nothing for a block. */
 export class TraceBlock {
-  /** Empty if the kernel read the block. `slice` works either way. */
   text: Bytes = '';
   codes: Uint8Array = new Uint8Array();
   readonly head = new Item();
@@ -90,7 +87,7 @@ export class TraceBlock {
   /** The header's audit-id, or `NONE`. */
   auditFrom = 0;
   auditTo = 0;
-  /** The kernel has just read it, and left its hashes. */
+  /** The kernel has just read it and left its hashes. `text`, the id, the date and all lines' places are then not set. */
   isGlanced = false;
   /** Milliseconds since midnight. */
   startClock = 0;

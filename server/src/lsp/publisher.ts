@@ -80,7 +80,8 @@ export class Publisher {
     // The protocol takes only the whole list, which can be megabytes. Our own client hears of an analysis anyway.
     if (!workspace.hasViews || !isDeepStrictEqual(diagnostics, document.sent))
       void connection.sendDiagnostics({ uri, diagnostics });
-    document.sent = diagnostics;
+    // A view's text is replaced after this, which can move them.
+    document.sent = specOf(uri) ? undefined : diagnostics;
     if (workspace.hasViews)
       void connection.sendNotification('klogLens/analysed', { uri } satisfies Notifications['analysed']);
     this.onPublished(uri);

@@ -1,9 +1,10 @@
 // How runs began and ended.
+import { firstWhere } from '../../input/search';
 import { Kind } from '../../klog/records';
 import type { Analysis } from '../analysis';
 import { Cause } from '../knowledge/terms';
 import { titleOf } from '../knowledge/topics';
-import { groupBy, largest } from '../lists';
+import { groupBy } from '../lists';
 import type { Run } from '../runs/run';
 import { nameOfRun } from '../runs/summary';
 import { counted, duration, listed, times } from '../words';
@@ -20,22 +21,24 @@ function unsyncedOf({ log }: Analysis, run: Run): string {
 }
 
 /** What went wrong in the run's last minute: an etcd stall, or else the known trouble that it logged most often. */
-function troubleBefore(analysis: Analysis, run: Run): { text: string; check?: string } | undefined {
-  const { log, runs, stalls, calls } = analysis;
-  const { time, topic } = log.records;
+function troubleBefore({ log, runs, stalls, calls }: Analysis, run: Run): { text: string; check?: string } | undefined {
+  const { time } = log.records;
   const isRecent = (record: number): boolean =>
     record < run.crash && time[run.crash] - time[record] < 60_000 && runs.of(record) === run;
-  const stall = stalls
-    .where((stall) => stalls.cause[stall] === Cause.Etcd && stalls.failed[stall] > 0)
-    .findLast((stall) => isRecent(calls.record[stalls.lastCall[stall]]));
+  const isTelling = (stall: number): boolean =>
+    stalls.cause[stall] === Cause.Etcd && stalls.failed[stall] > 0 && isRecent(calls.record[stalls.lastCall[stall]]);
+  const stall = stalls.where(isTelling).at(-1);
   if (stall !== undefined)
     return { text: `etcd stalled for ${duration(stalls.spanMs(stall))}`, check: CHECKS[Cause.Etcd] };
-  const recent = analysis.problemsWhere(({ title }) => Boolean(title)).filter(isRecent);
-  const records = largest(
-    groupBy(recent, (record) => topic[record]),
-    1,
-    (group) => group.length,
-  ).find((group) => group.length > 1);
+  const records = runs.problems
+    .filter(([record]) => log.topicOf(record).title)
+    .map((all) => {
+      const [from, to] = [run.first, run.crash].map((record) => firstWhere(all.length, (i) => all[i] >= record));
+      return all.slice(from, to).filter(isRecent);
+    })
+    .filter((recent) => recent.length > 1)
+    .sort((a, b) => b.length - a.length || a[0] - b[0])
+    .at(0);
   if (!records) return undefined;
   const title = titleOf(log.topicOf(records[0]), log.subjectOf(records[0]));
   return {

@@ -51,9 +51,9 @@ function allClear({ log, runs }: Analysis, findings: Finding[]): string {
 /** What would change how the worst finding is read. */
 function caveat({ stalls, calls }: Analysis, top: Finding, findings: Finding[]): string {
   if (findings.some(({ code }) => code === 'input-repeated')) return ' Some records occur twice, and count twice.';
-  if (top.code === 'slow-call' && stalls.length > 1) {
-    const cause = stalls.cause[stalls.of(calls.of(top.record)) ?? 0];
-    const alike = rowsWith(stalls.cause, [cause], 0, stalls.length).length;
+  const stall = top.code === 'slow-call' ? stalls.of(calls.of(top.record)) : undefined;
+  if (stall !== undefined) {
+    const alike = rowsWith(stalls.cause, [stalls.cause[stall]], 0, stalls.length).length;
     return alike > 4 ? ` It is the worst of ${figure(alike)} such stalls.` : '';
   }
   return stalls.length === 0 && findings.some(({ code }) => code === 'traces-off')

@@ -1,6 +1,6 @@
 // Where the time of one Trace block went. Steps overlap and nested traces overstate their length,
 // so each moment goes to the one item that says most about it.
-import { MAX_ITEMS } from '../../klog/kernel/memory';
+import { MAX_ITEMS } from '../../klog/syntax';
 import type { Item, TraceBlock } from '../../klog/trace';
 import { Cause, CAUSE_NAMES } from '../knowledge/terms';
 import { Rank, type Shape } from './shape';

@@ -128,7 +128,7 @@ export class Marker implements RecordSink {
       return;
     }
     const line = text.slice(message, to);
-    if (!this.readAccess(record, line)) return;
+    if (!this.accessInFull(record, line)) return;
     if (isGlanced && client === undefined) clients.set(records.client[record]);
     records.auditHash[record] = isGlanced
       ? auditHashIn(codes, glance.idFrom, glance.idTo)
@@ -136,7 +136,7 @@ export class Marker implements RecordSink {
   }
 
   /** False if the line is damaged. */
-  private readAccess(record: number, line: Bytes): boolean {
+  private accessInFull(record: number, line: Bytes): boolean {
     const { records } = this;
     const access = readAccess(line);
     if (!access) return false;

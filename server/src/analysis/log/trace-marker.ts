@@ -1,21 +1,19 @@
 import { Char } from '../../input/char';
 import type { Bytes } from '../../input/source';
-import { auditHashIn, isUuidAt, UUID_BYTES } from '../../klog/audit-id';
+import { auditHashIn, isUuidAt } from '../../klog/audit-id';
 import { ByHash } from '../../klog/by-hash';
 import { traceFields } from '../../klog/fields';
 import { NONE, Slot } from '../../klog/kernel/memory';
 import { Memo } from '../../klog/memo';
 import { hashOf } from '../../klog/names';
 import { requestOfTrace } from '../../klog/request';
+import { UID_KEY, UUID_BYTES } from '../../klog/syntax';
 import type { Item, TraceBlock } from '../../klog/trace';
 import { Cause } from '../knowledge/terms';
 import { Attribution } from './attribution';
 import { type Evidence, Flag, type MarkedRecords, Role } from './columns';
 import { type Shape, shapeOf } from './shape';
 import { familyOf, type Target, targetOf, type Vocabulary } from './target';
-
-/** The last of a webhook's fields, and the only one that is new with each call. */
-const UID_KEY = ',UID:';
 
 /** The fields less the audit-id and a webhook's UID. Few distinct requests make these up. */
 function lastingFieldsOf(trace: TraceBlock): Bytes {

@@ -1,4 +1,5 @@
 // The few parts of a modern access line that every one is counted by. `../access.ts` reads such a line in full.
+// In the patterns, 0 is any digit.
 import { Char } from '../../input/char';
 import { putDuration } from './duration';
 import { putHash, withText } from './hash';
@@ -13,7 +14,7 @@ function nextValue(from: i32, seam: string, to: i32): i32 {
 }
 
 /** False if the message is not of the usual form. */
-export function readAccess(from: i32, to: i32): boolean {
+export function glanceAccess(from: i32, to: i32): boolean {
   const start = '"HTTP" verb="';
   const beforeId = '" audit-ID="';
   const beforeAddress = '" srcIP="';

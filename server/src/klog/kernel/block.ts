@@ -1,18 +1,16 @@
 // A Trace block of the usual form, which is that of 1.19 and later. `../trace.ts` reads these and all others.
+// In the patterns, 0 is any digit.
 import { Char } from '../../input/char';
+import { ID_KEY, MAX_DEPTH, MAX_ITEMS, TOTAL, UID_KEY, UUID_BYTES } from '../syntax';
 import { putDuration } from './duration';
 import { putHash, withNumber, withText } from './hash';
-import { ITEMS, ItemSlot, LINES, MAX_DEPTH, MAX_ITEMS, NONE, Slot } from './memory';
+import { ITEMS, ItemSlot, LINES, NONE, Slot } from './memory';
 import { afterKey, afterSpaces, beforeDigits, byteAt, clockAt, find, has, numberIn, put } from './text';
 
-const ID_KEY = 'audit-id:';
-const UID_KEY = ',UID:';
-const UUID_BYTES = 36;
 const MAX_MS_DIGITS = 9;
 /** ` (23-Apr-2026 01:15:23.268)` and ` (01:15:23.268)`. */
 const DATE_BYTES = 27;
 const CLOCK_BYTES = 15;
-const TOTAL = ' (total time: ';
 
 /** The hash of the block's shape so far. */
 let shape = u64(0);
@@ -51,9 +49,9 @@ function putHeadHash(name: i32, fields: i32, to: i32): void {
 
 /** `"name" fields (date) (total time: 12ms):`. */
 function readHead(quote: i32, to: i32): boolean {
-  const date = beforeDigits(to - 4) - TOTAL.length - DATE_BYTES;
-  const isUsual = has(to - 5, '0ms):') && has(date + DATE_BYTES - 1, ') (total time: ') && has(date, ' (00-');
-  const close = isUsual && has(date + 13, ' 00:00:00.000)') ? putName(0, quote, date) : NONE;
+  const date = beforeDigits(to - 4) - TOTAL.length - 1 - DATE_BYTES;
+  const isUsual = has(to - 5, '0ms):') && has(date + DATE_BYTES + 1, TOTAL) && has(date, ' (00-');
+  const close = isUsual && has(date + 13, ' 00:00:00.000) ') ? putName(0, quote, date) : NONE;
   if (close == NONE) return false;
   putHeadHash(quote, close + 2, date);
   put(Slot.StartClock, clockAt(date + 14));

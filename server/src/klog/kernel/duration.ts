@@ -8,7 +8,7 @@ const MAX_WHOLE_DIGITS = 8;
 /** `µs` in UTF-8. */
 const MICROSECONDS = '\xc2\xb5s';
 
-/** Notes what `../duration.ts` gives for a Go duration in seconds or less, such as `2.5s`. NaN for any other. */
+/** Notes what `../duration.ts` gives for a Go duration in µs, ms or s, such as `2.5s`. NaN for any other. */
 export function putDuration(from: i32): void {
   const point = afterDigits(from);
   const unit = byteAt(point) == Char.Dot ? afterDigits(point + 1) : point;

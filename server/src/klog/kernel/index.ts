@@ -1,7 +1,7 @@
 // The kernel: the loops that touch every byte of a large log, in AssemblyScript. See docs/architecture.md.
 import { MEMORY_BYTES } from './memory';
 
-export { readAccess } from './access';
+export { glanceAccess } from './access';
 export { endOfHeader } from './header';
 export { readRecord } from './record';
 

@@ -1,5 +1,6 @@
 // Where lines end and begin: at line breaks, under a prefix, or at the spaces that a flattened log has in their place.
 import { Char } from '../../input/char';
+import { MARKER } from '../syntax';
 import { startOfHeader } from './header';
 import { ANY_DIGIT, MORE_DIGITS, NONE, TEMPLATE } from './memory';
 import {
@@ -16,8 +17,6 @@ import {
   VECTOR_BYTES,
   vectorAt,
 } from './text';
-
-export const MARKER = 'Trace[';
 
 /** A bit for each odd byte and each closing bracket, which is how both a header and a Trace's marker end. */
 function stopsAt(at: i32): i32 {

@@ -1,5 +1,6 @@
 // What lies where in the kernel's memory. Both the kernel and `../glance.ts` compile this file.
 import { MAX_RECORD_BYTES } from '../../input/limits';
+import { MAX_ITEMS } from '../syntax';
 
 /** A place in the text that there is none of. */
 export const NONE = -1;
@@ -54,15 +55,11 @@ export enum ItemSlot {
 
 /** A longer record is not ordinary, if a prefix stands between its lines. */
 export const MAX_LINES = 1024;
-/** Further items of one block are counted in its total but not listed. */
-export const MAX_ITEMS = 200;
-/** Items nest no deeper than this. */
-export const MAX_DEPTH = 32;
 /** In a prefix's template, these stand for one digit, and for as many as follow. */
 export const ANY_DIGIT = 0;
 export const MORE_DIGITS = 1;
-/** The most that a template or a loose line can hold. */
-export const SHORT_BYTES = 4096;
+/** The longest access line that is copied in by itself. */
+export const MAX_LOOSE_BYTES = 4096;
 /** Line feeds follow any text, so that every search ends and may read a vector beyond its end. */
 export const PADDING_BYTES = 64;
 
@@ -73,8 +70,9 @@ export const DURATION = SLOTS + 0x100;
 export const ITEMS = DURATION + 8;
 /** Where the text of each line of the record starts and ends. */
 export const LINES = ITEMS + (1 + MAX_ITEMS) * ItemSlot.Count * 4;
+/** It has all the room up to the text, which is far more than a prefix may take. */
 export const TEMPLATE = LINES + MAX_LINES * 8;
 export const TEXT = 0x10000;
 /** The place, after the chunk, of a line that is no part of it. */
 export const LOOSE_LINE = MAX_RECORD_BYTES + PADDING_BYTES;
-export const MEMORY_BYTES = TEXT + LOOSE_LINE + 2 * SHORT_BYTES;
+export const MEMORY_BYTES = TEXT + LOOSE_LINE + MAX_LOOSE_BYTES + PADDING_BYTES;

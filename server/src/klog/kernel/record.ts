@@ -1,8 +1,9 @@
 // The ordinary record: whole, in one stream, with the next header right behind it.
 import { Char } from '../../input/char';
+import { MARKER } from '../syntax';
 import { readBlock } from './block';
 import { endOfHeader, isSqueezed, putHeader } from './header';
-import { afterPrefix, endOfLine, hidesForeignLine, MARKER, nextLine } from './lines';
+import { afterPrefix, endOfLine, hidesForeignLine, nextLine } from './lines';
 import { LINES, MAX_LINES, NONE, Slot } from './memory';
 import { afterDigits, byteAt, has, isDigitAt, isSame, put } from './text';
 
@@ -12,7 +13,7 @@ let isFlattened = false;
 let lines = 0;
 let to = 0;
 
-/** Notes the line at `from`, searching its end from `rest`. Like the next two, returns the next line's text, or `NONE`. */
+/** Notes the line at `from`, searching its end from `rest`. Returns the next line's text, or `NONE`. */
 function takeLine(from: i32, rest: i32, isInBlock: boolean): i32 {
   to = endOfLine(rest, isFlattened, isInBlock);
   if (to == NONE || byteAt(to - 1) == Char.Space) return NONE;
@@ -25,6 +26,7 @@ function takeLine(from: i32, rest: i32, isInBlock: boolean): i32 {
   return next == NONE ? NONE : afterPrefix(next, templateLength);
 }
 
+/** Returns the text of the line after END, or `NONE`. */
 function takeBlock(from: i32, message: i32, width: i32): i32 {
   let next = takeLine(from, message + width, true);
   while (next != NONE && !has(to - 5, '] END')) {

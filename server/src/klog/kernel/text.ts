@@ -20,7 +20,7 @@ export function isDigitAt(at: i32): boolean {
   return u32(byteAt(at) - Char.Zero) < 10;
 }
 
-/** These two give the lanes that hold what they name. */
+/** All bits are set in the lanes that hold `code`. */
 export function lanesOf(bytes: v128, code: i32): v128 {
   return i8x16.eq(bytes, i8x16.splat(i8(code)));
 }
@@ -85,11 +85,12 @@ export function afterSpaces(from: i32): i32 {
   return at;
 }
 
-/** These two pass at most 16 digits. */
+/** Passes at most 16. */
 export function afterDigits(from: i32): i32 {
   return from + firstOtherLane(digitLanes(vectorAt(from)));
 }
 
+/** Passes at most 16. */
 export function beforeDigits(to: i32): i32 {
   return to - clz(~(i8x16.bitmask(digitLanes(vectorAt(to - VECTOR_BYTES))) << 16));
 }
