@@ -64,8 +64,9 @@ export function endOfHeader(at: i32): i32 {
 /** The start of what looks like a header that ends with this bracket, or `NONE`. */
 export function startOfHeader(bracket: i32): i32 {
   if (byteAt(beforeDigits(bracket) - 1) != Char.Colon) return NONE;
-  let at = bracket;
-  while (byteAt(at) > Char.Space && bracket - at <= MAX_FILE_BYTES + MAX_LINE_DIGITS + 1) at--;
+  let at = bracket - 1;
+  while (byteAt(at) > Char.Space && byteAt(at) != Char.CloseBracket) at--;
+  if (byteAt(at) != Char.Space) return NONE;
   const pid = beforeDigits(at);
   for (at = pid; byteAt(at - 1) == Char.Space && pid - at < MAX_PADDING;) at--;
   return hasClock(at - CLOCK_END) ? at - CLOCK_END : NONE;
