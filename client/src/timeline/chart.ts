@@ -5,6 +5,7 @@ import { type Box, type Colour, Painter } from './painter';
 
 export const GUTTER = 230;
 export const RIGHT_MARGIN = 12;
+const DAY_MS = 86_400_000;
 const AXIS = 22;
 const LINE = 15;
 const MIN_BAR = 3;
@@ -126,16 +127,17 @@ function drawAxis(painter: Painter, { x }: Scene): void {
   const [from, to] = x.domain();
   const count = Math.max(2, (painter.width - GUTTER) / 110);
   const stepMs = (to - from) / count;
+  let freeFrom = -Infinity;
   for (const tick of scaleUtc([from, to], [0, 1]).ticks(count)) {
     const stamp = tick.toISOString().replace('T', ' ');
+    const end = stepMs < 800 ? 23 : stepMs < 50_000 ? 19 : stepMs < DAY_MS ? 16 : 10;
+    const label = stamp.slice(to - from > DAY_MS ? 5 : 11, end);
+    const reach = painter.widthOf(label) / 2 + 4;
     painter.fill({ x: x(tick), y: AXIS - 4, width: 1, height: painter.height }, 'grid');
-    painter.text(
-      stamp.slice(to - from > 86_400_000 ? 5 : 11, stepMs < 800 ? 23 : stepMs < 50_000 ? 19 : 16),
-      x(tick),
-      9,
-      'faint',
-      'center',
-    );
+    // Ticks fall on round times, and so can be much closer than asked for.
+    if (x(tick) - reach < freeFrom) continue;
+    painter.text(label, x(tick), 9, 'faint', 'center');
+    freeFrom = x(tick) + reach;
   }
 }
 
