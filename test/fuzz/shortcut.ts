@@ -31,8 +31,8 @@ const NAMED = {
 };
 
 /** Every cell that a scan fills, with names in place of their numbers, and times to the microsecond. */
-function everythingIn(content, chunkBytes) {
-  const part = partOf(content, 'a.log', chunkBytes);
+function everythingIn(content) {
+  const part = partOf(content);
   const { index, evidence } = part;
   const rowsOf = (table) =>
     Array.from({ length: table.length }, (_, row) =>
@@ -60,10 +60,10 @@ function withoutShortcuts(work) {
   }
 }
 
-export function checkShortcuts(content, chunkBytes?) {
+export function checkShortcuts(content) {
   deepStrictEqual(
-    everythingIn(content, chunkBytes),
-    withoutShortcuts(() => everythingIn(content, chunkBytes)),
+    everythingIn(content),
+    withoutShortcuts(() => everythingIn(content)),
   );
 }
 

@@ -1,14 +1,36 @@
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { Assembler } from '../../server/src/klog/assembler';
+import { Express } from '../../server/src/klog/express';
 import { Kind } from '../../server/src/klog/records';
 import { checkShortcuts, damagedStretches, FORMS, RECORDINGS } from '../fuzz/shortcut';
 import { access, line, log, trace } from '../support/logs';
-import { partOf, recording, recordsOf, sample } from '../support/read';
+import { analysisOfParts, partOf, recording, recordsOf, reportFrom, sample, sentences } from '../support/read';
 
 const linesOf = (text) => text.trimEnd().split('\n');
 
+const texts = {
+  ...Object.fromEntries(RECORDINGS.map((name) => [name, recording(name)])),
+  crlf: FORMS.crlf(linesOf(sample('apiserver'))),
+  cri: FORMS.cri(linesOf(sample('apiserver'))),
+};
+
+function meaningsOf(text) {
+  const part = partOf(text);
+  return [recordsOf(part), reportFrom(analysisOfParts([part])), sentences(text)];
+}
+
 afterEach(() => vi.restoreAllMocks());
+
+test.each(Object.keys(texts))('the shortcut is taken in %s, and changes no report or sentence', (name) => {
+  const run = vi.spyOn(Express.prototype, 'run');
+  const taken = meaningsOf(texts[name]);
+  expect(run).toHaveBeenCalled();
+  run.mockClear();
+  vi.spyOn(Express.prototype, 'begin').mockReturnValue(false);
+  expect(meaningsOf(texts[name])).toEqual(taken);
+  expect(run).not.toHaveBeenCalled();
+});
 
 test.each(RECORDINGS)('the shortcuts change nothing in any form of %s', (name) => {
   for (const form of Object.values(FORMS)) checkShortcuts(form(linesOf(recording(name))));
