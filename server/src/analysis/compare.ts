@@ -93,7 +93,7 @@ function divergencesOf(services: Pair[]): Wait[] {
 }
 
 function stallFigures({ stalls }: Analysis): [string, number][] {
-  return stalls.byCause().flatMap((group): [string, number][] => {
+  return groupBy(stalls.all, (stall) => stalls.cause[stall]).flatMap((group): [string, number][] => {
     const cause = CAUSE_NAMES[stalls.cause[group[0]]];
     return [
       [`${cause}: stalls`, group.length],

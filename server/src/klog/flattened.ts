@@ -4,7 +4,8 @@ import { Char } from '../input/char';
 import { type Mapped, Rewritten } from '../input/mapped';
 import { payloadAround } from '../input/payload';
 import { type Chunk, codesOf } from '../input/source';
-import { CLOCK_END, Header, paddedPid } from './header';
+import { Header, paddedPid } from './header';
+import { CLOCK_END } from './syntax';
 
 const NEXT_LINE = new RegExp(String.raw` (?:${HEADER}|\{"level":"|SIGQUIT: quit|panic: (?<!a panic: ))`, 'g');
 const HEADER_FIRST = new RegExp(`^${HEADER}`);

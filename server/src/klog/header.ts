@@ -2,10 +2,10 @@ import { HEADER } from '../input/anchors';
 import { Char } from '../input/char';
 import { type Bytes, isDigit } from '../input/source';
 import { Severity } from './records';
+import { CLOCK_END } from './syntax';
 
 const LETTERS = 'IWEF';
 const PID_WIDTH = 7;
-export const CLOCK_END = 21;
 
 export function severityOf(letter: Char): Severity | undefined {
   if (letter === Char.UpperI) return Severity.Info;

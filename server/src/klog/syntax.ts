@@ -1,4 +1,7 @@
-// What both the kernel and the general way look for in a Trace block.
+// What both the kernel and the general way look for in a header and a Trace block.
+
+/** The length of `I0423 01:13:35.785898`. */
+export const CLOCK_END = 21;
 
 export const MARKER = 'Trace[';
 export const TOTAL = '(total time: ';

@@ -34,6 +34,12 @@ export class Table {
     this.length = length;
   }
 
+  where(isWanted: (row: number) => boolean): number[] {
+    const found: number[] = [];
+    for (let row = 0; row < this.length; row++) if (isWanted(row)) found.push(row);
+    return found;
+  }
+
   /** Fills this empty table from others of its kind: row `i` is row `rows[i]` of `tables[owners[i]]`. */
   gather(tables: readonly this[], owners: Uint16Array, rows: Uint32Array): void {
     this.reserve(rows.length);

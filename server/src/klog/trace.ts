@@ -37,21 +37,17 @@ export function traceIdAt(codes: Uint8Array, at: number): number {
   return id;
 }
 
-/** The length of the `Trace[id]: ` that starts a block, or 0 for anything else, its later lines included. */
-function traceMarkerAt(codes: Uint8Array, at: number): number {
-  if (codes[at] !== Char.UpperT || codes[at + MARKER.length - 1] !== Char.OpenBracket) return 0;
+/** Whether a block starts here. False for its later lines. */
+export function isTraceHeaderAt(codes: Uint8Array, at: number): boolean {
+  if (codes[at] !== Char.UpperT || codes[at + MARKER.length - 1] !== Char.OpenBracket) return false;
   let end = at + MARKER.length;
   while (isDigit(codes[end])) end++;
-  const isHeader =
+  return (
     end > at + MARKER.length &&
     codes[end] === Char.CloseBracket &&
     codes[end + 1] === Char.Colon &&
-    codes[end + 3] === Char.Quote;
-  return isHeader ? end + 3 - at : 0;
-}
-
-export function isTraceHeaderAt(codes: Uint8Array, at: number): boolean {
-  return traceMarkerAt(codes, at) > 0;
+    codes[end + 3] === Char.Quote
+  );
 }
 
 export function endsBlock(codes: Uint8Array, to: number): boolean {

@@ -20,7 +20,7 @@ export class Series {
     const { ends } = this;
     let at = this.latest;
     if (at < ends.length && ends[at] < time) at++;
-    const isRight = at <= ends.length && (at === ends.length || ends[at] >= time) && (at === 0 || ends[at - 1] < time);
+    const isRight = (at === ends.length || ends[at] >= time) && (at === 0 || ends[at - 1] < time);
     return (this.latest = isRight ? at : this.search(time));
   }
 

@@ -1,5 +1,5 @@
 import { FIRST_CAPACITY, Table } from '../../klog/table';
-import { Cause, CAUSE_NAMES, Failure } from '../knowledge/terms';
+import { Cause, Failure } from '../knowledge/terms';
 import { rowsWith } from '../lists';
 import { Flag, type MarkedRecords } from '../log/columns';
 import { SLOW_MS } from '../log/marker';
@@ -115,16 +115,8 @@ export class Stalls extends Table {
   readonly weightOf = (stall: number): number =>
     this.spanMs(stall) + 2 * this.worstMs(stall) + 50 * this.size[stall] + 2000 * this.failed[stall];
 
-  /** The stalls of each cause that has any, in the order in which the causes first occur. */
-  byCause(): number[][] {
-    const groups = CAUSE_NAMES.map((_, cause) => rowsWith(this.cause, [cause], 0, this.length));
-    return groups.filter((group) => group.length > 0).sort((a, b) => a[0] - b[0]);
-  }
-
-  where(isWanted: (stall: number) => boolean): number[] {
-    const found: number[] = [];
-    for (let stall = 0; stall < this.length; stall++) if (isWanted(stall)) found.push(stall);
-    return found;
+  get all(): number[] {
+    return this.where(() => true);
   }
 
   callsOf(stall: number): number[] {

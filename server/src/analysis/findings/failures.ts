@@ -23,14 +23,12 @@ const VERBS: Partial<Record<Failure, string>> = {
 
 /** By kind of failure and level, in the order in which each first occurs. */
 function failedCalls(analysis: Analysis): number[][] {
-  const { failure, length } = analysis.calls;
+  const { failure } = analysis.calls;
   const isToldByWebhook = analysis.problemsWhere(({ effect }) => effect === 'failedClosed').length > 0;
-  const groups: number[][] = [];
-  for (let call = 0; call < length; call++) {
-    if (failure[call] === Failure.None || (failure[call] === Failure.Webhook && isToldByWebhook)) continue;
-    (groups[failure[call] * LEVELS.length + LEVELS.indexOf(analysis.levelOf(call))] ??= []).push(call);
-  }
-  return groups.filter(Boolean).sort((a, b) => a[0] - b[0]);
+  const failed = analysis.calls.where(
+    (call) => failure[call] !== Failure.None && !(failure[call] === Failure.Webhook && isToldByWebhook),
+  );
+  return groupBy(failed, (call) => failure[call] * LEVELS.length + LEVELS.indexOf(analysis.levelOf(call)));
 }
 
 export function failedCallFindings(analysis: Analysis): Finding[] {

@@ -66,7 +66,7 @@ function leaseClause({ leases, stalls, log, settings }: Analysis, stall: number)
   const failed = leases.filter((lease) => isIn(lease.firstFailure));
   if (failed.length > 0)
     return `, and ${counted(failed.length, 'leader')} could not renew ${failed.length > 1 ? 'their leases' : 'its lease'}`;
-  const slowest = leases.find((lease) => lease.slowestCall >= 0 && stalls.of(lease.slowestCall) === stall);
+  const slowest = leases.find((lease) => stalls.of(lease.slowestCall) === stall);
   if (!slowest || stalls.size[stall] === 1 || slowest.slowestMs < deadlineMs / 4) return '';
   return `, and one leader took ${duration(slowest.slowestMs)}${slowest.slowestMs > deadlineMs ? ', more than' : ' of'} its ${duration(deadlineMs)}${slowest.slowestMs > deadlineMs ? ',' : ''} to renew its lease`;
 }
@@ -146,12 +146,7 @@ function sharedFinding(analysis: Analysis, group: number[]): Finding {
 /** Every cause gets at least one finding of its own, so that etcd's many stalls cannot hide a slow webhook. */
 export function stallFindings(analysis: Analysis): Finding[] {
   const { stalls } = analysis;
-  return stalls
-    .byCause()
-    .flatMap((group) =>
-      stalls.cause[group[0]] === Cause.Webhook ? groupBy(group, (stall) => stalls.webhook[stall]) : [group],
-    )
-    .sort((a, b) => a[0] - b[0])
+  return groupBy(stalls.all, (stall) => stalls.cause[stall] * 2 ** 16 + stalls.webhook[stall])
     .slice(0, MAX_LEADS)
     .flatMap((group) => {
       const worst = largest(group, group.length <= OWN_FINDINGS + 1 ? group.length : OWN_FINDINGS, stalls.weightOf);

@@ -58,12 +58,12 @@ export class TraceMarker {
     evidence.causeMs[row] = found.causeMs;
     evidence.failure[row] = shape.failure;
     if (!shape.hasOwnStep) evidence.flags[row] = Flag.Stepless;
-    if (found.cause === Cause.Webhook && found.webhook) evidence.webhook[row] = this.webhookOf(trace, found.webhook);
+    if (found.cause === Cause.Webhook && found.webhook) evidence.webhook[row] = this.webhookIdOf(trace, found.webhook);
     if (!isGlanced) return this.targetsByText.ofText(`${trace.name}\n${lastingFieldsOf(trace)}`);
     return targets.get() ?? targets.set(this.targetOf(trace.name, lastingFieldsOf(trace)));
   }
 
-  private webhookOf(trace: TraceBlock, { fieldsFrom, fieldsTo }: Item): number {
+  private webhookIdOf(trace: TraceBlock, { fieldsFrom, fieldsTo }: Item): number {
     const uid = fieldsTo - UID_KEY.length - UUID_BYTES;
     const hasUid = uid > fieldsFrom && trace.codes[uid] === Char.Comma && isUuidAt(trace.codes, fieldsTo - UUID_BYTES);
     return this.webhooks.get(trace, trace.codes, fieldsFrom, hasUid ? uid : fieldsTo);

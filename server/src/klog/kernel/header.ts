@@ -1,5 +1,6 @@
 // `I0423 01:13:35.785898       1 server.go:148] `, as `HEADER` in `input/anchors.ts` defines it, if it is plain ASCII.
 import { Char } from '../../input/char';
+import { CLOCK_END } from '../syntax';
 import { putHash, withText } from './hash';
 import { NONE, Slot } from './memory';
 import {
@@ -19,7 +20,6 @@ import {
   vectorAt,
 } from './text';
 
-const CLOCK_END = 21;
 const PADDED_SITE = 30;
 const MAX_PADDING = 40;
 const MAX_PID_DIGITS = 10;

@@ -67,9 +67,7 @@ export function problemsOf(doc: Doc): { kept: Problem[]; total: number } {
       : isMerged && doc instanceof SourceDoc
         ? calls.recordsOf(call).find((record) => doc.has(record))
         : undefined;
-  const own: number[] = [];
-  for (let call = 0; call < calls.length; call++)
-    if (analysis.levelOf(call) && ownRecordOf(call) !== undefined) own.push(call);
+  const own = calls.where((call) => analysis.levelOf(call) !== undefined && ownRecordOf(call) !== undefined);
   const total = problems.length + own.length;
   for (const call of largest(
     own,
