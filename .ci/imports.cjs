@@ -1,5 +1,17 @@
 // Data flows one way, and imports point back along it. See docs/architecture.md.
-const LAYERS = ['input', 'klog', 'analysis', 'report|disk', 'lsp', 'cli'];
+const LAYERS = [
+  'base',
+  'input',
+  'records',
+  'components',
+  'incident',
+  'analysis',
+  'report',
+  'service',
+  'disk',
+  'lsp',
+  'cli',
+];
 
 module.exports = {
   options: { tsPreCompilationDeps: true, doNotFollow: { path: 'node_modules' } },
@@ -12,7 +24,7 @@ module.exports = {
     })),
     {
       name: 'pure-core',
-      from: { path: '^server/src/(input|klog|analysis|report)/' },
+      from: { path: '^server/src/(base|input|records|components|incident|analysis|report|service)/' },
       to: { pathNot: '^server/src/|re2js|kernel\\.wasm$' },
     },
     { name: 'server-knows-no-client', from: { path: '^server/' }, to: { path: '^client/|^vscode$' } },

@@ -39,7 +39,7 @@ function notices(results) {
 /** Warning 112 is about vectors in exports, and only numbers cross into the kernel. */
 async function compileKernel() {
   const options = '--outFile dist/kernel.wasm -O3 --runtime stub --enable simd --noAssert --disableWarning 112';
-  const { error } = await asc.main(['server/src/klog/kernel/index.ts', ...options.split(' ')], {
+  const { error } = await asc.main(['server/src/records/kernel/index.ts', ...options.split(' ')], {
     stderr: process.stderr,
   });
   if (error) throw error;

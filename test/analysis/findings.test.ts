@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { compare } from '../../server/src/analysis/compare';
-import { duration } from '../../server/src/analysis/words';
+import { duration } from '../../server/src/base/words';
 import { access, audit, bringUp, error, line, log, service, trace } from '../support/logs';
 import { analysisOf, recording, report, sample } from '../support/read';
 

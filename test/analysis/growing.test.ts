@@ -11,10 +11,10 @@ function grow(text, pieces) {
   let resumed = 0;
   for (const piece of pieces) {
     const before = analysis.runs;
-    part.source.append(piece);
+    part.bytes.append(piece);
     while (part.step());
     const { runs } = drain(analysis.update());
-    const fresh = new Runs(analysis.log);
+    const fresh = new Runs(analysis.incident);
     fresh.update();
     expect([runs.all, runs.problems]).toEqual([fresh.all, fresh.problems]);
     if (runs === before) resumed++;

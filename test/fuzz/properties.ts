@@ -15,7 +15,7 @@ import { codeLenses } from '../../server/src/lsp/features/lenses';
 import { outline } from '../../server/src/lsp/features/outline';
 import { semanticTokens } from '../../server/src/lsp/features/tokens';
 import { BufferInput } from '../../server/src/lsp/inputs';
-import { Reading } from '../../server/src/lsp/library';
+import { AnalysisResult } from '../../server/src/lsp/library';
 import { reportMarkdown } from '../../server/src/report/prose';
 import { analysisOf, analysisOfParts, drain, partOf, reportFrom, sample } from '../support/read';
 
@@ -82,7 +82,7 @@ export function checkAnyBytes(bytes) {
   const analysis = analysisOfParts([part]);
   assert.doesNotMatch(reportMarkdown(reportFrom(analysis)).replace(/: .*/g, ''), /\bNaN\b|undefined/);
   const input = new BufferInput('untitled:a', '');
-  const reading = new Reading(analysis, [input], '');
+  const reading = new AnalysisResult(analysis, [input], '');
   const doc = new SourceDoc(reading, input);
   for (const { range } of diagnosticsOf(doc, () => false)) {
     assert.ok(range.start.line >= 0 && range.end.line >= range.start.line && range.start.character >= 0);
@@ -135,7 +135,7 @@ const queried = analysisOf(sample('apiserver').slice(18_000, 26_000));
 export function checkAnyQuery(query) {
   try {
     const passes = parseQuery(query)(queried);
-    for (let record = 0; record < queried.log.records.length; record++) assert.equal(typeof passes(record), 'boolean');
+    for (let record = 0; record < queried.incident.records.length; record++) assert.equal(typeof passes(record), 'boolean');
   } catch (error) {
     if (!(error instanceof QueryError)) throw error;
     assert.ok(query.startsWith(error.term.text, error.term.at));

@@ -2,8 +2,8 @@
 import { deepStrictEqual } from 'node:assert';
 import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
-import { Express } from '../../server/src/klog/express';
-import { AccessGlance } from '../../server/src/klog/glance';
+import { FastScanner } from '../../server/src/records/fast/fast-scanner';
+import { AccessSummary } from '../../server/src/records/fast/kernel-bindings';
 import { flatten } from '../support/logs';
 import { partOf, recording, recordsOf } from '../support/read';
 import { ENDINGS, PREFIXES } from '../support/wrappers';
@@ -51,12 +51,12 @@ function everythingIn(content) {
 }
 
 function withoutShortcuts(work) {
-  const [{ begin }, { read }] = [Express.prototype, AccessGlance.prototype];
-  Express.prototype.begin = AccessGlance.prototype.read = () => false;
+  const [{ begin }, { read }] = [FastScanner.prototype, AccessSummary.prototype];
+  FastScanner.prototype.begin = AccessSummary.prototype.read = () => false;
   try {
     return work();
   } finally {
-    [Express.prototype.begin, AccessGlance.prototype.read] = [begin, read];
+    [FastScanner.prototype.begin, AccessSummary.prototype.read] = [begin, read];
   }
 }
 

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { Analysis } from '../../server/src/analysis/analysis';
 import { sentenceOf } from '../../server/src/analysis/calls/details';
 import { verdictOf } from '../../server/src/analysis/findings/verdict';
-import { merge } from '../../server/src/analysis/log/merge';
-import { Part } from '../../server/src/analysis/log/part';
+import { merge } from '../../server/src/incident/merge';
+import { IndexedSource } from '../../server/src/incident/indexed-source';
 import { settingsFrom, utcOffsetMsOf } from '../../server/src/analysis/settings';
 import { TextSource } from '../../server/src/disk/sources';
 import { toText } from '../../server/src/input/source';
@@ -22,7 +22,7 @@ export function drain(work) {
 }
 
 export function partOf(content, name = 'a.log', chunkBytes?) {
-  const part = new Part(name, new TextSource(content), chunkBytes);
+  const part = new IndexedSource(name, new TextSource(content), chunkBytes);
   while (part.step());
   return part;
 }

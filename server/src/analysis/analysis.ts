@@ -1,17 +1,17 @@
-import { Kind } from '../klog/records';
+import { RULES } from '../components/rules';
+import { Failure, type Level, type MessageRule } from '../components/terms';
+import { Flag } from '../incident/classify/columns';
+import type { Incident } from '../incident/incident';
+import { Kind } from '../records/records';
 import { Calls } from './calls/calls';
 import { Clients } from './calls/clients';
 import { GAP_MS } from './calls/joining';
 import { findLeases, type Lease } from './calls/leases';
 import { Stalls } from './calls/stalls';
-import { Failure, type Level, type Topic } from './knowledge/terms';
-import { TOPICS } from './knowledge/topics';
-import { Flag } from './log/columns';
-import type { Log } from './log/log';
 import { Runs } from './runs/runs';
 import type { Settings } from './settings';
 
-const IS_NOISE = TOPICS.map((topic) => topic.class === 'noise');
+const IS_NOISE = RULES.map((rule) => rule.class === 'noise');
 
 /** What a log means. After its one source has grown, `update` redoes only the runs and calls that the new records touch. */
 export class Analysis {
@@ -31,43 +31,43 @@ export class Analysis {
   private joinedRows = 0;
 
   constructor(
-    readonly log: Log,
+    readonly incident: Incident,
     readonly settings: Settings,
   ) {
-    this.calls = new Calls(log);
+    this.calls = new Calls(incident);
     this.stalls = new Stalls(this.calls);
   }
 
   /** Nothing may be read before this has finished. It yields between its passes. */
   *update(): Generator<number, this> {
-    const { log, calls } = this;
+    const { incident, calls } = this;
     // False the first time, and when learning the year has moved every time.
-    const isAsBefore = log.records.time[0] === this.firstTime;
-    this.firstTime = log.records.time[0];
-    if (!isAsBefore || !this.runs.canResume) this.runs = new Runs(log);
+    const isAsBefore = incident.records.time[0] === this.firstTime;
+    this.firstTime = incident.records.time[0];
+    if (!isAsBefore || !this.runs.canResume) this.runs = new Runs(incident);
     this.runs.update();
     yield 1;
     const firstCall = calls.joinFrom(this.firstOpenRow(isAsBefore));
     this.redoneFrom.push(firstCall);
     yield 1;
-    this.stalls.findFrom(firstCall, this.runs, log.records);
+    this.stalls.findFrom(firstCall, this.runs, incident.records);
     yield 1;
     this.span = this.findSpan();
     const ofLeases = this.problemsWhere(({ effect }) => effect === 'leaseFailed' || effect === 'leaseLost');
-    this.leases = findLeases(log, calls, ofLeases, this.settings.renewDeadlineSeconds * 1000);
-    this.clients = new Clients(log, calls, this.leases);
+    this.leases = findLeases(incident, calls, ofLeases, this.settings.renewDeadlineSeconds * 1000);
+    this.clients = new Clients(incident, calls, this.leases);
     return this;
   }
 
   /** The problem messages whose topic passes a test, in order. */
-  problemsWhere(isWanted: (topic: Topic) => boolean): number[] {
-    const lists = this.runs.problems.filter((_, topic) => isWanted(TOPICS[topic]));
+  problemsWhere(isWanted: (rule: MessageRule) => boolean): number[] {
+    const lists = this.runs.problems.filter((_, rule) => isWanted(RULES[rule]));
     const found = ([] as number[]).concat(...lists);
     return lists.length > 1 ? found.sort((a, b) => a - b) : found;
   }
 
   isNoise(record: number): boolean {
-    return IS_NOISE[this.log.records.topic[record]];
+    return IS_NOISE[this.incident.records.rule[record]];
   }
 
   /** The latency from which this call is a warning. */
@@ -91,8 +91,8 @@ export class Analysis {
   /** The first evidence row after a quiet gap that no new or withdrawn row reaches back across. */
   private firstOpenRow(isAsBefore: boolean): number {
     const { latestEnds, joinedRows } = this;
-    const { evidence, records, parts } = this.log;
-    const withdrawals = parts[0].marker.withdrawals.slice(this.withdrawalsSeen);
+    const { evidence, records, sources } = this.incident;
+    const withdrawals = sources[0].classifier.withdrawals.slice(this.withdrawalsSeen);
     this.withdrawalsSeen += withdrawals.length;
     this.joinedRows = evidence.length;
     let first = isAsBefore ? Math.min(joinedRows, ...withdrawals.map(({ row }) => row)) : 0;
@@ -109,7 +109,7 @@ export class Analysis {
   }
 
   private findSpan(): [start: number, end: number] {
-    const { kind, time, length } = this.log.records;
+    const { kind, time, length } = this.incident.records;
     const { all } = this.runs;
     const audited = [
       kind.subarray(0, length).indexOf(Kind.Audit),

@@ -1,9 +1,9 @@
 // Two runs side by side.
+import { groupBy, largest } from '../base/lists';
+import { CAUSE_NAMES } from '../components/terms';
 import type { Analysis } from './analysis';
 import type { Finding } from './findings/finding';
 import { verdictOf } from './findings/verdict';
-import { CAUSE_NAMES } from './knowledge/terms';
-import { groupBy, largest } from './lists';
 import type { Run } from './runs/run';
 import { bootOf, nameOfRun, servicesOf } from './runs/summary';
 
@@ -114,16 +114,20 @@ function findingFigures(analysis: Analysis): [string, number][] {
 
 export function compare(a: Analysis, b: Analysis): Comparison {
   const [ours, theirs] = [a, b].map((analysis) => {
-    const { log } = analysis;
+    const { incident } = analysis;
     const run = mainRunOf(analysis);
 
     return {
-      run: { file: log.parts[0].name, name: run ? nameOfRun(log, run) : 'audit events', boot: run ? bootOf(run) : '' },
+      run: {
+        file: incident.sources[0].name,
+        name: run ? nameOfRun(incident, run) : 'audit events',
+        boot: run ? bootOf(run) : '',
+      },
       phases: run?.phases.map((phase): [string, number] => [run.nameOf(phase), phase.end - phase.start]) ?? [],
       services: run
-        ? servicesOf(log, run).map((record): [string, number] => [
-            log.subjectOf(record),
-            log.records.time[record] - run.start,
+        ? servicesOf(incident, run).map((record): [string, number] => [
+            incident.subjectOf(record),
+            incident.records.time[record] - run.start,
           ])
         : [],
       stalls: stallFigures(analysis),

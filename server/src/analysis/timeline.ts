@@ -1,15 +1,15 @@
 // What lies in a window of time, merged to the width at which it is drawn.
-import { Kind, Severity } from '../klog/records';
+import { groupBy, largest } from '../base/lists';
+import { counted, duration } from '../base/words';
+import { CAUSE_NAMES, Failure, Phase } from '../components/terms';
+import { Kind, Severity } from '../records/records';
 import type { Analysis } from './analysis';
 import { detailsOf } from './calls/details';
 import type { Finding } from './findings/finding';
 import { stallTitle } from './findings/stalls';
-import { CAUSE_NAMES, Failure, Phase } from './knowledge/terms';
-import { groupBy, largest } from './lists';
 import type { Run } from './runs/run';
 import { nameOfRun, servicesOf } from './runs/summary';
 import type { Bar, Lane, Mark, RunRow, TimeWindow, WindowContent } from './timeline-types';
-import { counted, duration } from './words';
 
 const MAX_LANES = 16;
 const MAX_RUN_ROWS = 6;
@@ -86,10 +86,10 @@ function lanesIn(
 }
 
 /** For each bin: how many records of info, of warning, and of error or worse. */
-function histogramIn({ log }: Analysis, { from, to, pixels }: TimeWindow): number[][] {
-  const { time, severity, kind, length } = log.records;
+function histogramIn({ incident }: Analysis, { from, to, pixels }: TimeWindow): number[][] {
+  const { time, severity, kind, length } = incident.records;
   const bins = Array.from({ length: Math.ceil(pixels / BIN_PIXELS) }, () => [0, 0, 0]);
-  const isKlog = log.records.kind.subarray(0, length).some((own) => own !== Kind.Audit);
+  const isKlog = incident.records.kind.subarray(0, length).some((own) => own !== Kind.Audit);
   for (let record = 0; record < length; record++) {
     if (time[record] < from || time[record] >= to || (isKlog && kind[record] === Kind.Audit)) continue;
     bins[Math.min(bins.length - 1, Math.floor(((time[record] - from) / (to - from)) * bins.length))][
@@ -100,8 +100,8 @@ function histogramIn({ log }: Analysis, { from, to, pixels }: TimeWindow): numbe
 }
 
 /** One row for each process, with its runs one after another. Of too many, those that died most are kept. */
-function runRowsIn({ log, runs }: Analysis, { from, to }: TimeWindow): RunRow[] {
-  const keyOf = (run: Run): string => `${run.component} ${log.streamOf(run.first)}`;
+function runRowsIn({ incident, runs }: Analysis, { from, to }: TimeWindow): RunRow[] {
+  const keyOf = (run: Run): string => `${run.component} ${incident.streamOf(run.first)}`;
   const lives = groupBy(runs.all, keyOf);
   const troubleOf = (own: Run[]): number => own.length + own.filter(({ crash }) => crash >= 0).length;
   const kept = new Set(largest(lives, MAX_RUN_ROWS, troubleOf));
@@ -112,7 +112,7 @@ function runRowsIn({ log, runs }: Analysis, { from, to }: TimeWindow): RunRow[] 
       return {
         name:
           own[0].component === 'unknown'
-            ? nameOfRun(log, own[0])
+            ? nameOfRun(incident, own[0])
             : own[0].hasPeers
               ? keyOf(own[0]).trim()
               : own[0].component,
@@ -125,7 +125,7 @@ function runRowsIn({ log, runs }: Analysis, { from, to }: TimeWindow): RunRow[] 
             isRunning: phase.phase === Phase.Running,
           })),
         ),
-        deaths: visible.filter(({ crash }) => crash >= 0).map(({ crash }) => log.records.time[crash]),
+        deaths: visible.filter(({ crash }) => crash >= 0).map(({ crash }) => incident.records.time[crash]),
       };
     });
 }
@@ -169,8 +169,8 @@ export function windowOf(
   lanes: ReturnType<typeof laneNames>,
   window: TimeWindow,
 ): WindowContent {
-  const { log, calls, runs, stalls } = analysis;
-  const { time } = log.records;
+  const { incident, calls, runs, stalls } = analysis;
+  const { time } = incident.records;
   const isVisible = (record: number): boolean => time[record] >= window.from && time[record] <= window.to;
   const markAt = (record: number, label: string, kind: Mark['kind']): Mark => ({
     start: time[record],
@@ -179,7 +179,7 @@ export function windowOf(
     label,
     kind,
   });
-  const everyService = runs.all.flatMap((run) => servicesOf(log, run));
+  const everyService = runs.all.flatMap((run) => servicesOf(incident, run));
   const services = everyService.filter(isVisible);
   const problems = findings.filter(({ code, severity }) => code !== 'slow-call' && severity !== 'info');
   return {
@@ -187,7 +187,9 @@ export function windowOf(
     runs: runRowsIn(analysis, window),
     hasServices: everyService.length > 0,
     hasProblems: problems.length > 0,
-    services: thinned(services).map((record) => markAt(record, log.subjectOf(record).replace(/^.*\//, ''), 'service')),
+    services: thinned(services).map((record) =>
+      markAt(record, incident.subjectOf(record).replace(/^.*\//, ''), 'service'),
+    ),
     histogram: histogramIn(analysis, window),
     stalls: stallsIn(analysis, window).map((stall) => ({
       start: stalls.start[stall],

@@ -1,15 +1,17 @@
 // A log as a list of its records, written as clean klog.
+import { clip } from '../base/words';
+import type { Incident } from '../incident/incident';
+import { labelOf } from '../incident/indexed-source';
+import { orderBy, sortTimes } from '../incident/order';
 import { type Bytes, toBytes } from '../input/source';
-import type { Log } from './log/log';
-import { orderBy, sortTimes } from './log/order';
-import { labelOf } from './log/part';
 import type { Test } from './query/query';
-import { clip } from './words';
 
 const RECORDS_PER_STEP = 1024;
 
-export function inTimeOrder(log: Log): Uint32Array {
-  return log.origins ? new Uint32Array(log.records.length).map((_, i) => i) : orderBy(sortTimes(log.records));
+export function inTimeOrder(incident: Incident): Uint32Array {
+  return incident.origins
+    ? new Uint32Array(incident.records.length).map((_, i) => i)
+    : orderBy(sortTimes(incident.records));
 }
 
 /** The records that pass, with `context` more to either side of each. Yields between batches. */
@@ -28,20 +30,22 @@ export function* select(records: Uint32Array, passes: Test, context: number): Ge
 }
 
 /** Where these parts hold several files or streams, each line of a view says whose it is. */
-export function markerOf(log: Log, parts = log.parts): (record: number) => Bytes {
+export function markerOf(incident: Incident, sources = incident.sources): (record: number) => Bytes {
   const markers = new Map(
-    parts.map((part) => {
-      const { processes } = part.index;
+    sources.map((source) => {
+      const { processes } = source.index;
       const streams = Array.from({ length: processes.size }, (_, id) => processes.textOf(id).replace(/^[^\t]*\t/, ''));
       const hasStreams = new Set(streams.slice(1)).size > 1;
       const names = streams.map((stream) =>
-        clip(`${parts.length > 1 ? labelOf(part, parts) : ''} ${hasStreams ? stream : ''}`, 100),
+        clip(`${sources.length > 1 ? labelOf(source, sources) : ''} ${hasStreams ? stream : ''}`, 100),
       );
-      return [part, names.map((name) => name && `[${toBytes(name)}] `)];
+      return [source, names.map((name) => name && `[${toBytes(name)}] `)];
     }),
   );
   return (record) =>
-    markers.get(log.partOf(record))?.[log.partOf(record).index.records.process[log.localOf(record)]] ?? '';
+    markers.get(incident.sourceOf(record))?.[
+      incident.sourceOf(record).index.records.process[incident.localOf(record)]
+    ] ?? '';
 }
 
 export function marked(text: Bytes, marker: Bytes): Bytes {

@@ -2,7 +2,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import { version } from '../../../package.json';
 import { compare } from '../analysis/compare';
 import { DEFAULT_SETTINGS, type Settings, settingsFrom, utcOffsetMsOf } from '../analysis/settings';
-import { clip } from '../analysis/words';
+import { clip } from '../base/words';
 import { comparisonText } from '../report/comparison';
 import { SCHEMA_VERSION } from '../report/report';
 import { analyse } from './inputs';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { styleText } from 'node:util';
-import { clip } from '../analysis/words';
+import { clip } from '../base/words';
 import type { Screen } from '../report/prose';
 import type { Style } from '../report/text';
 

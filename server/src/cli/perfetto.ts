@@ -1,10 +1,10 @@
 // Calls as Chrome trace events, which ui.perfetto.dev opens.
 import type { Analysis } from '../analysis/analysis';
 import { detailsOf, stepsOf, traceIn } from '../analysis/calls/details';
-import { CAUSE_NAMES, Failure } from '../analysis/knowledge/terms';
-import { orderBy } from '../analysis/log/order';
-import { stamp } from '../analysis/words';
-import { Kind } from '../klog/records';
+import { stamp } from '../base/words';
+import { CAUSE_NAMES, Failure } from '../components/terms';
+import { orderBy } from '../incident/order';
+import { Kind } from '../records/records';
 import { placeOf } from '../report/report';
 import { json } from './output';
 
@@ -12,7 +12,7 @@ import { json } from './output';
 const MAX_REUSED_TRACKS = 256;
 
 function* eventsOf(analysis: Analysis): Generator<object> {
-  const { log, calls, clients, span } = analysis;
+  const { incident, calls, clients, span } = analysis;
   const micros = (time: number): number => Math.round((time - span[0]) * 1000);
   const processes = new Map<string, { pid: number; trackEnds: number[] }>();
   for (const call of orderBy(calls.start.subarray(0, calls.length))) {
@@ -32,13 +32,15 @@ function* eventsOf(analysis: Analysis): Generator<object> {
       auditId,
       start: stamp(calls.start[call]),
       failed: calls.failure[call] !== Failure.None,
-      ...placeOf(log, record),
+      ...placeOf(incident, record),
     };
     yield { ph: 'X', name: title, cat: CAUSE_NAMES[calls.cause[call]], pid, tid, ts: start, dur: end - start, args };
-    if (log.records.kind[record] !== Kind.Trace) continue;
+    if (incident.records.kind[record] !== Kind.Trace) continue;
     // Slices of one track must nest, and steps overlap: each is cut to fit the slice that it starts in.
     const openEnds = [end];
-    for (const step of stepsOf(traceIn(log.textOf(record).text)).sort((a, b) => a.startMs - b.startMs || b.ms - a.ms)) {
+    for (const step of stepsOf(traceIn(incident.textOf(record).text)).sort(
+      (a, b) => a.startMs - b.startMs || b.ms - a.ms,
+    )) {
       const from = Math.min(end, start + Math.round(step.startMs * 1000));
       while (openEnds.length > 1 && openEnds[openEnds.length - 1] <= from) openEnds.pop();
       const to = Math.min(openEnds[openEnds.length - 1], from + Math.round(step.ms * 1000));

@@ -2,11 +2,11 @@ import { stringify } from 'csv-stringify/sync';
 import type { Analysis } from '../analysis/analysis';
 import { NO_CALL } from '../analysis/calls/calls';
 import { detailsOfTrace, traceIn } from '../analysis/calls/details';
-import { CAUSE_NAMES, Failure } from '../analysis/knowledge/terms';
-import { clip, duration, printable, stamp } from '../analysis/words';
+import { clip, duration, printable, stamp } from '../base/words';
+import { CAUSE_NAMES, Failure } from '../components/terms';
 import { toText } from '../input/source';
-import { auditIdsIn } from '../klog/audit-id';
-import { Kind } from '../klog/records';
+import { auditIdsIn } from '../records/audit-id';
+import { Kind } from '../records/records';
 import { type Place, placeOf, SCHEMA_VERSION } from '../report/report';
 import { json, print } from './output';
 import { perfetto } from './perfetto';
@@ -40,10 +40,10 @@ const COLUMNS: (keyof TraceRow)[] = [
   'column',
 ];
 
-function* rowsOf({ log, calls, clients }: Analysis): Generator<TraceRow> {
-  for (let record = 0; record < log.records.length; record++) {
-    if (log.records.kind[record] !== Kind.Trace) continue;
-    const { text } = log.textOf(record);
+function* rowsOf({ incident, calls, clients }: Analysis): Generator<TraceRow> {
+  for (let record = 0; record < incident.records.length; record++) {
+    if (incident.records.kind[record] !== Kind.Trace) continue;
+    const { text } = incident.textOf(record);
     const trace = traceIn(text);
     const call = calls.of(record);
     const auditId = auditIdsIn(text).at(0);
@@ -52,8 +52,8 @@ function* rowsOf({ log, calls, clients }: Analysis): Generator<TraceRow> {
       name: toText(trace.name),
       totalMs: Number.isNaN(trace.totalMs) ? null : trace.totalMs,
       auditId: auditId ? toText(text.slice(auditId.from, auditId.to)) : null,
-      ...placeOf(log, record),
-      start: stamp(log.records.time[record] - (trace.totalMs || 0)),
+      ...placeOf(incident, record),
+      start: stamp(incident.records.time[record] - (trace.totalMs || 0)),
       request: detailsOfTrace(trace).title,
       client: (call !== NO_CALL && clients.ofCall(call)) || null,
       cause: call === NO_CALL || calls.isStream(call) ? null : CAUSE_NAMES[calls.cause[call]],
@@ -69,7 +69,7 @@ function* asTable(analysis: Analysis): Generator<string> {
   let count = 0;
   for (const row of rowsOf(analysis)) {
     if (count++ === 0) yield line('LINE', 'START', 'TOOK', 'CAUSE', 'CLIENT', 'REQUEST');
-    const place = `${analysis.log.parts.length > 1 ? `${clip(row.file)}:` : ''}${row.line}${row.column > 1 ? `:${row.column}` : ''}`;
+    const place = `${analysis.incident.sources.length > 1 ? `${clip(row.file)}:` : ''}${row.line}${row.column > 1 ? `:${row.column}` : ''}`;
     const cause = `${row.cause ?? '-'}${row.inferred ? '?' : ''}`;
     yield line(
       place,

@@ -1,26 +1,29 @@
 import { createReadStream, statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { Part } from '../analysis/log/part';
+import { IndexedSource } from '../incident/indexed-source';
 import { findRecord } from '../input/anchors';
 import { HEAD_BYTES } from '../input/limits';
-import { finish, type Pace } from './pace';
-import { MAX_RECORDS, MAX_SEARCHED_BYTES, MAX_SOURCE_BYTES, noRecordsIn, Refusal } from './refusal';
 import { FileSource } from './sources';
 import { type Chunks, needsSpooling, Spool } from './spool';
+import { runCooperatively, type TaskOptions } from './tasks';
+import { MAX_RECORDS, MAX_SEARCHED_BYTES, MAX_SOURCE_BYTES, noRecordsIn, UnreadableInputError } from './unreadable';
 
 export const STANDARD_INPUT = '-';
 
 /** Reads what the part's source has gained. */
-export function* scan(part: Part): Generator<number, void> {
-  const { source, scanner, index } = part;
-  if (source.size > MAX_SOURCE_BYTES)
-    throw new Refusal(part.name, 'it is larger than the limit of 8 GiB; split it, or read a part with tail -c');
+export function* scan(part: IndexedSource): Generator<number, void> {
+  const { bytes, scanner, index } = part;
+  if (bytes.size > MAX_SOURCE_BYTES)
+    throw new UnreadableInputError(
+      part.name,
+      'it is larger than the limit of 8 GiB; split it, or read a part with tail -c',
+    );
   while (part.step()) {
     if (index.records.length === 0 && scanner.bytesRead > MAX_SEARCHED_BYTES && !scanner.isNewestFirst)
       throw noRecordsIn(part);
     if (index.records.length > MAX_RECORDS)
-      throw new Refusal(part.name, 'it has more than the limit of 40 million records; split it');
-    yield scanner.bytesRead / source.size;
+      throw new UnreadableInputError(part.name, 'it has more than the limit of 40 million records; split it');
+    yield scanner.bytesRead / bytes.size;
   }
 }
 
@@ -65,22 +68,24 @@ export function looksLikeLog(path: string): boolean {
   }
 }
 
-export interface FilePart extends Part {
-  readonly source: FileSource;
+export interface FileIndex extends IndexedSource {
+  readonly bytes: FileSource;
 }
 
 /** Reads a whole file, or throws a `Refusal`. The caller closes the part's source. */
-export async function readFile(path: string, pace: Pace = {}, name = path): Promise<FilePart> {
+export async function readFile(path: string, options: TaskOptions = {}, name = path): Promise<FileIndex> {
   let source: FileSource | undefined;
   try {
-    source = await openSource(path, pace.signal);
-    const part = new Part(name, source);
-    await finish(scan(part), pace);
+    source = await openSource(path, options.signal);
+    const part = new IndexedSource(name, source);
+    await runCooperatively(scan(part), options);
     if (part.index.records.length === 0) throw noRecordsIn(part);
     if (source instanceof Spool && source.isCut) part.index.skipped.note('cutArchive', source.size);
-    return part as FilePart;
+    return part as FileIndex;
   } catch (error) {
     source?.close();
-    throw error instanceof Refusal || pace.signal?.aborted ? error : new Refusal(name, error);
+    throw error instanceof UnreadableInputError || options.signal?.aborted
+      ? error
+      : new UnreadableInputError(name, error);
   }
 }

@@ -6,8 +6,8 @@ import { join } from 'node:path';
 import { pipeline, Readable } from 'node:stream';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { findRecord } from '../input/anchors';
-import { MAX_SEARCHED_BYTES, MAX_SOURCE_BYTES } from './refusal';
 import { FileSource } from './sources';
+import { MAX_SEARCHED_BYTES, MAX_SOURCE_BYTES } from './unreadable';
 
 export type Chunks = AsyncIterable<Buffer, void, undefined>;
 

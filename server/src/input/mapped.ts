@@ -1,4 +1,4 @@
-import { firstWhere } from './search';
+import { firstWhere } from '../base/search';
 import { type Bytes, type Chunk, codesOf } from './source';
 
 /** Receives a range of the source, with the escapes that turn it back into text (see `escapes.ts`). */

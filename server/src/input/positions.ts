@@ -1,4 +1,4 @@
-import { firstWhere } from './search';
+import { firstWhere } from '../base/search';
 import { afterColumns, type Bytes, columnsIn, type Source } from './source';
 
 /** Counted from 0, with the column in UTF-16 units, as in the language server protocol. */

@@ -69,7 +69,7 @@ export class Reader {
       if (lazy.codes.length < wanted) throw new Error('the file shrank while it was being read');
       const isLast = offset + wanted === source.size;
       this.wholeRows = 0;
-      const start = this.hurry(lazy, 0);
+      const start = this.scanFast(lazy, 0);
       if (!isLast && isNearEnd(start, wanted) && lazy.codes[start - 1] === Char.Newline) {
         this.positions.passLines(offset, start, this.wholeRows);
         this.offset += start;
@@ -83,11 +83,11 @@ export class Reader {
   }
 
   /** Lets the sink take what it can in bulk. Returns where it stopped. */
-  private hurry(chunk: LazyChunk, from: number): number {
+  private scanFast(chunk: LazyChunk, from: number): number {
     const isDue = this.idleRows < PATIENCE || this.idleRows % PATIENCE === 0;
     this.idleRows++;
     if (!isDue || this.layout.newestFirst) return from;
-    const { end = from, lines = 0 } = this.unwrapper.express(chunk, this.offset, from) ?? {};
+    const { end = from, lines = 0 } = this.unwrapper.scanFast(chunk, this.offset, from) ?? {};
     if (end > from) this.idleRows = 0;
     this.wholeRows += lines;
     return end;
@@ -119,14 +119,14 @@ export class Reader {
   private readWholeRows(chunk: Raw, start: number, isDecorated: boolean, isLast: boolean): number {
     const { text } = chunk;
     const { rowEnd } = this;
-    for (let from = start, isHurried = start > 0; ;) {
-      if (isHurried && !isLast && isNearEnd(from, text.length)) return from;
+    for (let from = start, isFast = start > 0; ;) {
+      if (isFast && !isLast && isNearEnd(from, text.length)) return from;
       const to = from >= text.length ? -1 : rowEnd ? rowEnd(text, from) : text.indexOf('\n', from);
       if (to < 0) return from;
       this.row(chunk, from, to, isDecorated);
       this.wholeRows++;
-      from = this.hurry(chunk, to + 1);
-      isHurried = from > to + 1;
+      from = this.scanFast(chunk, to + 1);
+      isFast = from > to + 1;
     }
   }
 

@@ -23,7 +23,7 @@ export enum LineKind {
 export interface LineSink {
   line(mapped: Mapped, from: number, to: number, kind: LineKind, stream: Bytes): void;
   /** Takes ordinary records in bulk from the line at `from`. Gives where it stopped, and how many lines that was. */
-  express(
+  scanFast(
     chunk: LazyChunk,
     base: number,
     from: number,
@@ -86,10 +86,10 @@ export class Unwrapper {
   }
 
   /** While lines have one prefix or none, and no other wrapper, the sink can read them by itself. */
-  express(chunk: LazyChunk, base: number, from: number): ReturnType<LineSink['express']> {
+  scanFast(chunk: LazyChunk, base: number, from: number): ReturnType<LineSink['scanFast']> {
     const { prefix, opener } = this.levels[0];
     return this.isLineByLine && opener === undefined && this.parts.size === 0
-      ? this.sink.express(chunk, base, from, prefix)
+      ? this.sink.scanFast(chunk, base, from, prefix)
       : undefined;
   }
 

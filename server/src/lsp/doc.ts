@@ -1,11 +1,11 @@
 // A document as the features see it: some records of a log, and where their text stands.
 import type { Position, Range } from 'vscode-languageserver';
 import type { Analysis } from '../analysis/analysis';
-import type { Part } from '../analysis/log/part';
+import type { IndexedSource } from '../incident/indexed-source';
 import type { Mapped } from '../input/mapped';
 import type { Bytes } from '../input/source';
 import type { Input } from './inputs';
-import type { Reading } from './library';
+import type { AnalysisResult } from './library';
 
 /** A record's clean text, and the way between it and the document. */
 export interface Placed {
@@ -18,7 +18,7 @@ export interface Placed {
 
 export interface Doc {
   readonly uri: string;
-  readonly reading: Reading;
+  readonly result: AnalysisResult;
   readonly analysis: Analysis;
   /** Several records share a line. */
   readonly isFlattened: boolean;
@@ -51,20 +51,20 @@ const FLATTENED_SAMPLE = 200;
 export class SourceDoc implements Doc {
   readonly uri: string;
   readonly analysis: Analysis;
-  readonly part: Part;
+  readonly source: IndexedSource;
 
   constructor(
-    readonly reading: Reading,
+    readonly result: AnalysisResult,
     input: Input,
     readonly offeredAuditLogs: readonly string[] = [],
   ) {
     this.uri = input.uri;
-    this.analysis = reading.analysis;
-    this.part = reading.analysis.log.parts[reading.inputs.indexOf(input)];
+    this.analysis = result.analysis;
+    this.source = result.analysis.incident.sources[result.inputs.indexOf(input)];
   }
 
   get isFlattened(): boolean {
-    const { index } = this.part;
+    const { index } = this.source;
     const lineOf = (local: number): number => index.positions.positionOf(index.startOf(local)).line;
     const count = Math.min(index.records.length, FLATTENED_SAMPLE);
     for (let local = 1; local < count; local++) if (lineOf(local - 1) === lineOf(local)) return true;
@@ -72,29 +72,31 @@ export class SourceDoc implements Doc {
   }
 
   has(record: number): boolean {
-    return this.analysis.log.partOf(record) === this.part;
+    return this.analysis.incident.sourceOf(record) === this.source;
   }
 
   recordsIn(range?: Range): number[] {
-    const { positions } = this.part.index;
+    const { positions } = this.source.index;
     return range
       ? this.between(positions.offsetOf(range.start), positions.offsetOf(range.end))
       : this.between(0, Infinity);
   }
 
   recordNear(position: Position): number | undefined {
-    const { index } = this.part;
+    const { index } = this.source;
     const offset = index.positions.offsetOf(position);
     // A record ends one byte before the next begins, and the cursor at its end still belongs to it.
-    return this.between(offset, Infinity, 1).at(0) ?? this.analysis.log.recordOf(this.part, index.records.length - 1);
+    return (
+      this.between(offset, Infinity, 1).at(0) ?? this.analysis.incident.recordOf(this.source, index.records.length - 1)
+    );
   }
 
   extentOf(record: number): Range {
-    return this.rangeOf(...this.part.index.extentOf(this.analysis.log.localOf(record)));
+    return this.rangeOf(...this.source.index.extentOf(this.analysis.incident.localOf(record)));
   }
 
   mappedOf(record: number): Mapped {
-    return this.analysis.log.textOf(record);
+    return this.analysis.incident.textOf(record);
   }
 
   place(record: number): Placed {
@@ -103,18 +105,18 @@ export class SourceDoc implements Doc {
       record,
       text: mapped.text,
       rangeOf: (from, to) => this.rangeOf(mapped.toSource(from, false), mapped.toSource(to, to > from)),
-      indexAt: (position) => mapped.fromSource(this.part.index.positions.offsetOf(position)),
+      indexAt: (position) => mapped.fromSource(this.source.index.positions.offsetOf(position)),
     };
   }
 
   rangeOf(from: number, to: number): Range {
-    const { positions } = this.part.index;
+    const { positions } = this.source.index;
     return { start: positions.positionOf(Math.min(from, to)), end: positions.positionOf(Math.max(from, to)) };
   }
 
   private between(from: number, to: number, limit?: number): number[] {
-    const { log } = this.analysis;
-    const locals = this.part.index.recordsBetween(from, to, limit);
-    return log.origins ? locals.map((local) => log.recordOf(this.part, local)) : locals;
+    const { incident } = this.analysis;
+    const locals = this.source.index.recordsBetween(from, to, limit);
+    return incident.origins ? locals.map((local) => incident.recordOf(this.source, local)) : locals;
   }
 }

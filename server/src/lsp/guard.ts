@@ -1,6 +1,6 @@
 import { type CancellationToken, type Connection, LSPErrorCodes, ResponseError } from 'vscode-languageserver';
 import { QueryError } from '../analysis/query/syntax';
-import { Refusal } from '../disk/refusal';
+import { UnreadableInputError } from '../disk/unreadable';
 
 export type Handler<P, R> = (params: P, signal: AbortSignal) => R | Promise<R>;
 
@@ -23,7 +23,7 @@ export function guarded<P, R>(
     } catch (error) {
       const { name, message, stack } = error as Error;
       if (work.signal.aborted) return new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled');
-      if (!(error instanceof Refusal || error instanceof QueryError || name === 'AbortError'))
+      if (!(error instanceof UnreadableInputError || error instanceof QueryError || name === 'AbortError'))
         connection.console.error(stack ?? message);
       return fallback.length > 0 ? (fallback[0] as R) : new ResponseError(LSPErrorCodes.RequestFailed, message);
     } finally {

@@ -2,12 +2,12 @@
 import { type Stats, statSync } from 'node:fs';
 import type { TextDocumentContentChangeEvent } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
-import { Part } from '../analysis/log/part';
-import { type FilePart, readFile, scan } from '../disk/files';
-import { finish } from '../disk/pace';
-import { noRecordsIn } from '../disk/refusal';
+import { type FileIndex, readFile, scan } from '../disk/files';
 import { TextSource } from '../disk/sources';
 import { Spool } from '../disk/spool';
+import { runCooperatively } from '../disk/tasks';
+import { noRecordsIn } from '../disk/unreadable';
+import { IndexedSource } from '../incident/indexed-source';
 import { BufferText } from './buffer-text';
 
 let lastVersion = 0;
@@ -20,7 +20,7 @@ export abstract class Input {
   readonly claims = new Set<symbol>();
   onProgress: ((done: number) => void) | undefined;
   protected work = new AbortController();
-  private reading: { version: number; part: Promise<Part> } | undefined;
+  private reading: { version: number; part: Promise<IndexedSource> } | undefined;
 
   constructor(readonly uri: string) {}
 
@@ -35,7 +35,7 @@ export abstract class Input {
   }
 
   /** Rejects with a `Refusal`, or with an abort if the input is replaced meanwhile. */
-  part(): Promise<Part> {
+  part(): Promise<IndexedSource> {
     this.usedAt = Date.now();
     if (this.reading?.version !== this.version) {
       const { signal } = this.work;
@@ -60,7 +60,7 @@ export abstract class Input {
     this.version = ++lastVersion;
   }
 
-  protected abstract read(known: Part | undefined, signal: AbortSignal): Promise<Part>;
+  protected abstract read(known: IndexedSource | undefined, signal: AbortSignal): Promise<IndexedSource>;
 }
 
 export class BufferInput extends Input {
@@ -88,12 +88,13 @@ export class BufferInput extends Input {
     super.reset();
   }
 
-  protected async read(known: Part | undefined, signal: AbortSignal): Promise<Part> {
+  protected async read(known: IndexedSource | undefined, signal: AbortSignal): Promise<IndexedSource> {
     this.source?.append(this.appended);
     this.source ??= new TextSource(this.text.whole);
     this.appended = '';
-    const part = known?.source === this.source && known.scanner.canResume ? known : new Part(this.name, this.source);
-    await finish(scan(part), { signal });
+    const part =
+      known?.bytes === this.source && known.scanner.canResume ? known : new IndexedSource(this.name, this.source);
+    await runCooperatively(scan(part), { signal });
     if (part.index.records.length === 0) throw noRecordsIn(part);
     return part;
   }
@@ -104,7 +105,7 @@ const TAIL_BYTES = 256;
 
 export class FileInput extends Input {
   private stats = this.stat();
-  private open: FilePart | undefined;
+  private open: FileIndex | undefined;
   private tail = { end: 0, text: '' };
 
   get size(): number {
@@ -117,7 +118,7 @@ export class FileInput extends Input {
 
   /** An editor would not show this file as it was read. */
   get isSpooled(): boolean {
-    return this.open?.source instanceof Spool;
+    return this.open?.bytes instanceof Spool;
   }
 
   /** Looks at the file again. Growth counts only if asked for; truncation and rotation always do. */
@@ -136,30 +137,30 @@ export class FileInput extends Input {
   }
 
   override reset(): void {
-    this.open?.source.close();
+    this.open?.bytes.close();
     this.open = undefined;
     this.tail = { end: 0, text: '' };
     super.reset();
   }
 
-  protected async read(_known: Part | undefined, signal: AbortSignal): Promise<Part> {
-    const pace = { signal, onProgress: (done: number): void => this.onProgress?.(done) };
+  protected async read(_known: IndexedSource | undefined, signal: AbortSignal): Promise<IndexedSource> {
+    const options = { signal, onProgress: (done: number): void => this.onProgress?.(done) };
     let part = this.open;
     if (part?.scanner.canResume) {
-      part.source.size = Math.max(part.source.size, this.size);
-      await finish(scan(part), pace);
+      part.bytes.size = Math.max(part.bytes.size, this.size);
+      await runCooperatively(scan(part), options);
     } else {
-      const fresh = await readFile(this.name, pace);
-      (signal.aborted ? fresh : part)?.source.close();
+      const fresh = await readFile(this.name, options);
+      (signal.aborted ? fresh : part)?.bytes.close();
       signal.throwIfAborted();
       this.open = part = fresh;
     }
-    this.tail = { end: part.source.size, text: this.textBefore(part.source.size) };
+    this.tail = { end: part.bytes.size, text: this.textBefore(part.bytes.size) };
     return part;
   }
 
   private textBefore(end: number): string {
-    return this.open?.source.readChunk(Math.max(0, end - TAIL_BYTES), end).text.slice(0, TAIL_BYTES) ?? '';
+    return this.open?.bytes.readChunk(Math.max(0, end - TAIL_BYTES), end).text.slice(0, TAIL_BYTES) ?? '';
   }
 
   private stat(): Stats | undefined {

@@ -2,18 +2,18 @@
 import { URI } from 'vscode-uri';
 import { Analysis } from '../analysis/analysis';
 import { type Verdict, verdictOf } from '../analysis/findings/verdict';
-import { merge } from '../analysis/log/merge';
 import { DEFAULT_SETTINGS, type Settings, utcOffsetMsOf } from '../analysis/settings';
 import { laneNames } from '../analysis/timeline';
-import { finish } from '../disk/pace';
-import { Refusal } from '../disk/refusal';
+import { runCooperatively } from '../disk/tasks';
+import { UnreadableInputError } from '../disk/unreadable';
+import { merge } from '../incident/merge';
 import { BufferInput, FileInput, type Input } from './inputs';
 
 /** A file that no document needs any more is let go after this long. */
 const KEEP_MS = 60_000;
 
 /** One finished analysis of some inputs, in the order of the log's parts. */
-export class Reading {
+export class AnalysisResult {
   readonly verdict: Verdict;
   private knownLanes: ReturnType<typeof laneNames> | undefined;
 
@@ -30,15 +30,15 @@ export class Reading {
   }
 
   inputOf(record: number): Input {
-    return this.inputs[this.analysis.log.origins?.part[record] ?? 0];
+    return this.inputs[this.analysis.incident.origins?.source[record] ?? 0];
   }
 }
 
-export class Library {
+export class AnalysisCache {
   readonly buffers = new Map<string, BufferInput>();
   readonly files = new Map<string, FileInput>();
   settings: Settings = DEFAULT_SETTINGS;
-  private readonly logs = new Map<string, { stamp: string; inputs: Input[]; reading: Promise<Reading> }>();
+  private readonly logs = new Map<string, { stamp: string; inputs: Input[]; reading: Promise<AnalysisResult> }>();
   /** Buffers that exist nowhere else and that a view may still show. */
   private readonly closed = new Map<string, BufferInput>();
 
@@ -60,7 +60,10 @@ export class Library {
     const buffer = (isFromDisk && key.startsWith('file:') ? undefined : this.buffers.get(key)) ?? this.closed.get(key);
     if (buffer) return buffer;
     if (!key.startsWith('file:'))
-      throw new Refusal(URI.parse(uri).path, 'it is not open as a Kubernetes log, and is not a file on disk');
+      throw new UnreadableInputError(
+        URI.parse(uri).path,
+        'it is not open as a Kubernetes log, and is not a file on disk',
+      );
     const file = this.files.get(key) ?? new FileInput(uri);
     this.files.set(key, file);
     return file;
@@ -71,18 +74,18 @@ export class Library {
   }
 
   /** The analysis of the inputs as they are when it is given. Rejects with a `Refusal`, or when `signal` is aborted. */
-  async read(inputs: Input[], signal?: AbortSignal): Promise<Reading> {
+  async read(inputs: Input[], signal?: AbortSignal): Promise<AnalysisResult> {
     const key = inputs.map((input) => `${input instanceof FileInput} ${input.uri}`).join('\n');
     for (;;) {
       signal?.throwIfAborted();
-      if (!inputs.every((input) => this.holds(input))) throw new Refusal(inputs[0].name, 'it was closed');
+      if (!inputs.every((input) => this.holds(input))) throw new UnreadableInputError(inputs[0].name, 'it was closed');
       const stamp = this.stampOf(inputs);
-      let log = this.logs.get(key);
-      if (log?.stamp !== stamp)
-        this.logs.set(key, (log = { stamp, inputs, reading: this.analyse(inputs, stamp, log?.reading) }));
+      let incident = this.logs.get(key);
+      if (incident?.stamp !== stamp)
+        this.logs.set(key, (incident = { stamp, inputs, reading: this.analyse(inputs, stamp, incident?.reading) }));
       for (const input of inputs) input.usedAt = Date.now();
-      await Promise.allSettled([log.reading]);
-      if (stamp === this.stampOf(inputs)) return log.reading;
+      await Promise.allSettled([incident.reading]);
+      if (stamp === this.stampOf(inputs)) return incident.reading;
     }
   }
 
@@ -131,18 +134,22 @@ export class Library {
     return [this.buffers, this.files, this.closed].some((held) => held.get(normalized(input.uri)) === input);
   }
 
-  private async analyse(inputs: Input[], stamp: string, previous: Promise<Reading> | undefined): Promise<Reading> {
+  private async analyse(
+    inputs: Input[],
+    stamp: string,
+    previous: Promise<AnalysisResult> | undefined,
+  ): Promise<AnalysisResult> {
     const [known, parts] = await Promise.all([
       previous?.catch(() => undefined),
       Promise.all(inputs.map((input) => input.part())),
     ]);
     const { settings } = this;
     const isResumable =
-      known?.analysis.settings === settings && parts.length === 1 && known.analysis.log.parts[0] === parts[0];
+      known?.analysis.settings === settings && parts.length === 1 && known.analysis.incident.sources[0] === parts[0];
     const analysis = isResumable
       ? known.analysis
       : new Analysis(merge(parts, utcOffsetMsOf(settings.utcOffset)), settings);
-    return new Reading(await finish(analysis.update()), inputs, stamp);
+    return new AnalysisResult(await runCooperatively(analysis.update()), inputs, stamp);
   }
 }
 

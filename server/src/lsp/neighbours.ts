@@ -2,18 +2,18 @@
 import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { URI } from 'vscode-uri';
-import { sharedAuditIds } from '../analysis/log/alignment';
-import type { Part } from '../analysis/log/part';
 import { looksLikeLog } from '../disk/files';
+import { sharedAuditIds } from '../incident/clocks';
+import type { IndexedSource } from '../incident/indexed-source';
 import { FileInput, type Input } from './inputs';
-import { type Library, normalized } from './library';
+import { type AnalysisCache, normalized } from './library';
 
 const MAX_NEIGHBOURS = 100;
 const MAX_AUDIT_LOGS = 10;
 /** Reading more than this would hold back the first diagnostics, so a larger audit log is only offered. */
 const MAX_JOINED_BYTES = 32 * 2 ** 20;
 
-export async function neighboursOf(library: Library, uri: string, name = /./): Promise<Input[]> {
+export async function neighboursOf(library: AnalysisCache, uri: string, name = /./): Promise<Input[]> {
   const { scheme, fsPath } = URI.parse(uri);
   const entries = scheme === 'file' ? await readdir(dirname(fsPath), { withFileTypes: true }).catch(() => []) : [];
   const found: Input[] = [];
@@ -36,7 +36,11 @@ export interface AuditLogs {
   offered: string[];
 }
 
-export async function auditLogsOf(library: Library, input: Input, part: Part | undefined): Promise<AuditLogs> {
+export async function auditLogsOf(
+  library: AnalysisCache,
+  input: Input,
+  part: IndexedSource | undefined,
+): Promise<AuditLogs> {
   const logs: AuditLogs = { joined: [], offered: [] };
   if (!part || /audit/i.test(part.label)) return logs;
   let room = part.index.records.auditHash.some(Boolean) ? MAX_JOINED_BYTES : -1;

@@ -70,7 +70,7 @@ export class Publisher {
     document.isBusy = true;
     document.inputs = this.ownInputsOf(uri);
     const doc = await workspace.doc(uri).catch(() => undefined);
-    if (doc) document.inputs = [...doc.reading.inputs];
+    if (doc) document.inputs = [...doc.result.inputs];
     // A source that was opened or closed meanwhile was read from the wrong place.
     const isCurrent = this.ownInputsOf(uri).every((input, i) => input === document.inputs[i]);
     document.stamp = isCurrent ? this.stampOf(uri, document) : '';

@@ -3,7 +3,7 @@ import type { Connection } from 'vscode-languageserver';
 import { compare } from '../analysis/compare';
 import { parseQuery } from '../analysis/query/query';
 import { windowOf } from '../analysis/timeline';
-import { Refusal } from '../disk/refusal';
+import { UnreadableInputError } from '../disk/unreadable';
 import { comparisonText } from '../report/comparison';
 import { reportMarkdown } from '../report/prose';
 import { reportOf } from '../report/report';
@@ -47,22 +47,25 @@ export function answerRequests(connection: Connection, workspace: Workspace): vo
 
   const handlers: Handlers = {
     summary: onDoc((doc) => summaryOf(doc, (record) => workspace.isListedElsewhere(doc, record))),
-    leads: onDoc((doc, { finding }) => doc.reading.verdict.findings.at(finding)?.leads?.() ?? []),
-    locate: onDoc((doc, { record }) => workspace.locate(doc, Math.min(record, doc.analysis.log.records.length - 1))),
+    leads: onDoc((doc, { finding }) => doc.result.verdict.findings.at(finding)?.leads?.() ?? []),
+    locate: onDoc((doc, { record }) =>
+      workspace.locate(doc, Math.min(record, doc.analysis.incident.records.length - 1)),
+    ),
     cursor: onDoc((doc, { position }) => cursorAt(doc, position)),
     original: onDoc((doc, { position }) => {
       const record = doc.recordNear(position);
-      const input = record === undefined ? undefined : doc.reading.inputOf(record);
-      if (input?.isCompressed) throw new Refusal(input.name, 'it is compressed, so the editor cannot show its lines');
+      const input = record === undefined ? undefined : doc.result.inputOf(record);
+      if (input?.isCompressed)
+        throw new UnreadableInputError(input.name, 'it is compressed, so the editor cannot show its lines');
       return original(doc, position);
     }),
     related: onDoc((doc, { position }) => related(doc, position)),
     adjacentStall: onDoc((doc, { position, direction }) => adjacentStall(doc, position, direction)),
     atTime: onDoc((doc, { time }) => recordAtTime(doc, time)),
     timeSpanned: onDoc((doc, { range }) => timeSpanned(doc, range)),
-    markdownReport: onDoc(({ analysis, reading }) => reportMarkdown(reportOf(analysis, reading.verdict))),
-    timeline: onDoc(({ analysis, reading }, { from, to, pixels }) =>
-      windowOf(analysis, reading.verdict.findings, reading.lanes, {
+    markdownReport: onDoc(({ analysis, result }) => reportMarkdown(reportOf(analysis, result.verdict))),
+    timeline: onDoc(({ analysis, result }, { from, to, pixels }) =>
+      windowOf(analysis, result.verdict.findings, result.lanes, {
         from,
         to,
         pixels: Math.max(1, Math.min(pixels, MAX_PIXELS)),
@@ -80,9 +83,9 @@ export function answerRequests(connection: Connection, workspace: Workspace): vo
       }
     },
     openView: async ({ spec, near }, signal) => {
-      const { selection, slice, reading } = (await readAfresh(viewUri(spec), signal)) as ViewDoc;
+      const { selection, slice, result } = (await readAfresh(viewUri(spec), signal)) as ViewDoc;
       const from = near && (await workspace.doc(near.uri, { signal }));
-      const record = from?.reading === reading && near ? from.recordNear(near.position) : undefined;
+      const record = from?.result === result && near ? from.recordNear(near.position) : undefined;
       const own = record === undefined ? undefined : selection.sliceOf(record);
       const view = workspace.view({ ...spec, slice: selection.slices > 1 ? (own ?? slice) : undefined }, selection);
       const start = record !== undefined && view.has(record) ? view.extentOf(record).start : { line: 0, character: 0 };
@@ -91,7 +94,8 @@ export function answerRequests(connection: Connection, workspace: Workspace): vo
     viewText: ({ uri }, signal) =>
       workspace.doc(uri, { signal }).then(
         (doc) => (doc as ViewDoc).text,
-        (error: unknown) => (error instanceof Refusal ? `${error.message}\n` : Promise.reject(error as Error)),
+        (error: unknown) =>
+          error instanceof UnreadableInputError ? `${error.message}\n` : Promise.reject(error as Error),
       ),
   };
   for (const [method, handler] of Object.entries(handlers))

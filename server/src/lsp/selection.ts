@@ -1,12 +1,12 @@
 // Which records a view shows, and the URIs of views.
 import { URI } from 'vscode-uri';
-import type { Part } from '../analysis/log/part';
 import { parseQuery } from '../analysis/query/query';
 import { inTimeOrder, select } from '../analysis/view';
-import { clip } from '../analysis/words';
-import { finish, type Pace } from '../disk/pace';
-import { firstWhere } from '../input/search';
-import type { Reading } from './library';
+import { firstWhere } from '../base/search';
+import { clip } from '../base/words';
+import { runCooperatively, type TaskOptions } from '../disk/tasks';
+import type { IndexedSource } from '../incident/indexed-source';
+import type { AnalysisResult } from './library';
 import type { ViewSpec } from './protocol';
 
 const VIEW_SCHEME = 'klog-lens';
@@ -51,13 +51,13 @@ export class Selection {
   private readonly starts = [0];
 
   constructor(
-    readonly reading: Reading,
-    readonly parts: readonly Part[],
+    readonly result: AnalysisResult,
+    readonly sources: readonly IndexedSource[],
     readonly records: Uint32Array,
   ) {
-    const { log } = reading.analysis;
+    const { incident } = result.analysis;
     for (let i = 0, bytes = 0; i < records.length; i++) {
-      bytes += log.partOf(records[i]).index.sizeOf(log.localOf(records[i]));
+      bytes += incident.sourceOf(records[i]).index.sizeOf(incident.localOf(records[i]));
       if (i + 1 < records.length && bytes < SLICE_BYTES && i + 1 - this.starts[this.starts.length - 1] < SLICE_RECORDS)
         continue;
       this.starts.push(i + 1);
@@ -82,17 +82,18 @@ export class Selection {
 
 /** A log may hold more parts than the view names: the audit logs that were joined to it. */
 export async function selectionOf(
-  reading: Reading,
+  reading: AnalysisResult,
   { sources, query, context = 0, follow }: ViewSpec,
-  pace: Pace,
+  options: TaskOptions,
 ): Promise<Selection> {
   const { analysis } = reading;
-  const { log } = analysis;
-  const parts = log.parts.slice(0, sources.length);
-  const { length } = log.records;
+  const { incident } = analysis;
+  const parts = incident.sources.slice(0, sources.length);
+  const { length } = incident.records;
   const reach = Math.min(length, query ? FOLLOWED_REACH : FOLLOWED_RECORDS);
-  let records = follow ? Uint32Array.from({ length: reach }, (_, i) => length - reach + i) : inTimeOrder(log);
-  if (parts.length < log.parts.length) records = records.filter((record) => parts.includes(log.partOf(record)));
-  if (query) records = await finish(select(records, parseQuery(query)(analysis), context), pace);
+  let records = follow ? Uint32Array.from({ length: reach }, (_, i) => length - reach + i) : inTimeOrder(incident);
+  if (parts.length < incident.sources.length)
+    records = records.filter((record) => parts.includes(incident.sourceOf(record)));
+  if (query) records = await runCooperatively(select(records, parseQuery(query)(analysis), context), options);
   return new Selection(reading, parts, follow ? records.slice(-FOLLOWED_RECORDS) : records);
 }

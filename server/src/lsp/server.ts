@@ -8,7 +8,7 @@ import {
 } from 'vscode-languageserver/node';
 import { version } from '../../../package.json';
 import { settingsFrom } from '../analysis/settings';
-import { finish } from '../disk/pace';
+import { runCooperatively } from '../disk/tasks';
 import { type Doc, SourceDoc } from './doc';
 import { foldingRanges } from './features/folding';
 import { restoringEdits } from './features/formatting';
@@ -97,19 +97,21 @@ export function serve(): void {
     );
 
   connection.onHover(feature((doc, { position }) => hover(doc, position)));
-  connection.onFoldingRanges(feature((doc, _, signal) => finish(foldingRanges(doc), { signal })));
+  connection.onFoldingRanges(feature((doc, _, signal) => runCooperatively(foldingRanges(doc), { signal })));
   connection.onDocumentSymbol(feature((doc) => outline(doc)));
   connection.onDefinition(feature((doc, { position }, signal) => definition(workspace, doc, position, signal)));
   connection.onReferences(feature((doc, { position }, signal) => references(workspace, doc, position, signal)));
   connection.onDocumentHighlight(feature((doc, { position }) => highlights(doc, position)));
   connection.onDocumentFormatting(
-    feature((doc, _, signal) => (doc instanceof SourceDoc ? finish(restoringEdits(doc), { signal }) : [])),
+    feature((doc, _, signal) => (doc instanceof SourceDoc ? runCooperatively(restoringEdits(doc), { signal }) : [])),
   );
   connection.onCodeLens(feature((doc) => codeLenses(doc)));
   connection.languages.inlayHint.on(feature((doc, { range }) => inlayHints(doc, range)));
-  connection.languages.semanticTokens.on(feature((doc, _, signal) => finish(semanticTokens(doc), { signal })));
+  connection.languages.semanticTokens.on(
+    feature((doc, _, signal) => runCooperatively(semanticTokens(doc), { signal })),
+  );
   connection.languages.semanticTokens.onRange(
-    feature((doc, { range }, signal) => finish(semanticTokens(doc, range), { signal })),
+    feature((doc, { range }, signal) => runCooperatively(semanticTokens(doc, range), { signal })),
   );
   answerRequests(connection, workspace);
   connection.listen();

@@ -1,10 +1,10 @@
 import type { Position, Range } from 'vscode-languageserver';
 import type { Analysis } from '../analysis/analysis';
 import { marked, markerOf } from '../analysis/view';
-import { firstWhere } from '../input/search';
+import { firstWhere } from '../base/search';
 import { afterColumns, type Bytes, columnsIn } from '../input/source';
 import type { Doc, Placed } from './doc';
-import type { Reading } from './library';
+import type { AnalysisResult } from './library';
 import type { ViewSpec } from './protocol';
 import type { Selection } from './selection';
 
@@ -17,7 +17,7 @@ function lineBreaksIn(text: Bytes, to = text.length): number {
 /** One slice of a selection, written as clean klog. */
 export class ViewDoc implements Doc {
   readonly isFlattened = false;
-  readonly reading: Reading;
+  readonly result: AnalysisResult;
   readonly analysis: Analysis;
   readonly records: number[];
   readonly text: string;
@@ -33,12 +33,12 @@ export class ViewDoc implements Doc {
     readonly spec: ViewSpec,
     readonly selection: Selection,
   ) {
-    this.reading = selection.reading;
-    this.analysis = selection.reading.analysis;
+    this.result = selection.result;
+    this.analysis = selection.result.analysis;
     this.slice = Math.max(0, Math.min(spec.slice ?? 0, selection.slices - 1));
     this.records = Array.from(selection.recordsOf(this.slice));
     this.places = new Map(this.records.map((record, i) => [record, i]));
-    this.markerFor = markerOf(this.analysis.log, selection.parts);
+    this.markerFor = markerOf(this.analysis.incident, selection.sources);
     const texts = this.records.map((record, i) => {
       const text = marked(this.textOf(record), this.markerFor(record));
       this.lines.push(this.lines[i] + lineBreaksIn(text) + 1);
@@ -89,7 +89,7 @@ export class ViewDoc implements Doc {
 
   /** A CR would be a line break to the editor. */
   private textOf(record: number): Bytes {
-    return this.analysis.log.textOf(record).text.replaceAll('\r', ' ');
+    return this.analysis.incident.textOf(record).text.replaceAll('\r', ' ');
   }
 
   private placeOfLine(line: number): number {

@@ -1,10 +1,10 @@
 // From a URI to its document, and from a record to the place where the user should see it.
 import type { Location } from 'vscode-languageserver';
-import type { Part } from '../analysis/log/part';
-import type { Pace } from '../disk/pace';
+import type { TaskOptions } from '../disk/tasks';
+import type { IndexedSource } from '../incident/indexed-source';
 import { type Doc, SourceDoc } from './doc';
 import { FileInput, type Input } from './inputs';
-import { Library, normalized, type Reading } from './library';
+import { AnalysisCache, type AnalysisResult, normalized } from './library';
 import { type AuditLogs, auditLogsOf } from './neighbours';
 import type { ViewSpec } from './protocol';
 import { type Selection, selectionOf, specOf, viewUri } from './selection';
@@ -22,10 +22,10 @@ function remember<T>(cache: Map<string, T>, key: string, value: T): T {
 }
 
 export class Workspace {
-  readonly library = new Library();
+  readonly library = new AnalysisCache();
   /** Only our own extension can open views. */
   hasViews = false;
-  private readonly auditLogs = new WeakMap<Input, { part: Part | undefined; logs: Promise<AuditLogs> }>();
+  private readonly auditLogs = new WeakMap<Input, { part: IndexedSource | undefined; logs: Promise<AuditLogs> }>();
   private readonly selections = new Map<string, Selection>();
   private readonly views = new Map<string, ViewDoc>();
 
@@ -45,15 +45,15 @@ export class Workspace {
     return (spec?.sources ?? [uri]).map((source) => this.library.input(source, spec?.follow));
   }
 
-  async doc(uri: string, pace: Pace = {}): Promise<Doc> {
+  async doc(uri: string, options: TaskOptions = {}): Promise<Doc> {
     const spec = specOf(uri);
-    return this.library.holding(this.ownInputsOf(uri), pace.signal, async () => {
+    return this.library.holding(this.ownInputsOf(uri), options.signal, async () => {
       const inputs = await this.inputsOf(uri);
       const offered = spec ? [] : (await this.auditLogsOf(inputs[0])).offered;
       for (;;) {
-        const reading = await this.library.read(inputs, pace.signal);
+        const reading = await this.library.read(inputs, options.signal);
         if (!spec) return new SourceDoc(reading, inputs[0], offered);
-        const selection = await this.select(reading, spec, pace);
+        const selection = await this.select(reading, spec, options);
         if (reading.stamp === this.library.stampOf(inputs)) return this.view(spec, selection, uri);
       }
     });
@@ -61,18 +61,18 @@ export class Workspace {
 
   /** A view must not list the problems of an open log a second time. */
   isListedElsewhere(doc: Doc, record: number): boolean {
-    return doc instanceof ViewDoc && this.library.isOpen(doc.reading.inputOf(record).uri);
+    return doc instanceof ViewDoc && this.library.isOpen(doc.result.inputOf(record).uri);
   }
 
   /** The record in this document, in another slice of it, or else in its source. */
   async locate(doc: Doc, record: number, from = 0, to = from): Promise<Location> {
     const slice = doc instanceof ViewDoc && !doc.has(record) ? doc.selection.sliceOf(record) : undefined;
-    const isHere = doc.has(record) && (doc instanceof ViewDoc || !this.needsSlices(doc.reading.inputOf(record)));
+    const isHere = doc.has(record) && (doc instanceof ViewDoc || !this.needsSlices(doc.result.inputOf(record)));
     const home = isHere
       ? doc
       : doc instanceof ViewDoc && slice !== undefined
         ? this.view({ ...doc.spec, slice }, doc.selection)
-        : await this.homeOf(doc.reading, record);
+        : await this.homeOf(doc.result, record);
     return { uri: home.uri, range: home.place(record).rangeOf(from, to) };
   }
 
@@ -80,8 +80,8 @@ export class Workspace {
   collect(needed: ReadonlySet<Input>): void {
     this.library.collect(needed);
     for (const cache of [this.selections, this.views]) {
-      for (const [key, { reading }] of cache)
-        if (reading.stamp !== this.library.stampOf(reading.inputs)) cache.delete(key);
+      for (const [key, { result }] of cache)
+        if (result.stamp !== this.library.stampOf(result.inputs)) cache.delete(key);
     }
   }
 
@@ -98,7 +98,7 @@ export class Workspace {
     return this.hasViews && input instanceof FileInput && (input.isSpooled || input.size > LARGE_BYTES);
   }
 
-  private async homeOf(reading: Reading, record: number): Promise<Doc> {
+  private async homeOf(reading: AnalysisResult, record: number): Promise<Doc> {
     const input = reading.inputOf(record);
     if (!this.needsSlices(input)) return new SourceDoc(reading, input);
     const spec = {
@@ -110,10 +110,14 @@ export class Workspace {
     return this.view({ ...spec, slice: selection.slices > 1 ? selection.sliceOf(record) : undefined }, selection);
   }
 
-  private async select(reading: Reading, spec: ViewSpec, pace: Pace): Promise<Selection> {
+  private async select(reading: AnalysisResult, spec: ViewSpec, options: TaskOptions): Promise<Selection> {
     const key = JSON.stringify([spec.sources.map(normalized), spec.query, spec.context, spec.follow]);
     const known = this.selections.get(key);
-    return remember(this.selections, key, known?.reading === reading ? known : await selectionOf(reading, spec, pace));
+    return remember(
+      this.selections,
+      key,
+      known?.result === reading ? known : await selectionOf(reading, spec, options),
+    );
   }
 
   /** They are looked for again when the input has other content, and not when it only grows. */

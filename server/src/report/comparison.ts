@@ -1,6 +1,6 @@
 import type { Comparison, Pair, Wait } from '../analysis/compare';
-import { largest } from '../analysis/lists';
-import { clip, duration, figure, listed, seconds } from '../analysis/words';
+import { largest } from '../base/lists';
+import { clip, duration, figure, listed, seconds } from '../base/words';
 import { tableLines } from './text';
 
 function signed(text: string, difference: number): string {

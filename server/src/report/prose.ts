@@ -1,5 +1,5 @@
 // The report for people: in a terminal, and as Markdown for a bug report.
-import { clip, counted, duration, figure, listed } from '../analysis/words';
+import { clip, counted, duration, figure, listed } from '../base/words';
 import type { Place, Report } from './report';
 import { escapeMarkdown, type Style, wrapped } from './text';
 

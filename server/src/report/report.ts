@@ -4,13 +4,13 @@ import type { Traffic } from '../analysis/calls/clients';
 import type { Code } from '../analysis/findings/finding';
 import { skippedIn } from '../analysis/findings/reading';
 import type { Verdict } from '../analysis/findings/verdict';
-import { Cause, CAUSE_NAMES, type Level } from '../analysis/knowledge/terms';
-import { rowsWith } from '../analysis/lists';
-import type { Log } from '../analysis/log/log';
 import type { Ending, Run } from '../analysis/runs/run';
 import { bootOf, bringUpOf, endingOf, longestWaitsOf, nameOfRun } from '../analysis/runs/summary';
-import { stamp } from '../analysis/words';
-import { Kind, Severity } from '../klog/records';
+import { rowsWith } from '../base/lists';
+import { stamp } from '../base/words';
+import { Cause, CAUSE_NAMES, type Level } from '../components/terms';
+import type { Incident } from '../incident/incident';
+import { Kind, Severity } from '../records/records';
 
 export const SCHEMA_VERSION = 1;
 const MAX_CLIENTS = 10;
@@ -69,16 +69,16 @@ export interface Report {
   })[];
 }
 
-export function placeOf(log: Log, record: number): Place {
-  const { line, character } = log.positionOf(record);
-  return { file: log.partOf(record).name, line: line + 1, column: character + 1 };
+export function placeOf(incident: Incident, record: number): Place {
+  const { line, character } = incident.positionOf(record);
+  return { file: incident.sourceOf(record).name, line: line + 1, column: character + 1 };
 }
 
 function rounded(ms: number): number {
   return Math.round(ms * 1000) / 1000;
 }
 
-function countsOf({ records: { kind, severity, length } }: Log): Pick<Report, 'records' | 'auditEvents'> {
+function countsOf({ records: { kind, severity, length } }: Incident): Pick<Report, 'records' | 'auditEvents'> {
   const countOf = (column: Uint8Array, value: number): number => rowsWith(column, [value], 0, length).length;
   const [auditEvents, dumps] = [countOf(kind, Kind.Audit), countOf(kind, Kind.Dump)];
   const [warning, error, fatal] = [
@@ -90,29 +90,29 @@ function countsOf({ records: { kind, severity, length } }: Log): Pick<Report, 'r
   return { records: { total, info: total - warning - error - fatal, warning, error, fatal }, auditEvents };
 }
 
-function runReport(log: Log, run: Run): RunReport {
+function runReport(incident: Incident, run: Run): RunReport {
   const { component, version, firstBoot, servingAfterMs, ending } = run;
   return {
     component,
     version,
-    stream: log.streamOf(run.first) || null,
+    stream: incident.streamOf(run.first) || null,
     firstBoot,
     servingAfterMs: servingAfterMs === null ? null : rounded(servingAfterMs),
     ending,
     start: stamp(run.start),
     end: stamp(run.end),
-    summary: `${[nameOfRun(log, run), bootOf(run)].filter(Boolean).join(', ')}: ${[bringUpOf(run), endingOf(log, run)].filter(Boolean).join('; ')}.`,
-    ...placeOf(log, run.first),
+    summary: `${[nameOfRun(incident, run), bootOf(run)].filter(Boolean).join(', ')}: ${[bringUpOf(run), endingOf(incident, run)].filter(Boolean).join('; ')}.`,
+    ...placeOf(incident, run.first),
     phases: run.phases.map((phase) => ({
       name: run.nameOf(phase),
-      ...placeOf(log, phase.first),
+      ...placeOf(incident, phase.first),
       durationMs: rounded(phase.end - phase.start),
     })),
-    longestWaits: longestWaitsOf(log, run),
+    longestWaits: longestWaitsOf(incident, run),
   };
 }
 
-function stallReport({ stalls, log }: Analysis, stall: number): StallReport {
+function stallReport({ stalls, incident }: Analysis, stall: number): StallReport {
   return {
     start: stamp(stalls.start[stall]),
     end: stamp(stalls.end[stall]),
@@ -121,7 +121,7 @@ function stallReport({ stalls, log }: Analysis, stall: number): StallReport {
     inferred: stalls.inferred[stall],
     worstMs: stalls.worstMs(stall),
     cause: CAUSE_NAMES[stalls.cause[stall]],
-    webhook: stalls.cause[stall] === Cause.Webhook ? log.subjects.textOf(stalls.webhook[stall]) || null : null,
+    webhook: stalls.cause[stall] === Cause.Webhook ? incident.subjects.textOf(stalls.webhook[stall]) || null : null,
   };
 }
 
@@ -133,19 +133,19 @@ export function stallReports(analysis: Analysis, from = 0, to = Infinity): Stall
 }
 
 export function reportOf(analysis: Analysis, verdict: Verdict): Report {
-  const { log, span } = analysis;
+  const { incident, span } = analysis;
   return {
     schemaVersion: SCHEMA_VERSION,
-    files: log.parts.map((part) => part.name),
+    files: incident.sources.map((source) => source.name),
     verdict: verdict.text,
     start: stamp(span[0]),
     end: stamp(span[1]),
-    ...countsOf(log),
-    skipped: skippedIn(log).map(({ part, offset, reason, count, message }) => {
-      const { line, character } = part.index.positions.positionOf(offset);
-      return { reason, count, message, file: part.name, line: line + 1, column: character + 1 };
+    ...countsOf(incident),
+    skipped: skippedIn(incident).map(({ source, offset, reason, count, message }) => {
+      const { line, character } = source.index.positions.positionOf(offset);
+      return { reason, count, message, file: source.name, line: line + 1, column: character + 1 };
     }),
-    runs: analysis.runs.all.map((run) => runReport(log, run)),
+    runs: analysis.runs.all.map((run) => runReport(incident, run)),
     leases: analysis.leases.map(({ name, slowestMs, failures, loss, atRisk }) => ({
       name,
       slowestRenewalMs: rounded(slowestMs),
@@ -154,14 +154,14 @@ export function reportOf(analysis: Analysis, verdict: Verdict): Report {
       atRisk,
     })),
     clients: analysis.clients.traffic().slice(0, MAX_CLIENTS),
-    findings: verdict.findings.map(({ code, severity, count, record, message, detail = null, check = null }) => ({
+    findings: verdict.findings.map(({ code, severity, count, record, message, detail = null, nextStep = null }) => ({
       code,
       severity,
       count,
-      ...placeOf(log, record),
+      ...placeOf(incident, record),
       message,
       detail,
-      check,
+      check: nextStep,
     })),
   };
 }

@@ -1,10 +1,10 @@
-import { FIRST_CAPACITY, Table } from '../../klog/table';
-import { Cause } from '../knowledge/terms';
-import { rowsWith } from '../lists';
-import { CAUSE_SHARE } from '../log/attribution';
-import { Flag, Role } from '../log/columns';
-import type { Log } from '../log/log';
-import { SLOW_MS } from '../log/marker';
+import { rowsWith } from '../../base/lists';
+import { Cause } from '../../components/terms';
+import { CAUSE_SHARE } from '../../incident/classify/attribution';
+import { Flag, Role } from '../../incident/classify/columns';
+import { SLOW_MS } from '../../incident/classify/record-classifier';
+import type { Incident } from '../../incident/incident';
+import { FIRST_CAPACITY, Table } from '../../records/table';
 import { joinsFrom } from './joining';
 
 export const NO_CALL = -1;
@@ -33,7 +33,7 @@ export class Calls extends Table {
   stall = new Uint32Array(FIRST_CAPACITY);
   private readonly members = new Members();
 
-  constructor(private readonly log: Log) {
+  constructor(private readonly incident: Incident) {
     super();
   }
 
@@ -51,7 +51,7 @@ export class Calls extends Table {
 
   /** The call that a record belongs to, or `NO_CALL`. */
   of(record: number): number {
-    const row = this.log.evidence.rowOf(record);
+    const row = this.incident.evidence.rowOf(record);
     return row < 0 ? NO_CALL : this.members.call[row];
   }
 
@@ -59,21 +59,21 @@ export class Calls extends Table {
   recordsOf(call: number, limit = 50): number[] {
     const records = [this.record[call]];
     for (let row = this.row[call]; (row = this.members.next[row] - 1) >= 0 && records.length < limit;) {
-      records.push(this.log.evidence.record[row]);
+      records.push(this.incident.evidence.record[row]);
     }
     return records;
   }
 
   /** Works out again all calls from this evidence row on, and returns the first of them. */
   joinFrom(first: number): number {
-    const { evidence } = this.log;
+    const { evidence } = this.incident;
     const { members } = this;
     let kept = this.length;
     while (kept > 0 && this.row[kept - 1] >= first) kept--;
     this.truncate(kept);
     members.truncate(first);
 
-    const joins = joinsFrom(this.log, first);
+    const joins = joinsFrom(this.incident, first);
     members.grow(evidence.length - first);
     for (const { row } of joins) members.call[row] = NO_CALL;
     // A refusal that no call accounts for is the webhook's finding alone.
@@ -91,8 +91,8 @@ export class Calls extends Table {
   }
 
   private beginCalls(first: number): void {
-    const { record, ms, flags, failure, webhook, cause, length } = this.log.evidence;
-    const { time, client } = this.log.records;
+    const { record, ms, flags, failure, webhook, cause, length } = this.incident.evidence;
+    const { time, client } = this.incident.records;
     const callOf = this.members.call;
     for (let row = first; row < length; row++) {
       if (callOf[row] === NO_CALL) continue;
@@ -110,7 +110,7 @@ export class Calls extends Table {
   }
 
   private learn(call: number, row: number): void {
-    const { evidence, records } = this.log;
+    const { evidence, records } = this.incident;
     const cause: Cause = evidence.cause[row];
     this.failure[call] = Math.max(this.failure[call], evidence.failure[row]);
     this.client[call] ||= records.client[evidence.record[row]];

@@ -1,7 +1,7 @@
-import { Kind } from '../../klog/records';
-import type { Log } from '../log/log';
-import { TOO_MANY_REQUESTS } from '../log/marker';
-import { clip } from '../words';
+import { clip } from '../../base/words';
+import { TOO_MANY_REQUESTS } from '../../incident/classify/record-classifier';
+import type { Incident } from '../../incident/incident';
+import { Kind } from '../../records/records';
 import type { Calls } from './calls';
 import type { Lease } from './leases';
 
@@ -29,7 +29,7 @@ export class Clients {
   private readonly leasesByPlace = new Map<string, Set<number>>();
 
   constructor(
-    private readonly log: Log,
+    private readonly incident: Incident,
     private readonly calls: Calls,
     leases: readonly Lease[],
   ) {
@@ -55,12 +55,12 @@ export class Clients {
     const isShared = product === 'manager' || known > (here?.size ?? 1);
     const lease = ownLease || (here?.size === 1 ? [...here][0] : 0);
     if (!isShared || (!lease && !address)) return product;
-    return `${product} (${lease ? clip(this.log.subjects.textOf(lease), 80) : address})`;
+    return `${product} (${lease ? clip(this.incident.subjects.textOf(lease), 80) : address})`;
   }
 
   /** Empty for work that no client asked for, and where the log does not say. */
   ofCall(call: number): string {
-    const [client, lease] = [this.calls.client[call], this.log.evidence.lease[this.calls.row[call]]];
+    const [client, lease] = [this.calls.client[call], this.incident.evidence.lease[this.calls.row[call]]];
     const name = this.names.get((lease << 16) | client) ?? this.nameOf(client, lease);
     this.names.set((lease << 16) | client, name);
     return name;
@@ -76,10 +76,10 @@ export class Clients {
 
   /** Requests by client, busiest first: from the access lines, or else from the audit events. */
   traffic(): Traffic[] {
-    const { kind, client, status, length } = this.log.records;
+    const { kind, client, status, length } = this.incident.records;
     const counted = kind.subarray(0, length).includes(Kind.Access) ? Kind.Access : Kind.Audit;
     if (!kind.subarray(0, length).includes(counted)) return [];
-    const [requests, throttled] = [0, 0].map(() => new Uint32Array(this.log.clients.size));
+    const [requests, throttled] = [0, 0].map(() => new Uint32Array(this.incident.clients.size));
     for (let record = 0; record < length; record++) {
       if (kind[record] !== counted || (counted === Kind.Audit && status[record] === 0)) continue;
       requests[client[record]]++;
@@ -102,7 +102,7 @@ export class Clients {
   private parse(client: number): Client {
     const known = this.parsed[client];
     if (known) return known;
-    const [agent, address = ''] = this.log.clients.textOf(client).split('\t');
+    const [agent, address = ''] = this.incident.clients.textOf(client).split('\t');
     const role = /system:serviceaccount:[\w.-]+:([\w.-]+)$/.exec(agent)?.[1] ?? '';
     return (this.parsed[client] = {
       product: clip(/^[^/ ]*/.exec(agent)?.[0] ?? '', 60),

@@ -1,21 +1,20 @@
 // What the records of one call say in full. Read on demand, for the few calls that are shown.
+import { capitalized, clip, duration } from '../../base/words';
+import { Cause, Failure } from '../../components/terms';
+import { Attribution } from '../../incident/classify/attribution';
+import { classifyTrace, errorOf } from '../../incident/classify/trace-classification';
+import { webhookOf } from '../../incident/classify/trace-classifier';
+import type { Incident } from '../../incident/incident';
 import { type Bytes, chunkOf, toText } from '../../input/source';
-import { readAccess } from '../../klog/access';
-import { readAuditEvent } from '../../klog/audit';
-import { auditIdsIn } from '../../klog/audit-id';
-import { traceFields } from '../../klog/fields';
-import { messageStartOf } from '../../klog/header';
-import { Kind } from '../../klog/records';
-import { type Request, requestOfError, requestOfTrace } from '../../klog/request';
-import { TraceBlock } from '../../klog/trace';
+import { auditIdsIn } from '../../records/audit-id';
+import { readAuditEvent } from '../../records/audit/event';
+import { readAccess } from '../../records/klog/access';
+import { traceFields } from '../../records/klog/fields';
+import { messageStartOf } from '../../records/klog/header';
+import { TraceBlock } from '../../records/klog/trace';
+import { Kind } from '../../records/records';
+import { type Request, requestOfError, requestOfTrace } from '../../records/request';
 import type { Analysis } from '../analysis';
-
-import { Cause, Failure } from '../knowledge/terms';
-import { Attribution } from '../log/attribution';
-import type { Log } from '../log/log';
-import { errorOf, shapeOf } from '../log/shape';
-import { webhookOf } from '../log/trace-marker';
-import { capitalized, clip, duration } from '../words';
 
 export interface Details {
   request?: Request;
@@ -75,9 +74,9 @@ export function detailsOfTrace(trace: TraceBlock): Details {
   return { request, title: request ? titleOf(request) : own, error: error && clip(toText(error)), ms: trace.totalMs };
 }
 
-export function detailsOfRecord(log: Log, record: number): Details {
-  const { text } = log.textOf(record);
-  const kind: Kind = log.records.kind[record];
+export function detailsOfRecord(incident: Incident, record: number): Details {
+  const { text } = incident.textOf(record);
+  const kind: Kind = incident.records.kind[record];
   const auditId = auditIdsIn(text).at(0)?.id;
   if (kind === Kind.Trace) return { ...detailsOfTrace(traceIn(text)), auditId };
   const message = text.slice(messageStartOf(text));
@@ -99,8 +98,8 @@ export function detailsOfRecord(log: Log, record: number): Details {
 }
 
 /** The main record's details, filled in from the call's other records. */
-export function detailsOf({ log, calls }: Analysis, call: number): Details {
-  const [main, ...others] = calls.recordsOf(call).map((record) => detailsOfRecord(log, record));
+export function detailsOf({ incident, calls }: Analysis, call: number): Details {
+  const [main, ...others] = calls.recordsOf(call).map((record) => detailsOfRecord(incident, record));
   for (const other of others) {
     main.auditId ??= other.auditId;
     main.user ||= other.user;
@@ -111,7 +110,7 @@ export function detailsOf({ log, calls }: Analysis, call: number): Details {
 }
 
 export function stepsOf(trace: TraceBlock): Step[] {
-  const shape = shapeOf(trace);
+  const shape = classifyTrace(trace);
   const { meanings, causes } = shape;
   const { ownMs, endMs } = attribution.read(trace, shape);
   return trace.items.slice(0, trace.count).map((item, i) => {
@@ -133,16 +132,16 @@ export function stepsOf(trace: TraceBlock): Step[] {
   });
 }
 
-export function webhookName(log: Log, webhook: number): string {
-  return webhook === 0 ? 'a webhook' : `webhook ${clip(log.subjects.textOf(webhook), 100)}`;
+export function webhookName(incident: Incident, webhook: number): string {
+  return webhook === 0 ? 'a webhook' : `webhook ${clip(incident.subjects.textOf(webhook), 100)}`;
 }
 
 /** Where a slow call's time went, as the end of a sentence. */
-export function causeOf({ log, calls }: Analysis, call: number): string {
+export function causeOf({ incident, calls }: Analysis, call: number): string {
   if (calls.isInferred[call]) return 'probably waiting for etcd, as the calls around it were';
   const phrases: Record<Cause, string> = {
     [Cause.Etcd]: 'waiting for etcd',
-    [Cause.Webhook]: `waiting for ${webhookName(log, calls.webhook[call])}`,
+    [Cause.Webhook]: `waiting for ${webhookName(incident, calls.webhook[call])}`,
     [Cause.Response]: 'sending the response to a slow reader or encoding it',
     [Cause.Apiserver]: 'inside the apiserver',
     [Cause.Unknown]: 'and the log does not show why',
@@ -178,5 +177,5 @@ export function sentenceOf(analysis: Analysis, call: number): string {
 
 /** For a finding, which is read away from its line. */
 export function timedSentenceOf(analysis: Analysis, call: number): string {
-  return `At ${analysis.log.clockOf(analysis.calls.start[call])}, ${sentenceOf(analysis, call).replace(/^(?:The|A) /, (word) => word.toLowerCase())}`;
+  return `At ${analysis.incident.clockOf(analysis.calls.start[call])}, ${sentenceOf(analysis, call).replace(/^(?:The|A) /, (word) => word.toLowerCase())}`;
 }

@@ -1,8 +1,8 @@
 // Decides which evidence rows tell of the same request.
-import { Failure } from '../knowledge/terms';
-import { rowsWith } from '../lists';
-import { Flag, Role } from '../log/columns';
-import type { Log } from '../log/log';
+import { rowsWith } from '../../base/lists';
+import { Failure } from '../../components/terms';
+import { Flag, Role } from '../../incident/classify/columns';
+import type { Incident } from '../../incident/incident';
 
 /** Records of one call, and calls of one stall, lie at most this far apart. */
 export const GAP_MS = 1000;
@@ -26,23 +26,23 @@ class Joiner {
   private readonly failed: Uint8Array;
 
   constructor(
-    private readonly log: Log,
+    private readonly incident: Incident,
     private readonly first: number,
   ) {
-    const { length, role, failure } = log.evidence;
+    const { length, role, failure } = incident.evidence;
     this.links = new Int32Array(length - first);
     this.roles = new Uint8Array(length - first);
     this.failed = failure.slice(first, length);
     const loose = (this.loose = rowsWith(
       role,
-      [Role.Part, Role.Access, Role.Audit, Role.Echo, Role.WebhookFailure],
+      [Role.Block, Role.Access, Role.Audit, Role.Echo, Role.WebhookFailure],
       first,
       length,
     ));
     if (loose.length === 0) return;
     this.joinById(loose);
-    const { object } = log.evidence;
-    this.joinEach(loose, (row) => role[row] === Role.Part, this.partDistance);
+    const { object } = incident.evidence;
+    this.joinEach(loose, (row) => role[row] === Role.Block, this.partDistance);
     this.joinEach(loose, (row) => role[row] === Role.Access || role[row] === Role.Audit, this.outcomeDistance);
     this.joinEach(loose, (row) => role[row] === Role.Echo && object[row] !== 0, this.namedEchoDistance);
     this.joinEach(loose, (row) => role[row] === Role.WebhookFailure, this.webhookDistance);
@@ -50,15 +50,15 @@ class Joiner {
   }
 
   private end(row: number): number {
-    return this.log.records.time[this.log.evidence.record[row]];
+    return this.incident.records.time[this.incident.evidence.record[row]];
   }
 
   private start(row: number): number {
-    return this.end(row) - this.log.evidence.ms[row];
+    return this.end(row) - this.incident.evidence.ms[row];
   }
 
   private idOf(row: number): number {
-    return this.log.records.auditHash[this.log.evidence.record[row]];
+    return this.incident.records.auditHash[this.incident.evidence.record[row]];
   }
 
   mainOf(row: number): number {
@@ -68,27 +68,27 @@ class Joiner {
   }
 
   private has(main: number, role: Role): boolean {
-    return this.log.evidence.role[main] === role || (this.roles[main - this.first] & (1 << role)) !== 0;
+    return this.incident.evidence.role[main] === role || (this.roles[main - this.first] & (1 << role)) !== 0;
   }
 
   private join(row: number, main: number): void {
     const { first, roles, failed } = this;
-    const { role, object, webhook } = this.log.evidence;
+    const { role, object, webhook } = this.incident.evidence;
     this.links[row - first] = main - row;
     // A call can have several webhook blocks, but one storage block.
-    if (role[row] !== Role.Part || webhook[row] === 0) roles[main - first] |= roles[row - first] | (1 << role[row]);
+    if (role[row] !== Role.Block || webhook[row] === 0) roles[main - first] |= roles[row - first] | (1 << role[row]);
     if (role[row] !== Role.Echo || object[row] !== 0) failed[main - first] ||= failed[row - first];
   }
 
   /** A client may send the same id again, so the rows must also meet in time. */
   private joinById(loose: number[]): void {
-    const { role, length } = this.log.evidence;
+    const { role, length } = this.incident.evidence;
     const latest = new Map(loose.map((row) => [this.idOf(row), -1]));
     latest.delete(0);
     for (let row = this.first; row < length && latest.size > 0; row++) {
       const main = latest.get(this.idOf(row));
       if (main === undefined) continue;
-      const isOnePerCall = role[row] !== Role.Part && role[row] !== Role.Echo;
+      const isOnePerCall = role[row] !== Role.Block && role[row] !== Role.Echo;
       const fits = main >= 0 && this.meet(row, main) && !(isOnePerCall && this.has(main, role[row]));
       if (fits && (role[row] >= role[main] || role[main] === Role.Work)) this.join(row, main);
       else {
@@ -104,8 +104,8 @@ class Joiner {
 
   private joinEach(loose: number[], applies: (row: number) => boolean, distance: Distance): void {
     const { first, links } = this;
-    const { length, role, record } = this.log.evidence;
-    const { process, time } = this.log.records;
+    const { length, role, record } = this.incident.evidence;
+    const { process, time } = this.incident.records;
     for (const row of loose) {
       if (links[row - first] !== 0 || !applies(row)) continue;
       const end = this.end(row);
@@ -118,7 +118,8 @@ class Joiner {
           main += direction
         ) {
           // Only a webhook's block can come long before its handler's.
-          if (Math.abs(time[record[main]] - end) > 2 * TOGETHER_MS && (direction < 0 || role[row] !== Role.Part)) break;
+          if (Math.abs(time[record[main]] - end) > 2 * TOGETHER_MS && (direction < 0 || role[row] !== Role.Block))
+            break;
           const isAudit = role[row] === Role.Audit || role[main] === Role.Audit;
           if (links[main - first] !== 0 || (!isAudit && process[record[main]] !== process[record[row]])) continue;
           const own = distance(row, main);
@@ -135,18 +136,18 @@ class Joiner {
   }
 
   private readonly partDistance: Distance = (row, main) => {
-    const { role, family, webhook } = this.log.evidence;
+    const { role, family, webhook } = this.incident.evidence;
     if (role[main] !== Role.Handler || this.haveOtherIds(row, main)) return NO_MATCH;
     const [before, after] = [this.start(row) - this.start(main), this.end(main) - this.end(row)];
     if (before < -ROUNDING_MS || after < -ROUNDING_MS) return NO_MATCH;
     const slack = Math.abs(before) + Math.abs(after);
     const isAlike = family[row] === family[main] || family[row] === 0;
     if (!isAlike && slack > TOGETHER_MS / 2) return NO_MATCH;
-    return slack + (isAlike ? 0 : TOGETHER_MS) + (webhook[row] === 0 && this.has(main, Role.Part) ? GAP_MS : 0);
+    return slack + (isAlike ? 0 : TOGETHER_MS) + (webhook[row] === 0 && this.has(main, Role.Block) ? GAP_MS : 0);
   };
 
   private readonly outcomeDistance: Distance = (row, main) => {
-    const { role, object } = this.log.evidence;
+    const { role, object } = this.incident.evidence;
     if (
       role[main] >= role[row] ||
       object[main] !== object[row] ||
@@ -159,7 +160,7 @@ class Joiner {
   };
 
   private readonly namedEchoDistance: Distance = (row, main) => {
-    const { role, object, flags } = this.log.evidence;
+    const { role, object, flags } = this.incident.evidence;
     const isSame = object[main] === object[row] && ((flags[main] ^ flags[row]) & Flag.Write) === 0;
     if (!isSame || this.haveOtherIds(row, main) || (role[main] === Role.Echo && this.isSameMessage(row, main)))
       return NO_MATCH;
@@ -169,7 +170,7 @@ class Joiner {
   };
 
   private readonly webhookDistance: Distance = (row, main) => {
-    const { role, webhook, flags } = this.log.evidence;
+    const { role, webhook, flags } = this.incident.evidence;
     const after = this.end(main) - this.end(row);
     if (role[main] > Role.Audit || after < -ROUNDING_MS || after > TOGETHER_MS || this.has(main, Role.WebhookFailure))
       return NO_MATCH;
@@ -180,7 +181,7 @@ class Joiner {
 
   /** Such a line names no request. It goes to a call that failed at that moment, or else to one that never finished. */
   private readonly anonymousEchoDistance: Distance = (row, main) => {
-    const { role, flags, object } = this.log.evidence;
+    const { role, flags, object } = this.incident.evidence;
     const apart = Math.abs(this.end(main) - this.end(row));
     if (apart > TOGETHER_MS || role[main] === Role.WebhookFailure) return NO_MATCH;
     if (role[main] === Role.Echo && object[main] === 0) {
@@ -194,13 +195,13 @@ class Joiner {
 
   /** A request prints its first error line once, so the same line again is another request. */
   private isSameMessage(row: number, main: number): boolean {
-    const { records, evidence } = this.log;
-    return records.topic[evidence.record[row]] === records.topic[evidence.record[main]];
+    const { records, evidence } = this.incident;
+    return records.rule[evidence.record[row]] === records.rule[evidence.record[main]];
   }
 }
 
 /** The evidence rows from `first` on that are not the main row of a call, in order, each with the row that is. */
-export function joinsFrom(log: Log, first: number): { row: number; main: number }[] {
-  const joiner = new Joiner(log, first);
+export function joinsFrom(incident: Incident, first: number): { row: number; main: number }[] {
+  const joiner = new Joiner(incident, first);
   return joiner.loose.map((row) => ({ row, main: joiner.mainOf(row) })).filter(({ row, main }) => row !== main);
 }

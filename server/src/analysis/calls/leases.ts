@@ -1,7 +1,7 @@
-import { Failure } from '../knowledge/terms';
-import { Flag } from '../log/columns';
-import type { Log } from '../log/log';
-import { clip } from '../words';
+import { clip } from '../../base/words';
+import { Failure } from '../../components/terms';
+import { Flag } from '../../incident/classify/columns';
+import type { Incident } from '../../incident/incident';
 import type { Calls } from './calls';
 
 /** A leader-election lease, with what the log shows of its renewals. */
@@ -25,12 +25,12 @@ export interface Lease {
 const CHAIN_MS = 500;
 
 /** `problems` are the messages in which a leader tells of a failed or lost lease, which no trace may show. */
-export function findLeases(log: Log, calls: Calls, problems: readonly number[], deadlineMs: number): Lease[] {
-  const { evidence, records } = log;
+export function findLeases(incident: Incident, calls: Calls, problems: readonly number[], deadlineMs: number): Lease[] {
+  const { evidence, records } = incident;
   const leases: ((Lease & { lastGet: number; lastClient: number; ownFailures: number }) | undefined)[] = [];
   const leaseOf = (id: number): NonNullable<(typeof leases)[number]> =>
     (leases[id] ??= {
-      name: clip(log.subjects.textOf(id)),
+      name: clip(incident.subjects.textOf(id)),
       slowestMs: 0,
       slowestCall: -1,
       failures: 0,
@@ -65,7 +65,7 @@ export function findLeases(log: Log, calls: Calls, problems: readonly number[], 
     if (id !== 0) renew(call, leases[id] ?? leaseOf(id));
   }
   for (const record of problems) {
-    const { effect } = log.topicOf(record);
+    const { effect } = incident.ruleOf(record);
     if (records.subject[record] === 0) continue;
     const lease = leaseOf(records.subject[record]);
     if (effect === 'leaseFailed') lease.failures = Math.max(lease.failures, ++lease.ownFailures);

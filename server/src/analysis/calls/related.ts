@@ -1,16 +1,15 @@
 // The ways from one record to others: by audit-id, and by what calls have in common.
+import type { Incident } from '../../incident/incident';
 import type { Bytes } from '../../input/source';
-import { auditHashOf, type AuditIdUse, auditIdsIn } from '../../klog/audit-id';
-
+import { auditHashOf, auditIdsIn, type AuditIdUse } from '../../records/audit-id';
 import type { Analysis } from '../analysis';
-import type { Log } from '../log/log';
 
 /** A client can send one id with every request. */
 const MAX_USES = 1000;
 const MAX_PER_RELATION = 50;
 
-export function usesOf(log: Log, id: Bytes): (AuditIdUse & { record: number })[] {
-  const hashes = log.records.auditHash.subarray(0, log.records.length);
+export function usesOf(incident: Incident, id: Bytes): (AuditIdUse & { record: number })[] {
+  const hashes = incident.records.auditHash.subarray(0, incident.records.length);
   const hash = auditHashOf(id);
   const uses: (AuditIdUse & { record: number })[] = [];
   for (
@@ -18,7 +17,7 @@ export function usesOf(log: Log, id: Bytes): (AuditIdUse & { record: number })[]
     record >= 0 && uses.length < MAX_USES;
     record = hashes.indexOf(hash, record + 1)
   ) {
-    for (const use of auditIdsIn(log.textOf(record).text)) if (use.id === id) uses.push({ ...use, record });
+    for (const use of auditIdsIn(incident.textOf(record).text)) if (use.id === id) uses.push({ ...use, record });
   }
   return uses;
 }
@@ -31,8 +30,8 @@ export interface Related {
 }
 
 /** The nearest calls of each relation, in the order of the log. A call stands under the first relation that holds. */
-export function relatedCalls({ calls, log, clients }: Analysis, call: number): Related[] {
-  const { object } = log.evidence;
+export function relatedCalls({ calls, incident, clients }: Analysis, call: number): Related[] {
+  const { object } = incident.evidence;
   const name = clients.ofCall(call);
   const tests = [
     (other: number): boolean => calls.stall[call] !== 0 && calls.stall[other] === calls.stall[call],

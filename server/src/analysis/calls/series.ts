@@ -1,5 +1,5 @@
-import { firstWhere } from '../../input/search';
-import type { Cause } from '../knowledge/terms';
+import { firstWhere } from '../../base/search';
+import type { Cause } from '../../components/terms';
 import { GAP_MS } from './joining';
 
 /** The stretches of time that the slow calls of one run and cause fill, in order and apart. Each becomes a stall. */

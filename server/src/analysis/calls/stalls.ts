@@ -1,8 +1,8 @@
-import { FIRST_CAPACITY, Table } from '../../klog/table';
-import { Cause, Failure } from '../knowledge/terms';
-import { rowsWith } from '../lists';
-import { Flag, type MarkedRecords } from '../log/columns';
-import { SLOW_MS } from '../log/marker';
+import { rowsWith } from '../../base/lists';
+import { Cause, Failure } from '../../components/terms';
+import { type ClassifiedRecords, Flag } from '../../incident/classify/columns';
+import { SLOW_MS } from '../../incident/classify/record-classifier';
+import { FIRST_CAPACITY, Table } from '../../records/table';
 import type { Runs } from '../runs/runs';
 import type { Calls } from './calls';
 import { Series } from './series';
@@ -22,7 +22,7 @@ class Sorter {
   constructor(
     private readonly calls: Calls,
     private readonly runs: Runs,
-    private readonly records: MarkedRecords,
+    private readonly records: ClassifiedRecords,
   ) {}
 
   sort(first: number): void {
@@ -124,7 +124,7 @@ export class Stalls extends Table {
   }
 
   /** Replaces the stalls of the calls from `firstCall` on, and infers the causes that those calls do not show. */
-  findFrom(firstCall: number, runs: Runs, records: MarkedRecords): void {
+  findFrom(firstCall: number, runs: Runs, records: ClassifiedRecords): void {
     let kept = this.length;
     while (kept > 0 && this.firstCall[kept - 1] >= firstCall) kept--;
     this.truncate(kept);

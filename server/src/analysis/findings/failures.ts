@@ -1,11 +1,11 @@
 // Requests that failed or were turned away.
-import { Kind } from '../../klog/records';
+import { groupBy, largest, rowsWith } from '../../base/lists';
+import { counted, figure, listed } from '../../base/words';
+import { Cause, Failure, type Level } from '../../components/terms';
+import { TOO_MANY_REQUESTS } from '../../incident/classify/record-classifier';
+import { Kind } from '../../records/records';
 import type { Analysis } from '../analysis';
 import { detailsOf, sentenceOf, timedSentenceOf } from '../calls/details';
-import { Cause, Failure, type Level } from '../knowledge/terms';
-import { groupBy, largest, rowsWith } from '../lists';
-import { TOO_MANY_REQUESTS } from '../log/marker';
-import { counted, figure, listed } from '../words';
 import { type Finding, MAX_LEADS } from './finding';
 import { between, during, leadsTo } from './repeats';
 
@@ -32,7 +32,7 @@ function failedCalls(analysis: Analysis): number[][] {
 }
 
 export function failedCallFindings(analysis: Analysis): Finding[] {
-  const { calls, log, clients } = analysis;
+  const { calls, incident, clients } = analysis;
   return failedCalls(analysis).map((group) => {
     const records = group.map((call) => calls.record[call]);
     const inEtcd = group.filter((call) => calls.cause[call] === Cause.Etcd && calls.isSlow(call)).length;
@@ -52,10 +52,10 @@ export function failedCallFindings(analysis: Analysis): Finding[] {
       message:
         group.length === 1
           ? timedSentenceOf(analysis, group[0])
-          : `${counted(group.length, 'call')} ${verb} ${between(log, records)}${cause}.`,
+          : `${counted(group.length, 'call')} ${verb} ${between(incident, records)}${cause}.`,
       detail:
         group.length === 1 ? undefined : `${victims.length > 0 ? `They came from ${listed(victims)}. ` : ''}${first}`,
-      check: log.topicOf(records[0]).check,
+      check: incident.ruleOf(records[0]).nextStep,
       weight: group.length,
       leads: () =>
         group.slice(0, MAX_LEADS).map((call) => ({ record: calls.record[call], label: sentenceOf(analysis, call) })),
@@ -65,39 +65,41 @@ export function failedCallFindings(analysis: Analysis): Finding[] {
 }
 
 /** The access lines with this status, or else the audit events: a request that has both counts once. */
-function recordsWith({ log }: Analysis, wanted: number): number[] {
-  const found = rowsWith(log.records.status, [wanted], 0, log.records.length);
-  const accessLines = found.filter((record) => log.records.kind[record] === Kind.Access);
+function recordsWith({ incident }: Analysis, wanted: number): number[] {
+  const found = rowsWith(incident.records.status, [wanted], 0, incident.records.length);
+  const accessLines = found.filter((record) => incident.records.kind[record] === Kind.Access);
   return accessLines.length > 0 ? accessLines : found;
 }
 
 export function throttledFindings(analysis: Analysis): Finding[] {
-  const { log, clients } = analysis;
-  const { client, subject } = log.records;
+  const { incident, clients } = analysis;
+  const { client, subject } = incident.records;
   const groups = groupBy(
     recordsWith(analysis, TOO_MANY_REQUESTS),
     (record) => `${clients.nameOf(client[record])}\n${subject[record]}`,
   );
   return largest(groups, MAX_LEADS, (records) => records.length).map((records) => {
-    const level = log.subjectOf(records[0]);
+    const level = incident.subjectOf(records[0]);
     // A watch cache that is still loading answers 429 too.
-    const isEarly = records.every((record) => analysis.runs.of(record)?.isOutOfService(log.records.time[record], 1000));
+    const isEarly = records.every((record) =>
+      analysis.runs.of(record)?.isOutOfService(incident.records.time[record], 1000),
+    );
     return {
       code: 'throttled',
       about: clients.nameOf(client[records[0]]),
       severity: isEarly ? 'info' : 'warning',
       count: records.length,
       record: records[0],
-      message: `${clients.nameOf(client[records[0]]) || 'A client'} had ${counted(records.length, 'request')} rejected with 429 ${during(log, records)}${level && `, at priority level ${level}`}.`,
+      message: `${clients.nameOf(client[records[0]]) || 'A client'} had ${counted(records.length, 'request')} rejected with 429 ${during(incident, records)}${level && `, at priority level ${level}`}.`,
       check: "The client's request rate, and the share and queues of its priority level.",
       weight: records.length,
-      leads: leadsTo(log, records),
+      leads: leadsTo(incident, records),
     };
   });
 }
 
 export function authFindings(analysis: Analysis): Finding[] {
-  const { log, clients } = analysis;
+  const { incident, clients } = analysis;
   const answered = recordsWith(analysis, UNAUTHORIZED);
   const logged = analysis.problemsWhere(({ effect }) => effect === 'unauthenticated');
   const records = logged.length > 0 ? logged : answered;
@@ -108,11 +110,13 @@ export function authFindings(analysis: Analysis): Finding[] {
       20,
       (group) => group.length,
     ).map(([first]) => first);
-  const reasons = commonest(logged, log.records.subject)
-    .map((record) => log.subjectOf(record))
+  const reasons = commonest(logged, incident.records.subject)
+    .map((record) => incident.subjectOf(record))
     .filter(Boolean);
   const senders = [
-    ...new Set(commonest(answered, log.records.client).map((record) => clients.nameOf(log.records.client[record]))),
+    ...new Set(
+      commonest(answered, incident.records.client).map((record) => clients.nameOf(incident.records.client[record])),
+    ),
   ].filter(Boolean);
   return [
     {
@@ -120,14 +124,14 @@ export function authFindings(analysis: Analysis): Finding[] {
       severity: 'warning',
       count: records.length,
       record: records[0],
-      message: `${counted(records.length, 'request')} could not be authenticated ${during(log, records)}${reasons.length > 0 ? `: ${listed(reasons)}` : ''}.`,
+      message: `${counted(records.length, 'request')} could not be authenticated ${during(incident, records)}${reasons.length > 0 ? `: ${listed(reasons)}` : ''}.`,
       detail:
         senders.length > 0
           ? `Sent by ${listed(senders)}.`
           : 'These lines do not name the client; an audit log or -v=3 does.',
-      check: 'Expired certificates, stale service-account tokens, and clock skew.',
+      nextStep: 'Expired certificates, stale service-account tokens, and clock skew.',
       weight: records.length,
-      leads: leadsTo(log, records),
+      leads: leadsTo(incident, records),
     },
   ];
 }

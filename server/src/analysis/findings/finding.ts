@@ -1,4 +1,4 @@
-import type { Level } from '../knowledge/terms';
+import type { Level } from '../../components/terms';
 
 /** Findings and diagnostics share these. Each has its section in docs/diagnostics.md. */
 export const CODES = [
@@ -40,7 +40,7 @@ export interface Finding {
   /** Who was hit, and other facts that the first sentence leaves out. */
   detail?: string;
   /** What to look at next. */
-  check?: string;
+  nextStep?: string;
   /** Lifts a cause above its consequences. Otherwise findings rank by severity, then by `weight`. */
   rank?: Rank;
   weight: number;

@@ -1,15 +1,15 @@
+import { counted, duration } from '../../base/words';
 import type { Analysis } from '../analysis';
-import { counted, duration } from '../words';
 import { type Finding, MAX_LEADS, Rank } from './finding';
 
-export function leaseFindings({ leases, calls, log, settings, runs }: Analysis): Finding[] {
+export function leaseFindings({ leases, calls, incident, settings, runs }: Analysis): Finding[] {
   const deadline = duration(settings.renewDeadlineSeconds * 1000);
   return leases
     .filter((lease) => lease.atRisk)
     .slice(0, MAX_LEADS)
     .map(({ name, slowestMs, slowestCall, failures, firstFailure, loss }): Finding => {
       const record = [loss, firstFailure, calls.record[slowestCall]].find((candidate) => candidate >= 0) ?? 0;
-      const at = log.clockOf(log.records.time[record]);
+      const at = incident.clockOf(incident.records.time[record]);
       const failed = counted(failures, 'renewal');
       const exit = loss >= 0 && runs.of(loss)?.ending === 'crashed' ? ', and exited' : '';
       const message =
@@ -25,7 +25,8 @@ export function leaseFindings({ leases, calls, log, settings, runs }: Analysis):
         about: name,
         record,
         message,
-        check: loss >= 0 ? "The apiserver's stalls in the 15 s before." : 'Whether its leader restarted at that time.',
+        nextStep:
+          loss >= 0 ? "The apiserver's stalls in the 15 s before." : 'Whether its leader restarted at that time.',
         rank: loss >= 0 ? Rank.LeaseLost : undefined,
         weight: slowestMs,
       };

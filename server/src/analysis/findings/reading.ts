@@ -1,9 +1,9 @@
 // What the reader could not read or had to assume.
-import type { SkipReason } from '../../klog/skipped';
-import type { Log } from '../log/log';
-import type { Part } from '../log/part';
-import { firstRepeatIn } from '../log/repetition';
-import { clip, counted, figure } from '../words';
+import { clip, counted, figure } from '../../base/words';
+import type { Incident } from '../../incident/incident';
+import type { IndexedSource } from '../../incident/indexed-source';
+import { firstRepeatIn } from '../../incident/repetition';
+import type { SkipReason } from '../../records/skipped';
 import { type Finding, Rank } from './finding';
 
 const SKIPS: Record<SkipReason, (count: number) => string> = {
@@ -19,39 +19,39 @@ const SKIPS: Record<SkipReason, (count: number) => string> = {
 };
 
 export interface SkippedText {
-  part: Part;
+  source: IndexedSource;
   reason: SkipReason;
   count: number;
   offset: number;
   message: string;
 }
 
-export function skippedIn(log: Log): SkippedText[] {
-  return log.parts.flatMap((part) =>
-    part.index.skipped.all
+export function skippedIn(incident: Incident): SkippedText[] {
+  return incident.sources.flatMap((source) =>
+    source.index.skipped.all
       .toSorted((a, b) => a.offset - b.offset)
-      .map((skip) => ({ part, ...skip, message: SKIPS[skip.reason](skip.count) })),
+      .map((skip) => ({ source, ...skip, message: SKIPS[skip.reason](skip.count) })),
   );
 }
 
-export function readingFindings(log: Log): Finding[] {
+export function readingFindings(incident: Incident): Finding[] {
   const remark = { severity: 'info', rank: Rank.Remark, weight: 0 } as const;
   // Other programs' lines between the records are no damage.
-  const findings = skippedIn(log)
+  const findings = skippedIn(incident)
     .filter(({ reason }) => reason !== 'foreignLines')
-    .map(({ part, offset, count, message }): Finding => {
-      const { index } = part;
+    .map(({ source, offset, count, message }): Finding => {
+      const { index } = source;
       const local = index.recordsBetween(offset, Infinity, 1).at(0) ?? index.records.length - 1;
-      const where = `${log.parts.length > 1 ? `In ${clip(part.label)}, ` : ''}${message}. See line ${figure(index.positions.positionOf(offset).line + 1)}.`;
-      return { ...remark, code: 'input-skipped', count, record: log.recordOf(part, local), message: where };
+      const where = `${incident.sources.length > 1 ? `In ${clip(source.label)}, ` : ''}${message}. See line ${figure(index.positions.positionOf(offset).line + 1)}.`;
+      return { ...remark, code: 'input-skipped', count, record: incident.recordOf(source, local), message: where };
     });
-  const repeat = firstRepeatIn(log);
+  const repeat = firstRepeatIn(incident);
   if (repeat !== undefined) {
-    const message = `Records occur twice from ${log.clockOf(log.records.time[repeat])}, so some counts are too high.`;
-    const check = 'Files that overlap, or text that was pasted twice.';
-    findings.push({ ...remark, code: 'input-repeated', count: 1, record: repeat, message, check });
+    const message = `Records occur twice from ${incident.clockOf(incident.records.time[repeat])}, so some counts are too high.`;
+    const nextStep = 'Files that overlap, or text that was pasted twice.';
+    findings.push({ ...remark, code: 'input-repeated', count: 1, record: repeat, message, nextStep });
   }
-  if (log.origins?.isOffsetAssumed) {
+  if (incident.origins?.isOffsetAssumed) {
     const message = 'klog has local time and no zone. It was taken to be UTC, to line it up with the other files.';
     findings.push({
       ...remark,
@@ -59,7 +59,7 @@ export function readingFindings(log: Log): Finding[] {
       count: 1,
       record: 0,
       message,
-      check: 'If it is not, give --utc-offset or set klogLens.utcOffset.',
+      nextStep: 'If it is not, give --utc-offset or set klogLens.utcOffset.',
     });
   }
   return findings;

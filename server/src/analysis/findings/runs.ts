@@ -1,13 +1,13 @@
 // How runs began and ended.
-import { firstWhere } from '../../input/search';
-import { Kind } from '../../klog/records';
+import { groupBy } from '../../base/lists';
+import { firstWhere } from '../../base/search';
+import { counted, duration, listed, times } from '../../base/words';
+import { titleOf } from '../../components/rules';
+import { Cause } from '../../components/terms';
+import { Kind } from '../../records/records';
 import type { Analysis } from '../analysis';
-import { Cause } from '../knowledge/terms';
-import { titleOf } from '../knowledge/topics';
-import { groupBy } from '../lists';
 import type { Run } from '../runs/run';
 import { nameOfRun } from '../runs/summary';
-import { counted, duration, listed, times } from '../words';
 import { type Finding, MAX_LEADS, Rank } from './finding';
 import { quoteOf } from './messages';
 import { howOften, leadsTo } from './repeats';
@@ -16,13 +16,16 @@ import { CHECKS } from './stalls';
 const FIRST_QUIET_MINOR = 31;
 const SYNC_PATIENCE_MS = 60_000;
 
-function unsyncedOf({ log }: Analysis, run: Run): string {
-  return listed([...run.waits.values()].map((record) => log.subjectOf(record)));
+function unsyncedOf({ incident }: Analysis, run: Run): string {
+  return listed([...run.waits.values()].map((record) => incident.subjectOf(record)));
 }
 
 /** What went wrong in the run's last minute: an etcd stall, or else the known trouble that it logged most often. */
-function troubleBefore({ log, runs, stalls, calls }: Analysis, run: Run): { text: string; check?: string } | undefined {
-  const { time } = log.records;
+function troubleBefore(
+  { incident, runs, stalls, calls }: Analysis,
+  run: Run,
+): { text: string; check?: string } | undefined {
+  const { time } = incident.records;
   const isRecent = (record: number): boolean =>
     record < run.crash && time[run.crash] - time[record] < 60_000 && runs.of(record) === run;
   const isTelling = (stall: number): boolean =>
@@ -31,7 +34,7 @@ function troubleBefore({ log, runs, stalls, calls }: Analysis, run: Run): { text
   if (stall !== undefined)
     return { text: `etcd stalled for ${duration(stalls.spanMs(stall))}`, check: CHECKS[Cause.Etcd] };
   const records = runs.problems
-    .filter(([record]) => log.topicOf(record).title)
+    .filter(([record]) => incident.ruleOf(record).title)
     .map((all) => {
       const [from, to] = [run.first, run.crash].map((record) => firstWhere(all.length, (i) => all[i] >= record));
       return all.slice(from, to).filter(isRecent);
@@ -40,26 +43,26 @@ function troubleBefore({ log, runs, stalls, calls }: Analysis, run: Run): { text
     .sort((a, b) => b.length - a.length || a[0] - b[0])
     .at(0);
   if (!records) return undefined;
-  const title = titleOf(log.topicOf(records[0]), log.subjectOf(records[0]));
+  const title = titleOf(incident.ruleOf(records[0]), incident.subjectOf(records[0]));
   return {
     text: `${title[0].toLowerCase()}${title.slice(1)} (${times(records.length)})`,
-    check: log.topicOf(records[0]).check,
+    check: incident.ruleOf(records[0]).nextStep,
   };
 }
 
 function deathFinding(analysis: Analysis, deaths: Run[]): Finding {
-  const { log } = analysis;
+  const { incident } = analysis;
   const [run] = deaths;
-  const topic = log.topicOf(run.crash);
+  const rule = incident.ruleOf(run.crash);
   const trouble = troubleBefore(analysis, run);
   const phase = run.phases[run.phases.length - 1];
-  const lived = duration(log.records.time[run.crash] - run.start);
+  const lived = duration(incident.records.time[run.crash] - run.start);
   const again = deaths.length > 1 ? ` ${times(deaths.length)}, first` : '';
   const what = run.hasFailedToStart
-    ? `failed to start${again} at ${log.clockOf(log.records.time[run.crash])}. It died after ${lived}, in the phase "${run.nameOf(phase)}"`
-    : `${topic.effect === 'electionLost' ? 'exited' : 'crashed'}${again} ${log.records.kind[run.crash] === Kind.Dump ? 'after' : 'at'} ${log.clockOf(log.records.time[run.crash])}`;
+    ? `failed to start${again} at ${incident.clockOf(incident.records.time[run.crash])}. It died after ${lived}, in the phase "${run.nameOf(phase)}"`
+    : `${rule.effect === 'electionLost' ? 'exited' : 'crashed'}${again} ${incident.records.kind[run.crash] === Kind.Dump ? 'after' : 'at'} ${incident.clockOf(incident.records.time[run.crash])}`;
   // An apiserver holds no election, but k3s and its like run the other components beside it.
-  const isSharedProcess = topic.effect === 'electionLost' && run.component === 'kube-apiserver';
+  const isSharedProcess = rule.effect === 'electionLost' && run.component === 'kube-apiserver';
   const cause = trouble ? ` Before that, ${trouble.text}.` : '';
   const unsynced =
     run.hasFailedToStart && run.waits.size > 0 ? `These caches never synced: ${unsyncedOf(analysis, run)}.` : '';
@@ -68,13 +71,13 @@ function deathFinding(analysis: Analysis, deaths: Run[]): Finding {
     severity: 'error',
     count: deaths.length,
     record: run.crash,
-    message: `${isSharedProcess ? 'The process of ' : ''}${nameOfRun(log, run)} ${what}: ${quoteOf(log, run.crash)}.${topic.effect === 'electionLost' ? '' : cause}`,
-    detail: [topic.meaning, unsynced].filter(Boolean).join(' ') || undefined,
-    check: trouble?.check ?? topic.check,
-    rank: topic.effect === 'electionLost' ? Rank.LeaseLost : Rank.Death,
+    message: `${isSharedProcess ? 'The process of ' : ''}${nameOfRun(incident, run)} ${what}: ${quoteOf(incident, run.crash)}.${rule.effect === 'electionLost' ? '' : cause}`,
+    detail: [rule.meaning, unsynced].filter(Boolean).join(' ') || undefined,
+    nextStep: trouble?.check ?? rule.nextStep,
+    rank: rule.effect === 'electionLost' ? Rank.LeaseLost : Rank.Death,
     weight: deaths.length,
     leads: leadsTo(
-      log,
+      incident,
       deaths.map(({ crash }) => crash),
     ),
     marks:
@@ -87,9 +90,9 @@ function deathFinding(analysis: Analysis, deaths: Run[]): Finding {
 }
 
 /** A process that is killed has no last words: only its next start shows it. */
-function restartFindings({ log, runs }: Analysis): Finding[] {
+function restartFindings({ incident, runs }: Analysis): Finding[] {
   const known = runs.all.filter(({ component }) => component !== 'unknown');
-  return groupBy(known, (run) => `${run.component} ${log.streamOf(run.first)}`)
+  return groupBy(known, (run) => `${run.component} ${incident.streamOf(run.first)}`)
     .slice(0, MAX_LEADS)
     .flatMap((lives): Finding[] => {
       const restarts = lives.filter(
@@ -104,11 +107,11 @@ function restartFindings({ log, runs }: Analysis): Finding[] {
           severity: restarts.length > 2 ? 'error' : 'warning',
           count: restarts.length,
           record: starts[0],
-          message: `${nameOfRun(log, restarts[0])} started again ${howOften(log, starts)}, with no shutdown or crash logged before.`,
-          check:
+          message: `${nameOfRun(incident, restarts[0])} started again ${howOften(incident, starts)}, with no shutdown or crash logged before.`,
+          nextStep:
             "Whether it was killed: the container's last state, its liveness probe, and the kernel's OOM messages.",
           weight: restarts.length,
-          leads: leadsTo(log, starts),
+          leads: leadsTo(incident, starts),
         },
       ];
     });
@@ -126,45 +129,47 @@ function hasTracesOff(run: Run): boolean {
 }
 
 export function runFindings(analysis: Analysis): Finding[] {
-  const { log, runs } = analysis;
+  const { incident, runs } = analysis;
   // A crash loop is one finding, and so is a lost election with its lost lease.
   const isToldByLease = (run: Run): boolean =>
-    log.topicOf(run.crash).effect === 'electionLost' &&
+    incident.ruleOf(run.crash).effect === 'electionLost' &&
     analysis.leases.some(({ loss }) => loss >= 0 && runs.of(loss) === run);
   const crashed = runs.all.filter((run) => run.crash >= 0 && !isToldByLease(run));
   const deaths = groupBy(
     crashed,
-    (run) => `${nameOfRun(log, run)} ${run.hasFailedToStart} ${log.records.site[run.crash]}`,
+    (run) => `${nameOfRun(incident, run)} ${run.hasFailedToStart} ${incident.records.site[run.crash]}`,
   );
   const findings = deaths.slice(0, MAX_LEADS).map((group) => deathFinding(analysis, group));
   findings.push(...restartFindings(analysis));
 
   for (const run of runs.all.filter(({ waits }) => waits.size > 0).slice(0, MAX_LEADS)) {
-    const stuck = [...run.waits.values()].filter((record) => run.end - log.records.time[record] > SYNC_PATIENCE_MS);
+    const stuck = [...run.waits.values()].filter(
+      (record) => run.end - incident.records.time[record] > SYNC_PATIENCE_MS,
+    );
     if (stuck.length === 0 || run.hasFailedToStart) continue;
-    const names = listed(stuck.map((record) => log.subjectOf(record)));
+    const names = listed(stuck.map((record) => incident.subjectOf(record)));
     findings.push({
       code: 'cache-not-synced',
       severity: 'warning',
       count: stuck.length,
       record: stuck[0],
-      message: `${counted(stuck.length, 'cache')} of ${nameOfRun(log, run)} had not synced after ${duration(run.end - log.records.time[stuck[0]])}: ${names}.`,
-      check: 'List and watch errors after this line: etcd, RBAC, or a conversion webhook.',
+      message: `${counted(stuck.length, 'cache')} of ${nameOfRun(incident, run)} had not synced after ${duration(run.end - incident.records.time[stuck[0]])}: ${names}.`,
+      nextStep: 'List and watch errors after this line: etcd, RBAC, or a conversion webhook.',
       weight: stuck.length,
-      leads: () => stuck.map((record) => ({ record, label: log.subjectOf(record) })),
+      leads: () => stuck.map((record) => ({ record, label: incident.subjectOf(record) })),
     });
   }
 
   const quiet = runs.all.filter(hasTracesOff);
   if (quiet.length > 0) {
-    const hasAudit = log.records.kind.subarray(0, log.records.length).includes(Kind.Audit);
+    const hasAudit = incident.records.kind.subarray(0, incident.records.length).includes(Kind.Audit);
     findings.push({
       code: 'traces-off',
       severity: 'info',
       count: quiet.length,
       record: quiet[0].first,
-      message: `${nameOfRun(log, quiet[0])} logs no traces below -v=2, so ${hasAudit ? 'latency comes from the audit log alone' : 'this log says nothing about latency'}.`,
-      check: `Start it with -v=2${hasAudit ? ' to see where the time goes' : ', or read this log together with its audit log'}.`,
+      message: `${nameOfRun(incident, quiet[0])} logs no traces below -v=2, so ${hasAudit ? 'latency comes from the audit log alone' : 'this log says nothing about latency'}.`,
+      nextStep: `Start it with -v=2${hasAudit ? ' to see where the time goes' : ', or read this log together with its audit log'}.`,
       rank: Rank.InfoStall,
       weight: 0,
     });

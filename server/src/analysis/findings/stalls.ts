@@ -1,8 +1,8 @@
+import { groupBy, largest } from '../../base/lists';
+import { capitalized, counted, duration, figure, listed } from '../../base/words';
+import { Cause, CAUSE_NAMES } from '../../components/terms';
 import type { Analysis } from '../analysis';
 import { detailsOf, sentenceOf, timedSentenceOf, webhookName } from '../calls/details';
-import { Cause, CAUSE_NAMES } from '../knowledge/terms';
-import { groupBy, largest } from '../lists';
-import { capitalized, counted, duration, figure, listed } from '../words';
 import { type Finding, MAX_LEADS, Rank } from './finding';
 
 /** The worst stalls get a finding each, and the rest share one. */
@@ -19,9 +19,11 @@ export const CHECKS: Record<Cause, string> = {
 };
 
 /** A few words, for the outline, a CodeLens or the timeline. */
-export function stallTitle({ log, stalls }: Analysis, stall: number): string {
+export function stallTitle({ incident, stalls }: Analysis, stall: number): string {
   const who =
-    stalls.cause[stall] === Cause.Webhook ? webhookName(log, stalls.webhook[stall]) : CAUSE_NAMES[stalls.cause[stall]];
+    stalls.cause[stall] === Cause.Webhook
+      ? webhookName(incident, stalls.webhook[stall])
+      : CAUSE_NAMES[stalls.cause[stall]];
   const what =
     stalls.cause[stall] === Cause.Unknown
       ? 'Stall of unknown cause'
@@ -34,11 +36,11 @@ export function stallTitle({ log, stalls }: Analysis, stall: number): string {
 function headline(analysis: Analysis, stall: number): string {
   const { stalls } = analysis;
   if (stalls.size[stall] === 1) return timedSentenceOf(analysis, stalls.worstCall[stall]).slice(0, -1);
-  const when = `for ${duration(stalls.spanMs(stall))} at ${analysis.log.clockOf(stalls.start[stall])}`;
+  const when = `for ${duration(stalls.spanMs(stall))} at ${analysis.incident.clockOf(stalls.start[stall])}`;
   const calls = counted(stalls.size[stall], 'call');
   const headlines: Record<Cause, string> = {
     [Cause.Etcd]: `etcd stalled ${when} and held up ${calls}`,
-    [Cause.Webhook]: `${capitalized(webhookName(analysis.log, stalls.webhook[stall]))} was slow ${when} and held up ${calls}`,
+    [Cause.Webhook]: `${capitalized(webhookName(analysis.incident, stalls.webhook[stall]))} was slow ${when} and held up ${calls}`,
     [Cause.Response]: `${calls} were slow to send their responses ${when}`,
     [Cause.Apiserver]: `${calls} waited inside the apiserver ${when}`,
     [Cause.Unknown]: `${calls} were held up ${when}, and the log does not show by what`,
@@ -52,13 +54,13 @@ function headline(analysis: Analysis, stall: number): string {
 }
 
 /** What the stall did to leaders, as the end of a sentence. */
-function leaseClause({ leases, stalls, log, settings }: Analysis, stall: number): string {
+function leaseClause({ leases, stalls, incident, settings }: Analysis, stall: number): string {
   const deadlineMs = settings.renewDeadlineSeconds * 1000;
   if (stalls.failed[stall] === 0 && stalls.spanMs(stall) < deadlineMs / 4) return '';
   const isIn = (record: number): boolean =>
     record >= 0 &&
-    log.records.time[record] >= stalls.start[stall] &&
-    log.records.time[record] <= stalls.end[stall] + 1000;
+    incident.records.time[record] >= stalls.start[stall] &&
+    incident.records.time[record] <= stalls.end[stall] + 1000;
   const nameOf = ({ name }: { name: string }): string => name.replace(/^kube-system\//, '');
   const lost = leases.filter((lease) => isIn(lease.loss));
   if (lost.length > 0)
@@ -100,7 +102,7 @@ function ownFinding(analysis: Analysis, stall: number): Finding {
     record: calls.record[stalls.worstCall[stall]],
     message: stallSentence(analysis, stall),
     detail: stalls.size[stall] > 1 ? facts.filter(Boolean).join(' ') : undefined,
-    check: CHECKS[stalls.cause[stall] as Cause],
+    nextStep: CHECKS[stalls.cause[stall] as Cause],
     rank: isOutage ? Rank.StallWithFailures : isOverTarget ? Rank.WarningStall : Rank.InfoStall,
     weight: stalls.weightOf(stall),
     leads: () =>
@@ -126,18 +128,18 @@ function sharedFinding(analysis: Analysis, group: number[]): Finding {
       ? 'of unknown cause'
       : cause === Cause.Response
         ? 'in sending responses'
-        : `in ${cause === Cause.Webhook ? webhookName(analysis.log, webhook) : CAUSE_NAMES[cause]}`;
+        : `in ${cause === Cause.Webhook ? webhookName(analysis.incident, webhook) : CAUSE_NAMES[cause]}`;
   return {
     code: 'slow-call',
     severity: isOverTarget ? 'warning' : 'info',
     count,
     record: calls.record[stalls.worstCall[longest]],
-    message: `${counted(group.length, 'more stall')} ${kind} held up ${counted(count, 'call')}. The longest lasted ${duration(stalls.spanMs(longest))}, at ${analysis.log.clockOf(stalls.start[longest])}.`,
+    message: `${counted(group.length, 'more stall')} ${kind} held up ${counted(count, 'call')}. The longest lasted ${duration(stalls.spanMs(longest))}, at ${analysis.incident.clockOf(stalls.start[longest])}.`,
     weight: group.length,
     leads: () =>
       group.slice(0, MAX_LEADS).map((stall) => ({
         record: calls.record[stalls.firstCall[stall]],
-        label: `${analysis.log.clockOf(stalls.start[stall])} ${stallTitle(analysis, stall)}`,
+        label: `${analysis.incident.clockOf(stalls.start[stall])} ${stallTitle(analysis, stall)}`,
       })),
     marks: [],
   };

@@ -1,10 +1,10 @@
+import { rowsWith } from '../../base/lists';
+import { counted, duration, figure } from '../../base/words';
+import type { Level } from '../../components/terms';
 import type { Analysis } from '../analysis';
-import { rowsWith } from '../lists';
 import { nameOfRun } from '../runs/summary';
-import { counted, duration, figure } from '../words';
 import { authFindings, failedCallFindings, throttledFindings } from './failures';
 import { byImpact, type Finding, Rank, worstOf } from './finding';
-import type { Level } from '../knowledge/terms';
 import { leaseFindings } from './leases';
 import { messageFindings } from './messages';
 import { readingFindings } from './reading';
@@ -34,13 +34,13 @@ const FINDERS = [
 ];
 
 /** Silence is not health: only what the log could have shown is ruled out. */
-function allClear({ log, runs }: Analysis, findings: Finding[]): string {
+function allClear({ incident, runs }: Analysis, findings: Finding[]): string {
   const damage = findings.find(({ code }) => code === 'input-skipped');
   if (damage) return `No slow or failed call is in what could be read. ${damage.message}`;
   const quiet = findings.find(({ code }) => code === 'traces-off');
   if (quiet) return `No failure is logged. ${quiet.message}`;
   const run = runs.all.find(({ servingAfterMs }) => servingAfterMs !== null);
-  const start = run ? ` ${nameOfRun(log, run)} was serving after ${duration(run.servingAfterMs ?? 0)}.` : '';
+  const start = run ? ` ${nameOfRun(incident, run)} was serving after ${duration(run.servingAfterMs ?? 0)}.` : '';
   const mayBeQuiet = runs.all.some(
     ({ component, version, hasTraces, isVerbose }) =>
       ['kube-apiserver', 'unknown'].includes(component) && !version && !hasTraces && !isVerbose,
@@ -69,7 +69,7 @@ function withoutEchoes(findings: Finding[]): Finding[] {
 
 export function verdictOf(analysis: Analysis): Verdict {
   const all = withoutEchoes(
-    [...FINDERS.flatMap((find) => find(analysis)), ...readingFindings(analysis.log)].sort(byImpact),
+    [...FINDERS.flatMap((find) => find(analysis)), ...readingFindings(analysis.incident)].sort(byImpact),
   );
   const findings = all.slice(0, MAX_FINDINGS);
   if (all.length > MAX_FINDINGS) {

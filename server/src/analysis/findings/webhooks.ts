@@ -1,7 +1,7 @@
+import { groupBy, largest } from '../../base/lists';
+import { clip, duration } from '../../base/words';
 import { toText } from '../../input/source';
 import type { Analysis } from '../analysis';
-import { groupBy, largest } from '../lists';
-import { clip, duration } from '../words';
 import { type Finding, MAX_LEADS } from './finding';
 import { burstsOf, howOften, leadsTo } from './repeats';
 
@@ -58,11 +58,11 @@ function reasonOf(message: string): Omit<Reason, 'sign'> {
 }
 
 /** How the failure stands in time to the creation of the webhook's Service. */
-function serviceClause({ log, runs }: Analysis, record: number, message: string): string {
+function serviceClause({ incident, runs }: Analysis, record: number, message: string): string {
   const [, name, namespace] = /https:\/\/([\w-]+)\.([\w-]+)\.svc\b/.exec(message) ?? [];
-  const { time } = log.records;
+  const { time } = incident.records;
   const gaps = (name ? (runs.of(record)?.arrivals ?? []) : [])
-    .filter((arrival) => log.subjects.bytesOf(log.records.subject[arrival]) === `${namespace}/${name}`)
+    .filter((arrival) => incident.subjects.bytesOf(incident.records.subject[arrival]) === `${namespace}/${name}`)
     .map((arrival) => time[arrival] - time[record]);
   const [before, after] = [gaps.findLast((gap) => gap <= 0), gaps.find((gap) => gap > 0)];
   if (message.includes('not found') && after !== undefined)
@@ -73,38 +73,38 @@ function serviceClause({ log, runs }: Analysis, record: number, message: string)
 }
 
 function describe(analysis: Analysis, records: number[]): { message: string; check: string } {
-  const { log } = analysis;
+  const { incident } = analysis;
   const [first, last] = [records[0], records[records.length - 1]].map((record) =>
-    toText(log.messageOf(record).slice(0, 2000)),
+    toText(incident.messageOf(record).slice(0, 2000)),
   );
   const [reason, later] = [reasonOf(first), reasonOf(last)];
   const outcome =
-    log.topicOf(records[0]).effect === 'failedOpen'
+    incident.ruleOf(records[0]).effect === 'failedOpen'
       ? 'went on without it'
       : records.length > 1
         ? 'were rejected'
         : 'was rejected';
   const why = `${reason.text}${serviceClause(analysis, records[0], first)}${later.text === reason.text ? '' : `. Later ${later.text}`}`;
-  const message = `Webhook ${log.subjectOf(records[0])} failed ${howOften(log, records)}, and the request${records.length > 1 ? 's' : ''} ${outcome}: ${why}.`;
+  const message = `Webhook ${incident.subjectOf(records[0])} failed ${howOften(incident, records)}, and the request${records.length > 1 ? 's' : ''} ${outcome}: ${why}.`;
   return { message, check: reason.check };
 }
 
 export function webhookFindings(analysis: Analysis): Finding[] {
-  const { log } = analysis;
-  const { topic, subject } = log.records;
+  const { incident } = analysis;
+  const { rule, subject } = incident.records;
   const failures = analysis.problemsWhere(({ effect }) => effect === 'failedOpen' || effect === 'failedClosed');
-  const groups = groupBy(failures, (record) => topic[record] * 2 ** 16 + subject[record]);
+  const groups = groupBy(failures, (record) => rule[record] * 2 ** 16 + subject[record]);
   return largest(groups, MAX_LEADS, (records) => records.length).map((records) => {
-    const bursts = burstsOf(log, records);
+    const bursts = burstsOf(incident, records);
     return {
       code: 'webhook-failed',
-      severity: log.topicOf(records[0]).effect === 'failedOpen' ? 'warning' : 'error',
+      severity: incident.ruleOf(records[0]).effect === 'failedOpen' ? 'warning' : 'error',
       count: records.length,
-      about: log.subjectOf(records[0]),
+      about: incident.subjectOf(records[0]),
       record: records[0],
       ...describe(analysis, records),
       weight: records.length,
-      leads: leadsTo(log, records),
+      leads: leadsTo(incident, records),
       marks: largest(bursts, MAX_BURSTS, (burst) => burst.length).map((burst) => ({
         record: burst[0],
         label: describe(analysis, burst).message,

@@ -1,4 +1,5 @@
-import { DAY_MS, isDated, yearOf } from '../../klog/clock';
+import { DAY_MS, isDated } from '../../base/time';
+import { yearOf } from '../../records/clock';
 
 const MOMENT = /^(?:(?:(\d{4})-|--)?(\d\d)-?(\d\d)[T ])?(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d{1,9})?))?$/;
 

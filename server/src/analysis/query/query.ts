@@ -1,18 +1,18 @@
 // What each term of a query asks of a record.
 import { RE2JS } from 're2js';
+import { listed } from '../../base/words';
+import { CAUSE_NAMES, Failure } from '../../components/terms';
+import { Flag } from '../../incident/classify/columns';
+import { SLOW_MS } from '../../incident/classify/record-classifier';
 import { toBytes, toText } from '../../input/source';
-import { AUDIT_ID_BYTES, auditHashOf } from '../../klog/audit-id';
-import { durationOf } from '../../klog/duration';
-import type { Names } from '../../klog/names';
-import { Kind, SEVERITY_NAMES } from '../../klog/records';
+import { AUDIT_ID_BYTES, auditHashOf } from '../../records/audit-id';
+import { durationOf } from '../../records/duration';
+import type { Names } from '../../records/names';
+import { Kind, SEVERITY_NAMES } from '../../records/records';
 import type { Analysis } from '../analysis';
 import { NO_CALL } from '../calls/calls';
 import { detailsOfRecord } from '../calls/details';
 import { usesOf } from '../calls/related';
-import { CAUSE_NAMES, Failure } from '../knowledge/terms';
-import { Flag } from '../log/columns';
-import { SLOW_MS } from '../log/marker';
-import { listed } from '../words';
 import { MOMENT_HELP, momentOf } from './moment';
 import { QueryError, type Term, termsOf } from './syntax';
 
@@ -49,11 +49,11 @@ function ofCall({ calls }: Analysis, holds: (call: number) => boolean): Test {
 
 /** The request is read from the record's call, so that its error lines and storage blocks match too. */
 function ofRequest(part: 'resource' | 'path' | 'verb', holds: (text: string) => boolean): Query {
-  return ({ log, calls }) =>
+  return ({ incident, calls }) =>
     (record) => {
       const call = calls.of(record);
-      if (call === NO_CALL && log.records.kind[record] === Kind.Message) return false;
-      const { request } = detailsOfRecord(log, call === NO_CALL ? record : calls.record[call]);
+      if (call === NO_CALL && incident.records.kind[record] === Kind.Message) return false;
+      const { request } = detailsOfRecord(incident, call === NO_CALL ? record : calls.record[call]);
       return request !== undefined && holds(toText(request[part]));
     };
 }
@@ -61,18 +61,18 @@ function ofRequest(part: 'resource' | 'path' | 'verb', holds: (text: string) => 
 function moment(isAfter: boolean): Key {
   return (value) => {
     if (momentOf(value.text, [0, 0]) === undefined) value.reject(MOMENT_HELP);
-    return ({ span, log }) => {
+    return ({ span, incident }) => {
       const time = momentOf(value.text, span) ?? 0;
-      return (record) => log.records.time[record] >= time === isAfter;
+      return (record) => incident.records.time[record] >= time === isAfter;
     };
   };
 }
 
 const isOfKind =
   (kind: Kind): Query =>
-  ({ log }) =>
+  ({ incident }) =>
   (record) =>
-    log.records.kind[record] === kind;
+    incident.records.kind[record] === kind;
 
 const CLASSES: Record<string, Query> = {
   noise: (analysis) => (record) => analysis.isNoise(record),
@@ -84,7 +84,7 @@ const CLASSES: Record<string, Query> = {
   problem: (analysis) => {
     const problems = new Set(analysis.runs.problems.flat());
     const isOfCall = ofCall(analysis, (call) => (analysis.levelOf(call) ?? 'info') !== 'info');
-    return (record) => problems.has(record) || analysis.log.records.kind[record] === Kind.Dump || isOfCall(record);
+    return (record) => problems.has(record) || analysis.incident.records.kind[record] === Kind.Dump || isOfCall(record);
   },
 };
 
@@ -93,14 +93,14 @@ const took: Key = (value) => {
   if (Number.isNaN(limit) || value.operator === ':')
     value.reject('compare with a duration, as in took>=1s or took<750ms');
   const isOver = value.operator.startsWith('>');
-  return ({ log }) =>
+  return ({ incident }) =>
     (record) => {
-      const { evidence, records } = log;
+      const { evidence, records } = incident;
       if (records.kind[record] === Kind.Message) return false;
       const row = evidence.rowOf(record);
       // A request with no evidence was quick, or was a stream, whose length is no latency.
       if (row < 0 && isOver && limit >= SLOW_MS) return false;
-      const details = row < 0 ? detailsOfRecord(log, record) : undefined;
+      const details = row < 0 ? detailsOfRecord(incident, record) : undefined;
       if (details ? details.request?.isStream : evidence.flags[row] & Flag.Stream) return false;
       const ms = details ? (details.ms ?? NaN) : evidence.ms[row];
       return ms === limit ? value.operator.endsWith('=') : isOver ? ms > limit : ms < limit;
@@ -113,42 +113,42 @@ const KEYS: Record<string, Key> = {
   before: moment(false),
   severity: (value) => {
     const severity = SEVERITY_NAMES.indexOf(oneOf(value, SEVERITY_NAMES));
-    return ({ log }) =>
+    return ({ incident }) =>
       (record) =>
-        log.records.severity[record] === severity;
+        incident.records.severity[record] === severity;
   },
   status: (value) => {
     const pattern = /^[1-5][\dx]{2}$/.test(value.text)
       ? new RegExp(value.text.replaceAll('x', '.'))
       : value.reject('write a status as 429 or 5xx');
-    return ({ log }) =>
+    return ({ incident }) =>
       (record) =>
-        pattern.test(String(log.records.status[record]));
+        pattern.test(String(incident.records.status[record]));
   },
   source:
     (value) =>
-    ({ log }) => {
-      const holds = byName(log.sites, (site) => value.occursIn(log.sites.textOf(site)));
-      return (record) => holds(log.records.site[record]);
+    ({ incident }) => {
+      const holds = byName(incident.sites, (site) => value.occursIn(incident.sites.textOf(site)));
+      return (record) => holds(incident.records.site[record]);
     },
   from:
     (value) =>
-    ({ log }) => {
-      const holds = byName(log.processes, (process) =>
-        value.occursIn(log.processes.textOf(process).replace(/^.*\t/, '')),
+    ({ incident }) => {
+      const holds = byName(incident.processes, (process) =>
+        value.occursIn(incident.processes.textOf(process).replace(/^.*\t/, '')),
       );
-      return (record) => holds(log.records.process[record]) || value.occursIn(log.partOf(record).label);
+      return (record) => holds(incident.records.process[record]) || value.occursIn(incident.sourceOf(record).label);
     },
   'audit-id': (value) => (analysis) => {
-    const { log, calls } = analysis;
+    const { incident, calls } = analysis;
     const id = toBytes(value.text).slice(0, AUDIT_ID_BYTES);
-    const uses = id ? usesOf(log, id) : [];
+    const uses = id ? usesOf(incident, id) : [];
     const records = new Set(
       uses.flatMap(({ record }) => (calls.of(record) === NO_CALL ? [] : calls.recordsOf(calls.of(record)))),
     );
     const hash = uses.length > 0 ? auditHashOf(id) : NaN;
     return (record) =>
-      records.has(record) || (log.records.auditHash[record] === hash && log.textOf(record).text.includes(id));
+      records.has(record) || (incident.records.auditHash[record] === hash && incident.textOf(record).text.includes(id));
   },
   is: (value) => CLASSES[oneOf(value, Object.keys(CLASSES))],
   cause: (value) => {
@@ -157,14 +157,14 @@ const KEYS: Record<string, Key> = {
       ofCall(analysis, (call) => analysis.calls.isSlow(call) && analysis.calls.cause[call] === cause);
   },
   client: (value) => (analysis) => {
-    const { log, clients, calls } = analysis;
+    const { incident, clients, calls } = analysis;
     const holds = byName(
-      log.clients,
+      incident.clients,
       (client) =>
-        client !== 0 && (value.occursIn(log.clients.textOf(client)) || value.occursIn(clients.nameOf(client))),
+        client !== 0 && (value.occursIn(incident.clients.textOf(client)) || value.occursIn(clients.nameOf(client))),
     );
     const isOfCall = ofCall(analysis, (call) => holds(calls.client[call]) || value.occursIn(clients.ofCall(call)));
-    return (record) => holds(log.records.client[record]) || isOfCall(record);
+    return (record) => holds(incident.records.client[record]) || isOfCall(record);
   },
   took,
   verb: (value) => ofRequest('verb', (verb) => value.occursIn(verb)),
@@ -173,9 +173,9 @@ const KEYS: Record<string, Key> = {
     ofRequest('path', (path) => (value.text.startsWith('/') ? path === value.text : value.occursIn(path))),
   '':
     (value) =>
-    ({ log }) =>
+    ({ incident }) =>
     (record) =>
-      value.occursIn(toText(log.textOf(record).text)),
+      value.occursIn(toText(incident.textOf(record).text)),
 };
 
 export const QUERY_KEYS = Object.keys(KEYS).filter(Boolean);

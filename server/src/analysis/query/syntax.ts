@@ -1,5 +1,5 @@
 // Cuts a query into terms.
-import { clip } from '../words';
+import { clip } from '../../base/words';
 
 export interface Term {
   /** As it was typed, and where. */

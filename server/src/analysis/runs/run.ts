@@ -1,6 +1,6 @@
-import { Kind } from '../../klog/records';
-import { PHASE_NAMES } from '../knowledge/landmarks';
-import { type Component, Phase } from '../knowledge/terms';
+import { PHASE_NAMES } from '../../components/landmarks';
+import { type Component, Phase } from '../../components/terms';
+import { Kind } from '../../records/records';
 
 /** A stretch of records, with the times at which it began and ended. */
 export interface Stretch {

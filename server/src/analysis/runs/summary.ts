@@ -1,11 +1,11 @@
 // A run in words.
-import type { Log } from '../log/log';
-import { largest } from '../lists';
-import { duration } from '../words';
+import { largest } from '../../base/lists';
+import { duration } from '../../base/words';
+import type { Incident } from '../../incident/incident';
 import type { Run } from './run';
 
-export function nameOfRun(log: Log, run: Run): string {
-  const stream = log.streamOf(run.first);
+export function nameOfRun(incident: Incident, run: Run): string {
+  const stream = incident.streamOf(run.first);
   if (run.component === 'unknown') return stream || 'The process';
   return [run.component, run.version, run.hasPeers && stream && `(${stream})`].filter(Boolean).join(' ');
 }
@@ -14,12 +14,12 @@ export function bootOf({ firstBoot }: Run): string {
   return firstBoot === null ? '' : firstBoot ? 'first boot' : 'existing cluster';
 }
 
-export function endingOf(log: Log, run: Run): string {
+export function endingOf(incident: Incident, run: Run): string {
   if (run.crash >= 0)
-    return `${run.hasFailedToStart ? 'failed to start' : 'crashed'} at ${log.clockOf(log.records.time[run.crash])}`;
+    return `${run.hasFailedToStart ? 'failed to start' : 'crashed'} at ${incident.clockOf(incident.records.time[run.crash])}`;
   return run.ending === 'shutdown'
-    ? `shut down at ${log.clockOf(run.end)}`
-    : `last heard from at ${log.clockOf(run.end)}`;
+    ? `shut down at ${incident.clockOf(run.end)}`
+    : `last heard from at ${incident.clockOf(run.end)}`;
 }
 
 /** How long bring-up took and which phase took most of it. Empty if the log does not show it. */
@@ -38,20 +38,23 @@ export function bringUpOf(run: Run): string {
 }
 
 /** The records at which the run's Services were created. */
-export function servicesOf(log: Log, run: Run): number[] {
-  return run.arrivals.filter((record) => log.topicOf(record).effect === 'service');
+export function servicesOf(incident: Incident, run: Run): number[] {
+  return run.arrivals.filter((record) => incident.ruleOf(record).effect === 'service');
 }
 
 /** Where a deployment spent its time: the longest gaps between one Service and the next. */
-export function longestWaitsOf(log: Log, run: Run): { service: string; after: string | null; waitMs: number }[] {
-  const { time } = log.records;
-  const services = servicesOf(log, run);
+export function longestWaitsOf(
+  incident: Incident,
+  run: Run,
+): { service: string; after: string | null; waitMs: number }[] {
+  const { time } = incident.records;
+  const services = servicesOf(incident, run);
   const waitOf = (i: number): number => Math.round(time[services[i]] - (i > 0 ? time[services[i - 1]] : run.start));
   return largest([...services.keys()], 3, waitOf)
     .filter((i) => waitOf(i) >= 10_000)
     .map((i) => ({
-      service: log.subjectOf(services[i]),
-      after: i > 0 ? log.subjectOf(services[i - 1]) : null,
+      service: incident.subjectOf(services[i]),
+      after: i > 0 ? incident.subjectOf(services[i - 1]) : null,
       waitMs: waitOf(i),
     }));
 }

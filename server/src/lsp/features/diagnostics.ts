@@ -9,11 +9,11 @@ import { sentenceOf } from '../../analysis/calls/details';
 import type { Code } from '../../analysis/findings/finding';
 import { quoteOf } from '../../analysis/findings/messages';
 import { stallTitle } from '../../analysis/findings/stalls';
-import { Failure, type Level } from '../../analysis/knowledge/terms';
-import { largest } from '../../analysis/lists';
-import { figure } from '../../analysis/words';
-import { messageStartOf } from '../../klog/header';
-import { Kind } from '../../klog/records';
+import { largest } from '../../base/lists';
+import { figure } from '../../base/words';
+import { Failure, type Level } from '../../components/terms';
+import { messageStartOf } from '../../records/klog/header';
+import { Kind } from '../../records/records';
 import { type Doc, SourceDoc } from '../doc';
 
 /** VS Code lists 1,000 problems of a file, and underlines 500. */
@@ -55,12 +55,12 @@ export function underlineOf(doc: Doc, record: number): Range {
 export function problemsOf(doc: Doc): { kept: Problem[]; total: number } {
   const { analysis } = doc;
   const { calls } = analysis;
-  const problems = doc.reading.verdict.findings
+  const problems = doc.result.verdict.findings
     .flatMap(({ code, severity, record, message, marks = [{ record, label: message }] }) =>
       marks.map((mark): Problem => ({ record: mark.record, code, level: severity, about: mark.label })),
     )
     .filter(({ record }) => doc.has(record));
-  const isMerged = analysis.log.origins !== undefined;
+  const isMerged = analysis.incident.origins !== undefined;
   const ownRecordOf = (call: number): number | undefined =>
     doc.has(calls.record[call])
       ? calls.record[call]
@@ -88,18 +88,18 @@ export function problemsOf(doc: Doc): { kept: Problem[]; total: number } {
 }
 
 function relatedTo(doc: Doc, call: number, shown: number): DiagnosticRelatedInformation[] {
-  const { analysis, reading } = doc;
-  const { calls, log, stalls } = analysis;
+  const { analysis, result } = doc;
+  const { calls, incident, stalls } = analysis;
   const stall = stalls.of(call);
   const leads = calls
     .recordsOf(call, MAX_RELATED)
-    .map((record) => ({ record, message: KINDS[log.records.kind[record] as Kind] ?? quoteOf(log, record) }));
+    .map((record) => ({ record, message: KINDS[incident.records.kind[record] as Kind] ?? quoteOf(incident, record) }));
   if (stall !== undefined && stalls.size[stall] > 1)
     leads.push({ record: calls.record[stalls.firstCall[stall]], message: stallTitle(analysis, stall) });
   return leads
-    .filter(({ record }) => record !== shown && (doc.has(record) || !reading.inputOf(record).isCompressed))
+    .filter(({ record }) => record !== shown && (doc.has(record) || !result.inputOf(record).isCompressed))
     .map(({ record, message }) => {
-      const home = doc.has(record) ? doc : new SourceDoc(reading, reading.inputOf(record));
+      const home = doc.has(record) ? doc : new SourceDoc(result, result.inputOf(record));
       const { start } = home.extentOf(record);
       return { location: { uri: home.uri, range: { start, end: start } }, message };
     });
@@ -134,7 +134,8 @@ export function diagnosticsOf(doc: Doc, isListedElsewhere: (record: number) => b
     kept.unshift({ record: kept[0].record, code: 'more-problems', level: 'warning', about });
   }
   const listed = kept.filter(({ record }) => !isListedElsewhere(record));
-  if (!(doc instanceof SourceDoc) || analysis.log.origins) return listed.map((problem) => diagnosticOf(doc, problem));
+  if (!(doc instanceof SourceDoc) || analysis.incident.origins)
+    return listed.map((problem) => diagnosticOf(doc, problem));
 
   const before = worded.get(analysis);
   const standing = analysis.redoneFrom.slice(before?.updates).reduce((a, b) => Math.min(a, b), Infinity);

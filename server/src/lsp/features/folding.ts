@@ -1,6 +1,6 @@
 import { type FoldingRange, FoldingRangeKind } from 'vscode-languageserver';
 import { traceIn } from '../../analysis/calls/details';
-import { Kind } from '../../klog/records';
+import { Kind } from '../../records/records';
 import type { Doc } from '../doc';
 import { phasesIn } from './outline';
 
@@ -21,7 +21,7 @@ function* nestedTraces(doc: Doc, record: number): Generator<[number, number]> {
 
 /** Phases first, then whole records, then what lies inside them: past the limit the inner folds go. */
 export function* foldingRanges(doc: Doc): Generator<number, FoldingRange[]> {
-  const { kind, site } = doc.analysis.log.records;
+  const { kind, site } = doc.analysis.incident.records;
   const records = doc.recordsIn();
   const [outer, whole, inner]: FoldingRange[][] = [[], [], []];
   const fold = (into: FoldingRange[], startLine: number, endLine: number, foldKind?: string): void => {

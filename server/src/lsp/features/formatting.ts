@@ -1,30 +1,31 @@
 // Gives a flattened log its line breaks, nesting and padding back. Only white space changes.
 import type { TextEdit } from 'vscode-languageserver';
-import { Kind } from '../../klog/records';
+import { Kind } from '../../records/records';
 import type { SourceDoc } from '../doc';
 
 export function* restoringEdits(doc: SourceDoc): Generator<number, TextEdit[]> {
-  const { log } = doc.analysis;
-  const { source, index } = doc.part;
+  const { incident } = doc.analysis;
+  const { bytes, index } = doc.source;
   const edits = new Map<number, TextEdit>();
   const replace = (from: number, to: number, newText: string): void => {
-    const old = source.read(from, to);
+    const old = bytes.read(from, to);
     if (old !== newText && /^ +$/.test(old)) edits.set(from, { range: doc.rangeOf(from, to), newText });
   };
   const records = doc.recordsIn();
   let previousEnd = -1;
   for (const [i, record] of records.entries()) {
     if (i % 256 === 0) yield i / records.length;
-    const local = log.localOf(record);
+    const local = incident.localOf(record);
     // A line break inside a quoted payload would break its wrapper.
-    if (log.records.isJson[record] || log.records.kind[record] === Kind.Audit || index.isEscaped(local)) continue;
+    if (incident.records.isJson[record] || incident.records.kind[record] === Kind.Audit || index.isEscaped(local))
+      continue;
     const [start, end] = index.extentOf(local);
-    if (previousEnd >= 0 && start > previousEnd && !/[\r\n]/.test(source.read(previousEnd, start))) {
+    if (previousEnd >= 0 && start > previousEnd && !/[\r\n]/.test(bytes.read(previousEnd, start))) {
       replace(previousEnd, previousEnd + 1, '\n');
       // What lies between two records is another program's line, or the next record's prefix.
       if (!index.processes.bytesOf(index.records.process[local]).endsWith('\t') || start === previousEnd + 1)
         previousEnd = start;
-      else if (/^ [{[a-z]/.test(source.read(previousEnd, previousEnd + 2))) replace(start - 1, start, '\n');
+      else if (/^ [{[a-z]/.test(bytes.read(previousEnd, previousEnd + 2))) replace(start - 1, start, '\n');
     }
     previousEnd = end;
     const mapped = doc.mappedOf(record);

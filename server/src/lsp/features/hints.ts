@@ -1,9 +1,9 @@
 import type { InlayHint, Range } from 'vscode-languageserver';
 import { NO_CALL } from '../../analysis/calls/calls';
-import { Cause, CAUSE_NAMES, Failure } from '../../analysis/knowledge/terms';
-import { duration } from '../../analysis/words';
-import { messageStartOf } from '../../klog/header';
-import { Kind } from '../../klog/records';
+import { duration } from '../../base/words';
+import { Cause, CAUSE_NAMES, Failure } from '../../components/terms';
+import { messageStartOf } from '../../records/klog/header';
+import { Kind } from '../../records/records';
 import type { Doc } from '../doc';
 
 /** VS Code shows this many at a time. */
@@ -11,22 +11,22 @@ const MAX_HINTS = 1500;
 
 /** A Trace's total time ends its long header, so it is repeated where the message starts. */
 export function inlayHints(doc: Doc, range: Range): InlayHint[] {
-  const { calls, log } = doc.analysis;
+  const { calls, incident } = doc.analysis;
   const timed = doc.isFlattened
     ? []
     : doc
         .recordsIn(range)
-        .filter((record) => log.records.kind[record] !== Kind.Message && calls.of(record) !== NO_CALL);
+        .filter((record) => incident.records.kind[record] !== Kind.Message && calls.of(record) !== NO_CALL);
   return timed.slice(0, MAX_HINTS).map((record) => {
     const call = calls.of(record);
     const placed = doc.place(record);
-    const at = log.records.isJson[record] ? 0 : messageStartOf(placed.text);
+    const at = incident.records.isJson[record] ? 0 : messageStartOf(placed.text);
     const cause =
       calls.cause[call] === Cause.Unknown || !calls.isSlow(call)
         ? ''
         : `${CAUSE_NAMES[calls.cause[call]]}${calls.isInferred[call] ? '?' : ''}`;
     const words = [
-      duration(log.evidence.ms[log.evidence.rowOf(record)]),
+      duration(incident.evidence.ms[incident.evidence.rowOf(record)]),
       cause,
       calls.failure[call] === Failure.None ? '' : 'failed',
     ];

@@ -13,14 +13,14 @@ import {
 } from '../../analysis/calls/details';
 import { usesOf } from '../../analysis/calls/related';
 import { stallSentence } from '../../analysis/findings/stalls';
-import { Failure, type MessageClass } from '../../analysis/knowledge/terms';
 import { nameOfRun } from '../../analysis/runs/summary';
-import { capitalized, clip, counted, duration, figure } from '../../analysis/words';
+import { capitalized, clip, counted, duration, figure } from '../../base/words';
+import { Failure, type MessageClass } from '../../components/terms';
 import { type Bytes, toText } from '../../input/source';
-import { auditIdsIn } from '../../klog/audit-id';
-import { messageStartOf } from '../../klog/header';
-import { Kind, SEVERITY_NAMES } from '../../klog/records';
-import { escapeMarkdown as md, fenced, tableLines } from '../../report/text';
+import { auditIdsIn } from '../../records/audit-id';
+import { messageStartOf } from '../../records/klog/header';
+import { Kind, SEVERITY_NAMES } from '../../records/records';
+import { fenced, escapeMarkdown as md, tableLines } from '../../report/text';
 import { type Doc, placeAt, type Placed } from '../doc';
 import { ViewDoc } from '../view-doc';
 
@@ -67,11 +67,11 @@ function stepsTable(steps: Step[], totalMs: number, index: number): string {
 
 /** The request, its client and its outcome. */
 function requestLines(analysis: Analysis, record: number): string[] {
-  const { calls, clients, log } = analysis;
+  const { calls, clients, incident } = analysis;
   const call = calls.of(record);
   const { title, request, user, status, error } =
-    call === NO_CALL ? detailsOfRecord(log, record) : detailsOf(analysis, call);
-  const client = call === NO_CALL ? clients.nameOf(log.records.client[record]) : clients.ofCall(call);
+    call === NO_CALL ? detailsOfRecord(incident, record) : detailsOf(analysis, call);
+  const client = call === NO_CALL ? clients.nameOf(incident.records.client[record]) : clients.ofCall(call);
   const address = request?.address && !client.includes(request.address) ? `from ${clip(toText(request.address))}` : '';
   const who = [client && `for **${md(client)}**`, md(address), user && `as ${md(user)}`, status && `status ${status}`]
     .filter(Boolean)
@@ -91,15 +91,15 @@ function stallLine(analysis: Analysis, call: number): string {
 }
 
 function timedLines(analysis: Analysis, { record, text }: Placed, index: number): string[] {
-  const { calls, log } = analysis;
+  const { calls, incident } = analysis;
   const call = calls.of(record);
-  const { ms = NaN, request } = detailsOfRecord(log, record);
+  const { ms = NaN, request } = detailsOfRecord(incident, record);
   const cause = request?.isStream
     ? ' for a stream, which lasts as long as its client wants'
     : call !== NO_CALL && calls.isSlow(call)
       ? `, ${md(causeOf(analysis, call))}`
       : '';
-  const steps = log.records.kind[record] === Kind.Trace && !Number.isNaN(ms) ? stepsOf(traceIn(text)) : [];
+  const steps = incident.records.kind[record] === Kind.Trace && !Number.isNaN(ms) ? stepsOf(traceIn(text)) : [];
   return [
     Number.isNaN(ms) ? 'The record was cut off before its total time.' : `**${duration(ms)}** in total${cause}`,
     ...requestLines(analysis, record),
@@ -109,17 +109,17 @@ function timedLines(analysis: Analysis, { record, text }: Placed, index: number)
 }
 
 function auditIdLines(analysis: Analysis, record: number, id: Bytes): string[] {
-  const { log } = analysis;
-  const others = [...new Set(usesOf(log, id).map((use) => use.record))].filter((other) => other !== record);
+  const { incident } = analysis;
+  const others = [...new Set(usesOf(incident, id).map((use) => use.record))].filter((other) => other !== record);
   const places = others
     .slice(0, MAX_USES)
     .map(
       (other) =>
-        `- ${KINDS[log.records.kind[other] as Kind]}, ${md(clip(log.partOf(other).label))} line ${figure(log.positionOf(other).line + 1)}`,
+        `- ${KINDS[incident.records.kind[other] as Kind]}, ${md(clip(incident.sourceOf(other).label))} line ${figure(incident.positionOf(other).line + 1)}`,
     );
   const described =
-    log.records.kind[record] === Kind.Message
-      ? (others.find((other) => log.records.kind[other] !== Kind.Message) ?? record)
+    incident.records.kind[record] === Kind.Message
+      ? (others.find((other) => incident.records.kind[other] !== Kind.Message) ?? record)
       : record;
   return [
     ...requestLines(analysis, described),
@@ -130,8 +130,8 @@ function auditIdLines(analysis: Analysis, record: number, id: Bytes): string[] {
 }
 
 function headerLines(doc: Doc, record: number): string[] {
-  const { log, runs } = doc.analysis;
-  const { time, severity, process } = log.records;
+  const { incident, runs } = doc.analysis;
+  const { time, severity, process } = incident.records;
   const run = runs.of(record);
   const phase = run?.phaseAt(record);
   let previous = record - 1;
@@ -143,20 +143,20 @@ function headerLines(doc: Doc, record: number): string[] {
       ? `Stamped ${duration(-gap)} before the record above it, as happens when goroutines log at once.`
       : `${duration(gap)} after the record before.`;
   return [
-    `**${capitalized(SEVERITY_NAMES[severity[record]])}** at ${log.clockOf(time[record], true)}${run && phase ? `, in "${run.nameOf(phase)}" of ${md(nameOfRun(log, run))}` : ''}`,
+    `**${capitalized(SEVERITY_NAMES[severity[record]])}** at ${incident.clockOf(time[record], true)}${run && phase ? `, in "${run.nameOf(phase)}" of ${md(nameOfRun(incident, run))}` : ''}`,
     `${run ? `${duration(time[record] - run.start)} after ${run.hasStart ? 'the run began' : 'its first record'}. ` : ''}${sincePrevious}`,
     doc instanceof ViewDoc
-      ? `Line ${figure(log.positionOf(record).line + 1)} of ${md(clip(log.partOf(record).label))}.`
+      ? `Line ${figure(incident.positionOf(record).line + 1)} of ${md(clip(incident.sourceOf(record).label))}.`
       : '',
   ];
 }
 
 function messageLines(analysis: Analysis, record: number): string[] {
-  const { class: kind, meaning, check } = analysis.log.topicOf(record);
+  const { class: kind, meaning, nextStep } = analysis.incident.ruleOf(record);
   const call = analysis.calls.of(record);
   return [
     meaning ? `${kind ? `**${CLASSES[kind]}.** ` : ''}${md(meaning)}` : '',
-    check ? `Check: ${md(check)}` : '',
+    nextStep ? `Check: ${md(nextStep)}` : '',
     call !== NO_CALL && analysis.calls.record[call] !== record
       ? `It belongs to this call: ${md(sentenceOf(analysis, call))}`
       : '',
@@ -176,13 +176,14 @@ export function hover(doc: Doc, position: Position): Hover | null {
   const id = auditIdsIn(text).find(({ from, to }) => from <= index && index <= to);
   if (id) return answer(auditIdLines(analysis, record, id.id), id.from, id.to);
   const message = messageStartOf(text);
-  if (index < message && !analysis.log.records.isJson[record]) return answer(headerLines(doc, record), 0, message - 1);
+  if (index < message && !analysis.incident.records.isJson[record])
+    return answer(headerLines(doc, record), 0, message - 1);
   const word = /\S*$/.exec(text.slice(Math.max(message, index - 100), index))?.[0].length ?? 0;
   const [from, to] = [index - word, index + (/^\S*/.exec(text.slice(index, index + 100))?.[0].length ?? 0)];
-  const kind: Kind = analysis.log.records.kind[record];
+  const kind: Kind = analysis.incident.records.kind[record];
   if (kind !== Kind.Message && kind !== Kind.Dump) return answer(timedLines(analysis, placed, index), from, to);
   return answer(
-    [...messageLines(analysis, record), ...(analysis.log.records.isJson[record] ? headerLines(doc, record) : [])],
+    [...messageLines(analysis, record), ...(analysis.incident.records.isJson[record] ? headerLines(doc, record) : [])],
     from,
     to,
   );

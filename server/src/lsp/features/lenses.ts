@@ -1,7 +1,7 @@
 import type { CodeLens, Position } from 'vscode-languageserver';
 import { stallTitle } from '../../analysis/findings/stalls';
-import { largest } from '../../analysis/lists';
-import { clip, counted, figure } from '../../analysis/words';
+import { largest } from '../../base/lists';
+import { clip, counted, figure } from '../../base/words';
 import { type Doc, SourceDoc } from '../doc';
 import { ViewDoc } from '../view-doc';
 
@@ -23,7 +23,7 @@ function sourceLenses(doc: SourceDoc): CodeLens[] {
     doc.isFlattened ||
     first === undefined ||
     doc.extentOf(first).start.character > 0 ||
-    doc.analysis.log.records.isJson[first] === 1;
+    doc.analysis.incident.records.isJson[first] === 1;
   const offered = doc.offeredAuditLogs;
   return [
     ...(isWrapped ? [lens(TOP, 'Open Clean View', 'openCleanView')] : []),
@@ -40,16 +40,16 @@ function sourceLenses(doc: SourceDoc): CodeLens[] {
 
 function viewLenses(doc: ViewDoc): CodeLens[] {
   const { selection, slice, records, spec } = doc;
-  const { log } = doc.analysis;
+  const { incident } = doc.analysis;
   if (records.length === 0) return [];
   const [first, last] = [records[0], records[records.length - 1]];
   const lines =
-    selection.parts.length > 1
+    selection.sources.length > 1
       ? ''
-      : `, lines ${[first, last].map((record) => figure(log.positionOf(record).line + 1)).join(' to ')} of ${clip(log.partOf(first).label)}`;
+      : `, lines ${[first, last].map((record) => figure(incident.positionOf(record).line + 1)).join(' to ')} of ${clip(incident.sourceOf(first).label)}`;
   const what =
     selection.slices > 1
-      ? `Slice ${slice + 1} of ${figure(selection.slices)}, from ${log.clockOf(log.records.time[first])}`
+      ? `Slice ${slice + 1} of ${figure(selection.slices)}, from ${incident.clockOf(incident.records.time[first])}`
       : counted(records.length, spec.follow ? 'latest record' : 'record');
   const next = (at: Position): CodeLens[] =>
     slice + 1 < selection.slices ? [lens(at, 'Next slice', 'nextSlice')] : [];
@@ -68,7 +68,7 @@ export function codeLenses(doc: Doc): CodeLens[] {
   return [
     // The verdict is long, so what can be clicked comes before it.
     ...(doc instanceof ViewDoc ? viewLenses(doc) : doc instanceof SourceDoc ? sourceLenses(doc) : []),
-    lens(TOP, doc.reading.verdict.text, 'showFindings'),
+    lens(TOP, doc.result.verdict.text, 'showFindings'),
     ...largest(present, MAX_STALL_LENSES, stalls.weightOf)
       .sort((a, b) => stalls.firstCall[a] - stalls.firstCall[b])
       .map((stall) => {

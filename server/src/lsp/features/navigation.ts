@@ -6,7 +6,7 @@ import { relatedCalls } from '../../analysis/calls/related';
 import { stallTitle } from '../../analysis/findings/stalls';
 import { MOMENT_HELP, momentOf } from '../../analysis/query/moment';
 import { quoted } from '../../analysis/query/syntax';
-import { capitalized, duration } from '../../analysis/words';
+import { capitalized, duration } from '../../base/words';
 import { toText } from '../../input/source';
 import type { Doc } from '../doc';
 import type { Cursor, Requests } from '../protocol';
@@ -21,14 +21,14 @@ export function cursorAt(doc: Doc, position: Position): Cursor | null {
   const record = doc.recordNear(position);
   if (record === undefined) return null;
   const { analysis } = doc;
-  const { log, calls, clients } = analysis;
+  const { incident, calls, clients } = analysis;
   const call = calls.of(record);
-  const { request, auditId } = call === NO_CALL ? detailsOfRecord(log, record) : detailsOf(analysis, call);
-  const client = call === NO_CALL ? clients.nameOf(log.records.client[record]) : clients.ofCall(call);
+  const { request, auditId } = call === NO_CALL ? detailsOfRecord(incident, record) : detailsOf(analysis, call);
+  const client = call === NO_CALL ? clients.nameOf(incident.records.client[record]) : clients.ofCall(call);
   const term = (key: string, value = ''): string | undefined => (value ? `${key}:${quoted(value)}` : undefined);
   return {
     record: call === NO_CALL ? record : calls.record[call],
-    time: log.records.time[record],
+    time: incident.records.time[record],
     isCall: call !== NO_CALL,
     client: term('client', client),
     object: term('object', request && toText(request.path)),
@@ -46,7 +46,7 @@ export function related(doc: Doc, position: Position): Requests['related'][1] {
     relation:
       relation === 'Same stall' && stall !== undefined ? `${relation} (${stallTitle(analysis, stall)})` : relation,
     label: sentenceOf(analysis, other),
-    when: analysis.log.clockOf(calls.start[other], true),
+    when: analysis.incident.clockOf(calls.start[other], true),
   }));
 }
 
@@ -69,7 +69,7 @@ export function adjacentStall(doc: Doc, position: Position, direction: 1 | -1): 
 export function recordAtTime(doc: Doc, text: string): number | { problem: string } {
   const wanted = momentOf(text.trim(), doc.analysis.span);
   if (wanted === undefined) return { problem: `${capitalized(MOMENT_HELP)}.` };
-  const { time } = doc.analysis.log.records;
+  const { time } = doc.analysis.incident.records;
   const distanceOf = (record: number): number => (time[record] >= wanted ? time[record] - wanted : 1e15 - time[record]);
   let best = -1;
   for (const record of doc instanceof ViewDoc ? doc.selection.records : doc.recordsIn())
@@ -78,7 +78,7 @@ export function recordAtTime(doc: Doc, text: string): number | { problem: string
 }
 
 export function timeSpanned(doc: Doc, range: Range): string | null {
-  const { time } = doc.analysis.log.records;
+  const { time } = doc.analysis.incident.records;
   // A selection of whole lines ends at the start of the next.
   const end =
     range.end.character === 0 && range.end.line > range.start.line

@@ -1,12 +1,12 @@
 import { type DocumentSymbol, SymbolKind } from 'vscode-languageserver';
-import { stallTitle } from '../../analysis/findings/stalls';
 import { quoteOf } from '../../analysis/findings/messages';
-import { titleOf } from '../../analysis/knowledge/topics';
-import { groupBy, largest } from '../../analysis/lists';
+import { stallTitle } from '../../analysis/findings/stalls';
 import type { Run, RunPhase } from '../../analysis/runs/run';
 import { bootOf, endingOf, nameOfRun } from '../../analysis/runs/summary';
-import { counted, duration, figure, seconds } from '../../analysis/words';
-import { Kind } from '../../klog/records';
+import { groupBy, largest } from '../../base/lists';
+import { counted, duration, figure, seconds } from '../../base/words';
+import { titleOf } from '../../components/rules';
+import { Kind } from '../../records/records';
 import { comparePositions, type Doc } from '../doc';
 
 const MAX_STALLS = 1000;
@@ -18,10 +18,10 @@ export function phasesIn(
   doc: Doc,
   records: readonly number[],
 ): Map<RunPhase, { run: Run; first: number; last: number }> {
-  const { runs, log } = doc.analysis;
+  const { runs, incident } = doc.analysis;
   const found = new Map<RunPhase, { run: Run; first: number; last: number }>();
   for (const record of records) {
-    const run = log.records.kind[record] === Kind.Audit ? undefined : runs.of(record);
+    const run = incident.records.kind[record] === Kind.Audit ? undefined : runs.of(record);
     const phase = run?.phaseAt(record);
     const known = phase && found.get(phase);
     if (known) known.last = record;
@@ -51,10 +51,10 @@ function symbol(
 
 /** Services of one namespace, or API groups, that arrive in a burst share a node. */
 function arrivalSymbols(doc: Doc, run: Run, records: number[]): DocumentSymbol[] {
-  const { log } = doc.analysis;
-  const { time } = log.records;
-  const isService = (record: number): boolean => log.topicOf(record).effect === 'service';
-  const groupOf = (record: number): string => (isService(record) ? log.subjectOf(record).split('/')[0] : '');
+  const { incident } = doc.analysis;
+  const { time } = incident.records;
+  const isService = (record: number): boolean => incident.ruleOf(record).effect === 'service';
+  const groupOf = (record: number): string => (isService(record) ? incident.subjectOf(record).split('/')[0] : '');
   const since = (record: number): string => `+${seconds(time[record] - run.start)}`;
   let burst = 0;
   const bursts = groupBy(records.entries(), ([i, record]) =>
@@ -66,7 +66,7 @@ function arrivalSymbols(doc: Doc, run: Run, records: number[]): DocumentSymbol[]
     const [[, first]] = entries;
     const kind = isService(first) ? SymbolKind.Interface : SymbolKind.Package;
     const leaves = entries.map(([, record]) =>
-      symbol(doc, kind, `${isService(record) ? 'Service' : 'API group'} ${log.subjectOf(record)}`, since(record), [
+      symbol(doc, kind, `${isService(record) ? 'Service' : 'API group'} ${incident.subjectOf(record)}`, since(record), [
         record,
       ]),
     );
@@ -80,7 +80,7 @@ function arrivalSymbols(doc: Doc, run: Run, records: number[]): DocumentSymbol[]
 /** By the phase that they fall in. Those of an audit log have none. */
 function stallSymbols(doc: Doc): Map<RunPhase | undefined, DocumentSymbol[]> {
   const { analysis } = doc;
-  const { calls, runs, log, stalls } = analysis;
+  const { calls, runs, incident, stalls } = analysis;
   const ownOf = (call: number): number[] =>
     calls
       .recordsOf(call)
@@ -96,12 +96,13 @@ function stallSymbols(doc: Doc): Map<RunPhase | undefined, DocumentSymbol[]> {
   const cut = present.length > MAX_STALLS ? `, one of the worst ${figure(MAX_STALLS)}` : '';
   for (const stall of largest(present, MAX_STALLS, stalls.weightOf).sort((a, b) => a - b)) {
     const records = telling(stall).flatMap(ownOf);
-    const phase = log.records.kind[records[0]] === Kind.Audit ? undefined : runs.of(records[0])?.phaseAt(records[0]);
+    const phase =
+      incident.records.kind[records[0]] === Kind.Audit ? undefined : runs.of(records[0])?.phaseAt(records[0]);
     const own = symbol(
       doc,
       SymbolKind.Event,
       stallTitle(analysis, stall),
-      log.clockOf(stalls.start[stall]) + cut,
+      incident.clockOf(stalls.start[stall]) + cut,
       records,
     );
     if (!symbols.get(phase)?.push(own)) symbols.set(phase, [own]);
@@ -110,21 +111,23 @@ function stallSymbols(doc: Doc): Map<RunPhase | undefined, DocumentSymbol[]> {
 }
 
 export function outline(doc: Doc): DocumentSymbol[] {
-  const { log } = doc.analysis;
+  const { incident } = doc.analysis;
   const stalls = stallSymbols(doc);
   const runs = groupBy(phasesIn(doc, doc.recordsIn()), ([, { run }]) => run).map((phases) => {
     const [[, { run }]] = phases;
     const children = phases.map(([phase, { first, last }]) => {
       const isHere = (record: number): boolean => record >= phase.first && record <= phase.last && doc.has(record);
-      const since = (record: number): string => `+${duration(log.records.time[record] - run.start)}`;
+      const since = (record: number): string => `+${duration(incident.records.time[record] - run.start)}`;
       const milestones = phase.milestones
         .filter(isHere)
         .map((record) =>
-          symbol(doc, SymbolKind.Key, titleOf(log.topicOf(record), log.subjectOf(record)), since(record), [record]),
+          symbol(doc, SymbolKind.Key, titleOf(incident.ruleOf(record), incident.subjectOf(record)), since(record), [
+            record,
+          ]),
         );
       const death = [run.crash]
         .filter(isHere)
-        .map((record) => symbol(doc, SymbolKind.Null, `Died: ${quoteOf(log, record)}`, since(record), [record]));
+        .map((record) => symbol(doc, SymbolKind.Null, `Died: ${quoteOf(incident, record)}`, since(record), [record]));
       const arrivals = arrivalSymbols(doc, run, run.arrivals.filter(isHere).slice(0, MAX_ARRIVALS));
       return symbol(
         doc,
@@ -135,8 +138,15 @@ export function outline(doc: Doc): DocumentSymbol[] {
         [...milestones, ...arrivals, ...(stalls.get(phase) ?? []), ...death],
       );
     });
-    const name = [nameOfRun(log, run), bootOf(run)].filter(Boolean).join(', ');
-    return symbol(doc, SymbolKind.Module, name, `from ${log.clockOf(run.start)}, ${endingOf(log, run)}`, [], children);
+    const name = [nameOfRun(incident, run), bootOf(run)].filter(Boolean).join(', ');
+    return symbol(
+      doc,
+      SymbolKind.Module,
+      name,
+      `from ${incident.clockOf(run.start)}, ${endingOf(incident, run)}`,
+      [],
+      children,
+    );
   });
   return [...runs, ...(stalls.get(undefined) ?? [])];
 }

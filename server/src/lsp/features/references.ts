@@ -1,9 +1,9 @@
-import { type DocumentHighlight, type Location, type Position } from 'vscode-languageserver';
+import type { DocumentHighlight, Location, Position } from 'vscode-languageserver';
 import { usesOf } from '../../analysis/calls/related';
-import { Log } from '../../analysis/log/log';
+import { Incident } from '../../incident/incident';
 import type { Bytes } from '../../input/source';
-import { auditIdsIn } from '../../klog/audit-id';
-import { Kind } from '../../klog/records';
+import { auditIdsIn } from '../../records/audit-id';
+import { Kind } from '../../records/records';
 import { type Doc, placeAt, SourceDoc } from '../doc';
 import type { Input } from '../inputs';
 import { normalized } from '../library';
@@ -38,25 +38,25 @@ async function usesAround(
   const { library } = workspace;
   const uses: Use[] = [];
   const collect = async (home: Doc): Promise<void> => {
-    const { log } = home.analysis;
-    for (const { record, from, to } of usesOf(log, id)) {
+    const { incident } = home.analysis;
+    for (const { record, from, to } of usesOf(incident, id)) {
       uses.push({
         location: await workspace.locate(home, record, from, to),
-        kind: log.records.kind[record],
+        kind: incident.records.kind[record],
         isOfCursor: home === doc && record === cursor,
       });
     }
   };
   await collect(doc);
-  const searched = new Set(doc.reading.inputs.map(({ uri }) => normalized(uri)));
-  const others: Input[] = [...library.buffers.values(), ...(await neighboursOf(library, doc.reading.inputs[0].uri))];
+  const searched = new Set(doc.result.inputs.map(({ uri }) => normalized(uri)));
+  const others: Input[] = [...library.buffers.values(), ...(await neighboursOf(library, doc.result.inputs[0].uri))];
   for (const input of others) {
     if (uses.some(isEnough)) break;
     if (searched.has(normalized(input.uri))) continue;
     searched.add(normalized(input.uri));
     const part = await library.holding([input], signal, () => input.part()).catch(() => undefined);
     signal.throwIfAborted();
-    if (part && usesOf(new Log([part]), id).length > 0)
+    if (part && usesOf(new Incident([part]), id).length > 0)
       await collect(new SourceDoc(await library.read([input], signal), input));
   }
   return uses;
@@ -79,7 +79,7 @@ export function original(doc: Doc, position: Position): Location | null {
   const record = doc.recordNear(position);
   if (record === undefined || !(doc instanceof ViewDoc)) return null;
   const index = placeAt(doc, position)?.index ?? 0;
-  const source = new SourceDoc(doc.reading, doc.reading.inputOf(record));
+  const source = new SourceDoc(doc.result, doc.result.inputOf(record));
   return { uri: source.uri, range: source.place(record).rangeOf(index, index) };
 }
 
@@ -90,7 +90,7 @@ export async function definition(
   signal: AbortSignal,
 ): Promise<Location | null> {
   const found = idAt(doc, position);
-  if (!found) return doc.reading.inputs.some((input) => workspace.needsSlices(input)) ? null : original(doc, position);
+  if (!found) return doc.result.inputs.some((input) => workspace.needsSlices(input)) ? null : original(doc, position);
   const isBest = ({ kind, isOfCursor }: Use): boolean => kind === Kind.Audit && !isOfCursor;
   const uses = await usesAround(workspace, doc, found.id, found.record, signal, isBest);
   const rankOf = ({ kind, isOfCursor }: Use): number => (isOfCursor ? DEFINING.length : DEFINING.indexOf(kind));
@@ -103,6 +103,6 @@ export async function definition(
 
 export function highlights(doc: Doc, position: Position): DocumentHighlight[] {
   const found = idAt(doc, position);
-  const uses = found ? usesOf(doc.analysis.log, found.id).filter(({ record }) => doc.has(record)) : [];
+  const uses = found ? usesOf(doc.analysis.incident, found.id).filter(({ record }) => doc.has(record)) : [];
   return uses.map(({ record, from, to }) => ({ range: doc.place(record).rangeOf(from, to) }));
 }

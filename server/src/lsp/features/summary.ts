@@ -1,28 +1,28 @@
 // What the status item, the findings tree and the timeline show.
 import { NO_CALL } from '../../analysis/calls/calls';
 import { sentenceOf, stepsOf, traceIn } from '../../analysis/calls/details';
-import { CAUSE_NAMES } from '../../analysis/knowledge/terms';
-import { clip, duration, listed } from '../../analysis/words';
+import { clip, duration, listed } from '../../base/words';
+import { CAUSE_NAMES } from '../../components/terms';
 import { toText } from '../../input/source';
-import { Kind } from '../../klog/records';
+import { Kind } from '../../records/records';
 import type { Doc } from '../doc';
 import type { Summary, Waterfall } from '../protocol';
 import { ViewDoc } from '../view-doc';
 import { problemsOf, underlineOf } from './diagnostics';
 
 export function summaryOf(doc: Doc, isListedElsewhere: (record: number) => boolean): Summary {
-  const { verdict, analysis } = doc.reading;
+  const { verdict, analysis } = doc.result;
   return {
-    name: listed(analysis.log.parts.map(({ label }) => clip(label))),
+    name: listed(analysis.incident.sources.map(({ label }) => clip(label))),
     verdict: verdict.text,
     severity: verdict.severity,
-    findings: verdict.findings.map(({ code, severity, record, message, detail, check, leads, count }) => ({
+    findings: verdict.findings.map(({ code, severity, record, message, detail, nextStep, leads, count }) => ({
       code,
       severity,
       record,
       message,
       detail,
-      check,
+      check: nextStep,
       hasLeads: leads !== undefined && count > 1,
     })),
     marks: (doc instanceof ViewDoc ? problemsOf(doc).kept : [])
@@ -35,19 +35,19 @@ export function summaryOf(doc: Doc, isListedElsewhere: (record: number) => boole
 
 /** Up to 1.25 a call has several blocks, and the steps of all are laid on its time. */
 export function waterfallOf({ analysis }: Doc, record: number): Waterfall | null {
-  const { calls, log } = analysis;
+  const { calls, incident } = analysis;
   const call = calls.of(record);
   if (call === NO_CALL) return null;
-  const blocks = calls.recordsOf(call).filter((own) => log.records.kind[own] === Kind.Trace);
+  const blocks = calls.recordsOf(call).filter((own) => incident.records.kind[own] === Kind.Trace);
   const steps = blocks.flatMap((block, i) => {
-    const trace = traceIn(log.textOf(block).text);
-    const offsetMs = log.records.time[block] - trace.totalMs - calls.start[call];
+    const trace = traceIn(incident.textOf(block).text);
+    const offsetMs = incident.records.time[block] - trace.totalMs - calls.start[call];
     const head = {
       name: clip(toText(trace.name)),
       depth: -1,
       startMs: 0,
       ms: trace.totalMs,
-      cause: log.evidence.cause[log.evidence.rowOf(block)],
+      cause: incident.evidence.cause[incident.evidence.rowOf(block)],
       spentOn: '',
     };
     return [...(i > 0 ? [head] : []), ...stepsOf(trace)].map(({ name, depth, startMs, ms, cause, spentOn }) => ({

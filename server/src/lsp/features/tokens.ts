@@ -2,10 +2,10 @@
 import { type Range, type SemanticTokens, SemanticTokensBuilder } from 'vscode-languageserver';
 import { NO_CALL } from '../../analysis/calls/calls';
 import { traceIn } from '../../analysis/calls/details';
-import { SLOW_MS } from '../../analysis/log/marker';
+import { SLOW_MS } from '../../incident/classify/record-classifier';
 import type { Bytes } from '../../input/source';
-import { messageStartOf } from '../../klog/header';
-import { Kind, Severity } from '../../klog/records';
+import { messageStartOf } from '../../records/klog/header';
+import { Kind, Severity } from '../../records/records';
 import { comparePositions, type Doc } from '../doc';
 
 export const TOKEN_TYPES = ['klogNoise', 'klogSlow', 'klogFailure'];
@@ -44,7 +44,7 @@ function slowDurations(text: Bytes, kind: Kind): Stretch[] {
 
 function tokensOf(doc: Doc, record: number): { range: Range; token: Token }[] {
   const { analysis } = doc;
-  const { kind, severity, isJson } = analysis.log.records;
+  const { kind, severity, isJson } = analysis.incident.records;
   const call = kind[record] === Kind.Message ? NO_CALL : analysis.calls.of(record);
   const isSlow =
     call !== NO_CALL && analysis.calls.isSlow(call) && analysis.calls.ms[call] >= analysis.targetMsOf(call);

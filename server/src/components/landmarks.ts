@@ -1,0 +1,267 @@
+// The messages that show how far a process has come. A row with a title is a milestone in the outline.
+import { type Component, type MessageRule, Phase } from './terms';
+
+const COMMON = { [Phase.Start]: 'Process start', [Phase.Running]: 'Running', [Phase.Shutdown]: 'Shutdown' };
+
+/** A landmark moves a run only to a phase that its component has. */
+export const PHASE_NAMES: Record<Component, Partial<Record<Phase, string>>> = {
+  'kube-apiserver': {
+    ...COMMON,
+    [Phase.Admission]: 'Admission and storage',
+    [Phase.Apis]: 'API installation',
+    [Phase.Listening]: 'Listening',
+    [Phase.CacheSync]: 'Controllers and cache sync',
+    [Phase.Bootstrap]: 'Bootstrap objects',
+  },
+  'kube-controller-manager': {
+    ...COMMON,
+    [Phase.Listening]: 'Listening',
+    [Phase.Election]: 'Leader election',
+    [Phase.Controllers]: 'Starting controllers',
+  },
+  'kube-scheduler': {
+    ...COMMON,
+    [Phase.Listening]: 'Listening',
+    [Phase.CacheSync]: 'Cache sync',
+    [Phase.Election]: 'Leader election',
+  },
+  kubelet: { ...COMMON, [Phase.Registration]: 'Node registration' },
+  unknown: { ...COMMON, [Phase.Election]: 'Leader election' },
+};
+
+const VERSION = /\b(v\d+\.\d+[\w.+-]*)/;
+const CACHE = /controller="([^"]+)"|sync(?:ed)? for ([^"\n]+)/;
+export const LEASE = /(?:lease|lock)[ =]+"?([\w.-]+\/[\w.:-]*\w)|namespaces\/([\w.-]+\/leases\/[\w.:-]+)/;
+const apiserver = 'kube-apiserver';
+
+export const LANDMARKS: MessageRule[] = [
+  { texts: ['FLAG: --'], mustMatch: /^FLAG: --v="(?:[2-9]|\d\d)/, effect: 'verbose', example: 'FLAG: --v="2"' },
+  { texts: ['FLAG: --'], effect: 'flag', example: 'FLAG: --v="1"' },
+  {
+    texts: ['Starting watch', 'WatchList initial events sent'],
+    effect: 'namesRequest',
+    example: '"Starting watch" path="/api/v1/pods" audit-ID="a1"',
+  },
+  { texts: ['Caches populated'], effect: 'verbose', example: '"Caches populated" type="*v1.Pod"' },
+  {
+    texts: ['external host was not specified'],
+    effect: 'starts',
+    component: apiserver,
+    example: 'external host was not specified, using 10.0.0.1',
+  },
+  { texts: ['Version: v'], subject: VERSION, title: 'Version %s', effect: 'version', example: 'Version: v1.28.13' },
+  {
+    texts: ['Starting" version='],
+    subject: VERSION,
+    title: 'Version %s',
+    effect: 'version',
+    component: 'kube-controller-manager',
+    example: '"Starting" version="v1.29.4"',
+  },
+  {
+    texts: ['Starting Kubernetes Scheduler'],
+    subject: VERSION,
+    title: 'Version %s',
+    effect: 'version',
+    component: 'kube-scheduler',
+    example: '"Starting Kubernetes Scheduler" version="v1.29.4"',
+  },
+  {
+    texts: ['Kubelet version'],
+    subject: VERSION,
+    title: 'Version %s',
+    effect: 'version',
+    component: 'kubelet',
+    example: '"Kubelet version" kubeletVersion="v1.30.1"',
+  },
+
+  {
+    texts: ['Waiting for caches to sync'],
+    mustMatch: /node_authorizer/,
+    subject: CACHE,
+    effect: 'cacheWait',
+    component: apiserver,
+    opens: Phase.Admission,
+    example: 'Waiting for caches to sync for node_authorizer',
+  },
+  {
+    texts: ['Waiting for caches to sync'],
+    subject: CACHE,
+    effect: 'cacheWait',
+    example: '"Waiting for caches to sync" controller="configmaps"',
+  },
+  {
+    texts: ['Caches are synced'],
+    subject: CACHE,
+    effect: 'cacheSynced',
+    example: 'Caches are synced for autoregister controller',
+  },
+  {
+    texts: ['Loaded '],
+    mustMatch: /^Loaded \d+ \w+ admission/,
+    subject: /(\d+ \w+) admission/,
+    title: '%s admission plugins',
+    component: apiserver,
+    opens: Phase.Admission,
+    example: 'Loaded 12 mutating admission controller(s) successfully',
+  },
+  { texts: ['Using reconciler: '], component: apiserver, opens: Phase.Admission, example: 'Using reconciler: lease' },
+  {
+    texts: ['Skipping API '],
+    component: apiserver,
+    opens: Phase.Apis,
+    class: 'noise',
+    meaning: 'This API version is switched off. Every start prints dozens of these.',
+    example: 'Skipping API batch/v1beta1 because it has no resources.',
+  },
+  {
+    texts: ['API group "'],
+    component: apiserver,
+    opens: Phase.Apis,
+    example: 'API group "resource.k8s.io" is not enabled, skipping.',
+  },
+  {
+    texts: ['Adding GroupVersion '],
+    subject: /Version (\S*) /,
+    effect: 'apiGroup',
+    component: apiserver,
+    opens: Phase.Apis,
+    example: 'Adding GroupVersion cilium.io v2 to ResourceManager',
+  },
+  {
+    texts: ['Starting controller" name="serving-cert', 'Starting serving-cert'],
+    opens: Phase.Listening,
+    example: '"Starting controller" name="serving-cert::a.crt::a.key"',
+  },
+  {
+    texts: ['Serving securely on '],
+    subject: / on (\S+)/,
+    title: 'Serving securely on %s',
+    effect: 'serves',
+    opens: Phase.Listening,
+    then: Phase.CacheSync,
+    meaning: 'The port is open. That is not readiness: caches and bootstrap objects come next.',
+    example: 'Serving securely on [::]:6443',
+  },
+  {
+    texts: ['Running API Priority and Fairness config worker'],
+    title: 'Priority and fairness running',
+    component: apiserver,
+    example: 'Running API Priority and Fairness config worker',
+  },
+  {
+    texts: ['initial CRD sync complete'],
+    title: 'CRDs synced',
+    component: apiserver,
+    example: 'initial CRD sync complete...',
+  },
+  {
+    texts: ['created PriorityClass '],
+    subject: /Class (\S+)/,
+    title: 'Created %s',
+    effect: 'firstBoot',
+    component: apiserver,
+    opens: Phase.Bootstrap,
+    meaning: 'etcd was empty: this is the first boot of the cluster.',
+    example: 'created PriorityClass system-node-critical with value 2000001000',
+  },
+  {
+    texts: ['all system priority classes are created'],
+    title: 'Priority classes in place',
+    effect: 'bootstrapped',
+    component: apiserver,
+    opens: Phase.Bootstrap,
+    then: Phase.Running,
+    example: 'all system priority classes are created successfully or already exist.',
+  },
+  {
+    texts: ['allocated clusterIPs'],
+    mustMatch: /"default\/kubernetes"/,
+    title: 'Service default/kubernetes',
+    effect: 'firstBoot',
+    component: apiserver,
+    opens: Phase.Bootstrap,
+    then: Phase.Running,
+    example: '"allocated clusterIPs" service="default/kubernetes" clusterIPs={"IPv4":"10.96.0.1"}',
+  },
+  {
+    texts: ['allocated clusterIPs'],
+    subject: /service="?([^"\s]+)/,
+    effect: 'service',
+    component: apiserver,
+    example: '"allocated clusterIPs" service="shop/cart" clusterIPs={"IPv4":"10.96.0.7"}',
+  },
+  {
+    texts: ['Resetting endpoints for master service'],
+    component: apiserver,
+    class: 'noise',
+    meaning: 'The set of apiserver addresses changed.',
+    nextStep: 'Only if it keeps recurring: peers that come and go, and their advertise addresses.',
+    example: 'Resetting endpoints for master service "kubernetes" to [10.0.0.1]',
+  },
+
+  {
+    texts: ['attempting to acquire leader lease', 'Attempting to acquire leader lease'],
+    subject: LEASE,
+    title: 'Waiting for lease %s',
+    opens: Phase.Election,
+    meaning: 'A standby replica stays here until the leader goes. That is normal.',
+    example: 'attempting to acquire leader lease kube-system/kube-scheduler...',
+  },
+  {
+    texts: ['successfully acquired lease', 'Successfully acquired lease'],
+    subject: LEASE,
+    title: 'Became leader of %s',
+    opens: Phase.Election,
+    then: Phase.Running,
+    example: '"Successfully acquired lease" lock="kube-system/kube-scheduler"',
+  },
+  {
+    texts: ['Started controller', 'Started "'],
+    component: 'kube-controller-manager',
+    opens: Phase.Controllers,
+    then: Phase.Running,
+    example: '"Started controller" controller="namespace-controller"',
+  },
+  {
+    texts: ['Attempting to register node'],
+    component: 'kubelet',
+    opens: Phase.Registration,
+    example: '"Attempting to register node" node="n1"',
+  },
+  {
+    texts: ['Successfully registered node'],
+    title: 'Node registered',
+    component: 'kubelet',
+    opens: Phase.Registration,
+    then: Phase.Running,
+    example: '"Successfully registered node" node="n1"',
+  },
+
+  {
+    texts: ['Shutting down kubernetes service endpoint reconciler'],
+    title: 'Shutdown begins',
+    component: apiserver,
+    opens: Phase.Shutdown,
+    example: 'Shutting down kubernetes service endpoint reconciler',
+  },
+  {
+    texts: ['[graceful-termination] shutdown event'],
+    subject: /name="(\w+)/,
+    title: '%s',
+    opens: Phase.Shutdown,
+    example: '"[graceful-termination] shutdown event" name="ShutdownInitiated"',
+  },
+  {
+    texts: ['Stopped listening on '],
+    title: 'Stopped listening',
+    opens: Phase.Shutdown,
+    example: 'Stopped listening on [::]:6443',
+  },
+  {
+    texts: ['Requested to terminate, exiting', '[graceful-termination] apiserver is exiting'],
+    title: 'Exiting',
+    opens: Phase.Shutdown,
+    example: '"Requested to terminate, exiting"',
+  },
+];

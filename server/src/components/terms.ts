@@ -1,0 +1,93 @@
+// The words in which the tables of this folder are written.
+
+export enum Cause {
+  Unknown,
+  Etcd,
+  Webhook,
+  Response,
+  Apiserver,
+}
+
+export const CAUSE_NAMES = ['unknown', 'etcd', 'webhook', 'response', 'apiserver'] as const;
+
+/** Why a call failed. Where its records disagree, the later one here says more and wins. */
+export enum Failure {
+  None,
+  ServerError,
+  GaveUp,
+  Error,
+  Timeout,
+  Etcd,
+  Panic,
+  Webhook,
+}
+
+/** In the order in which any run passes through them. */
+export enum Phase {
+  Start,
+  Admission,
+  Apis,
+  Listening,
+  CacheSync,
+  Election,
+  Controllers,
+  Bootstrap,
+  Registration,
+  Running,
+  Shutdown,
+}
+
+export type Component = 'kube-apiserver' | 'kube-controller-manager' | 'kube-scheduler' | 'kubelet' | 'unknown';
+
+export type MessageClass = 'noise' | 'transient' | 'degraded' | 'failed' | 'fatal';
+
+export type Level = 'error' | 'warning' | 'info';
+
+/** What the analysis does with a message, beyond counting it. */
+export type Effect =
+  | 'flag'
+  | 'starts'
+  | 'version'
+  | 'verbose'
+  | 'serves'
+  | 'firstBoot'
+  | 'bootstrapped'
+  | 'service'
+  | 'apiGroup'
+  | 'cacheWait'
+  | 'cacheSynced'
+  | 'leaseFailed'
+  | 'leaseLost'
+  | 'electionLost'
+  | 'failedOpen'
+  | 'failedClosed'
+  | 'unauthenticated'
+  | 'namesRequest'
+  | 'repeats';
+
+/** One kind of message. */
+export interface MessageRule {
+  /** Any one of these starts the message. In a warning or error it may stand anywhere. */
+  texts: string[];
+  /** Must match too. Among rows that share a text, the first that fits wins. */
+  mustMatch?: RegExp;
+  /** Its first or second group names what the message is about. */
+  subject?: RegExp;
+  /** A few words for the outline or a finding. `%s` is the subject. */
+  title?: string;
+  class?: MessageClass;
+  meaning?: string;
+  nextStep?: string;
+  /** Where the class alone would mislead. */
+  level?: Level;
+  effect?: Effect;
+  /** The message is one of those that a failed call leaves. */
+  failure?: Failure;
+  /** Only this component prints it. */
+  component?: Component;
+  opens?: Phase;
+  /** The phase that follows this message. */
+  then?: Phase;
+  /** A message that this row must win. */
+  example: string;
+}

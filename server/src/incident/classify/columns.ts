@@ -1,0 +1,69 @@
+// What is noted about each record while its text is at hand. All later analysis runs on these columns.
+import { firstWhere } from '../../base/search';
+import { Records } from '../../records/records';
+import { FIRST_CAPACITY, Table } from '../../records/table';
+
+export class ClassifiedRecords extends Records {
+  /** An index into `TOPICS`. */
+  rule = new Uint16Array(FIRST_CAPACITY);
+  /** What the topic is about; for a 429, the priority level. */
+  subject = new Uint16Array(FIRST_CAPACITY);
+  /** The user agent, a tab, and the address. */
+  client = new Uint16Array(FIRST_CAPACITY);
+  /** Of an access line or a request's last audit event. */
+  status = new Uint16Array(FIRST_CAPACITY);
+  /** The hash of its audit-id, or 0. A hit is confirmed in the text. */
+  auditHash = new Int32Array(FIRST_CAPACITY);
+}
+
+/** A call's main record is the one with the lowest role. */
+export enum Role {
+  Handler,
+  /** A trace that belongs to no request, such as the server's own heartbeat. */
+  Work,
+  /** A storage or webhook block that stands beside its handler's. */
+  Block,
+  Access,
+  Audit,
+  /** An error line that a failed request left. */
+  Echo,
+  WebhookFailure,
+}
+
+export enum Flag {
+  Stream = 1,
+  List = 2,
+  /** A handler with no step of its own, as one that was abandoned has. */
+  Stepless = 4,
+  Write = 8,
+}
+
+/** One row for each record that tells of a slow or failed call. */
+export class Evidence extends Table {
+  record = new Uint32Array(FIRST_CAPACITY);
+  role = new Uint8Array(FIRST_CAPACITY);
+  flags = new Uint8Array(FIRST_CAPACITY);
+  failure = new Uint8Array(FIRST_CAPACITY);
+  /** How long it took. It ended at its record's time. */
+  ms = new Float64Array(FIRST_CAPACITY);
+  cause = new Uint8Array(FIRST_CAPACITY);
+  causeMs = new Float32Array(FIRST_CAPACITY);
+  webhook = new Uint16Array(FIRST_CAPACITY);
+  /** The leader-election lease that it read or wrote. */
+  lease = new Uint16Array(FIRST_CAPACITY);
+  /** The hash of its path. */
+  object = new Int32Array(FIRST_CAPACITY);
+  /** A hash that a resource shares with its kind, by which blocks with no id are paired. */
+  family = new Int32Array(FIRST_CAPACITY);
+
+  /** The first row at or after the record. */
+  rowFrom(record: number): number {
+    return firstWhere(this.length, (row) => this.record[row] >= record);
+  }
+
+  /** -1 if the record has none. */
+  rowOf(record: number): number {
+    const row = this.rowFrom(record);
+    return row < this.length && this.record[row] === record ? row : -1;
+  }
+}

@@ -1,0 +1,54 @@
+import { type Bytes, toBytes, toText } from '../../input/source';
+import { parseStamp } from '../clock';
+import { durationOf } from '../duration';
+import { describeRequest, type Request } from '../request';
+
+export interface AuditEvent {
+  id: Bytes;
+  /** The last event of its request, which has the status and the latency. */
+  isFinal: boolean;
+  request: Request;
+  user: Bytes;
+  status: number;
+  message: Bytes;
+  latencyMs: number;
+  /** The `apiserver.latency.k8s.io/*` annotations, by the part after the slash. */
+  layers: Map<string, number>;
+}
+
+const LATENCY = 'apiserver.latency.k8s.io/';
+
+function member(value: unknown, key: string | number): unknown {
+  return typeof value === 'object' && value !== null ? (value as Record<string, unknown>)[key] : undefined;
+}
+
+export function auditTimeOf(json: Bytes): number {
+  return parseStamp(/"stageTimestamp": ?"([^"]{1,40})"/.exec(json)?.[1] ?? '');
+}
+
+/** Undefined for an event that was cut short. */
+export function readAuditEvent(json: Bytes): AuditEvent | undefined {
+  let event: unknown;
+  try {
+    event = JSON.parse(toText(json.slice(0, json.lastIndexOf('}') + 1)));
+  } catch {
+    return undefined;
+  }
+  const text = (...path: (string | number)[]): Bytes => {
+    const value = path.reduce(member, event);
+    return typeof value === 'string' ? toBytes(value) : '';
+  };
+  const layers = Object.keys(member(event, 'annotations') ?? {})
+    .filter((key) => key.startsWith(LATENCY))
+    .map((key): [string, number] => [key.slice(LATENCY.length), durationOf(text('annotations', key)) || 0]);
+  return {
+    id: text('auditID'),
+    isFinal: ['ResponseComplete', 'Panic'].includes(text('stage')),
+    request: describeRequest(text('verb'), text('requestURI'), text('userAgent'), text('sourceIPs', 0)),
+    user: text('user', 'username'),
+    status: Number(member(member(event, 'responseStatus'), 'code')) || 0,
+    message: text('responseStatus', 'message'),
+    latencyMs: parseStamp(text('stageTimestamp')) - parseStamp(text('requestReceivedTimestamp')) || 0,
+    layers: new Map(layers),
+  };
+}

@@ -1,0 +1,117 @@
+import { firstWhere } from '../base/search';
+import { Escape, unescape, unescapeAll } from '../input/escapes';
+import { type Mapped, Raw, Rewritten } from '../input/mapped';
+import { Positions } from '../input/positions';
+import type { Source } from '../input/source';
+import { Clock } from './clock';
+import { restored } from './klog/flattened';
+import { rewriteJsonRecord } from './klog/json';
+import { Names } from './names';
+import { Kind, Pieces, type Records } from './records';
+import { Skipped } from './skipped';
+
+const MAX_PROCESSES = 5000;
+
+/** The compact index of one source: where its records are. Their text stays in the source. */
+export class RecordIndex<R extends Records = Records> {
+  readonly pieces = new Pieces();
+  readonly sites = new Names();
+  /** `pid`, a tab, and the name of the stream. */
+  readonly processes = new Names(MAX_PROCESSES);
+  readonly skipped = new Skipped();
+  readonly positions: Positions;
+  readonly clock: Clock;
+  private piecesByOffset: Uint32Array = new Uint32Array();
+
+  constructor(
+    readonly source: Source,
+    readonly records: R,
+  ) {
+    this.positions = new Positions(source);
+    this.clock = new Clock(records);
+  }
+
+  /** The record as its process wrote it, with the map back to the source. Every feature reads records through this. */
+  textOf(record: number): Mapped {
+    const { pieces, records } = this;
+    const joined = new Rewritten();
+    let previous: Mapped | undefined;
+    for (const piece of this.piecesOf(record)) {
+      const raw = new Raw(
+        this.source.read(pieces.from[piece], pieces.from[piece] + pieces.size[piece]),
+        pieces.from[piece],
+      );
+      let part = unescapeAll(raw, pieces.escapes[piece]);
+      if (part.text.includes('\r')) part = unescape(part, 0, part.text.length, Escape.LineEnd);
+      if (previous && pieces.joint[piece]) {
+        joined.put(String.fromCharCode(pieces.joint[piece]), previous, previous.text.length, previous.text.length);
+      }
+      joined.copy(part, 0, part.text.length);
+      previous = part;
+    }
+    if (records.isJson[record]) return rewriteJsonRecord(joined, 0, joined.text.length)?.mapped ?? joined;
+    return records.kind[record] === Kind.Audit ? joined : restored(joined);
+  }
+
+  piecesOf(record: number): number[] {
+    const all = [this.records.firstPiece[record]];
+    for (let piece; (piece = this.pieces.next[all[all.length - 1]]) > 0;) all.push(piece);
+    return all;
+  }
+
+  sizeOf(record: number): number {
+    const { size, next } = this.pieces;
+    let piece = this.records.firstPiece[record];
+    let total = size[piece];
+    while ((piece = next[piece]) > 0) total += size[piece];
+    return total;
+  }
+
+  isEscaped(record: number): boolean {
+    return this.pieces.escapes[this.records.firstPiece[record]] !== 0;
+  }
+
+  startOf(record: number): number {
+    return this.pieces.from[this.records.firstPiece[record]];
+  }
+
+  /** From the record's first byte in the source to its last, whatever lies between. */
+  extentOf(record: number): [from: number, to: number] {
+    const { from, size } = this.pieces;
+    let [first, last] = [Infinity, 0];
+    for (const piece of this.piecesOf(record))
+      [first, last] = [Math.min(first, from[piece]), Math.max(last, from[piece] + size[piece])];
+    return [first, last];
+  }
+
+  /** The records that have a piece in the range, in the order of the source. */
+  recordsBetween(from: number, to: number, limit = Infinity): number[] {
+    const { pieces } = this;
+    const order = this.sortedPieces();
+    const found = new Set<number>();
+    let at = firstWhere(order.length, (i) => pieces.from[order[i]] + pieces.size[order[i]] >= from);
+    for (; at < order.length && pieces.from[order[at]] <= to && found.size < limit; at++)
+      found.add(pieces.record[order[at]]);
+    return [...found];
+  }
+
+  truncate(records: number, pieces: number): void {
+    this.records.truncate(records);
+    this.pieces.truncate(pieces);
+    this.piecesByOffset = new Uint32Array();
+  }
+
+  private sortedPieces(): Uint32Array {
+    const { from, length } = this.pieces;
+    if (this.piecesByOffset.length !== length) {
+      const order = new Uint32Array(length);
+      let isSorted = true;
+      for (let piece = 1; piece < length; piece++) {
+        order[piece] = piece;
+        isSorted &&= from[piece - 1] <= from[piece];
+      }
+      this.piecesByOffset = isSorted ? order : order.sort((a, b) => from[a] - from[b]);
+    }
+    return this.piecesByOffset;
+  }
+}
