@@ -25,7 +25,7 @@ module.exports = {
     {
       name: 'pure-core',
       from: { path: '^server/src/(base|input|records|components|incident|analysis|report|service)/' },
-      to: { pathNot: '^server/src/|re2js|kernel\\.wasm$' },
+      to: { pathNot: '^server/src/|re2js|js-yaml|kernel\\.wasm$' },
     },
     { name: 'server-knows-no-client', from: { path: '^server/' }, to: { path: '^client/|^vscode$' } },
     {

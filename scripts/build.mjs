@@ -9,7 +9,7 @@ import { build } from 'esbuild';
 const lazyCommands = {
   name: 'lazy-commands',
   setup(bundle) {
-    bundle.onResolve({ filter: /\/(?:server|filter|traces)$/ }, ({ path, kind }) =>
+    bundle.onResolve({ filter: /\/(?:server|filter|traces|archives)$/ }, ({ path, kind }) =>
       kind === 'dynamic-import' ? { path: `./${basename(path)}.js`, external: true } : undefined,
     );
   },
@@ -63,6 +63,8 @@ const results = await Promise.all([
     platform: 'node',
     target: 'node20',
     external: ['vscode'],
+    // Some packages make their own `require` from this.
+    define: { 'import.meta.url': '__filename' },
     supported: { 'dynamic-import': false },
     plugins: [lazyCommands, noChildProcess],
     entryPoints: {
@@ -70,6 +72,7 @@ const results = await Promise.all([
       main: 'server/src/cli/main.ts',
       filter: 'server/src/cli/filter.ts',
       traces: 'server/src/cli/traces.ts',
+      archives: 'server/src/disk/archives.ts',
       server: 'server/src/lsp/server.ts',
       extension: 'client/src/extension.ts',
     },

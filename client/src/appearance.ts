@@ -1,12 +1,12 @@
 // What the editor of one log needs beyond its language's settings.
 import {
   commands,
-  type ExtensionContext,
   OverviewRulerLane,
-  type TextDocument,
   ThemeColor,
   window,
   workspace,
+  type ExtensionContext,
+  type TextDocument,
 } from 'vscode';
 import type { CurrentLog } from './current';
 import { rangeOf } from './places';
@@ -28,7 +28,7 @@ export function adaptEditors(context: ExtensionContext, current: CurrentLog): vo
   context.subscriptions.push(
     ...underlines.map(({ type }) => type),
     current.onChange((shown) => {
-      if (!shown || typeof shown.summary === 'string') return;
+      if (!shown?.document || typeof shown.summary === 'string') return;
       const { document, summary } = shown;
       for (const editor of window.visibleTextEditors.filter((own) => own.document === document)) {
         for (const { severity, type } of underlines)

@@ -1,11 +1,14 @@
-import { commands, EventEmitter, type ExtensionContext, type TextDocument, window } from 'vscode';
+import { commands, EventEmitter, window, type ExtensionContext, type TextDocument } from 'vscode';
 import type { Summary } from '../../server/src/lsp/protocol';
+import type { Incidents } from './incidents';
 import { LANGUAGE } from './names';
-import { activeLogEditor } from './places';
+import { activeLogEditor, logEditor } from './places';
 import type { Server } from './server';
 
 export interface Shown {
-  document: TextDocument;
+  uri: string;
+  /** Undefined while the tab in front is a file of the incident that is no log. */
+  document: TextDocument | undefined;
   /** Or why the document could not be analysed. */
   summary: Summary | string;
 }
@@ -20,6 +23,7 @@ export class CurrentLog {
   constructor(
     context: ExtensionContext,
     private readonly server: Server,
+    private readonly incidents: Incidents,
   ) {
     const refresh = (): void => void this.refresh();
     context.subscriptions.push(
@@ -30,19 +34,23 @@ export class CurrentLog {
     );
   }
 
+  /** For a command that acts on the whole incident. */
+  get uri(): string {
+    return activeLogEditor()?.document.uri.toString() ?? this.shown?.uri ?? logEditor().document.uri.toString();
+  }
+
   private async refresh(): Promise<void> {
-    const visible = window.visibleTextEditors
-      .map(({ document }) => document)
-      .filter(({ languageId }) => languageId === LANGUAGE);
-    const document =
-      activeLogEditor()?.document ?? visible.find((own) => own === this.shown?.document) ?? visible.at(0);
+    const visible = window.visibleTextEditors.map(({ document }) => document);
+    const logs = visible.filter(({ languageId }) => languageId === LANGUAGE);
+    const document = activeLogEditor()?.document ?? logs.find((own) => own === this.shown?.document) ?? logs.at(0);
+    const uri = document?.uri.toString() ?? visible.map((own) => this.incidents.viewAround(own.uri)).find(Boolean);
     const turn = ++this.latest;
-    const summary =
-      document &&
-      (await this.server.ask('summary', { uri: document.uri.toString() }).catch((error: Error) => error.message));
+    // Between two tabs no editor is visible for a moment, and the trees would lose their place.
+    if (!uri) await new Promise((resume) => setTimeout(resume, 300));
+    const summary = uri && (await this.server.ask('summary', { uri }).catch((error: Error) => error.message));
     if (turn !== this.latest) return;
-    this.shown = document && summary !== undefined ? { document, summary } : undefined;
-    if (document) void commands.executeCommand('setContext', 'klogLens.hasSeenLog', true);
+    this.shown = uri && summary ? { uri, document, summary } : undefined;
+    if (uri) void commands.executeCommand('setContext', 'klogLens.hasSeenLog', true);
     this.changed.fire(this.shown);
   }
 }

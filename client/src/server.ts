@@ -1,12 +1,12 @@
 import {
-  type CancellationToken,
   CancellationTokenSource,
   Disposable,
   EventEmitter,
-  type ExtensionContext,
   ProgressLocation,
   window,
   workspace,
+  type CancellationToken,
+  type ExtensionContext,
 } from 'vscode';
 import { LanguageClient, RevealOutputChannelOn, State, TransportKind } from 'vscode-languageclient/node';
 import type { Notifications, Requests } from '../../server/src/lsp/protocol';
@@ -23,7 +23,11 @@ export class Server {
   readonly onAnalysed = this.analysed.event;
   private client: LanguageClient | undefined;
 
-  constructor(private readonly context: ExtensionContext) {
+  /** `incidents` gives the roots of those that are open. */
+  constructor(
+    private readonly context: ExtensionContext,
+    private readonly incidents: () => string[][],
+  ) {
     context.subscriptions.push(this.analysed, this.progressed, new Disposable(() => void this.stop()));
   }
 
@@ -87,7 +91,11 @@ export class Server {
         documentSelector: [{ language: LANGUAGE }],
         outputChannel,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
-        initializationOptions: () => ({ views: true, settings: workspace.getConfiguration('klogLens') }),
+        initializationOptions: () => ({
+          views: true,
+          settings: workspace.getConfiguration('klogLens'),
+          incidents: this.incidents(),
+        }),
         synchronize: { configurationSection: 'klogLens' },
       },
     );

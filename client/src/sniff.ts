@@ -8,6 +8,11 @@ const SIGNS = new RegExp(
     String.raw`"apiVersion\\*": ?\\*"audit\.k8s\.io`,
     String.raw`\{\\*"ts\\*":\d{10}[\d.]*,(?:\\*"logger\\*":[^,]*,)?\\*"(?:caller|msg)`,
     String.raw`"sourceLocation": ?\{\s*"file": ?"[^"]*\.go"`,
+    String.raw`"caller\\*":\\*"(?:etcd|embed|raft|mvcc|wal|traceutil|v3rpc|membership)[\w/@.-]*\.go:`,
+    String.raw`\d\.\d{6} [CEWNI] \| (?:etcd|embed|raft|mvcc|wal)`,
+    String.raw`\t(?:INFO|ERROR)\t(?:setup\t|controller-runtime|.{1,100}\t\{"controller":)`,
+    String.raw`\b(?:containerd|dockerd|k3s|rke2|crio)\[\d+\]: time="`,
+    String.raw`level=\w+ msg="(?:starting containerd|Starting (?:k3s|rke2) |RunPodSandbox)`,
   ].join('|'),
   'g',
 );

@@ -3,27 +3,27 @@ import { randomBytes } from 'node:crypto';
 import {
   commands,
   Disposable,
-  type ExtensionContext,
-  type TextEditor,
   Uri,
   ViewColumn,
-  type Webview,
-  type WebviewPanel,
   window,
   workspace,
+  type ExtensionContext,
+  type TextEditor,
+  type Webview,
+  type WebviewPanel,
 } from 'vscode';
 import { LANGUAGE } from './names';
 import { cursorOf, show } from './places';
 import type { Server } from './server';
-import { type FromPage, isFromPage, type ToPage } from './timeline/messages';
+import { isFromPage, type FromPage, type ToPage } from './timeline/messages';
 import { openView, specOf } from './views';
 
 const panels = new Map<string, WebviewPanel>();
 
-/** Views of the same sources share one log, and so one timeline. */
-function logKeyOf(uri: Uri): string {
-  const { sources, follow } = specOf(uri);
-  return JSON.stringify([sources, follow]);
+/** The tabs of one incident share one timeline. */
+async function incidentKeyOf(server: Server, uri: string): Promise<string> {
+  const { roots } = await server.ask('summary', { uri });
+  return JSON.stringify([roots, specOf(Uri.parse(uri)).follow]);
 }
 
 function pageOf(webview: Webview, root: Uri): string {
@@ -59,13 +59,14 @@ function rangeQuery(from: number, to: number): string {
   return `after:${after} before:${before}`;
 }
 
-export async function openTimeline(context: ExtensionContext, server: Server, editor: TextEditor): Promise<void> {
-  const key = logKeyOf(editor.document.uri);
+export async function openTimeline(context: ExtensionContext, server: Server, shown: string): Promise<void> {
+  const key = await incidentKeyOf(server, shown);
   const known = panels.get(key);
   if (known) return known.reveal();
-  const { sources, follow } = specOf(editor.document.uri);
-  const { viewColumn } = editor;
-  let uri = editor.document.uri.toString();
+  const [sources, isFollowed] = JSON.parse(key) as [string[], boolean | null];
+  const follow = isFollowed ?? undefined;
+  const viewColumn = window.activeTextEditor?.viewColumn;
+  let uri = shown;
   const root = Uri.joinPath(context.extensionUri, 'dist');
   // Time runs across, so the timeline goes below the log, at its full width.
   const isAlone = window.tabGroups.all.length === 1;
@@ -103,9 +104,13 @@ export async function openTimeline(context: ExtensionContext, server: Server, ed
     }
   }
 
+  const isOfIncident = async (other: string): Promise<boolean> =>
+    other === uri || (await incidentKeyOf(server, other).catch(() => '')) === key;
+
   async function followCursor(moved: TextEditor): Promise<void> {
-    if (moved.document.languageId !== LANGUAGE || logKeyOf(moved.document.uri) !== key || panel.active) return;
+    if (moved.document.languageId !== LANGUAGE || panel.active) return;
     const at = cursorOf(moved);
+    if (!(await isOfIncident(at.uri))) return;
     uri = at.uri;
     const cursor = await server.ask('cursor', at);
     if (cursor) post({ type: 'cursor', time: cursor.time });
@@ -116,7 +121,7 @@ export async function openTimeline(context: ExtensionContext, server: Server, ed
   const listeners = Disposable.from(
     panel.webview.onDidReceiveMessage((message: unknown) => isFromPage(message) && answer(message).catch(report)),
     window.onDidChangeTextEditorSelection(({ textEditor }) => followCursor(textEditor).catch(report)),
-    server.onAnalysed((changed) => logKeyOf(Uri.parse(changed)) === key && answer({ type: 'ready' }).catch(report)),
+    server.onAnalysed(async (changed) => (await isOfIncident(changed)) && answer({ type: 'ready' }).catch(report)),
     workspace.onDidCloseTextDocument(({ uri: closed }) => {
       if (closed.scheme === 'untitled' && closed.toString() === uri) panel.dispose();
     }),

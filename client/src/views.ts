@@ -1,14 +1,14 @@
 // Read-only documents whose text the server makes: clean, filtered, merged, sliced and followed logs.
 import {
   EventEmitter,
-  type ExtensionContext,
   Range,
-  type TextDocument,
   TextEditorRevealType,
   Uri,
-  type ViewColumn,
   window,
   workspace,
+  type ExtensionContext,
+  type TextDocument,
+  type ViewColumn,
 } from 'vscode';
 import type { Requests, ViewSpec } from '../../server/src/lsp/protocol';
 import { VIEW_SCHEME } from './names';
@@ -20,13 +20,15 @@ export function specOf(uri: Uri): ViewSpec {
   return uri.scheme === VIEW_SCHEME ? (JSON.parse(uri.query) as ViewSpec) : { sources: [uri.toString()] };
 }
 
+/** Gives the view's URI, unless the user cancelled. */
 export async function openView(
   server: Server,
   params: Requests['openView'][0],
   options: { preview?: boolean; viewColumn?: ViewColumn } = {},
-): Promise<void> {
+): Promise<string | undefined> {
   const view = await server.askAtLength('Klog Lens is reading', 'openView', params);
   if (view) await show(view, { preview: false, ...options });
+  return view?.uri;
 }
 
 export function provideViews(context: ExtensionContext, server: Server): void {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { compare } from '../../server/src/analysis/compare';
+import { verdictOf } from '../../server/src/analysis/findings/verdict';
+import { compare, sideOfComparison } from '../../server/src/analysis/compare';
 import { duration } from '../../server/src/base/words';
 import { access, audit, bringUp, error, line, log, service, trace } from '../support/logs';
 import { analysisOf, recording, report, sample } from '../support/read';
@@ -191,7 +192,9 @@ test('a comparison finds the wait that differs', () => {
         ...more,
       ),
     );
-  const { divergences, services } = compare(run(200, service(900, 'a/extra')), run(50));
+  const { divergences, services } = compare(
+    ...[run(200, service(900, 'a/extra')), run(50)].map((own) => sideOfComparison(own, verdictOf(own))),
+  );
   expect(divergences).toMatchObject([{ after: 'a/db', before: 'a/web', a: 199_990, b: 49_990 }]);
   expect(services.slice(-2)).toEqual([
     { name: 'a/api', a: 220_000, b: 70_000, mostlyAfter: 'a/db' },

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { Analysis } from '../../server/src/analysis/analysis';
+import { assemble } from '../../server/src/incident/assemble';
 import { Runs } from '../../server/src/analysis/runs/runs';
 import { HEAD_BYTES } from '../../server/src/input/limits';
 import { analysisOfParts, drain, partOf, recording } from '../support/read';
@@ -7,12 +9,14 @@ import { analysisOfParts, drain, partOf, recording } from '../support/read';
 function grow(text, pieces) {
   const filler = `${text.slice(0, 30)}x.go:1] ${'a'.repeat(1000)}\n`;
   const part = partOf(filler.repeat(HEAD_BYTES / 1000 + 1));
-  const analysis = analysisOfParts([part]);
+  let analysis = analysisOfParts([part]);
   let resumed = 0;
   for (const piece of pieces) {
     const before = analysis.runs;
     part.bytes.append(piece);
     while (part.step());
+    const incident = drain(assemble([part], [], undefined));
+    if (!incident.continues(analysis.incident)) analysis = new Analysis(incident, analysis.settings);
     const { runs } = drain(analysis.update());
     const fresh = new Runs(analysis.incident);
     fresh.update();

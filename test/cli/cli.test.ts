@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, mkdirSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
 import { error, line, log, trace } from '../support/logs';
@@ -48,7 +48,7 @@ test('a cut gzip gives what it has, and says so', () => {
 
 test.each([
   ['no such file', () => 'nothing.log'],
-  ['this is a folder', () => files.folder],
+  ['it holds no file', () => mkdirSync(`${files.folder}/bare folder`, { recursive: true })],
   ['the file is empty', () => files.write('empty', '')],
   ['a binary file', () => files.write('binary', Buffer.of(0, 1, 2, 200))],
   ['UTF-16 without a byte order mark', () => files.write('bare', Buffer.from(line(0, 'a'), 'utf16le'))],

@@ -13,8 +13,17 @@ test('every form that the server reads is recognised', () => {
 });
 
 test.each([
+  '{"level":"info","ts":"2026-01-02T10:00:00.000Z","caller":"etcdmain/etcd.go:73","msg":"Running"}',
+  '2020-01-02 10:00:00.000000 I | etcdmain: etcd Version: 3.3.10',
+  '2026-01-02T10:00:00Z\tINFO\tsetup\tstarting manager',
+  'Jan 02 10:00:00 n1 containerd[7]: time="2026-01-02T10:00:00Z" level=info msg="up"',
+])('%s is recognised', (text) => {
+  expect(looksLikeKlog(text)).toBe(true);
+});
+
+test.each([
   ['nginx', '10.0.0.1 - - [02/Jan/2026:10:00:00 +0000] "GET / HTTP/1.1" 200 612'],
-  ['etcd', '{"level":"info","ts":"2026-01-02T10:00:00.000Z","caller":"etcdmain/etcd.go:73","msg":"Running"}'],
+  ['zap from any program', '{"level":"info","ts":"2026-01-02T10:00:00.000Z","caller":"shop/main.go:73","msg":"Up"}'],
   ['glog from C++', 'I0102 10:00:00.000000 12345 main.cc:10] started'],
   ['notes that quote one line', `${'We met and talked. '.repeat(50)}\n${line(0, 'a')}`],
 ])('%s is left alone', (_, text) => {

@@ -3,10 +3,11 @@ import assert from 'node:assert/strict';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { zipSync } from 'fflate';
 
 const SAMPLE = 'test/samples/etcd-stall/apiserver.log';
 
-export function browserTests({ page, timeline, open, command, type, goTo }) {
+export function browserTests({ page, timeline, load, open, command, type, goTo }) {
   const chart = timeline.locator('#chart');
   const shows = (selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
   const focusLog = () => page.locator('.tab').first().click();
@@ -87,6 +88,26 @@ export function browserTests({ page, timeline, open, command, type, goTo }) {
       await shows('.quick-input-list', '"colour" is no key');
       await type('client:backup-tool');
       await shows('.codelens-decoration', /^\d records?, lines 192/);
+    },
+
+    async 'an archive opens as an incident, and a finding and a process lead to their lines in it'() {
+      const folder = mkdtempSync(join(tmpdir(), 'klog-lens-bundle-'));
+      const logs = ['apiserver', 'scheduler'].map((name) => [
+        `cp1/${name}.log`,
+        readFileSync(SAMPLE.replace('apiserver', name)),
+      ]);
+      writeFileSync(join(folder, 'bundle.zip'), zipSync(Object.fromEntries(logs)));
+      await load({}, folder);
+      await page.locator('.explorer-item', { hasText: 'bundle.zip' }).click({ button: 'right' });
+      await page.waitForTimeout(500);
+      await page.locator('.action-menu-item', { hasText: 'Open as Incident' }).click();
+      await page.locator('.monaco-list-row', { hasText: 'Webhook policy.shop.example.com' }).click();
+      await shows('.tab.active', 'apiserver.log');
+      await shows('[id="status.editor.selection"]', 'Ln 150,');
+      await page.locator('.monaco-list-row[aria-level="2"]', { hasText: /^kube-scheduler/ }).click();
+      await shows('.tab.active', 'scheduler.log');
+      await shows('[id$="klogLens.verdict"]', 'etcd stalled for 14 s');
+      rmSync(folder, { recursive: true });
     },
 
     async 'log text stays text in the hover, the findings and the timeline'() {

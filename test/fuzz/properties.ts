@@ -1,6 +1,14 @@
 // What must hold for any input. The tests run these briefly, and `npm run fuzz` for as long as it is told.
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
+import { Readable } from 'node:stream';
+import { gzipSync } from 'node:zlib';
+import { DEFAULT_SETTINGS } from '../../server/src/analysis/settings';
+import { UnreadableInputError } from '../../server/src/base/errors';
+import { PipeInput } from '../../server/src/disk/pipe-input';
+import { Service } from '../../server/src/service/service';
+import { tarOf, XZ_LOG, zipOf, ZSTD_LOG } from '../support/archives';
+import { NODE_LIST, OTHER_FORMATS } from '../support/formats';
 import fc from 'fast-check';
 import { parseQuery, QUERY_KEYS } from '../../server/src/analysis/query/query';
 import { QueryError } from '../../server/src/analysis/query/syntax';
@@ -13,9 +21,9 @@ import { inlayHints } from '../../server/src/lsp/features/hints';
 import { hover } from '../../server/src/lsp/features/hover';
 import { codeLenses } from '../../server/src/lsp/features/lenses';
 import { outline } from '../../server/src/lsp/features/outline';
+import { processesOf } from '../../server/src/lsp/features/processes';
 import { semanticTokens } from '../../server/src/lsp/features/tokens';
-import { BufferInput } from '../../server/src/lsp/inputs';
-import { AnalysisResult } from '../../server/src/lsp/library';
+import { AnalysisResult } from '../../server/src/service/result';
 import { reportMarkdown } from '../../server/src/report/prose';
 import { analysisOf, analysisOfParts, drain, partOf, reportFrom, sample } from '../support/read';
 
@@ -23,6 +31,8 @@ const seeds = [
   ...readdirSync('test/samples/forms')
     .filter((name) => name.endsWith('.log'))
     .map((name) => readFileSync(`test/samples/forms/${name}`)),
+  ...Object.values(OTHER_FORMATS).map(([text]) => Buffer.from(`${text}\n${text}\n`)),
+  Buffer.from(NODE_LIST),
   Buffer.from(sample('apiserver').slice(18_000, 34_000)),
   Buffer.from(sample('audit').slice(-5000)),
 ];
@@ -56,41 +66,56 @@ const splinters = fc.oneof(
     .map((text) => Buffer.from(text)),
 );
 
-/** A real form with pieces cut out, put in and repeated. */
-export const mutations = fc
-  .tuple(
-    fc.nat(seeds.length - 1),
-    fc.array(fc.tuple(fc.nat(), fc.oneof(fc.nat(2), fc.nat(400)), splinters, fc.boolean()), {
-      maxLength: 25,
-      size: 'max',
-    }),
-  )
-  .map(([seed, edits]) =>
-    edits.reduce((bytes, [where, length, splinter, repeats]) => {
-      const at = where % (bytes.length + 1);
-      return Buffer.concat([
-        bytes.subarray(0, at),
-        splinter,
-        bytes.subarray(repeats ? Math.max(0, at - length) : at + length),
-      ]);
-    }, seeds[seed]),
-  );
+/** One of the originals with pieces cut out, put in and repeated. */
+const damaged = (originals, maxLength) =>
+  fc
+    .tuple(
+      fc.nat(originals.length - 1),
+      fc.array(fc.tuple(fc.nat(), fc.oneof(fc.nat(2), fc.nat(400)), splinters, fc.boolean()), {
+        maxLength,
+        size: 'max',
+      }),
+    )
+    .map(([seed, edits]) =>
+      edits.reduce((bytes, [where, length, splinter, repeats]) => {
+        const at = where % (bytes.length + 1);
+        return Buffer.concat([
+          bytes.subarray(0, at),
+          splinter,
+          bytes.subarray(repeats ? Math.max(0, at - length) : at + length),
+        ]);
+      }, originals[seed]),
+    );
+
+export const mutations = damaged(seeds, 25);
+
+const members = { 'a/apiserver.log': sample('apiserver').slice(0, 9000), 'b.log.gz': gzipSync(sample('scheduler')) };
+export const damagedArchives = damaged([tarOf(members), gzipSync(tarOf(members)), zipOf(members), XZ_LOG, ZSTD_LOG], 3);
+
+/** A packed file gives what it holds, or is refused by its cause. */
+export async function checkAnyArchive(bytes) {
+  const input = new PipeInput('a', Readable.from([bytes]));
+  await new Service(DEFAULT_SETTINGS)
+    .read({ name: 'a', inputs: [input], skipped: [] }, {}, ({ analysis }) => assert.ok(reportFrom(analysis).verdict))
+    .catch((error) => assert.ok(error instanceof UnreadableInputError, error));
+  input.reset();
+}
 
 export function checkAnyBytes(bytes) {
   const part = partOf(bytes);
   if (part.index.records.length === 0) return;
   const analysis = analysisOfParts([part]);
   assert.doesNotMatch(reportMarkdown(reportFrom(analysis)).replace(/: .*/g, ''), /\bNaN\b|undefined/);
-  const input = new BufferInput('untitled:a', '');
-  const reading = new AnalysisResult(analysis, [input], '');
-  const doc = new SourceDoc(reading, input);
-  for (const { range } of diagnosticsOf(doc, () => false)) {
+  const reading = new AnalysisResult(analysis, []);
+  const doc = new SourceDoc({ result: reading, roots: [], offeredAuditLogs: [], uriOf: () => 'untitled:a' }, 0);
+  for (const { range } of diagnosticsOf(doc, { isElsewhere: () => false })) {
     assert.ok(range.start.line >= 0 && range.end.line >= range.start.line && range.start.character >= 0);
     hover(doc, range.start);
   }
   for (const record of doc.recordsIn()) hover(doc, doc.extentOf(record).end);
   for (const work of [foldingRanges, semanticTokens, restoringEdits]) drain(work(doc));
   for (const feature of [outline, codeLenses]) feature(doc);
+  processesOf(analysis);
   inlayHints(doc, { start: { line: 0, character: 0 }, end: { line: 1000, character: 0 } });
   windowOf(analysis, reading.verdict.findings, reading.lanes, {
     from: analysis.span[0] - 1,
@@ -135,7 +160,8 @@ const queried = analysisOf(sample('apiserver').slice(18_000, 26_000));
 export function checkAnyQuery(query) {
   try {
     const passes = parseQuery(query)(queried);
-    for (let record = 0; record < queried.incident.records.length; record++) assert.equal(typeof passes(record), 'boolean');
+    for (let record = 0; record < queried.incident.records.length; record++)
+      assert.equal(typeof passes(record), 'boolean');
   } catch (error) {
     if (!(error instanceof QueryError)) throw error;
     assert.ok(query.startsWith(error.term.text, error.term.at));

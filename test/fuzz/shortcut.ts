@@ -23,7 +23,6 @@ export const FORMS = {
 
 const NAMED = {
   site: 'sites',
-  process: 'processes',
   client: 'clients',
   subject: 'subjects',
   webhook: 'subjects',
@@ -47,7 +46,7 @@ function everythingIn(content) {
   const places = Array.from({ length: index.records.length }, (_, record) =>
     index.positions.positionOf(index.startOf(record)),
   );
-  return [recordsOf(part), places, rowsOf(index.records), rowsOf(evidence), index.skipped.all];
+  return [recordsOf(part), places, index.streams.all, rowsOf(index.records), rowsOf(evidence), index.skipped.all];
 }
 
 function withoutShortcuts(work) {

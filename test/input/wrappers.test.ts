@@ -121,9 +121,12 @@ test('a damaged log gets no all-clear', () => {
   expect(report(log(line(1, 'Trace[2]: "Get" url:/cut'))).verdict).toContain('in what could be read');
 });
 
-test('records that occur twice are named, in one file and in two', () => {
+test('records that occur twice in one file are named, and a copy in another counts once', () => {
   const text = sample('apiserver');
   const tail = text.slice(text.indexOf('\nE', text.length / 2) + 1);
-  const verdicts = [text, text + tail, { 'a.log': text, 'b.log': tail }].map((content) => report(content).verdict);
-  expect(verdicts.map((verdict) => verdict.includes('occur twice'))).toEqual([false, true, true]);
+  const [once, pasted, copied] = [text, text + tail, { 'a.log': text, 'b.log': tail }].map((content) =>
+    report(content),
+  );
+  expect([once, pasted].map(({ verdict }) => verdict.includes('occur twice'))).toEqual([false, true]);
+  expect(meaningOf(copied)).toEqual(meaningOf(once));
 });

@@ -183,3 +183,31 @@ test('a path that cannot be looked at is refused, and the server lives', async (
   await expect(server.openView({ sources, follow: true })).rejects.toThrow('below.log: not a directory');
   expect(await server.ask('checkQuery', { query: '' })).toBeNull();
 });
+
+test('a log and its audit log are windows on one incident, and a call is one problem', async () => {
+  const own = temporaryFolder();
+  const [logPath, auditPath] = ['apiserver', 'audit'].map((name) => own.write(`${name}.log`, sample(name)));
+  const first = await server.open(sample('apiserver'), logPath);
+  const republished = first.published();
+  const second = await server.open(sample('audit'), auditPath);
+  const [ours, theirs] = await Promise.all([first, second].map(({ uri }) => server.ask('summary', { uri })));
+  expect(theirs.findings).toEqual(ours.findings);
+  const told = new Set((await republished).map(({ message }) => message));
+  expect(second.diagnostics.filter(({ message }) => told.has(message))).toEqual([]);
+  await Promise.all([first.close(), second.close()]);
+  own.remove();
+});
+
+test('a log in an opened folder has the findings of the folder, which it was offered before', async () => {
+  const own = temporaryFolder();
+  const [, path] = ['apiserver', 'scheduler'].map((name) => own.write(`${name}.log`, sample(name)));
+  const doc = await server.open(sample('scheduler'), path);
+  expect((await doc.ask('codeLens'))[0].command).toMatchObject({
+    command: 'klogLens.openIncident',
+    arguments: [uriOf(own.folder)],
+  });
+  await server.ask('setIncidents', { incidents: [[uriOf(own.folder)]] });
+  expect((await server.ask('summary', { uri: doc.uri })).verdict).toContain('etcd stalled for 14 s');
+  await doc.close();
+  own.remove();
+});

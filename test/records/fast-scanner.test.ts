@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { Assembler } from '../../server/src/records/assembler';
+import { PendingQueue } from '../../server/src/records/pending-queue';
 import { FastScanner } from '../../server/src/records/fast/fast-scanner';
 import { Kind } from '../../server/src/records/records';
 import { checkShortcuts, damagedStretches, FORMS, RECORDINGS } from '../fuzz/shortcut';
@@ -49,14 +49,14 @@ test('the shortcuts change nothing past the number of meanings that are remember
 });
 
 test.each(['plain', 'crlf', 'flattened', 'cri'])('nearly all of a %s log takes the shortcut', (form) => {
-  const general = vi.spyOn(Assembler.prototype, 'open');
+  const general = vi.spyOn(PendingQueue.prototype, 'open');
   const text = FORMS[form](linesOf((sample('apiserver') + recording('v1.29-mixed-v3')).repeat(8)));
   const { length } = partOf(text).index.records;
   expect(general.mock.calls.length / length).toBeLessThan(0.05);
 });
 
 test("a runtime's stamps may lose their trailing zeros, and a client may be on IPv6", () => {
-  const general = vi.spyOn(Assembler.prototype, 'open');
+  const general = vi.spyOn(PendingQueue.prototype, 'open');
   const lines = Array.from({ length: 50 }, (_, i) => access(i, '1ms').replace(/srcIP="[^"]*"/, 'srcIP="[::1]:4711"'));
   const text = log(...lines.map((own, i) => `2026-12-25T16:24:21.${'123456789'.slice(i % 9)}Z stderr F ${own}`));
   expect(recordsOf(partOf(text))).toEqual(lines);

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { IndexedSource } from '../../server/src/incident/indexed-source';
+import { assemble } from '../../server/src/incident/assemble';
 import { TextSource } from '../../server/src/disk/sources';
 import { checkAnyBytes, mutations } from '../fuzz/properties';
 import { flatten, line, log } from '../support/logs';
@@ -52,12 +53,13 @@ test('appending equals reading again', () => {
         const source = new TextSource(text.slice(0, cuts[0]));
         const part = new IndexedSource('a.log', source);
         while (part.step());
-        const analysis = analysisOfParts([part]);
+        let analysis = analysisOfParts([part]);
         cuts.slice(1).forEach((cut, i) => {
-          expect(part.scanner.canResume).toBe(true);
+          expect(part.canResume).toBe(true);
           source.append(text.slice(cuts[i], cut));
           while (part.step());
-          drain(analysis.update());
+          const grown = drain(assemble([part], [], undefined));
+          analysis = grown.continues(analysis.incident) ? drain(analysis.update()) : analysisOfParts([part]);
         });
         expect(reportFrom(analysis)).toEqual(report(text));
       },

@@ -2,9 +2,11 @@ import { readFileSync } from 'node:fs';
 import { Analysis } from '../../server/src/analysis/analysis';
 import { sentenceOf } from '../../server/src/analysis/calls/details';
 import { verdictOf } from '../../server/src/analysis/findings/verdict';
-import { merge } from '../../server/src/incident/merge';
+import { assemble } from '../../server/src/incident/assemble';
+import { runToEnd } from '../../server/src/base/tasks';
+import { utcOffsetMsOf } from '../../server/src/base/time';
 import { IndexedSource } from '../../server/src/incident/indexed-source';
-import { settingsFrom, utcOffsetMsOf } from '../../server/src/analysis/settings';
+import { settingsFrom } from '../../server/src/analysis/settings';
 import { TextSource } from '../../server/src/disk/sources';
 import { toText } from '../../server/src/input/source';
 import { reportOf, stallReports } from '../../server/src/report/report';
@@ -14,12 +16,7 @@ export const SAMPLE = 'test/samples/etcd-stall';
 export const sample = (name) => readFileSync(`${SAMPLE}/${name}.log`, 'utf8');
 export const recording = (name) => readFileSync(`test/samples/recordings/${name}.log`, 'utf8');
 
-export function drain(work) {
-  for (;;) {
-    const next = work.next();
-    if (next.done) return next.value;
-  }
-}
+export const drain = runToEnd;
 
 export function partOf(content, name = 'a.log', chunkBytes?) {
   const part = new IndexedSource(name, new TextSource(content), chunkBytes);
@@ -29,7 +26,7 @@ export function partOf(content, name = 'a.log', chunkBytes?) {
 
 export function analysisOfParts(parts, given = {}) {
   const settings = settingsFrom(given);
-  return drain(new Analysis(merge(parts, utcOffsetMsOf(settings.utcOffset)), settings).update());
+  return drain(new Analysis(drain(assemble(parts, [], utcOffsetMsOf(settings.utcOffset))), settings).update());
 }
 
 /** Of one text, or of several by their file names. */

@@ -1,5 +1,6 @@
-import { type QuickPickItem, QuickPickItemKind, window } from 'vscode';
+import { QuickPickItemKind, window, type QuickPickItem } from 'vscode';
 import type { Position } from 'vscode-languageclient';
+import type { CurrentLog } from '../current';
 import { withoutIcons } from '../names';
 import { cursorOf, logEditor, show } from '../places';
 import type { Server } from '../server';
@@ -9,7 +10,7 @@ function say(text: string): void {
   window.setStatusBarMessage(text, 5000);
 }
 
-export function navigationCommands(server: Server): Commands {
+export function navigationCommands(server: Server, current: CurrentLog): Commands {
   /** The calls that are stepped through stay those of the call where stepping began. */
   let ring: number[] = [];
 
@@ -37,6 +38,8 @@ export function navigationCommands(server: Server): Commands {
   window.onDidChangeActiveTextEditor(() => (ring = []));
   return {
     revealRecord,
+    revealInIncident: async (record: number) =>
+      show(await server.ask('locate', { uri: current.uri, record, inSource: true })),
     nextRelatedCall: () => stepRelated(1),
     previousRelatedCall: () => stepRelated(-1),
     nextStall: () => stepStall(1),

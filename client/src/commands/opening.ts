@@ -1,5 +1,6 @@
 // Commands that open a log, or several, in some form.
-import { commands, type ExtensionContext, FileType, languages, Uri, window, workspace } from 'vscode';
+import { commands, FileType, languages, Uri, window, workspace, type ExtensionContext } from 'vscode';
+import type { Incidents } from '../incidents';
 import { activeTabUri } from '../large-tabs';
 import { LANGUAGE, withoutIcons } from '../names';
 import { cursorOf, logEditor } from '../places';
@@ -43,7 +44,23 @@ async function pickOthers(title: string, own: Uri, canPickMany: boolean): Promis
   return [...picked.filter((item) => item !== browse).map(({ uri }) => uri), ...(browsed ?? [])];
 }
 
-export function openingCommands(context: ExtensionContext, server: Server): Commands {
+/** On Windows and Linux one dialog cannot pick both a folder and a file. */
+async function pickIncident(): Promise<Uri[]> {
+  const title = 'Open as Incident';
+  const items = [
+    ...(workspace.workspaceFolders ?? []).map(({ name, uri }) => ({
+      label: `$(root-folder) ${withoutIcons(name)}`,
+      uri,
+    })),
+    { label: '$(folder-opened) A folder…', canSelectFolders: true, canSelectFiles: false },
+    { label: '$(file-zip) An archive or a file…', canSelectFolders: false, canSelectFiles: true },
+  ];
+  const picked = await window.showQuickPick(items, { title });
+  if (!picked) return [];
+  return 'uri' in picked ? [picked.uri] : ((await window.showOpenDialog({ ...picked, title })) ?? []);
+}
+
+export function openingCommands(context: ExtensionContext, server: Server, incidents: Incidents): Commands {
   context.subscriptions.push(
     workspace.registerTextDocumentContentProvider(COMPARISON_SCHEME, {
       provideTextDocumentContent: async ({ query }) =>
@@ -93,6 +110,14 @@ export function openingCommands(context: ExtensionContext, server: Server): Comm
       await openView(server, { spec: { sources: specOf(editor.document.uri).sources }, near: cursorOf(editor) });
     },
 
+    async openIncident(clicked?: Uri | string, selected?: unknown): Promise<void> {
+      const given = Array.isArray(selected) && selected.length > 0 ? selected : clicked && [clicked];
+      const sources = (given || (await pickIncident())).map((uri) => String(uri).replace(/\/$/, ''));
+      if (sources.length === 0 || !(await incidents.open({ spec: { sources }, atVerdict: true }))) return;
+      await commands.executeCommand('setContext', 'klogLens.hasSeenLog', true);
+      await commands.executeCommand('klogLens.findings.focus');
+    },
+
     async openLargeLog(clicked?: Uri): Promise<void> {
       const known = [clicked, activeTabUri()].find(
         (uri) => uri instanceof Uri && uri.scheme === 'file' && (uri === clicked || MERGEABLE_NAME.test(nameOf(uri))),
@@ -106,7 +131,7 @@ export function openingCommands(context: ExtensionContext, server: Server): Comm
       const isChosen = Array.isArray(selected) && selected.length > 1;
       const others = isChosen ? [] : await pickOthers('Merge with…', Uri.parse(own[0]), true);
       if (isChosen || others.length > 0)
-        await openView(server, { spec: { sources: [...new Set([...own, ...others.map(String)])] } });
+        await incidents.open({ spec: { sources: [...new Set([...own, ...others.map(String)])] } });
     },
 
     async compare(clicked?: Uri, selected?: unknown): Promise<void> {

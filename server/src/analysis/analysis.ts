@@ -1,5 +1,5 @@
 import { RULES } from '../components/rules';
-import { Failure, type Level, type MessageRule } from '../components/terms';
+import { CallFailure, type Level, type MessageRule } from '../components/terms';
 import { Flag } from '../incident/classify/columns';
 import type { Incident } from '../incident/incident';
 import { Kind } from '../records/records';
@@ -67,7 +67,7 @@ export class Analysis {
   }
 
   isNoise(record: number): boolean {
-    return IS_NOISE[this.incident.records.rule[record]];
+    return IS_NOISE[this.incident.ruleIdOf(record)];
   }
 
   /** The latency from which this call is a warning. */
@@ -78,12 +78,12 @@ export class Analysis {
   /** Undefined for a stream that ended well, however long it lasted. */
   levelOf(call: number): Level | undefined {
     const { calls } = this;
-    if (calls.failure[call] === Failure.None) {
+    if (calls.failure[call] === CallFailure.None) {
       return calls.isStream(call) ? undefined : calls.ms[call] >= this.targetMsOf(call) ? 'warning' : 'info';
     }
     if (calls.isSlow(call)) return 'error';
-    const isMinor = calls.failure[call] === Failure.GaveUp || calls.isStream(call);
-    if (calls.failure[call] !== Failure.ServerError && !isMinor) return 'error';
+    const isMinor = calls.failure[call] === CallFailure.GaveUp || calls.isStream(call);
+    if (calls.failure[call] !== CallFailure.ServerError && !isMinor) return 'error';
     // A server that is not up yet, or on its way down, turns requests away.
     return this.runs.of(calls.record[call])?.isOutOfService(calls.end(call)) ? 'info' : isMinor ? 'warning' : 'error';
   }
@@ -92,7 +92,7 @@ export class Analysis {
   private firstOpenRow(isAsBefore: boolean): number {
     const { latestEnds, joinedRows } = this;
     const { evidence, records, sources } = this.incident;
-    const withdrawals = sources[0].classifier.withdrawals.slice(this.withdrawalsSeen);
+    const withdrawals = sources[0].withdrawals.slice(this.withdrawalsSeen);
     this.withdrawalsSeen += withdrawals.length;
     this.joinedRows = evidence.length;
     let first = isAsBefore ? Math.min(joinedRows, ...withdrawals.map(({ row }) => row)) : 0;
@@ -111,13 +111,13 @@ export class Analysis {
   private findSpan(): [start: number, end: number] {
     const { kind, time, length } = this.incident.records;
     const { all } = this.runs;
-    const audited = [
-      kind.subarray(0, length).indexOf(Kind.Audit),
-      kind.subarray(0, length).lastIndexOf(Kind.Audit),
-    ].filter((record) => record >= 0);
+    const kinds = kind.subarray(0, length);
+    const withoutRun = [Kind.Audit, Kind.Event]
+      .flatMap((own) => [kinds.indexOf(own), kinds.lastIndexOf(own)])
+      .filter((record) => record >= 0);
     const times = [
       ...all.flatMap(({ start, end }) => [start, end]),
-      ...audited.map((record) => time[record]),
+      ...withoutRun.map((record) => time[record]),
       this.stalls.length > 0 ? this.stalls.start[0] : time[0],
     ];
     return [times.reduce((a, b) => Math.min(a, b)), times.reduce((a, b) => Math.max(a, b))];

@@ -3,7 +3,7 @@ import { groupBy, largest } from '../base/lists';
 import { CAUSE_NAMES } from '../components/terms';
 import type { Analysis } from './analysis';
 import type { Finding } from './findings/finding';
-import { verdictOf } from './findings/verdict';
+import type { Verdict } from './findings/verdict';
 import type { Run } from './runs/run';
 import { bootOf, nameOfRun, servicesOf } from './runs/summary';
 
@@ -106,34 +106,43 @@ function stallFigures({ stalls }: Analysis): [string, number][] {
   });
 }
 
-function findingFigures(analysis: Analysis): [string, number][] {
+function findingFigures(verdict: Verdict): [string, number][] {
   const nameOf = ({ code, about }: Finding): string => (about ? `${code}: ${about}` : code);
-  const findings = verdictOf(analysis).findings.filter(({ code }) => code !== 'slow-call');
+  const findings = verdict.findings.filter(({ code }) => code !== 'slow-call');
   return groupBy(findings, nameOf).map((group) => [nameOf(group[0]), group.reduce((sum, { count }) => sum + count, 0)]);
 }
 
-export function compare(a: Analysis, b: Analysis): Comparison {
-  const [ours, theirs] = [a, b].map((analysis) => {
-    const { incident } = analysis;
-    const run = mainRunOf(analysis);
+/** The figures of one incident. They outlast its analysis. */
+export interface Side {
+  run: Comparison['runs'][number];
+  phases: [string, number][];
+  services: [string, number][];
+  stalls: [string, number][];
+  findings: [string, number][];
+}
 
-    return {
-      run: {
-        file: incident.sources[0].name,
-        name: run ? nameOfRun(incident, run) : 'audit events',
-        boot: run ? bootOf(run) : '',
-      },
-      phases: run?.phases.map((phase): [string, number] => [run.nameOf(phase), phase.end - phase.start]) ?? [],
-      services: run
-        ? servicesOf(incident, run).map((record): [string, number] => [
-            incident.subjectOf(record),
-            incident.records.time[record] - run.start,
-          ])
-        : [],
-      stalls: stallFigures(analysis),
-      findings: findingFigures(analysis),
-    };
-  });
+export function sideOfComparison(analysis: Analysis, verdict: Verdict): Side {
+  const { incident } = analysis;
+  const run = mainRunOf(analysis);
+  return {
+    run: {
+      file: incident.sourceOf(run?.first ?? 0).name,
+      name: run ? nameOfRun(run) : 'audit events',
+      boot: run ? bootOf(run) : '',
+    },
+    phases: run?.phases.map((phase) => [run.nameOf(phase), phase.end - phase.start]) ?? [],
+    services: run
+      ? servicesOf(incident, run).map((record) => [
+          incident.subjectOf(record),
+          incident.records.time[record] - run.start,
+        ])
+      : [],
+    stalls: stallFigures(analysis),
+    findings: findingFigures(verdict),
+  };
+}
+
+export function compare(ours: Side, theirs: Side): Comparison {
   const services = paired(ours.services, theirs.services);
   const divergences = divergencesOf(services);
   const mostlyAfter = ({ a, b }: Pair): string | null =>

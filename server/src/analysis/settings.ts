@@ -14,11 +14,6 @@ export const DEFAULT_SETTINGS: Settings = {
   utcOffset: '',
 };
 
-export function utcOffsetMsOf(offset: string): number | undefined {
-  const [, sign, hours, minutes = '0'] = /^([+-])(0?\d|1[0-4])(?::?([0-5]\d))?$/.exec(offset) ?? [];
-  return sign ? Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes)) * 60_000 : undefined;
-}
-
 /** Settings as an editor sends them. What is missing or makes no sense keeps its default. */
 export function settingsFrom(given: unknown): Settings {
   const entries = Object.entries(DEFAULT_SETTINGS).map(([key, standard]: [string, unknown]) => {

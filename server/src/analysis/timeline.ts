@@ -1,26 +1,39 @@
 // What lies in a window of time, merged to the width at which it is drawn.
-import { groupBy, largest } from '../base/lists';
+import { evenSample, groupBy, largest } from '../base/lists';
 import { counted, duration } from '../base/words';
-import { CAUSE_NAMES, Failure, Phase } from '../components/terms';
+import { CallFailure, CAUSE_NAMES, Phase, type Component } from '../components/terms';
 import { Kind, Severity } from '../records/records';
 import type { Analysis } from './analysis';
 import { detailsOf } from './calls/details';
 import type { Finding } from './findings/finding';
 import { stallTitle } from './findings/stalls';
 import type { Run } from './runs/run';
-import { nameOfRun, servicesOf } from './runs/summary';
+import { processNameOf, servicesOf } from './runs/summary';
 import type { Bar, Lane, Mark, RunRow, TimeWindow, WindowContent } from './timeline-types';
 
 const MAX_LANES = 16;
-const MAX_RUN_ROWS = 6;
+const MAX_RUN_ROWS = 10;
+const ROLE_WEIGHTS: Record<Component['role'], number> = {
+  'control plane': 20,
+  node: 10,
+  workload: 2,
+  tool: 0,
+  host: 0,
+};
 const MAX_MARKS = 300;
 /** A window with no more bars than this names each one's request. */
 const MAX_NAMED_BARS = 200;
 const BAR_PIXELS = 3;
 const BIN_PIXELS = 4;
 
+export interface Lanes {
+  names: string[];
+  /** By call. */
+  laneOf: Uint8Array;
+}
+
 /** The clients that lost most time get a lane each, the same at every zoom. */
-export function laneNames({ calls, clients }: Analysis): { names: string[]; laneOf: Uint8Array } {
+export function laneNames({ calls, clients }: Analysis): Lanes {
   const lost = new Map<string, number>();
   const names = Array.from({ length: calls.length }, (_, call) => clients.ofCall(call) || 'no client named');
   names.forEach((name, call) => lost.set(name, (lost.get(name) ?? 0) + (calls.isStream(call) ? 0 : calls.ms[call])));
@@ -34,17 +47,13 @@ export function laneNames({ calls, clients }: Analysis): { names: string[]; lane
   };
 }
 
-function lanesIn(
-  analysis: Analysis,
-  { names, laneOf }: ReturnType<typeof laneNames>,
-  { from, to, pixels }: TimeWindow,
-): Lane[] {
+function lanesIn(analysis: Analysis, { names, laneOf }: Lanes, { from, to, pixels }: TimeWindow): Lane[] {
   const { calls } = analysis;
   const slotMs = ((to - from) / pixels) * BAR_PIXELS;
   const slots = names.map(() => new Map<number, Bar & { call: number }>());
   let count = 0;
   for (let call = 0; call < calls.length; call++) {
-    const failed = calls.failure[call] !== Failure.None;
+    const failed = calls.failure[call] !== CallFailure.None;
     const end = calls.end(call);
     const start = calls.isStream(call) ? end : calls.start[call];
     if (end < from || start > to || (calls.isStream(call) && !failed)) continue;
@@ -99,23 +108,18 @@ function histogramIn({ incident }: Analysis, { from, to, pixels }: TimeWindow): 
   return bins;
 }
 
-/** One row for each process, with its runs one after another. Of too many, those that died most are kept. */
+/** One row for each process, with its runs one after another. Of too many, the control plane's and those that died most are kept. */
 function runRowsIn({ incident, runs }: Analysis, { from, to }: TimeWindow): RunRow[] {
-  const keyOf = (run: Run): string => `${run.component} ${incident.streamOf(run.first)}`;
-  const lives = groupBy(runs.all, keyOf);
-  const troubleOf = (own: Run[]): number => own.length + own.filter(({ crash }) => crash >= 0).length;
+  const { lives } = runs;
+  const troubleOf = (own: Run[]): number =>
+    Math.min(own.length, 10) + 10 * own.filter(({ crash }) => crash >= 0).length + ROLE_WEIGHTS[own[0].component.role];
   const kept = new Set(largest(lives, MAX_RUN_ROWS, troubleOf));
   return lives
     .filter((own) => kept.has(own))
     .map((own) => {
       const visible = thinned(own.filter(({ start, end }) => end >= from && start <= to));
       return {
-        name:
-          own[0].component === 'unknown'
-            ? nameOfRun(incident, own[0])
-            : own[0].hasPeers
-              ? keyOf(own[0]).trim()
-              : own[0].component,
+        name: processNameOf(own[0]),
         phases: visible.flatMap((run) =>
           run.phases.map((phase) => ({
             start: phase.start,
@@ -130,10 +134,9 @@ function runRowsIn({ incident, runs }: Analysis, { from, to }: TimeWindow): RunR
     });
 }
 
-/** An even sample of what is too many to draw. Zooming in shows the rest. */
+/** Zooming in shows the rest. */
 function thinned<T>(all: T[]): T[] {
-  const stride = Math.ceil(all.length / MAX_MARKS);
-  return all.filter((_, i) => i % stride === 0);
+  return evenSample(all, MAX_MARKS);
 }
 
 /** Worst first. Of too many, each stretch of the window keeps its worst, so that none looks quiet. */
@@ -163,12 +166,7 @@ function onsetsOf({ onsets, marks, record }: Finding): number[] {
   return onsets ?? (marks?.length ? marks.map((mark) => mark.record) : [record]);
 }
 
-export function windowOf(
-  analysis: Analysis,
-  findings: Finding[],
-  lanes: ReturnType<typeof laneNames>,
-  window: TimeWindow,
-): WindowContent {
+export function windowOf(analysis: Analysis, findings: Finding[], lanes: Lanes, window: TimeWindow): WindowContent {
   const { incident, calls, runs, stalls } = analysis;
   const { time } = incident.records;
   const isVisible = (record: number): boolean => time[record] >= window.from && time[record] <= window.to;

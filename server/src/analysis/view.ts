@@ -1,17 +1,15 @@
 // A log as a list of its records, written as clean klog.
-import { clip } from '../base/words';
 import type { Incident } from '../incident/incident';
-import { labelOf } from '../incident/indexed-source';
-import { orderBy, sortTimes } from '../incident/order';
-import { type Bytes, toBytes } from '../input/source';
+import { orderBy, sortKeys } from '../incident/order';
+import { toBytes, type Bytes } from '../input/source';
 import type { Test } from './query/query';
 
 const RECORDS_PER_STEP = 1024;
 
 export function inTimeOrder(incident: Incident): Uint32Array {
-  return incident.origins
-    ? new Uint32Array(incident.records.length).map((_, i) => i)
-    : orderBy(sortTimes(incident.records));
+  const { records, streams, origins } = incident;
+  if (origins) return new Uint32Array(records.length).map((_, i) => i);
+  return orderBy(sortKeys(records.time.subarray(0, records.length), records, streams.length));
 }
 
 /** The records that pass, with `context` more to either side of each. Yields between batches. */
@@ -29,23 +27,12 @@ export function* select(records: Uint32Array, passes: Test, context: number): Ge
   return selected.slice(0, count);
 }
 
-/** Where these parts hold several files or streams, each line of a view says whose it is. */
-export function markerOf(incident: Incident, sources = incident.sources): (record: number) => Bytes {
-  const markers = new Map(
-    sources.map((source) => {
-      const { processes } = source.index;
-      const streams = Array.from({ length: processes.size }, (_, id) => processes.textOf(id).replace(/^[^\t]*\t/, ''));
-      const hasStreams = new Set(streams.slice(1)).size > 1;
-      const names = streams.map((stream) =>
-        clip(`${sources.length > 1 ? labelOf(source, sources) : ''} ${hasStreams ? stream : ''}`, 100),
-      );
-      return [source, names.map((name) => name && `[${toBytes(name)}] `)];
-    }),
-  );
-  return (record) =>
-    markers.get(incident.sourceOf(record))?.[
-      incident.sourceOf(record).index.records.process[incident.localOf(record)]
-    ] ?? '';
+/** Where the sources that a view shows hold several streams, each of its lines says whose it is. */
+export function markerOf(incident: Incident, sources?: ReadonlySet<number>): (record: number) => Bytes {
+  const shown = incident.streams.filter(({ source }) => sources?.has(source) ?? true);
+  const isMarked = new Set(shown.map(({ label }) => label)).size > 1;
+  const markers = incident.streams.map(({ label }) => (isMarked && label ? `[${toBytes(label)}] ` : ''));
+  return (record) => markers[incident.records.stream[record]];
 }
 
 export function marked(text: Bytes, marker: Bytes): Bytes {

@@ -35,3 +35,26 @@ export function rowsWith(
     for (let row = used.indexOf(value, first); row >= 0; row = used.indexOf(value, row + 1)) rows.push(row);
   return values.length > 1 ? Array.from(Uint32Array.from(rows).sort()) : rows;
 }
+
+/** For each path, as much of its end as tells it from the others. */
+export function shortestTails(paths: readonly string[]): string[] {
+  const tails: (string | undefined)[] = [];
+  for (const length of [1, 2, 3, 4]) {
+    const own = paths.map((path) => path.split(/[\\/]/).slice(-length).join('/'));
+    for (const same of groupBy(own.keys(), (i) => own[i])) if (same.length === 1) tails[same[0]] ??= own[same[0]];
+  }
+  return paths.map((path, i) => tails[i] ?? path);
+}
+
+/** At most `limit` of the items, evenly spread. */
+export function evenSample<T>(all: T[], limit: number): T[] {
+  const stride = Math.ceil(all.length / limit);
+  return stride > 1 ? all.filter((_, i) => i % stride === 0) : all;
+}
+
+/** Where each of several lists begins if they stand one after another, and then where the last ends. */
+export function runningTotals(lengths: readonly number[]): number[] {
+  const totals = [0];
+  for (const length of lengths) totals.push(totals[totals.length - 1] + length);
+  return totals;
+}

@@ -5,3 +5,15 @@ const FIRST_REAL_TIME = Date.UTC(2000, 0);
 export function isDated(time: number): boolean {
   return time >= FIRST_REAL_TIME;
 }
+
+/**
+ * The first value of a reused field that holds milliseconds. V8 stores a field that begins as an integer as one,
+ * and throws away the code that it has compiled when the first fraction arrives.
+ */
+export const UNSET_MS = 0.5;
+
+/** Of `+02:00` or `-0500`. */
+export function utcOffsetMsOf(offset: string): number | undefined {
+  const [, sign, hours, minutes = '0'] = /^([+-])(0?\d|1[0-4])(?::?([0-5]\d))?$/.exec(offset) ?? [];
+  return sign ? Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes)) * 60_000 : undefined;
+}

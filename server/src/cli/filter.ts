@@ -1,23 +1,24 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Analysis } from '../analysis/analysis';
+import type { Analysis } from '../analysis/analysis';
 import { parseQuery, type Query } from '../analysis/query/query';
 import type { Settings } from '../analysis/settings';
 import { inTimeOrder, marked, markerOf, select } from '../analysis/view';
+import { TooLargeError, UnreadableInputError } from '../base/errors';
+import { runCooperatively } from '../base/tasks';
 import { printable } from '../base/words';
-import { scan, STANDARD_INPUT } from '../disk/files';
-import { Spool } from '../disk/spool';
-import { runCooperatively } from '../disk/tasks';
-import { noRecordsIn, UnreadableInputError } from '../disk/unreadable';
-import { Incident } from '../incident/incident';
-import { IndexedSource } from '../incident/indexed-source';
+import { packingOf, peek, type Chunks } from '../disk/chunks';
+import { LiveInput } from '../disk/pipe-input';
+import type { Incident } from '../incident/incident';
 import { toText } from '../input/source';
-import { analyse, STANDARD_INPUT_NAME } from './inputs';
+import { Service } from '../service/service';
+import { analyse, STANDARD_INPUT, STANDARD_INPUT_NAME } from './inputs';
 import { print } from './output';
 
 /** klog writes a record at once, so after this much silence the last one is whole. */
 const PAUSE_MS = 150;
 /** A pipe that never pauses is printed this often, up to its last whole record. */
 const BUSY_MS = 1000;
+const REJUDGED_RECORDS = 2000;
 
 async function printRecords(incident: Incident, records: Uint32Array): Promise<void> {
   const markerFor = markerOf(incident);
@@ -30,55 +31,58 @@ async function printRecords(incident: Incident, records: Uint32Array): Promise<v
 
 /** Prints the records of a pipe as they come. */
 class LiveFilter {
-  private analysis: Analysis | undefined;
-  /** The records before `judged` have been tested, and those before `printed` cannot be printed any more. */
+  /** By the record's number in its source, which stays as the pipe goes on. */
+  private readonly printed = new Set<number>();
   private judged = 0;
-  private printed = 0;
-  private part: IndexedSource;
 
   constructor(
-    private readonly spool: Spool,
+    private readonly input: LiveInput,
     private readonly query: Query,
     private readonly context: number,
-    private readonly settings: Settings,
-  ) {
-    this.part = new IndexedSource(STANDARD_INPUT_NAME, spool);
-  }
+    private readonly service: Service,
+  ) {}
 
   async catchUp(state: 'busy' | 'paused' | 'ended'): Promise<void> {
-    if (!this.analysis || !this.part.scanner.canResume)
-      [this.part, this.analysis] = [new IndexedSource(STANDARD_INPUT_NAME, this.spool), undefined];
-    const { part, context } = this;
+    const { input } = this;
+    input.catchUp();
+    await this.service
+      .read({ name: input.name, inputs: [input], skipped: [] }, {}, (result) => this.printNew(result.analysis, state))
+      .catch((error: unknown) => {
+        if (state === 'ended' || !(error instanceof UnreadableInputError) || error instanceof TooLargeError)
+          throw error;
+      });
+  }
+
+  private async printNew(analysis: Analysis, state: 'busy' | 'paused' | 'ended'): Promise<void> {
+    const { incident } = analysis;
+    const [source] = incident.sources;
     // An export that is newest first can be put in order only once it is whole.
-    if (state !== 'ended' && part.scanner.isNewestFirst) return;
-    await runCooperatively(scan(part));
-    if (part.index.records.length === 0 && state === 'ended') throw noRecordsIn(part);
-    if (part.index.records.length === 0) return;
-    this.analysis ??= new Analysis(new Incident([part]), this.settings);
-    const { incident } = await runCooperatively(this.analysis.update());
-    const end = state === 'busy' ? part.scanner.settledRecords : incident.records.length;
-    const first = Math.max(0, this.judged - context);
-    const isWhole = state === 'ended' && this.judged === 0;
-    const candidates = isWhole
-      ? inTimeOrder(incident)
-      : Uint32Array.from({ length: Math.max(0, end - first) }, (_, i) => first + i);
-    const selected = (await runCooperatively(select(candidates, this.query(this.analysis), context))).filter(
-      (record) => record >= this.printed,
-    );
+    if (state !== 'ended' && source.isNewestFirst) return;
+    const { length } = source.index.records;
+    const end = state === 'busy' ? source.settledRecords : length;
+    // A later line can make an earlier one match, as a Trace does the error lines of its call. So the latest are judged again.
+    const first = state === 'ended' ? 0 : Math.max(0, this.judged - REJUDGED_RECORDS - this.context);
+    const candidates =
+      state === 'ended'
+        ? inTimeOrder(incident)
+        : Uint32Array.from(
+            { length: Math.max(0, end - first) },
+            (_, i) => incident.origins?.merged[0][first + i] ?? first + i,
+          );
+    const selected = await runCooperatively(select(candidates, this.query(analysis), this.context));
+    const fresh = selected.filter((record) => !this.printed.has(incident.localOf(record)));
+    for (const record of fresh) this.printed.add(incident.localOf(record));
     this.judged = Math.max(this.judged, end);
-    this.printed = Math.max(this.printed, (selected.at(-1) ?? -1) + 1);
-    await printRecords(incident, selected);
+    await printRecords(incident, fresh);
   }
 }
 
-async function follow(query: Query, context: number, settings: Settings): Promise<void> {
-  const spool = new Spool();
-  const filter = new LiveFilter(spool, query, context, settings);
-  const chunks = spool.fill(process.stdin);
+async function follow(text: Chunks, query: Query, context: number, settings: Settings): Promise<void> {
+  const input = new LiveInput(STANDARD_INPUT_NAME);
+  const filter = new LiveFilter(input, query, context, new Service(settings));
+  const chunks = input.fill(text);
   for (let dueAt = performance.now() + BUSY_MS; ;) {
-    const next = chunks
-      .next()
-      .catch((error: unknown) => Promise.reject(new UnreadableInputError(STANDARD_INPUT_NAME, error)));
+    const next = chunks.next();
     const isPaused = !(await Promise.race([next, sleep(PAUSE_MS, undefined, { ref: false })]));
     if (isPaused) await filter.catchUp('paused');
     if ((await next).done) return filter.catchUp('ended');
@@ -87,12 +91,10 @@ async function follow(query: Query, context: number, settings: Settings): Promis
   }
 }
 
-export async function printFiltered(text: string, files: string[], context: number, settings: Settings): Promise<void> {
+export async function printFiltered(text: string, paths: string[], context: number, settings: Settings): Promise<void> {
   const query = parseQuery(text);
-  if (files.length === 1 && files[0] === STANDARD_INPUT) return follow(query, context, settings);
-  const analysis = await analyse(files, settings);
-  await printRecords(
-    analysis.incident,
-    await runCooperatively(select(inTimeOrder(analysis.incident), query(analysis), context)),
-  );
+  const [head, piped] = paths.length === 1 && paths[0] === STANDARD_INPUT ? await peek(process.stdin) : [];
+  if (head && piped && !packingOf(head)) return follow(piped, query, context, settings);
+  const { analysis, incident } = await analyse(paths, settings, () => piped ?? process.stdin);
+  await printRecords(incident, await runCooperatively(select(inTimeOrder(incident), query(analysis), context)));
 }

@@ -11,7 +11,7 @@ const filename = join(__dirname, 'main.js');
 const cache = join(__dirname, `${process.version}-${process.platform}-${process.arch}.cache`);
 const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
 const main = new Script(wrap(readFileSync(filename, 'utf8')), { filename, cachedData });
-(main.runInThisContext() as (...scope: unknown[]) => void)(exports, require, module);
+(main.runInThisContext() as (...scope: unknown[]) => void)(exports, require, module, filename);
 
 // These come last, since bytecode that was made under other flags is ignored.
 // Skip the interpreter, and optimise smaller units, which are ready sooner.

@@ -1,7 +1,8 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../../package.json';
-import { compare } from '../analysis/compare';
-import { DEFAULT_SETTINGS, type Settings, settingsFrom, utcOffsetMsOf } from '../analysis/settings';
+import { compare, sideOfComparison, type Side } from '../analysis/compare';
+import { DEFAULT_SETTINGS, settingsFrom, type Settings } from '../analysis/settings';
+import { utcOffsetMsOf } from '../base/time';
 import { clip } from '../base/words';
 import { comparisonText } from '../report/comparison';
 import { SCHEMA_VERSION } from '../report/report';
@@ -11,7 +12,7 @@ import { printReport, type ReportOptions } from './report';
 import type { TRACE_FORMATS } from './traces';
 
 const BAD_INPUT = 2;
-const FILES = 'log files, plain or gzip, read as one log; - is standard input';
+const FILES = 'files, folders and archives, read as one incident; - is standard input';
 
 function checked<T>(parse: (text: string) => T, isValid: (value: T) => boolean, help: string): (text: string) => T {
   return (text) => {
@@ -51,7 +52,7 @@ function analysing(name: string, description: string): Command {
 }
 
 analysing('report', 'the verdict, the findings and the runs')
-  .argument('<file...>', FILES)
+  .argument('<path...>', FILES)
   .addOption(format('text', 'markdown', 'json'))
   .addOption(new Option('--fail-on <severity>', 'exit with 1 on a finding this severe').choices(['error', 'warning']))
   .option('--all', 'show every finding, not only one screen of them')
@@ -60,16 +61,16 @@ analysing('report', 'the verdict, the findings and the runs')
   );
 
 analysing('traces', 'every Trace block, with its time, cause and client')
-  .argument('<file...>', FILES)
+  .argument('<path...>', FILES)
   .addOption(format('table', 'json', 'csv', 'perfetto'))
   .action(async (files: string[], options: Settings & { format: keyof typeof TRACE_FORMATS }) => {
     const { printTraces } = await import('./traces');
-    await printTraces(await analyse(files, settingsFrom(options)), options.format);
+    await printTraces((await analyse(files, settingsFrom(options))).analysis, options.format);
   });
 
 analysing('filter', 'the records that match a query, as clean klog')
   .argument('<query>', 'such as "took>=1s client:kube-scheduler -is:noise"')
-  .argument('<file...>', FILES)
+  .argument('<path...>', FILES)
   .option(
     '--context <n>',
     'also print this many records before and after each',
@@ -80,7 +81,7 @@ analysing('filter', 'the records that match a query, as clean klog')
   .allowUnknownOption()
   .addHelpText(
     'after',
-    '\nTerms: text, "some text", /regex/, severity:, took>=, cause:, client:, resource:, object:, verb:, status:,\nsource:, from:, audit-id:, after:, before:, is:. All must hold; a,b is either; -term negates.',
+    '\nTerms: text, "some text", /regex/, severity:, took>=, cause:, client:, resource:, object:, verb:, status:,\nsource:, from:, component:, node:, audit-id:, after:, before:, is:. All must hold; a,b is either; -term negates.',
   )
   .action(async (query: string, files: string[], options: Settings & { context: number }, command: Command) => {
     const unknown = [query, ...files].find((argument) => /^--\w/.test(argument));
@@ -94,7 +95,11 @@ analysing('compare', 'two runs side by side')
   .argument('<b>')
   .addOption(format('text', 'json'))
   .action(async (a: string, b: string, options: Settings & { format: string }) => {
-    const comparison = compare(await analyse([a], settingsFrom(options)), await analyse([b], settingsFrom(options)));
+    const sideOf = async (path: string): Promise<Side> => {
+      const { analysis, verdict } = await analyse([path], settingsFrom(options));
+      return sideOfComparison(analysis, verdict);
+    };
+    const comparison = compare(await sideOf(a), await sideOf(b));
     await print([
       options.format === 'json'
         ? `${json({ schemaVersion: SCHEMA_VERSION, ...comparison }, 2)}\n`

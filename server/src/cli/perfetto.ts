@@ -2,7 +2,7 @@
 import type { Analysis } from '../analysis/analysis';
 import { detailsOf, stepsOf, traceIn } from '../analysis/calls/details';
 import { stamp } from '../base/words';
-import { CAUSE_NAMES, Failure } from '../components/terms';
+import { CallFailure, CAUSE_NAMES } from '../components/terms';
 import { orderBy } from '../incident/order';
 import { Kind } from '../records/records';
 import { placeOf } from '../report/report';
@@ -31,7 +31,7 @@ function* eventsOf(analysis: Analysis): Generator<object> {
     const args = {
       auditId,
       start: stamp(calls.start[call]),
-      failed: calls.failure[call] !== Failure.None,
+      failed: calls.failure[call] !== CallFailure.None,
       ...placeOf(incident, record),
     };
     yield { ph: 'X', name: title, cat: CAUSE_NAMES[calls.cause[call]], pid, tid, ts: start, dur: end - start, args };

@@ -1,7 +1,7 @@
 import type { Analysis } from '../analysis/analysis';
-import { verdictOf } from '../analysis/findings/verdict';
 import { reportMarkdown, reportText } from '../report/prose';
-import { type Report, reportOf, stallReports } from '../report/report';
+import { reportOf, stallReports, type Report } from '../report/report';
+import type { AnalysisResult } from '../service/result';
 import { json, print, screen } from './output';
 
 export interface ReportOptions {
@@ -20,8 +20,10 @@ function* asJson(report: Report, analysis: Analysis): Generator<string> {
   yield ']}\n';
 }
 
-export async function printReport(analysis: Analysis, { format, failOn, all = false }: ReportOptions): Promise<void> {
-  const verdict = verdictOf(analysis);
+export async function printReport(
+  { analysis, verdict }: AnalysisResult,
+  { format, failOn, all = false }: ReportOptions,
+): Promise<void> {
   const report = reportOf(analysis, verdict);
   if (failOn && (verdict.severity === 'error' || verdict.severity === failOn)) process.exitCode = 1;
   if (format !== 'json')

@@ -3,11 +3,11 @@ import type { Analysis } from '../analysis/analysis';
 import { NO_CALL } from '../analysis/calls/calls';
 import { detailsOfTrace, traceIn } from '../analysis/calls/details';
 import { clip, duration, printable, stamp } from '../base/words';
-import { CAUSE_NAMES, Failure } from '../components/terms';
+import { CallFailure, CAUSE_NAMES } from '../components/terms';
 import { toText } from '../input/source';
 import { auditIdsIn } from '../records/audit-id';
 import { Kind } from '../records/records';
-import { type Place, placeOf, SCHEMA_VERSION } from '../report/report';
+import { placeOf, SCHEMA_VERSION, type Place } from '../report/report';
 import { json, print } from './output';
 import { perfetto } from './perfetto';
 
@@ -58,7 +58,7 @@ function* rowsOf({ incident, calls, clients }: Analysis): Generator<TraceRow> {
       client: (call !== NO_CALL && clients.ofCall(call)) || null,
       cause: call === NO_CALL || calls.isStream(call) ? null : CAUSE_NAMES[calls.cause[call]],
       inferred: call !== NO_CALL && calls.isInferred[call] === 1,
-      failed: call !== NO_CALL && calls.failure[call] !== Failure.None,
+      failed: call !== NO_CALL && calls.failure[call] !== CallFailure.None,
     };
   }
 }

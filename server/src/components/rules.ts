@@ -1,49 +1,50 @@
-// Finds the row of the landmarks or the catalogue that a message belongs to.
+// Finds the rule that a message belongs to.
 import { Char } from '../input/char';
-import { type Bytes, escapeRegExp } from '../input/source';
-import { CATALOGUE } from './catalogue';
-import { LANDMARKS, LEASE } from './landmarks';
-import type { MessageRule } from './terms';
+import { escapeRegExp, type Bytes } from '../input/source';
+import { CLIENT_GO_LANDMARKS, CLIENT_GO_MESSAGES, LEASE } from './libraries/client-go';
+import { REQUEST_MESSAGES } from './libraries/requests';
+import { SERVING_LANDMARKS, SERVING_MESSAGES } from './libraries/serving';
+import { TRANSPORT_MESSAGES } from './libraries/transport';
+import { COMPONENTS, isOrHosts, UNKNOWN } from './registry';
+import type { Component, MessageRule } from './terms';
 
-/** The engine reads a property quickly only from objects that have the same keys in the same order. */
-function inOneShape(row: MessageRule): MessageRule {
-  const {
-    texts,
-    mustMatch,
-    subject,
-    title,
-    meaning,
-    nextStep,
-    level,
-    effect,
-    failure,
-    component,
-    opens,
-    then,
-    example,
-  } = row;
-  return {
-    texts,
-    mustMatch,
-    subject,
-    title,
-    class: row.class,
-    meaning,
-    nextStep,
-    level,
-    effect,
-    failure,
-    component,
-    opens,
-    then,
-    example,
-  };
+/** A rule, with the component that it belongs to. A library's has none. */
+export interface Rule extends MessageRule {
+  owner: Component | undefined;
+  isLandmark: boolean;
 }
 
-/** A record's topic is an index into this. 0 is the message that no row knows. */
-export const RULES: readonly MessageRule[] = [{ texts: [], example: 'anything else' }, ...LANDMARKS, ...CATALOGUE].map(
-  inOneShape,
-);
+/** The engine reads a property quickly only from objects that have the same keys in the same order. */
+const EMPTY = {
+  mustMatch: undefined,
+  subject: undefined,
+  title: undefined,
+  class: undefined,
+  meaning: undefined,
+  nextStep: undefined,
+  level: undefined,
+  effect: undefined,
+  failure: undefined,
+  opens: undefined,
+  then: undefined,
+};
+
+function rulesOf(owner: Component | undefined, isLandmark: boolean, rows: readonly MessageRule[]): Rule[] {
+  return rows.map(({ texts, example, ...rest }) => ({ texts, example, owner, isLandmark, ...EMPTY, ...rest }));
+}
+
+/** A record's rule is an index into this. 0 is the message that no rule knows. A component's rule goes before a library's. */
+export const RULES: readonly Rule[] = [
+  ...rulesOf(undefined, true, [{ texts: [], example: 'anything else' }]),
+  ...COMPONENTS.flatMap((own) => [...rulesOf(own, true, own.landmarks), ...rulesOf(own, false, own.messages)]),
+  ...rulesOf(undefined, true, [...SERVING_LANDMARKS, ...CLIENT_GO_LANDMARKS]),
+  ...rulesOf(undefined, false, [
+    ...REQUEST_MESSAGES,
+    ...SERVING_MESSAGES,
+    ...TRANSPORT_MESSAGES,
+    ...CLIENT_GO_MESSAGES,
+  ]),
+];
 
 /** Struct dumps and stack traces follow the part of a message that says what it is. */
 export const MESSAGE_HEAD_BYTES = 1500;
@@ -62,7 +63,7 @@ function anyTextOf(rows: readonly MessageRule[]): string {
 }
 
 const AT_START = new RegExp(`^"?(${anyTextOf(RULES)})`);
-const ANYWHERE = new RegExp(`(${anyTextOf(CATALOGUE)})`, 'g');
+const ANYWHERE = new RegExp(`(${anyTextOf(RULES.filter(({ isLandmark }) => !isLandmark))})`, 'g');
 
 const STARTS = new Uint8Array(2 ** 16);
 const startOf = (a: number, b: number, c: number): number => ((a << 9) ^ (b << 4) ^ c) & 0xffff;
@@ -72,6 +73,10 @@ for (const text of rulesByText.keys()) STARTS[startOf(text.charCodeAt(0), text.c
 export function mayHaveRule(codes: Uint8Array, message: number): boolean {
   const at = codes[message] === Char.Quote ? message + 1 : message;
   return STARTS[startOf(codes[at], codes[at + 1], codes[at + 2])] === 1;
+}
+
+export function startsWithRule(message: Bytes): boolean {
+  return AT_START.test(message);
 }
 
 function fitting(found: RegExpExecArray | null, message: Bytes): number {
@@ -86,6 +91,37 @@ export function ruleOf(message: Bytes, mayBeProblem: boolean): number {
   ANYWHERE.lastIndex = 0;
   for (let found; rule === 0 && mayBeProblem && (found = ANYWHERE.exec(message));) rule = fitting(found, message);
   return rule;
+}
+
+/** The rules that have this one's first text. */
+function rivalsOf({ texts }: Rule): number[] {
+  return rulesByText.get(texts[0]) ?? [];
+}
+
+/** By rule: the component that a message of it gives away, since no other is known to print its text. */
+export const SIGNS: readonly (Component | undefined)[] = RULES.map((rule) =>
+  rule.mustMatch !== undefined || rivalsOf(rule).every((rival) => RULES[rival].owner === rule.owner)
+    ? rule.owner
+    : undefined,
+);
+
+const OTHER = { ...UNKNOWN, name: 'any other' };
+const rulesByComponent = new Map<Component, Uint16Array>();
+
+/**
+ * By the rule that a message was given while its program was not known: the rule that it has in this program.
+ * Another component's rule gives way to this one's or a library's for the same text, or else to none.
+ */
+export function rulesIn(program: Component): Uint16Array {
+  const key = program === UNKNOWN || COMPONENTS.includes(program) ? program : OTHER;
+  const applies = ({ owner }: Rule): boolean => !owner || program === UNKNOWN || isOrHosts(program, owner);
+  const known =
+    rulesByComponent.get(key) ??
+    Uint16Array.from(RULES, (rule, id) =>
+      applies(rule) ? id : (rivalsOf(rule).find((rival) => applies(RULES[rival]) && !RULES[rival].mustMatch) ?? 0),
+    );
+  rulesByComponent.set(key, known);
+  return known;
 }
 
 export function subjectOf({ subject }: MessageRule, message: Bytes): Bytes {

@@ -1,4 +1,4 @@
-// The words in which the tables of this folder are written.
+// The terms in which the tables of this folder are written.
 
 export enum Cause {
   Unknown,
@@ -11,7 +11,7 @@ export enum Cause {
 export const CAUSE_NAMES = ['unknown', 'etcd', 'webhook', 'response', 'apiserver'] as const;
 
 /** Why a call failed. Where its records disagree, the later one here says more and wins. */
-export enum Failure {
+export enum CallFailure {
   None,
   ServerError,
   GaveUp,
@@ -25,6 +25,7 @@ export enum Failure {
 /** In the order in which any run passes through them. */
 export enum Phase {
   Start,
+  Storage,
   Admission,
   Apis,
   Listening,
@@ -37,7 +38,25 @@ export enum Phase {
   Shutdown,
 }
 
-export type Component = 'kube-apiserver' | 'kube-controller-manager' | 'kube-scheduler' | 'kubelet' | 'unknown';
+/** What is known of one program. */
+export interface Component {
+  /** Its program's name. */
+  readonly name: string;
+  /** A tool runs on the user's machine, and its log quotes those of others. A workload is anything that we do not know. */
+  readonly role: 'control plane' | 'node' | 'host' | 'tool' | 'workload';
+  /** What people call its file, its pod or its service. */
+  readonly aliases?: RegExp;
+  /** Call sites that no other program has. */
+  readonly sites?: RegExp;
+  /** The components that run inside it. It goes through the phases of the first. */
+  readonly hosts?: readonly Component[];
+  /** The phases between its start and "Running". */
+  readonly phases: Partial<Record<Phase, string>>;
+  /** A landmark starts its message. A row with a title is a milestone in the outline. */
+  readonly landmarks: readonly MessageRule[];
+  /** Its warnings and errors, and its noise. */
+  readonly messages: readonly MessageRule[];
+}
 
 export type MessageClass = 'noise' | 'transient' | 'degraded' | 'failed' | 'fatal';
 
@@ -50,6 +69,8 @@ export type Effect =
   | 'version'
   | 'verbose'
   | 'serves'
+  | 'showsZone'
+  | 'leaderElected'
   | 'firstBoot'
   | 'bootstrapped'
   | 'service'
@@ -82,9 +103,7 @@ export interface MessageRule {
   level?: Level;
   effect?: Effect;
   /** The message is one of those that a failed call leaves. */
-  failure?: Failure;
-  /** Only this component prints it. */
-  component?: Component;
+  failure?: CallFailure;
   opens?: Phase;
   /** The phase that follows this message. */
   then?: Phase;

@@ -1,5 +1,5 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import type { Bytes, LazyChunk, Sliceable, Source } from '../input/source';
+import type { OpenFile } from './open-file';
 
 class BufferText implements Sliceable {
   constructor(private readonly buffer: Buffer) {}
@@ -42,49 +42,66 @@ export class TextSource implements Source {
 
 /** Neighbouring records are asked for together, so a read takes at least this much. */
 const BLOCK_BYTES = 16 * 1024;
+const BLOCKS = 64;
 
-/** A file that stays open, so that it can still be read after it is renamed or deleted. */
+interface Block {
+  owner: FileSource | undefined;
+  buffer: Buffer;
+  from: number;
+  to: number;
+}
+
+// All sources share these, since a bundle has thousands and only a few are read at a time.
+const blocks: Block[] = [];
+let blocksTaken = 0;
+let chunkBuffer = Buffer.alloc(0);
+
+/** A stretch of a file. */
 export class FileSource implements Source {
-  size: number;
-  private buffer = Buffer.allocUnsafe(BLOCK_BYTES);
-  private chunkBuffer = Buffer.alloc(0);
-  private held = { from: 0, to: 0 };
-  private isClosed = false;
+  private block: Block | undefined;
 
-  constructor(readonly descriptor: number) {
-    this.size = fstatSync(descriptor).size;
-  }
-
-  static open(path: string): FileSource {
-    return new FileSource(openSync(path, 'r'));
-  }
+  constructor(
+    private readonly file: OpenFile,
+    public size: number,
+    private readonly start = 0,
+  ) {}
 
   read(from: number, end: number): Bytes {
-    const { held } = this;
     const to = Math.min(end, this.size);
     if (to <= from) return '';
-    if (from < held.from || to > held.to) {
-      const length = Math.max(to - from, BLOCK_BYTES);
-      if (length > this.buffer.length) this.buffer = Buffer.allocUnsafe(length);
-      held.to = (held.from = from) + this.readInto(this.buffer.subarray(0, length), from);
-    }
-    return this.buffer.toString('latin1', from - held.from, Math.min(to, held.to) - held.from);
+    if (to - from > BLOCK_BYTES) return this.readBuffer(from, to).toString('latin1');
+    const block = this.block?.owner === this ? this.block : this.takeBlock();
+    if (from < block.from || to > block.to) block.to = (block.from = from) + this.readInto(block.buffer, from);
+    return block.buffer.toString('latin1', from - block.from, Math.min(to, block.to) - block.from);
   }
 
   readChunk(from: number, to: number): LazyChunk {
-    if (to - from > this.chunkBuffer.length) this.chunkBuffer = Buffer.allocUnsafeSlow(to - from);
-    const buffer = this.chunkBuffer.subarray(0, to - from);
+    if (to - from > chunkBuffer.length) chunkBuffer = Buffer.allocUnsafeSlow(to - from);
+    const buffer = chunkBuffer.subarray(0, to - from);
     return chunkIn(buffer.subarray(0, this.readInto(buffer, from)));
   }
 
+  /** The bytes as they are now, in a buffer of their own. */
+  readBuffer(from: number, to: number): Buffer {
+    const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(to, this.size) - from));
+    return buffer.subarray(0, this.readInto(buffer, from));
+  }
+
   close(): void {
-    if (!this.isClosed) closeSync(this.descriptor);
-    this.isClosed = true;
+    this.file.close();
   }
 
   private readInto(buffer: Buffer, from: number): number {
-    // The descriptor's number may belong to another file by now.
-    if (this.isClosed) throw new Error('the file is no longer open');
-    return readSync(this.descriptor, buffer, 0, buffer.length, from);
+    return this.file.read(buffer.subarray(0, Math.max(0, this.size - from)), this.start + from);
+  }
+
+  private takeBlock(): Block {
+    const block = (blocks[blocksTaken++ % BLOCKS] ??= {
+      owner: this,
+      buffer: Buffer.allocUnsafeSlow(BLOCK_BYTES),
+      from: 0,
+      to: 0,
+    });
+    return (this.block = Object.assign(block, { owner: this, from: 0, to: 0 }));
   }
 }

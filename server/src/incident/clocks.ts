@@ -1,81 +1,141 @@
-// Puts the parts of a log on one clock: that of the first klog text among them.
-import { isDated } from '../base/time';
-import { auditIdsIn } from '../records/audit-id';
-import { addYears, QUARTER_HOUR_MS, YEAR_MS } from '../records/clock';
-import { Kind } from '../records/records';
+// Finds the zone of each stream, so that all can be put in one order and on one clock: that of the first klog.
+import { groupBy } from '../base/lists';
+import { isDated, utcOffsetMsOf } from '../base/time';
+import { APISERVER } from '../components/apiserver/component';
+import { addYears, YEAR_MS, zoneOf } from '../records/clock';
+import { Format } from '../records/records';
+import type { Stream } from '../records/streams';
+import type { AuditPair } from './audit-pairs';
 import type { IndexedSource } from './indexed-source';
+import type { IncidentStream } from './process';
+import { Zone, type ZoneSample } from './zone';
 
-export interface Alignment {
-  /** What to add to each part's times. */
-  shifts: number[];
-  isOffsetAssumed: boolean;
+export interface Clocks {
+  /** By source: what to add to its times to give them the incident's year. */
+  years: number[];
+  /** By stream. */
+  zones: Zone[];
+  /** The clock on which times are shown. */
+  shown: Zone;
+  /** Some stream's zone is a guess. */
+  isAssumed: boolean;
 }
 
-const MAX_IDS_TRIED = 10_000;
-const MAX_PAIRS = 50;
 /** A request's records lie within its timeout of each other. Those of a watch do not, and show no zone. */
 const SAME_REQUEST_MS = 65_000;
+const SAME_MOMENT_MS = 2000;
+const MAX_NEIGHBOURS = 2000;
+const HOUR_MS = 3_600_000;
 
-/** The first pairs of records, one from each part, that have the same audit-id. */
-export function sharedAuditIds(a: IndexedSource, b: IndexedSource): [number, number][] {
-  const [ours, theirs] = [a.index.records, b.index.records];
-  const wanted = new Map<number, number>();
-  // The end is tried first, since audit logs rotate sooner than klog.
-  for (let record = ours.length - 1; record >= 0 && wanted.size < MAX_IDS_TRIED; record--) {
-    if (ours.auditHash[record] !== 0) wanted.set(ours.auditHash[record], record);
-  }
-  const pairs: [number, number][] = [];
-  for (let record = 0; record < theirs.length && wanted.size > 0 && pairs.length < MAX_PAIRS; record++) {
-    const own = wanted.get(theirs.auditHash[record]);
-    if (own === undefined) continue;
-    const [id, other] = [a.index.textOf(own), b.index.textOf(record)].map(({ text }) => auditIdsIn(text).at(0)?.id);
-    if (id === other) pairs.push([own, record]);
-  }
-  return pairs;
+interface Gap {
+  utc: number;
+  /** How far the unknown clock was ahead of UTC at one moment, give or take the time between two records. */
+  ms: number;
 }
 
-/** The zone that the closest of these differences between two clocks shows. */
-function zoneFrom(gaps: number[]): number | undefined {
-  const zoneOf = (gap: number): number => Math.round(gap / QUARTER_HOUR_MS) * QUARTER_HOUR_MS;
-  const errorOf = (gap: number): number => Math.abs(gap - zoneOf(gap));
-  const best = gaps.toSorted((a, b) => errorOf(a) - errorOf(b)).at(0);
-  return best !== undefined && errorOf(best) < SAME_REQUEST_MS ? zoneOf(best) : undefined;
-}
-
-/** JSON records and audit events are in UTC; klog text is in local time. */
-function isUtc({ index: { records } }: IndexedSource): boolean {
-  for (let record = 0; record < records.length; record++) {
-    if (!records.isJson[record] && records.kind[record] !== Kind.Audit && records.kind[record] !== Kind.Dump)
-      return false;
-  }
-  return true;
-}
-
-export function align(sources: readonly IndexedSource[], givenOffsetMs: number | undefined): Alignment {
-  const starts = sources.map((source) => source.index.records.time[0]);
-  const anchor = starts.find(isDated) ?? starts[0];
-  const years = starts.map((start) =>
-    isDated(start) ? 0 : addYears(start, Math.round((anchor - start) / YEAR_MS)) - start,
-  );
-  const utc = sources.map(isUtc);
-  const shown = sources.map((source, i) => {
-    if (utc[i] || source.index.clock.utcOffsetMs !== undefined) return utc[i] ? 0 : source.index.clock.utcOffsetMs;
-    return zoneFrom(
-      sources
-        .filter((_, j) => utc[j])
-        .flatMap((other) =>
-          sharedAuditIds(source, other).map(
-            ([own, theirs]) => source.index.records.time[own] + years[i] - other.index.records.time[theirs],
-          ),
-        ),
-    );
+/** The closest gap gives the zone. Others count only if they are as sure, and an hour off at most, as summer time is. */
+function samplesFrom(gaps: readonly Gap[], toleranceMs: number): ZoneSample[] {
+  const errorOf = ({ ms }: Gap): number => Math.abs(ms - (zoneOf(ms, toleranceMs) ?? Infinity));
+  const best = zoneOf(gaps.toSorted((a, b) => errorOf(a) - errorOf(b) || 0).at(0)?.ms ?? NaN, toleranceMs);
+  if (best === undefined) return [];
+  return gaps.flatMap(({ utc, ms }) => {
+    const offsetMs = zoneOf(ms, toleranceMs);
+    const isSummer =
+      offsetMs !== undefined && Math.abs(offsetMs - best) === HOUR_MS && zoneOf(ms, SAME_MOMENT_MS) !== undefined;
+    return offsetMs === best || isSummer ? [{ utc, offsetMs: offsetMs ?? best }] : [];
   });
-  // Logs that are read together come from machines that are set up alike.
-  const usual = givenOffsetMs ?? shown.find((offset, i) => !utc[i] && offset !== undefined);
-  const offsets = shown.map((offset) => offset ?? usual ?? 0);
-  const reference = offsets[Math.max(0, utc.indexOf(false))];
+}
+
+/** By section: the offset that a record with a zone shows for a neighbour without one. Most of them must agree. */
+function offsetsFromNeighbours({ index }: IndexedSource): Map<string, number> {
+  const { all } = index.streams;
+  const { time, stream, length } = index.records;
+  const isTimed = (own: Stream): boolean => own.hasTime && own.format !== Format.State;
+  const seen: [string, number][] = [];
+  const isMixed = new Set(all.filter(isTimed).map(({ utcOffsetMs }) => utcOffsetMs === undefined)).size > 1;
+  for (let record = 1; isMixed && record < length && seen.length < MAX_NEIGHBOURS; record++) {
+    if (stream[record] === stream[record - 1]) continue;
+    const [local, zoned] = all[stream[record]].utcOffsetMs === undefined ? [record, record - 1] : [record - 1, record];
+    const [ours, theirs] = [all[stream[local]], all[stream[zoned]]];
+    if (ours.utcOffsetMs !== undefined || theirs.utcOffsetMs === undefined || ours.section !== theirs.section) continue;
+    const offset = zoneOf(time[local] - time[zoned] + theirs.utcOffsetMs, SAME_REQUEST_MS);
+    if (offset !== undefined && isTimed(ours) && isTimed(theirs)) seen.push([ours.section, offset]);
+  }
+  const votes = groupBy(seen, (own) => own.join()).sort((a, b) => a.length - b.length);
+  return new Map(votes.map(([first]) => first));
+}
+
+function yearsOf(sources: readonly IndexedSource[]): number[] {
+  const starts = sources.map(({ index }) => index.records.time[0]);
+  const timed = starts.filter((_, i) => sources[i].index.streams.all.some(({ hasTime }) => hasTime));
+  const anchor = starts.find(isDated) ?? timed.at(0) ?? starts[0];
+  return starts.map((start) => (isDated(start) ? 0 : addYears(start, Math.round((anchor - start) / YEAR_MS)) - start));
+}
+
+export function clocksOf(
+  sources: readonly IndexedSource[],
+  streams: readonly IncidentStream[],
+  pairs: readonly (AuditPair & { stream: IncidentStream; auditStream: IncidentStream })[],
+  givenOffsetMs: number | undefined,
+): Clocks {
+  const years = yearsOf(sources);
+  const timeOf = (source: number, record: number): number => sources[source].index.records.time[record] + years[source];
+  const gaps = new Map(
+    groupBy(pairs, ({ stream }) => stream.process).map((own) => [
+      own[0].stream.process,
+      own.map(({ source, record, auditSource, auditRecord, auditStream }) => {
+        const utc = timeOf(auditSource, auditRecord) - (auditStream.stream.utcOffsetMs ?? 0);
+        return { utc, ms: timeOf(source, record) - utc };
+      }),
+    ]),
+  );
+  const byIds = new Map([...gaps].map(([process, own]) => [process, samplesFrom(own, SAME_REQUEST_MS)]));
+  const neighbours = sources.map(offsetsFromNeighbours);
+  const known = streams.map(({ source, stream, process, signs }) => {
+    const samples = stream.format === Format.Klog ? (byIds.get(process) ?? []) : [];
+    if (samples.length > 0) return new Zone(samples);
+    const offset = stream.utcOffsetMs ?? utcOffsetMsOf(signs.zone ?? '') ?? neighbours[source].get(stream.section);
+    return offset === undefined ? undefined : Zone.fixed(offset);
+  });
+
+  // Logs that are read together come from machines that are set up alike. A tool runs on another one.
+  const local = [...streams.keys()]
+    .filter(
+      (i) =>
+        streams[i].stream.hasTime &&
+        streams[i].stream.format === Format.Klog &&
+        streams[i].process.component.role !== 'tool',
+    )
+    .sort(
+      (a, b) => Number(streams[b].process.component === APISERVER) - Number(streams[a].process.component === APISERVER),
+    );
+  const usual = givenOffsetMs === undefined ? local.map((i) => known[i]).find(Boolean) : Zone.fixed(givenOffsetMs);
+  const onNode = new Map(
+    streams.flatMap(({ process }, i) =>
+      known[i] && process.node && !process.container && streams[i].stream.format !== Format.Audit
+        ? [[process.node, known[i]]]
+        : [],
+    ),
+  );
+  // A program that writes its zone writes the machine's, unless it writes UTC.
+  const written = streams.find(({ stream, process }) => stream.utcOffsetMs && !process.container)?.stream.utcOffsetMs;
+  const guessed = streams.map(
+    ({ process }, i) => known[i] ?? (process.container ? undefined : onNode.get(process.node ?? '')) ?? usual,
+  );
+  const zones = guessed.map((zone, i) => zone ?? Zone.fixed(streams[i].process.container ? 0 : (written ?? 0)));
+  const isGuess = ({ stream, process }: IncidentStream, i: number): boolean =>
+    !guessed[i] && stream.hasTime && !process.container && process.component.role !== 'tool';
   return {
-    shifts: offsets.map((offset, i) => years[i] + reference - offset),
-    isOffsetAssumed: usual === undefined && utc.includes(true) && shown.includes(undefined),
+    years,
+    zones,
+    shown:
+      zones[
+        local.at(0) ??
+          Math.max(
+            0,
+            streams.findIndex(({ stream }) => stream.hasTime),
+          )
+      ],
+    isAssumed: streams.some(isGuess) && streams.some(({ stream }) => stream.utcOffsetMs !== undefined),
   };
 }

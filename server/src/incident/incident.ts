@@ -1,7 +1,7 @@
+import { shortestTails } from '../base/lists';
 import { DAY_MS } from '../base/time';
 import { clip, clock, stamp } from '../base/words';
-import { RULES } from '../components/rules';
-import type { MessageRule } from '../components/terms';
+import { RULES, rulesIn, type Rule } from '../components/rules';
 import type { Mapped } from '../input/mapped';
 import type { Position } from '../input/positions';
 import type { Bytes } from '../input/source';
@@ -9,59 +9,113 @@ import { messageStartOf } from '../records/klog/header';
 import type { Names } from '../records/names';
 import type { ClassifiedRecords, Evidence } from './classify/columns';
 import type { IndexedSource } from './indexed-source';
+import type { IncidentStream, Process } from './process';
 
 export interface Tables {
   records: ClassifiedRecords;
   evidence: Evidence;
   sites: Names;
-  processes: Names;
   subjects: Names;
   clients: Names;
 }
 
-/** Where the records of a merged log came from. */
+/** Where the records of a merged incident came from. */
 export interface Origins {
   source: Uint16Array;
   record: Uint32Array;
-  /** For each part, the number that each of its records has in the log. */
+  /** For each source, the number that each of its records has in the incident. A copy has that of its original. */
   merged: Uint32Array[];
-  /** A part's clock had to be lined up with UTC on a guess. */
-  isOffsetAssumed: boolean;
+  /** How many records were left out as copies. */
+  copies: number;
+}
+
+/** A file or an archive's member that gave no record, or was not read to its end. */
+export interface SkippedFile {
+  name: string;
+  reason: 'emptyFile' | 'binaryFile' | 'otherFile' | 'link' | 'unreadableFile' | 'cutArchive';
+  /** Such as "the file is empty". */
+  problem: string;
+}
+
+/** Whether a log may be missing for it. */
+export function isLoss({ reason }: SkippedFile): boolean {
+  return reason === 'unreadableFile' || reason === 'cutArchive';
+}
+
+interface Parts {
+  sources: readonly IndexedSource[];
+  skippedFiles: readonly SkippedFile[];
+  streams: readonly IncidentStream[];
+  /** A clock had to be lined up with UTC on a guess. */
+  isZoneAssumed: boolean;
 }
 
 export function tablesOf({ index, evidence, subjects, clients }: IndexedSource): Tables {
-  return { records: index.records, evidence, sites: index.sites, processes: index.processes, subjects, clients };
+  return { records: index.records, evidence, sites: index.sites, subjects, clients };
 }
 
-/** One or more sources as one sequence of records. A single source is used as it is, and may grow. */
-export class Incident implements Tables {
+/** All that is analysed together: one file, or a bundle of thousands, as one sequence of records. */
+export class Incident implements Tables, Parts {
+  readonly sources: readonly IndexedSource[];
+  readonly skippedFiles: readonly SkippedFile[];
+  readonly streams: readonly IncidentStream[];
+  readonly isZoneAssumed: boolean;
   readonly records: ClassifiedRecords;
   readonly evidence: Evidence;
   readonly sites: Names;
-  readonly processes: Names;
   readonly subjects: Names;
   readonly clients: Names;
+  /** By stream: see `rulesIn`. */
+  private readonly rules: Uint16Array[];
+  private knownLabels: Map<IndexedSource, string> | undefined;
 
   constructor(
-    readonly sources: readonly IndexedSource[],
-    tables = tablesOf(sources[0]),
+    parts: Parts,
+    tables: Tables,
     readonly origins?: Origins,
   ) {
-    ({ records: this.records, evidence: this.evidence, sites: this.sites } = tables);
-    ({ processes: this.processes, subjects: this.subjects, clients: this.clients } = tables);
+    ({
+      sources: this.sources,
+      skippedFiles: this.skippedFiles,
+      streams: this.streams,
+      isZoneAssumed: this.isZoneAssumed,
+    } = parts);
+    ({
+      records: this.records,
+      evidence: this.evidence,
+      sites: this.sites,
+      subjects: this.subjects,
+      clients: this.clients,
+    } = tables);
+    this.rules = parts.streams.map(({ process }) => rulesIn(process.component));
+  }
+
+  /** Whether this is `earlier` with more records at its end, all of the processes that it had. */
+  continues(earlier: Incident): boolean {
+    const isAsBefore = ({ process, writer }: IncidentStream, i: number): boolean =>
+      process.component.name === earlier.streams[i].process.component.name && writer === earlier.streams[i].writer;
+    return (
+      this.records === earlier.records &&
+      this.streams.length === earlier.streams.length &&
+      this.streams.every(isAsBefore)
+    );
   }
 
   sourceOf(record: number): IndexedSource {
     return this.sources[this.origins?.source[record] ?? 0];
   }
 
-  /** The record's number within its part. */
-  localOf(record: number): number {
-    return this.origins?.record[record] ?? record;
+  /** As much of the end of its path as tells a source from the others. */
+  labelOf(source: IndexedSource): string {
+    this.knownLabels ??= new Map(
+      shortestTails(this.sources.map(({ name }) => name)).map((label, i) => [this.sources[i], label]),
+    );
+    return this.knownLabels.get(source) ?? '';
   }
 
-  recordOf(source: IndexedSource, local: number): number {
-    return this.origins?.merged[this.sources.indexOf(source)][local] ?? local;
+  /** The record's number within its source. */
+  localOf(record: number): number {
+    return this.origins?.record[record] ?? record;
   }
 
   textOf(record: number): Mapped {
@@ -79,8 +133,21 @@ export class Incident implements Tables {
     return index.positions.positionOf(index.startOf(this.localOf(record)));
   }
 
-  ruleOf(record: number): MessageRule {
-    return RULES[this.records.rule[record]];
+  streamOf(record: number): IncidentStream {
+    return this.streams[this.records.stream[record]];
+  }
+
+  processOf(record: number): Process {
+    return this.streamOf(record).process;
+  }
+
+  /** An index into `RULES`. It is never another component's rule. */
+  ruleIdOf(record: number): number {
+    return this.rules[this.records.stream[record]][this.records.rule[record]];
+  }
+
+  ruleOf(record: number): Rule {
+    return RULES[this.ruleIdOf(record)];
   }
 
   subjectOf(record: number): string {
@@ -92,10 +159,5 @@ export class Incident implements Tables {
     const { time, length } = this.records;
     const day = Math.abs(time[length - 1] - time[0]) < DAY_MS ? '' : `${/\d\d-\d\d(?=T)/.exec(stamp(at))?.[0]} `;
     return day + clock(at, withMilliseconds);
-  }
-
-  /** The pod, host or file that the record's process is known by. Empty in a plain log. */
-  streamOf(record: number): string {
-    return clip(this.processes.textOf(this.records.process[record]).replace(/^[^\t]*\t/, ''), 80);
   }
 }

@@ -3,54 +3,71 @@ import { Names } from '../records/names';
 import { RecordIndex } from '../records/record-index';
 import { Scanner } from '../records/scanner';
 import { ClassifiedRecords, Evidence } from './classify/columns';
-import { RecordClassifier } from './classify/record-classifier';
+import { RecordClassifier, type Withdrawal } from './classify/record-classifier';
 import type { NameTables } from './classify/request-key';
+import { Signs } from './signs';
 
 /** Records and evidence are reserved for once this much has shown how dense the source is. */
 const SAMPLE_BYTES = 2 ** 20;
 
-/** One source of a log, with all that the scanner has noted about it. */
+/** One source of an incident, with all that the scanner has noted about it. */
 export class IndexedSource implements NameTables {
   readonly index: RecordIndex<ClassifiedRecords>;
   readonly evidence = new Evidence();
   readonly subjects = new Names();
   readonly clients = new Names();
-  readonly classifier: RecordClassifier;
-  readonly scanner: Scanner;
+  readonly signs: Signs;
+  /** For each append: the first evidence row that it took back, and the earliest time that those rows covered. */
+  readonly withdrawals: Withdrawal[] = [];
+  /** Undefined once it cannot go on. Its caches are larger than a short log's whole index. */
+  scanner: Scanner | undefined;
+  readonly isNewestFirst: boolean;
+  private settled = 0;
   private isReserved = false;
 
-  /** `name` is what the user calls the source: a path, or an editor's URI. */
+  /** `name` is what the user calls the source: a path, or a path into an archive. */
   constructor(
     readonly name: string,
     readonly bytes: Source,
     chunkBytes?: number,
   ) {
     this.index = new RecordIndex(bytes, new ClassifiedRecords());
-    this.classifier = new RecordClassifier(this.index, this.evidence, this);
-    this.scanner = new Scanner(this.index, this.classifier, chunkBytes);
+    this.signs = new Signs(this.index, this.evidence, this.subjects);
+    this.scanner = new Scanner(
+      this.index,
+      new RecordClassifier(this.index, this.evidence, this, this.withdrawals),
+      chunkBytes,
+    );
+    this.isNewestFirst = this.scanner.isNewestFirst;
   }
 
-  get label(): string {
-    return this.name.slice(this.name.search(/[^\\/]*$/));
+  /** Whether it can take in what is added to its bytes. If not, they have to be read anew. */
+  get canResume(): boolean {
+    return this.scanner !== undefined;
+  }
+
+  /** How many records no append can change any more. */
+  get settledRecords(): number {
+    return this.settled;
   }
 
   /** Reads one chunk. False when all of the source has been read. */
   step(): boolean {
     const { index, scanner } = this;
+    if (!scanner) return false;
     if (!this.isReserved && scanner.bytesRead >= SAMPLE_BYTES) {
       this.isReserved = true;
       const growth = (1.5 * this.bytes.size) / scanner.bytesRead;
       for (const table of [index.records, index.pieces, this.evidence]) table.reserve(Math.ceil(table.length * growth));
     }
-    return scanner.step();
+    if (scanner.step()) return true;
+    this.signs.update((this.settled = scanner.settledRecords));
+    if (!scanner.canResume) this.seal();
+    return false;
   }
-}
 
-/** As much of the end of its path as tells a part from the others. */
-export function labelOf(source: IndexedSource, sources: readonly IndexedSource[]): string {
-  const tail = ({ name }: IndexedSource, length: number): string => name.split(/[\\/]/).slice(-length).join('/');
-  const length = [1, 2, 3].find((candidate) =>
-    sources.every((other) => other === source || tail(other, candidate) !== tail(source, candidate)),
-  );
-  return length ? tail(source, length) : source.name;
+  /** It will not grow. */
+  seal(): void {
+    this.scanner = undefined;
+  }
 }

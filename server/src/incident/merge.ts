@@ -1,126 +1,187 @@
-import { toBytes } from '../input/source';
+// Puts the records of several sources into one set of tables, in time order and with each copy once.
+import { runningTotals } from '../base/lists';
+import type { Bytes } from '../input/source';
 import { Names } from '../records/names';
-import { ClassifiedRecords, Evidence } from './classify/columns';
-import { align } from './clocks';
-import { Incident, type Tables, tablesOf } from './incident';
-import { type IndexedSource, labelOf } from './indexed-source';
-import { orderBy, sortTimes } from './order';
+import { Format, Kind } from '../records/records';
+import { ClassifiedRecords, Evidence, type RecordRows } from './classify/columns';
+import type { Clocks } from './clocks';
+import { findCopies, joinCopies } from './copies';
+import { tablesOf, type Origins, type Tables } from './incident';
+import type { IndexedSource } from './indexed-source';
+import { sortedOrder, sortKeys } from './order';
+import type { IncidentStream } from './process';
+import type { Zone } from './zone';
 
-/** The longest silence between two files of one process. */
-const ROTATION_MS = 3_600_000;
-
-interface Interleaving {
-  owners: Uint16Array;
-  rows: Uint32Array;
+/** The times of a source's records in UTC. Those that have none stay NaN. */
+function utcTimesOf({ index }: IndexedSource, yearsMs: number, zones: readonly Zone[]): Float64Array {
+  const { time, stream, length } = index.records;
+  const converters = zones.map((zone, id) => (index.streams.all[id].hasTime ? zone.converter() : (): number => NaN));
+  const times = new Float64Array(length);
+  for (let record = 0; record < length; record++) times[record] = converters[stream[record]](time[record] + yearsMs);
+  return times;
 }
 
-/** The rows of several tables in the order of their keys. */
-function interleave(keys: Float64Array[]): Interleaving {
-  const total = keys.reduce((sum, own) => sum + own.length, 0);
-  const [all, ownerOf, firsts] = [new Float64Array(total), new Uint16Array(total), [0]];
-  keys.forEach((own, owner) => {
-    all.set(own, firsts[owner]);
-    ownerOf.fill(owner, firsts[owner], firsts[owner] + own.length);
-    firsts.push(firsts[owner] + own.length);
+/** Last words without a time came before what follows them in their section. A dump's state is how things stood at the end. */
+function placeUntimed(sources: readonly IndexedSource[], times: readonly Float64Array[]): void {
+  let [start, end] = [Infinity, -Infinity];
+  sources.forEach(({ index: { records } }, i) =>
+    times[i].forEach((time, record) => {
+      if (records.kind[record] === Kind.State) return;
+      if (time < start) start = time;
+      if (time > end) end = time;
+    }),
+  );
+  sources.forEach(({ index: { records, streams } }, i) => {
+    if (streams.all.every(({ hasTime, format }) => hasTime && format !== Format.State)) return;
+    const sectionOf = (record: number): string => streams.all[records.stream[record]].section;
+    for (let record = records.length - 1; record >= 0; record--) {
+      const hasNext = record + 1 < records.length && sectionOf(record + 1) === sectionOf(record);
+      const own = times[i][record];
+      if (records.kind[record] === Kind.State && end > 0) times[i][record] = end;
+      else if (Number.isNaN(own))
+        times[i][record] = hasNext ? times[i][record + 1] : end > 0 ? start : records.time[record];
+    }
   });
-  const order = orderBy(all);
-  return { owners: new Uint16Array(order.map((at) => ownerOf[at])), rows: order.map((at) => at - firsts[ownerOf[at]]) };
 }
 
-/** Files of one program have a name or call sites in common. Their process ids say little: in a container all are 1. */
-function isSameProgram(a: IndexedSource, b: IndexedSource): boolean {
-  const [name, other] = [a, b].map(({ label }) => label.replace(/\.(?:log|gz)\b|[^a-z]/g, ''));
-  const [ours, theirs] = [a, b].map(
-    ({ index: { sites } }) =>
-      new Set(Array.from({ length: sites.size }, (_, site) => sites.bytesOf(site)).filter(Boolean)),
+function joined<T extends Float64Array | Uint16Array>(
+  whole: T,
+  parts: readonly ArrayLike<number>[],
+  firsts: readonly number[],
+): T {
+  parts.forEach((part, i) => whole.set(part, firsts[i]));
+  return whole;
+}
+
+/** Gives the names of all sources one numbering. Returns, by source, the new number of each of its names. */
+function renumber(into: Names, all: readonly Names[]): Uint16Array[] {
+  return all.map((names) => Uint16Array.from({ length: names.size }, (_, id) => into.idOf(names.bytesOf(id))));
+}
+
+function translate(column: Uint16Array, owners: Uint16Array, ids: readonly Uint16Array[]): void {
+  for (let row = 0; row < owners.length; row++) column[row] = ids[owners[row]][column[row]];
+}
+
+/** Fills a table whose rows hang on records, less the rows of copies. Returns the source of each row. */
+function* gatherRows<T extends RecordRows>(
+  into: T,
+  tables: readonly T[],
+  { source, merged }: Origins,
+): Generator<number, Uint16Array> {
+  const kept = tables.map((table, i) => table.where((row) => source[merged[i][table.record[row]]] === i));
+  const [rows, firsts] = [kept.flat(), runningTotals(kept.map(({ length }) => length))];
+  const ownerOf = joined(
+    new Uint16Array(rows.length),
+    kept.map((own, i) => new Uint16Array(own.length).fill(i)),
+    firsts,
   );
-  return (
-    (name !== '' && name === other) ||
-    3 * [...ours].filter((site) => theirs.has(site)).length >= Math.min(ours.size, theirs.size)
+  const keys = Float64Array.from(rows, (row, at) => merged[ownerOf[at]][tables[ownerOf[at]].record[row]]);
+  // A copy within one source has its twin's number, and comes after it or before it.
+  const order = (yield* sortedOrder(keys)).filter((at, i, all) => i === 0 || keys[at] !== keys[all[i - 1]]);
+  const owners = Uint16Array.from(order, (at) => ownerOf[at]);
+  into.gather(
+    tables,
+    owners,
+    order.map((at) => rows[at]),
   );
+  order.forEach((at, row) => (into.record[row] = keys[at]));
+  return owners;
 }
 
-/**
- * What tells each part's processes from the others'. Files that follow each other in time are rotations
- * of one log, so a process goes on from one into the next.
- */
-function processLabels(parts: readonly IndexedSource[], times: Float64Array[]): string[] {
-  const chains: { label: string; end: number; process: string; part: IndexedSource }[] = [];
-  const labels: string[] = [];
-  for (const i of orderBy(Float64Array.from(times, (own) => own[0]))) {
-    const { index } = parts[i];
-    const processAt = (record: number): string => index.processes.bytesOf(index.records.process[record]);
-    let chain = chains.find(
-      ({ end, process, part }) =>
-        times[i][0] - end > -1000 &&
-        times[i][0] - end < ROTATION_MS &&
-        process === processAt(0) &&
-        isSameProgram(part, parts[i]),
-    );
-    if (!chain) chains.push((chain = { label: labelOf(parts[i], parts), end: 0, process: '', part: parts[i] }));
-    chain.part = parts[i];
-    chain.end = times[i][times[i].length - 1];
-    chain.process = processAt(times[i].length - 1);
-    labels[i] = chain.label;
-  }
-  return labels;
-}
-
-/** Several sources as one log in time order. Each must hold a record. */
-export function merge(parts: readonly IndexedSource[], utcOffsetMs: number | undefined): Incident {
-  if (parts.length === 1) return new Incident(parts);
-  const sources = parts.map(tablesOf);
-  const { shifts, isOffsetAssumed } = align(parts, utcOffsetMs);
-  const times = sources.map(({ records }, i) => sortTimes(records).map((time) => time + shifts[i]));
-  const { owners, rows } = interleave(times);
-  const merged = sources.map(({ records }) => new Uint32Array(records.length));
-  rows.forEach((row, record) => (merged[owners[record]][row] = record));
-  const proofs = interleave(
-    sources.map(({ evidence }, i) =>
-      Float64Array.from(evidence.record.subarray(0, evidence.length), (record) => merged[i][record]),
+export function* merge(
+  sources: readonly IndexedSource[],
+  streams: readonly IncidentStream[],
+  clocks: Clocks,
+): Generator<number, [Tables, Origins]> {
+  const all = sources.map(tablesOf);
+  const firsts = runningTotals(all.map(({ records }) => records.length));
+  const firstStreams = runningTotals(sources.map(({ index }) => index.streams.all.length));
+  const total = firsts[sources.length];
+  const tables = emptyTables();
+  const [sites, subjects, clients] = (['sites', 'subjects', 'clients'] as const).map((names) =>
+    renumber(
+      tables[names],
+      all.map((own) => own[names]),
     ),
   );
+  const utc: Float64Array[] = [];
+  for (const [i, source] of sources.entries()) {
+    utc.push(utcTimesOf(source, clocks.years[i], clocks.zones.slice(firstStreams[i], firstStreams[i + 1])));
+    yield 1;
+  }
+  placeUntimed(sources, utc);
+  const column = (of: (own: ClassifiedRecords, i: number) => ArrayLike<number>): Uint16Array =>
+    joined(
+      new Uint16Array(total),
+      all.map(({ records }, i) => of(records, i)),
+      firsts,
+    );
+  const ownerOf = column(({ length }, i) => new Uint16Array(length).fill(i));
+  const times = joined(new Float64Array(total), utc, firsts);
+  const keys = joined(
+    new Float64Array(total),
+    utc.map((own, i) => sortKeys(own, all[i].records, firstStreams[i + 1] - firstStreams[i])),
+    firsts,
+  );
+  yield 1;
+  const stream = column((own, i) => own.stream.subarray(0, own.length).map((id) => firstStreams[i] + id));
+  const site = column((own, i) => own.site.subarray(0, own.length).map((id) => sites[i][id]));
+  const everything = yield* sortedOrder(keys);
+  const textOf = (at: number): Bytes => sources[ownerOf[at]].index.textOf(at - firsts[ownerOf[at]]).text;
+  const overlaps = yield* findCopies({ order: everything, keys, times, stream, site, textOf }, streams);
+  joinCopies(streams, overlaps);
 
-  const [records, evidence] = [new ClassifiedRecords(), new Evidence()];
-  const tables: Tables = {
-    records,
-    evidence,
-    sites: new Names(),
-    processes: new Names(),
-    subjects: new Names(),
-    clients: new Names(),
+  const isCopy = new Uint8Array(total);
+  for (const { twins } of overlaps) for (let i = 0; i < twins.length; i += 2) isCopy[twins[i]] = 1;
+  const order = overlaps.length > 0 ? everything.filter((at) => isCopy[at] === 0) : everything;
+  const [numbers, owners, rows] = [
+    new Uint32Array(total),
+    new Uint16Array(order.length),
+    new Uint32Array(order.length),
+  ];
+  for (let record = 0; record < order.length; record++) {
+    numbers[order[record]] = record;
+    owners[record] = ownerOf[order[record]];
+    rows[record] = order[record] - firsts[owners[record]];
+  }
+  for (const { twins } of overlaps) for (let i = 0; i < twins.length; i += 2) numbers[twins[i]] = numbers[twins[i + 1]];
+  const origins = {
+    source: owners,
+    record: rows,
+    merged: sources.map((_, i) => numbers.subarray(firsts[i], firsts[i + 1])),
+    copies: total - order.length,
   };
+  yield 1;
+
+  const { records, evidence } = tables;
   records.gather(
-    sources.map((source) => source.records),
+    all.map((own) => own.records),
     owners,
     rows,
   );
-  evidence.gather(
-    sources.map((source) => source.evidence),
-    proofs.owners,
-    proofs.rows,
+  yield 1;
+  for (let record = 0; record < order.length; record++) {
+    records.time[record] = clocks.shown.toLocal(times[order[record]]);
+    records.stream[record] = stream[order[record]];
+    records.site[record] = site[order[record]];
+  }
+  translate(records.client, owners, clients);
+  translate(records.subject, owners, subjects);
+  const evidenceOwners = yield* gatherRows(
+    evidence,
+    all.map((own) => own.evidence),
+    origins,
   );
-  owners.forEach((owner, record) => (records.time[record] += shifts[owner]));
-  proofs.owners.forEach((owner, row) => (evidence.record[row] = merged[owner][evidence.record[row]]));
+  for (const names of [evidence.webhook, evidence.lease]) translate(names, evidenceOwners, subjects);
+  return [tables, origins];
+}
 
-  const labels = processLabels(parts, times).map(toBytes);
-  const rename = (
-    names: 'sites' | 'processes' | 'subjects' | 'clients',
-    ownerOf: Uint16Array,
-    ...columns: Uint16Array[]
-  ): void => {
-    const ids = sources.map((source, i) =>
-      Uint16Array.from({ length: source[names].size }, (_, id) => {
-        const name = source[names].bytesOf(id);
-        return tables[names].idOf(names === 'processes' ? name.replace('\t', () => `\t${labels[i]} `).trimEnd() : name);
-      }),
-    );
-    for (const column of columns) ownerOf.forEach((owner, row) => (column[row] = ids[owner][column[row]]));
+function emptyTables(): Tables {
+  return {
+    records: new ClassifiedRecords(),
+    evidence: new Evidence(),
+    sites: new Names(),
+    subjects: new Names(),
+    clients: new Names(),
   };
-  rename('sites', owners, records.site);
-  rename('processes', owners, records.process);
-  rename('clients', owners, records.client);
-  rename('subjects', owners, records.subject);
-  rename('subjects', proofs.owners, evidence.webhook, evidence.lease);
-  return new Incident(parts, tables, { source: owners, record: rows, merged, isOffsetAssumed });
 }

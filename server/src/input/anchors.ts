@@ -1,19 +1,20 @@
-// What gives klog away. Every wrapper is found by looking at what surrounds one of these.
+// An anchor is the text by which a record's first line is known. Every wrapper is found from what surrounds one.
 import { Char } from './char';
-import { type Bytes, isDigit } from './source';
+import { isDigit, type Bytes } from './source';
 
 export const HEADER = String.raw`[IWEF][01]\d[0-3]\d \d\d:\d\d:\d\d\.\d{6} {1,40}\d{1,10} [^\s\]]{1,200}:\d{1,7}\]`;
 const TRACE_LINE = String.raw`Trace\[\d{1,19}\]: `;
-// The quotes may be escaped or doubled, any number of times.
-const JSON_RECORD = String.raw`\{["\\]{1,16}(?:kind["\\]{1,16}: ?["\\]{1,16}Event|ts["\\]{1,16}: ?\d)`;
+/** A quote as it stands inside any number of payloads, which escape or double it. */
+export const QUOTE = String.raw`["\\]{1,16}`;
 
-const ANCHOR = new RegExp(`${HEADER}|${TRACE_LINE}|${JSON_RECORD}`);
+const ANCHOR = new RegExp(`${HEADER}|${TRACE_LINE}`);
 const TEXT_ANCHOR_HERE = new RegExp(`${HEADER}|${TRACE_LINE}`, 'y');
 
 const ESCAPED_BREAK = new RegExp(String.raw`\\n(?:${HEADER}|${TRACE_LINE})`);
 
 const SITE_COLUMN = 30;
 
+/** Where a klog header or a line of a Trace block begins, or -1. */
 export function findAnchor(line: Bytes): number {
   return line.search(ANCHOR);
 }
@@ -54,18 +55,21 @@ export function isPaddedHeaderAt(codes: Uint8Array, at: number): boolean {
   return hasClock && hasPid && codes[end] === Char.CloseBracket && isDigit(codes[end - 1]);
 }
 
-export type JsonKind = 'audit' | 'klog' | 'entry';
+/** What `records/` tells the reader of the line formats besides klog text. */
+export interface OtherFormats {
+  /** Where the first anchor of any of them begins, from `from` on, or -1. */
+  findAnchor(line: Bytes, from?: number): number;
+  /** Whether a JSON object is a record that can be no wrapper, with its keys in whatever order. */
+  isRecord(object: Bytes): boolean;
+  /** The first key that only a JSON record has, or -1. It finds the records of a document that is laid out in lines. */
+  findKey(text: Bytes): number;
+}
 
-/** Whether a JSON object is itself a record. etcd's and other zap logs have a level, which klog's never has. */
-export function jsonKindOf(object: Bytes): JsonKind | undefined {
-  if (object.includes('"auditID":') && object.includes('"stageTimestamp":')) return 'audit';
-  if (/"ts": ?\d/.test(object) && object.includes('"msg":') && !/^\{\s*"level":/.test(object)) return 'klog';
-  if (object.includes('"sourceLocation":') && object.includes('"message":')) return 'entry';
-  return undefined;
+export function earliest(...indexes: number[]): number {
+  return indexes.reduce((first, at) => (at >= 0 && (first < 0 || at < first) ? at : first), -1);
 }
 
 /** The index of the first sign of a record in any form, or -1. */
-export function findRecord(text: Bytes): number {
-  const found = [findAnchor(text), text.search(/"auditID":|"sourceLocation":|"ts": \d/)].filter((at) => at >= 0);
-  return found.length > 0 ? Math.min(...found) : -1;
+export function findRecord(text: Bytes, formats: OtherFormats): number {
+  return earliest(findAnchor(text), formats.findAnchor(text), formats.findKey(text));
 }

@@ -1,11 +1,12 @@
-import { ESCAPE_BITS, type Mapped, Rewritten } from './mapped';
-import { type Bytes, toBytes } from './source';
+import { ESCAPE_BITS, Rewritten, type Mapped } from './mapped';
+import { toBytes, type Bytes } from './source';
 
 /** The ways in which a wrapper changes the bytes of a line. Each can be undone on any part of it. */
 export enum Escape {
   Backslash = 1,
   DoubledQuote,
-  Syslog,
+  /** syslog's `#012`, and the NUL bytes that a crash leaves where a line was being written. */
+  HiddenBreak,
   Decoration,
   HardWrap,
   LineEnd,
@@ -30,9 +31,9 @@ function unbackslash(found: Bytes): Bytes {
 const RULES: Record<Escape, Rule> = {
   [Escape.Backslash]: { pattern: /(?:\\u[\da-fA-F]{4}){1,2}|\\x[\da-f]{2}|\\./g, meaning: unbackslash },
   [Escape.DoubledQuote]: { pattern: /""/g, meaning: () => '"' },
-  [Escape.Syslog]: {
-    pattern: /#0(?:1[125]|33)/g,
-    meaning: (found) => String.fromCharCode(parseInt(found.slice(1), 8)),
+  [Escape.HiddenBreak]: {
+    pattern: /#0(?:1[125]|33)|\0+/g,
+    meaning: (found) => (found[0] === '#' ? String.fromCharCode(parseInt(found.slice(1), 8)) : '\n'),
   },
   [Escape.Decoration]: {
     pattern: /\x1b\[[\d;?]{0,40}[A-Za-z]|\xc2\xa0|\xef\xbb\xbf|\xe2\x80\x8b/g,
@@ -50,10 +51,11 @@ export function hasEscape(text: Bytes, escape: Escape): boolean {
   return text.search(RULES[escape].pattern) >= 0;
 }
 
-/** A quick test, cheap enough for every chunk, of whether colours, odd spaces or syslog's escapes may occur. */
+/** A quick test, cheap enough for every chunk, of whether colours, odd spaces, NUL bytes or syslog's escapes may occur. */
 export function mayBeDecorated(text: Bytes): boolean {
   return (
     text.includes('\x1b') ||
+    text.includes('\0') ||
     text.includes('\xa0') ||
     text.includes('\xbb') ||
     text.includes('\x8b') ||

@@ -1,8 +1,9 @@
 // How a file is cut into rows, and in which order they stand. Judged once, from its start.
-import { findAnchor, findRecord, hasEscapedBreaks, HEADER } from './anchors';
-import { type Columns, findColumns } from './columns';
-import { closingQuote } from './payload';
-import { type Bytes, columnsIn } from './source';
+import { findAnchor, findRecord, hasEscapedBreaks, HEADER, type OtherFormats } from './anchors';
+import { findColumns, type Columns } from './columns';
+import { closingQuote } from './json';
+import { hasSections } from './sections';
+import { columnsIn, type Bytes } from './source';
 
 export interface Layout {
   columns?: Columns;
@@ -21,12 +22,15 @@ export interface Layout {
 
 const MIN_WRAP_WIDTH = 60;
 const LONGEST_WORD = 30;
+const KUBERNETES_LIST = /^\s*\{\s*"(?:kind|apiVersion|selfLink|metadata)": /;
 const RETYPED_QUOTE = /(?:\.go:\d+\]|Trace\[\d+\]:) (?:&quot;|&#34;|\xe2\x80\x9c)/;
 
 /** The entry is the innermost array element, or else the top-level value, around the first record. */
-function findEntryStart(head: Bytes): Bytes | undefined {
+function findEntryStart(head: Bytes, formats: OtherFormats): Bytes | undefined {
   if (!/^\s*(?:\{\s*"|\[\s*[{["])/.test(head)) return undefined;
-  const record = findRecord(head);
+  const record = findRecord(head, formats);
+  // A dump's lists are no export, though a pod's last message in them may quote its log.
+  if (KUBERNETES_LIST.test(head.slice(0, 2000)) && !head.includes('"auditID"')) return undefined;
   const open: number[] = [];
   for (let at = 0; at < record; at++) {
     if (head[at] === '"') at = closingQuote(head, at + 1);
@@ -70,7 +74,7 @@ function findWidths(head: Bytes): Pick<Layout, 'wrapWidth' | 'damagedWidth'> {
 const CLOCKS = [
   new RegExp(HEADER, 'g'),
   /.(?<="ts\\*": ?)\d{10}[\d.]*/g,
-  /.(?<="(?:stageT|t)imestamp\\*": ?\\*")\d{4}-[\d:T.-]+/g,
+  /.(?<="(?:stageTimestamp|timestamp|ts)\\*": ?\\*")\d{4}-[\d:T.-]+/g,
 ];
 
 function isNewestFirst(head: Bytes, hasWholeRecordsInRows: boolean): boolean {
@@ -83,16 +87,16 @@ function isNewestFirst(head: Bytes, hasWholeRecordsInRows: boolean): boolean {
   return hasWholeRecordsInRows || !hasForwardBlock;
 }
 
-export function findLayout(head: Bytes): Layout {
-  const columns = findColumns(head);
-  const entryStart = columns ? undefined : findEntryStart(head);
+export function findLayout(head: Bytes, formats: OtherFormats): Layout {
+  const columns = hasSections(head) ? undefined : findColumns(head, formats);
+  const entryStart = columns ? undefined : findEntryStart(head, formats);
   const isExport = Boolean(columns ?? entryStart);
   return {
     columns,
     entryStart,
-    ...(isExport ? {} : findWidths(head)),
-    isEscaped: !isExport && head.split('\n').some(hasEscapedBreaks),
+    ...(isExport || KUBERNETES_LIST.test(head) ? {} : findWidths(head)),
+    isEscaped: !isExport && !hasSections(head) && head.split('\n').some(hasEscapedBreaks),
     isRetyped: RETYPED_QUOTE.test(head),
-    newestFirst: isNewestFirst(head, isExport),
+    newestFirst: !hasSections(head) && isNewestFirst(head, isExport),
   };
 }

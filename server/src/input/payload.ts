@@ -1,5 +1,5 @@
-// klog inside a quoted value of JSON or logfmt.
-import { Char } from './char';
+// A line inside a quoted value of JSON or logfmt.
+import { closingQuote } from './json';
 import { streamNameOf } from './prefix';
 import type { Bytes } from './source';
 
@@ -14,18 +14,9 @@ export interface Payload {
 export const STREAM_KEY =
   /^[@_]*(?:[a-z]+[._])*(?:pod|container|host|node|component|instance|log_?stream|syslog_identifier)(?:_?name)?$/i;
 
+const MAX_WRAPPER_BYTES = 2000;
 const OPENER = /(?:"[^"\\]{1,60}"\s{0,4}:\s{0,4}|[\w.-]{1,60}=)"$/;
 const PAIR = /"?([\w@.]{1,60})(?:"\s{0,4}:\s{0,4}"|="?)([^"\s]{1,200})/g;
-
-/** The index of the quote that closes the string starting at `from`, or the text's end. */
-export function closingQuote(text: Bytes, from: number): number {
-  for (let at = text.indexOf('"', from); at >= 0; at = text.indexOf('"', at + 1)) {
-    let before = at;
-    while (before > from && text.charCodeAt(before - 1) === Char.Backslash) before--;
-    if ((at - before) % 2 === 0) return at;
-  }
-  return text.length;
-}
 
 /** The quoted string that holds `index`. */
 export function payloadAround(line: Bytes, index: number): Payload | undefined {
@@ -43,11 +34,27 @@ export function payloadAfter(line: Bytes, opener: Bytes): Payload | undefined {
   return at < 0 ? undefined : { from: at + opener.length, to: closingQuote(line, at + opener.length), opener };
 }
 
-/** The stream that the text around a payload names. */
-export function streamAround(line: Bytes, { from, to }: Payload): Bytes {
-  const envelope = `${line.slice(Math.max(0, from - 2000), from)}" ${line.slice(to + 1, to + 2000)}`;
-  const start = envelope.search(/[{"]|\b\w{1,60}=/);
-  const names = start > 0 ? [streamNameOf(envelope.slice(0, start))] : [];
-  for (const [, key, value] of envelope.matchAll(PAIR)) if (STREAM_KEY.test(key)) names.push(value);
-  return names.join(' ').trim();
+/** The wrapper's own text: the line less its payload. */
+export function textAround(line: Bytes, { from, to }: Payload): Bytes {
+  return `${line.slice(Math.max(0, from - MAX_WRAPPER_BYTES), from)}" ${line.slice(to + 1, to + MAX_WRAPPER_BYTES)}`;
+}
+
+/** The keys of a wrapper that say which process its line is from, by key, since a journal does not fix their order. */
+export function streamKeysIn(wrapper: Bytes): [key: Bytes, value: Bytes][] {
+  const pairs: [Bytes, Bytes][] = [];
+  for (const [, key, value] of wrapper.matchAll(PAIR)) if (STREAM_KEY.test(key)) pairs.push([key, value]);
+  return pairs.sort(([a], [b]) => (a < b ? -1 : Number(a > b)));
+}
+
+export function streamNameIn(wrapper: Bytes): Bytes {
+  const start = wrapper.search(/[{"]|\b\w{1,60}=/);
+  const names = streamKeysIn(wrapper).map(([, value]) => value);
+  return [start > 0 ? streamNameOf(wrapper.slice(0, start)) : '', ...names].join(' ').trim();
+}
+
+/** The payload of Docker's json-file and of `journalctl -o json`, whose keys are known before any anchor shows them. */
+export function knownPayloadIn(line: Bytes): Payload | undefined {
+  if (line.startsWith('{"log":"')) return payloadAfter(line, '"log":"');
+  const opener = line.includes('"__REALTIME_TIMESTAMP"') ? /"MESSAGE" ?: ?"/.exec(line)?.[0] : undefined;
+  return opener === undefined ? undefined : payloadAfter(line, opener);
 }

@@ -1,5 +1,5 @@
 import { findAnchor } from './anchors';
-import { type Bytes, detached, escapeRegExp } from './source';
+import { detached, escapeRegExp, type Bytes } from './source';
 
 export const MAX_PREFIX_BYTES = 1000;
 const MAX_REMEMBERED = 64;
@@ -65,6 +65,22 @@ const RUNTIME_PREFIX = /^[^"\t]{0,400}?\d(?:Z|[+-]\d\d:\d\d) std(?:out|err) [FP]
 export function endOfRuntimePrefix(line: Bytes): number {
   const found = line.includes(' std') ? RUNTIME_PREFIX.exec(line)?.[0] : undefined;
   return found === undefined || findAnchor(found) >= 0 ? -1 : found.trimEnd().length + 1;
+}
+
+const SYSLOG_STAMP = String.raw`[^\s\d]\S{1,11} [ \d]?\d \d\d:\d\d:\d\d(?:\.\d+)?`;
+const ISO_STAMP = String.raw`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)`;
+
+/** `stamp host program[pid]: `, as journalctl and syslog print it. Without a pid it could be any line that has a colon. */
+export const JOURNAL_PREFIX = new RegExp(
+  String.raw`(?<![^\s:])(${SYSLOG_STAMP}|${ISO_STAMP}) ([\w.-]{1,253}) (?:([^\s[\]:]{1,100})\[(\d{1,10})\]|(kernel|systemd|kubelet|etcd|dockerd|containerd)):(?: |\r?$)`,
+);
+
+/** The end of a journal's prefix, with any others before it. -1 if the line has none. */
+export function endOfJournalPrefix(line: Bytes): number {
+  const found = JOURNAL_PREFIX.exec(line.slice(0, 500));
+  const before = found && line.slice(0, found.index);
+  if (!found || /["\t]/.test(before ?? '') || findAnchor(before ?? '') >= 0) return -1;
+  return found.index + found[0].trimEnd().length + 1;
 }
 
 /** Where the prefix ends on the line that starts at `from`, or -1. */

@@ -3,18 +3,18 @@ import { mayBeDecorated } from './escapes';
 import { findLayout, type Layout } from './layout';
 import { HEAD_BYTES, MAX_RECORD_BYTES } from './limits';
 import { Raw } from './mapped';
-import { type Positions, withLineFeeds } from './positions';
-import { cutOfLongLine, type RowEnd, rowEndOf } from './rows';
+import { withLineFeeds, type Positions } from './positions';
+import { cutOfLongLine, rowEndOf, type RowEnd } from './rows';
 import type { LazyChunk, Source } from './source';
-import { type LineSink, Unwrapper } from './unwrapper';
+import { Unwrapper, type LineSink } from './unwrapper';
 
 /** Small enough to stay in the processor's cache and in the engine's young generation. */
 export const CHUNK_BYTES = 120 * 1024;
 
-/** When the shortcut has taken none of this many rows, it is tried only once in as many. */
+/** When the fast scanner has taken none of this many rows, it is tried only once in as many. */
 const PATIENCE = 32;
 
-/** A record that stops the shortcut this late is most likely cut by the chunk's end, and is whole in the next chunk. */
+/** A record that stops the fast scanner this late is most likely cut by the chunk's end, and is whole in the next chunk. */
 function isNearEnd(at: number, length: number): boolean {
   return length - at < length / 8;
 }
@@ -40,9 +40,11 @@ export class Reader {
     private readonly sink: LineSink,
     private readonly chunkBytes: number,
   ) {
-    this.layout = findLayout(withLineFeeds(source.read(0, HEAD_BYTES)));
+    const head = withLineFeeds(source.read(0, HEAD_BYTES));
+    this.layout = findLayout(head, sink.formats);
     this.rowEnd = rowEndOf(this.layout);
     this.unwrapper = new Unwrapper(this.layout, sink);
+    this.unwrapper.learnWrappers(head);
   }
 
   get bytesRead(): number {

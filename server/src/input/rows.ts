@@ -1,9 +1,10 @@
 import { findAnchor, HEADER } from './anchors';
 import { Char } from './char';
 import { readRow } from './columns';
+import { endOfValue } from './json';
 import type { Layout } from './layout';
 import { MAX_PREFIX_BYTES, patternOf } from './prefix';
-import { type Bytes, columnsIn } from './source';
+import { columnsIn, type Bytes } from './source';
 
 /** Gives the end of the row that starts at `from`, or -1 if the text stops first. One separator byte follows it. */
 export type RowEnd = (text: Bytes, from: number) => number;
@@ -32,7 +33,9 @@ export function rowEndOf({ columns, entryStart, wrapWidth }: Layout): RowEnd | u
   if (wrapWidth) return (text, from) => endOfWrappedRow(text, from, wrapWidth);
   if (!entryStart) return undefined;
   return (text, from) => {
-    const next = text.indexOf(entryStart, from + 1);
+    // An entry may hold objects that begin as it does, so the next one is sought only behind it.
+    const start = !entryStart.startsWith('\n') && text.startsWith(entryStart, from) ? from : -1;
+    const next = text.indexOf(entryStart, start < 0 ? from + 1 : endOfValue(text, start, text.length));
     return next < 0 || entryStart.startsWith('\n') ? next : next - 1;
   };
 }

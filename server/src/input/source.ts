@@ -29,6 +29,7 @@ export interface Source {
   read(from: number, to: number): Bytes;
   /** For the scanner. Its codes are overwritten by the next chunk, since fresh memory is slow. */
   readChunk(from: number, to: number): LazyChunk;
+  close?(): void;
 }
 
 const NOT_ASCII = /[\u0080-\uffff]/;

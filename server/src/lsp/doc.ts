@@ -4,8 +4,7 @@ import type { Analysis } from '../analysis/analysis';
 import type { IndexedSource } from '../incident/indexed-source';
 import type { Mapped } from '../input/mapped';
 import type { Bytes } from '../input/source';
-import type { Input } from './inputs';
-import type { AnalysisResult } from './library';
+import type { AnalysisResult } from '../service/result';
 
 /** A record's clean text, and the way between it and the document. */
 export interface Placed {
@@ -16,8 +15,21 @@ export interface Placed {
   indexAt(position: Position): number | undefined;
 }
 
+/** The analysis that a document is a window on, and how the editor reaches its sources. */
+export interface DocContext {
+  readonly result: AnalysisResult;
+  /** The URIs of the files, folders and archives that make up the incident. */
+  readonly roots: readonly string[];
+  readonly offeredAuditLogs: readonly string[];
+  /** That of the document that shows a source as it is. */
+  uriOf(source: number): string;
+  /** That of the file that a source is, or was unpacked from. */
+  inputUriOf(source: number): string;
+}
+
 export interface Doc {
   readonly uri: string;
+  readonly context: DocContext;
   readonly result: AnalysisResult;
   readonly analysis: Analysis;
   /** Several records share a line. */
@@ -47,20 +59,47 @@ export function placeAt(doc: Doc, position: Position): (Placed & { index: number
 
 const FLATTENED_SAMPLE = 200;
 
-/** One input of a log, as it is. */
+/** By a source's part of `Origins.merged`: the numbers that its copies of other records have in it. */
+const copiesBySource = new WeakMap<Uint32Array, Map<number, number>>();
+
+/** One source of an incident, as it is. */
 export class SourceDoc implements Doc {
-  readonly uri: string;
+  readonly result: AnalysisResult;
   readonly analysis: Analysis;
   readonly source: IndexedSource;
 
   constructor(
-    readonly result: AnalysisResult,
-    input: Input,
-    readonly offeredAuditLogs: readonly string[] = [],
+    readonly context: DocContext,
+    readonly sourceIndex: number,
+    readonly uri = context.uriOf(sourceIndex),
   ) {
-    this.uri = input.uri;
-    this.analysis = result.analysis;
-    this.source = result.analysis.incident.sources[result.inputs.indexOf(input)];
+    this.result = context.result;
+    this.analysis = context.result.analysis;
+    this.source = context.result.incident.sources[sourceIndex];
+  }
+
+  static of(context: DocContext, record: number): SourceDoc {
+    return new SourceDoc(context, context.result.incident.origins?.source[record] ?? 0);
+  }
+
+  /** The record's number in this source, which may hold only a copy of it. */
+  localOf(record: number): number | undefined {
+    const { origins } = this.analysis.incident;
+    if (!origins || origins.source[record] === this.sourceIndex) return origins?.record[record] ?? record;
+    if (origins.copies === 0) return undefined;
+    const merged = origins.merged[this.sourceIndex];
+    let copies = copiesBySource.get(merged);
+    if (!copies) {
+      copiesBySource.set(merged, (copies = new Map<number, number>()));
+      for (const [local, own] of merged.entries()) if (origins.source[own] !== this.sourceIndex) copies.set(own, local);
+    }
+    return copies.get(record);
+  }
+
+  /** For a packed file, which the editor cannot open itself. */
+  get text(): string {
+    const { bytes } = this.source;
+    return Buffer.from(bytes.read(0, bytes.size), 'latin1').toString();
   }
 
   get isFlattened(): boolean {
@@ -72,7 +111,7 @@ export class SourceDoc implements Doc {
   }
 
   has(record: number): boolean {
-    return this.analysis.incident.sourceOf(record) === this.source;
+    return this.localOf(record) !== undefined;
   }
 
   recordsIn(range?: Range): number[] {
@@ -86,17 +125,15 @@ export class SourceDoc implements Doc {
     const { index } = this.source;
     const offset = index.positions.offsetOf(position);
     // A record ends one byte before the next begins, and the cursor at its end still belongs to it.
-    return (
-      this.between(offset, Infinity, 1).at(0) ?? this.analysis.incident.recordOf(this.source, index.records.length - 1)
-    );
+    return this.between(offset, Infinity, 1).at(0) ?? this.recordOf(index.records.length - 1);
   }
 
   extentOf(record: number): Range {
-    return this.rangeOf(...this.source.index.extentOf(this.analysis.incident.localOf(record)));
+    return this.rangeOf(...this.source.index.extentOf(this.localOf(record) ?? 0));
   }
 
   mappedOf(record: number): Mapped {
-    return this.analysis.incident.textOf(record);
+    return this.source.index.textOf(this.localOf(record) ?? 0);
   }
 
   place(record: number): Placed {
@@ -114,9 +151,12 @@ export class SourceDoc implements Doc {
     return { start: positions.positionOf(Math.min(from, to)), end: positions.positionOf(Math.max(from, to)) };
   }
 
+  private recordOf(local: number): number {
+    return this.analysis.incident.origins?.merged[this.sourceIndex][local] ?? local;
+  }
+
   private between(from: number, to: number, limit?: number): number[] {
-    const { incident } = this.analysis;
     const locals = this.source.index.recordsBetween(from, to, limit);
-    return incident.origins ? locals.map((local) => incident.recordOf(this.source, local)) : locals;
+    return this.analysis.incident.origins ? [...new Set(locals.map((local) => this.recordOf(local)))] : locals;
   }
 }

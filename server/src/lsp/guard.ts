@@ -1,6 +1,6 @@
-import { type CancellationToken, type Connection, LSPErrorCodes, ResponseError } from 'vscode-languageserver';
+import { LSPErrorCodes, ResponseError, type CancellationToken, type Connection } from 'vscode-languageserver';
 import { QueryError } from '../analysis/query/syntax';
-import { UnreadableInputError } from '../disk/unreadable';
+import { UnreadableInputError } from '../base/errors';
 
 export type Handler<P, R> = (params: P, signal: AbortSignal) => R | Promise<R>;
 

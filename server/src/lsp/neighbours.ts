@@ -1,54 +1,92 @@
 // The other logs in a log's folder.
 import { readdir } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { URI } from 'vscode-uri';
-import { looksLikeLog } from '../disk/files';
-import { sharedAuditIds } from '../incident/clocks';
+import { largest } from '../base/lists';
+import { pauseIfDue } from '../base/tasks';
+import { componentCalled } from '../components/registry';
+import { looksLikeLog } from '../disk/folders';
+import { shareAuditIds } from '../incident/audit-pairs';
 import type { IndexedSource } from '../incident/indexed-source';
-import { FileInput, type Input } from './inputs';
-import { type AnalysisCache, normalized } from './library';
+import { bundleRootOf, stemOf } from '../incident/layouts';
+import type { Input } from '../service/input';
+import { isFileUri, nameOfUri, type Inputs } from './inputs';
 
 const MAX_NEIGHBOURS = 100;
-const MAX_AUDIT_LOGS = 10;
+const MAX_COMPANIONS = 10;
 /** Reading more than this would hold back the first diagnostics, so a larger audit log is only offered. */
 const MAX_JOINED_BYTES = 32 * 2 ** 20;
+const AUDIT = /audit/i;
 
-export async function neighboursOf(library: AnalysisCache, uri: string, name = /./): Promise<Input[]> {
-  const { scheme, fsPath } = URI.parse(uri);
-  const entries = scheme === 'file' ? await readdir(dirname(fsPath), { withFileTypes: true }).catch(() => []) : [];
-  const found: Input[] = [];
-  for (const entry of entries
-    .filter((own) => !own.isDirectory() && name.test(own.name))
+/** The URIs of the files beside this one that look like logs. */
+export async function neighboursOf(
+  uri: string,
+  isWanted: (name: string) => boolean = (): boolean => true,
+): Promise<string[]> {
+  const path = nameOfUri(uri);
+  const entries = isFileUri(uri) ? await readdir(dirname(path), { withFileTypes: true }).catch(() => []) : [];
+  const found: string[] = [];
+  for (const { name } of entries
+    .filter((own) => !own.isDirectory() && isWanted(own.name))
     .slice(0, 10 * MAX_NEIGHBOURS)) {
-    const path = join(dirname(fsPath), entry.name);
-    const other = URI.file(path).toString();
-    if (other === normalized(uri) || !(library.files.has(other) || looksLikeLog(path))) continue;
-    const input = library.input(other);
-    if (input instanceof FileInput) input.refresh(false);
-    if (found.push(input) === MAX_NEIGHBOURS) break;
+    await pauseIfDue();
+    if (name === basename(path) || !looksLikeLog(join(dirname(path), name))) continue;
+    if (found.push(URI.file(join(dirname(path), name)).toString()) === MAX_NEIGHBOURS) break;
   }
   return found;
 }
 
-export interface AuditLogs {
-  /** They share an audit-id with the log, and are analysed with it. */
+/** The folder of the bundle that a log seems to be part of: by its path, or since another program's log lies beside it. */
+export async function bundleAround(uri: string): Promise<string | undefined> {
+  if (!isFileUri(uri)) return undefined;
+  const { path } = URI.parse(uri);
+  const root = bundleRootOf(path);
+  const others = root ? [] : await neighboursOf(uri, (name) => componentCalled(name) !== undefined);
+  const isBundle = others.some((other) => stemOf(URI.parse(other).path) !== stemOf(path));
+  return (root ?? isBundle)
+    ? URI.parse(uri)
+        .with({ path: root ?? path.replace(/\/[^/]*$/, '') })
+        .toString()
+    : undefined;
+}
+
+/** A log and the audit logs that are analysed with it. It is the same from whichever of them it is asked for. */
+export interface Companions {
   joined: string[];
+  /** Audit logs that share no id with it, or are too large to look into. */
   offered: string[];
 }
 
-export async function auditLogsOf(
-  library: AnalysisCache,
-  input: Input,
-  part: IndexedSource | undefined,
-): Promise<AuditLogs> {
-  const logs: AuditLogs = { joined: [], offered: [] };
-  if (!part || /audit/i.test(part.label)) return logs;
-  let room = part.index.records.auditHash.some(Boolean) ? MAX_JOINED_BYTES : -1;
-  for (const other of (await neighboursOf(library, input.uri, /audit/i)).slice(-MAX_AUDIT_LOGS).reverse()) {
-    const size = other instanceof FileInput ? other.size * (other.isCompressed ? 10 : 1) : 0;
-    const audit = size <= room ? await other.part().catch(() => undefined) : undefined;
-    if (audit) room -= size;
-    logs[audit && sharedAuditIds(part, audit).length > 0 ? 'joined' : 'offered'].push(other.uri);
+async function firstSourceOf(input: Input): Promise<IndexedSource | undefined> {
+  return (await input.contents().catch(() => undefined))?.sources.at(0);
+}
+
+/** Those of the files that share an audit-id with the source, as far as there is room to read them. */
+async function sharingIds(inputs: Inputs, source: IndexedSource | undefined, uris: string[]): Promise<string[]> {
+  let room = source?.index.records.auditHash.some(Boolean) ? MAX_JOINED_BYTES : -1;
+  const found: string[] = [];
+  for (const uri of uris) {
+    const input = inputs.get(uri);
+    const size = input.size * (/\.(?:gz|xz|zst)$/.test(uri) ? 10 : 1);
+    const other = size <= room || inputs.buffers.has(uri) ? await firstSourceOf(input) : undefined;
+    if (other) room -= size;
+    if (source && other && shareAuditIds(source, other)) found.push(uri);
   }
-  return logs;
+  return found;
+}
+
+export async function companionsOf(inputs: Inputs, uri: string): Promise<Companions> {
+  const source = await firstSourceOf(inputs.get(uri));
+  const alone = { joined: [uri], offered: [] };
+  if (!AUDIT.test(basename(nameOfUri(uri)))) {
+    const audits = source ? (await neighboursOf(uri, (name) => AUDIT.test(name))).slice(-MAX_COMPANIONS).reverse() : [];
+    const joined = await sharingIds(inputs, source, audits);
+    return { joined: [uri, ...joined], offered: audits.filter((audit) => !joined.includes(audit)) };
+  }
+  const rankOf = (other: string): number =>
+    2 * Number(inputs.buffers.has(other)) + Number(/api-?server[^/]*$/.test(other));
+  const logs = largest(await neighboursOf(uri, (name) => !AUDIT.test(name)), MAX_COMPANIONS, rankOf);
+  const [server] = await sharingIds(inputs, source, logs);
+  const its = server ? await companionsOf(inputs, server) : alone;
+  return its.joined.includes(uri) ? { joined: its.joined, offered: [] } : alone;
 }

@@ -8,6 +8,7 @@ export type Severity = 'error' | 'warning' | 'info';
 
 /** What a read-only view shows. It is the query of the view's URI, so a view survives a reload. */
 export interface ViewSpec {
+  /** Files, folders and archives. */
   sources: string[];
   query?: string;
   context?: number;
@@ -15,6 +16,8 @@ export interface ViewSpec {
   slice?: number;
   /** The end of a growing file, in place of a slice. */
   follow?: boolean;
+  /** The name of one packed file among the sources, which is shown as it is. */
+  member?: string;
 }
 
 export interface Lead {
@@ -32,12 +35,23 @@ export interface FindingItem {
   hasLeads: boolean;
 }
 
+/** A node, a process or a run. The kinds of run are its endings. */
+export interface TreeRow {
+  kind: 'node' | 'process' | 'open' | 'shutdown' | 'crashed' | 'note';
+  label: string;
+  description?: string;
+  record?: number;
+  children?: TreeRow[];
+}
+
 export interface Summary {
   name: string;
+  /** The URIs of the files, folders and archives that make up the document's incident. */
+  roots: string[];
   verdict: string;
   severity: Severity;
   findings: FindingItem[];
-  /** Problems of a view that are already listed under its source, to be underlined only. */
+  /** Problems that are listed under another document, to be underlined only. */
   marks: { range: Range; severity: Severity }[];
   isFlattened: boolean;
   span: [number, number];
@@ -77,11 +91,15 @@ interface At extends Of {
   position: Position;
 }
 
-/** By method, less its `klogLens/`: the parameters and the result. A record is a number within the document's log. */
+/** By method, less its `klogLens/`: the parameters and the result. A record is a number within the document's incident. */
 export interface Requests {
   summary: [Of, Summary];
+  processes: [Of, TreeRow[]];
+  /** The incidents that the user has opened, each as its roots, the latest first. A document inside one is a window on it. */
+  setIncidents: [{ incidents: string[][] }, null];
   leads: [Of & { finding: number }, Lead[]];
-  locate: [Of & { record: number }, Location];
+  /** With `inSource`, a view of the whole incident leads to the record's own file. */
+  locate: [Of & { record: number; inSource?: boolean }, Location];
   cursor: [At, Cursor | null];
   original: [At, Location | null];
   related: [At, (Lead & { relation: string; when: string })[]];
@@ -91,7 +109,8 @@ export interface Requests {
   markdownReport: [Of, string];
   compare: [{ a: string; b: string }, string];
   checkQuery: [{ query: string }, string | null];
-  openView: [{ spec: ViewSpec; near?: At }, Location & { slices: number }];
+  /** It opens at the record that `near` is on, or at the finding that the verdict tells of. */
+  openView: [{ spec: ViewSpec; near?: At; atVerdict?: boolean }, Location & { slices: number }];
   viewText: [Of, string];
   timeline: [Of & TimeWindow, WindowContent];
   waterfall: [Of & { record: number }, Waterfall | null];

@@ -1,40 +1,49 @@
 // Keeps the open documents' diagnostics and views in step with their inputs.
 import { isDeepStrictEqual } from 'node:util';
 import type { Connection, Diagnostic } from 'vscode-languageserver';
+import { UnreadableInputError } from '../base/errors';
+import type { AnalysisResult } from '../service/result';
 import type { Doc } from './doc';
 import { diagnosticsOf } from './features/diagnostics';
-import { FileInput, type Input } from './inputs';
+import type { ResolvedIncident } from './incidents';
+import { listingFor, type ProblemListing } from './listing';
 import type { Notifications } from './protocol';
 import { specOf } from './selection';
 import type { Workspace } from './workspace';
 
 const POLL_MS = 500;
+/** Looking at the files, and reading what they have gained, may take this share of the time at most. */
+const POLLING_SHARE = 0.2;
 /** An edit in the middle needs a new reading, which waits until typing pauses. */
 const TYPING_MS = 200;
 
 interface OpenDocument {
-  /** The inputs and the state of them that were last published, or are being. */
-  inputs: Input[];
-  stamp: string;
-  isBusy: boolean;
+  incident?: ResolvedIncident;
+  /** The result or the refusal that was last published, and the documents that shared its problems. */
+  published?: [AnalysisResult | string, string];
+  isEdited?: boolean;
+  state: 'due' | 'busy' | 'busy and due' | 'done';
   /** The diagnostics that the editor has, unless an edit has moved them since. */
   sent?: Diagnostic[];
 }
 
 export class Publisher {
+  /** In the order in which they were opened. */
   private readonly open = new Map<string, OpenDocument>();
+  private readonly work = new Set<Promise<void>>();
   private quietAt = 0;
 
   constructor(
     private readonly connection: Connection,
     private readonly workspace: Workspace,
-    private readonly onPublished: (uri: string) => void,
+    /** A document has a new analysis although its own text is as it was. */
+    private readonly onStale: () => void,
   ) {
-    setInterval(() => this.poll(), POLL_MS).unref();
+    setTimeout(() => void this.poll(), POLL_MS).unref();
   }
 
   opened(uri: string): void {
-    this.open.set(uri, { inputs: [], stamp: '', isBusy: false });
+    this.open.set(uri, { state: 'due' });
     this.update();
   }
 
@@ -44,39 +53,64 @@ export class Publisher {
     this.update();
   }
 
-  edited(isAppend: boolean): void {
+  edited(uri: string, isAppend: boolean): void {
+    Object.assign(this.open.get(uri) ?? {}, { isEdited: true });
     if (isAppend) return this.update();
     for (const document of this.open.values()) document.sent = undefined;
     this.quietAt = Date.now() + TYPING_MS;
     setTimeout(() => this.update(), TYPING_MS + 5);
   }
 
+  /** Something may have changed for any document. One for which nothing has is sent nothing. */
   update(): void {
-    for (const [uri, document] of this.open) {
-      if (!document.isBusy && Date.now() >= this.quietAt && document.stamp !== this.stampOf(uri, document))
-        void this.publish(uri, document);
+    for (const document of this.open.values())
+      document.state = document.state.startsWith('busy') ? 'busy and due' : 'due';
+    this.startDue();
+  }
+
+  listingFor(doc: Doc): ProblemListing {
+    return listingFor(doc, [...this.open.keys()], this.workspace);
+  }
+
+  private startDue(): void {
+    for (const [uri, document] of Date.now() >= this.quietAt ? this.open : []) {
+      if (document.state !== 'due') continue;
+      document.state = 'busy';
+      const work: Promise<void> = this.publish(uri, document).finally(() => {
+        this.work.delete(work);
+        document.state = document.state === 'busy' ? 'done' : 'due';
+        this.startDue();
+      });
+      this.work.add(work);
     }
   }
 
-  /** Changes when an input does, and when the editor opens or closes one of them. */
-  private stampOf(uri: string, { inputs }: OpenDocument): string {
-    const { library } = this.workspace;
-    const uris = new Set([...(specOf(uri)?.sources ?? [uri]), ...inputs.map((input) => input.uri)]);
-    return `${library.stampOf(inputs)} ${[...uris].map((own) => library.isOpen(own)).join()}`;
+  private async publish(uri: string, document: OpenDocument): Promise<void> {
+    const { workspace } = this;
+    try {
+      document.incident = await workspace.resolve(uri);
+      await workspace.read(uri, {}, (doc) => {
+        const listing = this.listingFor(doc);
+        this.send(uri, document, [doc.result, listing.key], () => diagnosticsOf(doc, listing));
+      });
+    } catch (error) {
+      const { message, stack } = error as Error;
+      if (!(error instanceof UnreadableInputError)) this.connection.console.error(`Diagnostics failed: ${stack}`);
+      this.send(uri, document, [message, ''], () => []);
+    }
   }
 
-  private async publish(uri: string, document: OpenDocument): Promise<void> {
-    const { workspace, connection } = this;
-    document.isBusy = true;
-    document.inputs = this.ownInputsOf(uri);
-    const doc = await workspace.doc(uri).catch(() => undefined);
-    if (doc) document.inputs = [...doc.result.inputs];
-    // A source that was opened or closed meanwhile was read from the wrong place.
-    const isCurrent = this.ownInputsOf(uri).every((input, i) => input === document.inputs[i]);
-    document.stamp = isCurrent ? this.stampOf(uri, document) : '';
-    document.isBusy = false;
-    if (this.open.get(uri) !== document) return;
-    const diagnostics = doc ? this.diagnosticsOf(doc) : [];
+  private send(
+    uri: string,
+    document: OpenDocument,
+    state: NonNullable<OpenDocument['published']>,
+    make: () => Diagnostic[],
+  ): void {
+    const { connection, workspace } = this;
+    if (this.open.get(uri) !== document || state.every((part, i) => part === document.published?.[i])) return;
+    const diagnostics = make();
+    const isStale = document.published !== undefined && document.published[0] !== state[0] && !document.isEdited;
+    [document.published, document.isEdited] = [state, false];
     // The protocol takes only the whole list, which can be megabytes. Our own client hears of an analysis anyway.
     if (!workspace.hasViews || !isDeepStrictEqual(diagnostics, document.sent))
       void connection.sendDiagnostics({ uri, diagnostics });
@@ -84,32 +118,18 @@ export class Publisher {
     document.sent = specOf(uri) ? undefined : diagnostics;
     if (workspace.hasViews)
       void connection.sendNotification('klogLens/analysed', { uri } satisfies Notifications['analysed']);
-    this.onPublished(uri);
+    if (isStale) this.onStale();
   }
 
-  private diagnosticsOf(doc: Doc): Diagnostic[] {
-    try {
-      return diagnosticsOf(doc, (record) => this.workspace.isListedElsewhere(doc, record));
-    } catch (error) {
-      this.connection.console.error(`Diagnostics failed: ${(error as Error).stack}`);
-      return [];
+  private async poll(): Promise<void> {
+    const started = Date.now();
+    const incidents = [...this.open.values()].flatMap(({ incident }) => incident ?? []);
+    if (await this.workspace.refresh(incidents)) {
+      const earlier = new Set(this.work);
+      this.update();
+      await Promise.all([...this.work].filter((work) => !earlier.has(work)));
     }
-  }
-
-  private ownInputsOf(uri: string): Input[] {
-    try {
-      return this.workspace.ownInputsOf(uri);
-    } catch {
-      // A view of a buffer that has gone: its text says so.
-      return [];
-    }
-  }
-
-  private poll(): void {
-    for (const [uri, { inputs }] of this.open) {
-      for (const input of inputs) if (input instanceof FileInput) input.refresh(specOf(uri)?.follow === true);
-    }
-    this.update();
-    this.workspace.collect(new Set([...this.open.values()].flatMap(({ inputs }) => inputs)));
+    this.workspace.collect(incidents);
+    setTimeout(() => void this.poll(), Math.max(POLL_MS, (Date.now() - started) / POLLING_SHARE)).unref();
   }
 }

@@ -1,21 +1,22 @@
 // The answers to our own extension's requests.
 import type { Connection } from 'vscode-languageserver';
-import { compare } from '../analysis/compare';
+import { compare, sideOfComparison, type Side } from '../analysis/compare';
 import { parseQuery } from '../analysis/query/query';
 import { windowOf } from '../analysis/timeline';
-import { UnreadableInputError } from '../disk/unreadable';
+import { UnreadableInputError } from '../base/errors';
 import { comparisonText } from '../report/comparison';
 import { reportMarkdown } from '../report/prose';
 import { reportOf } from '../report/report';
-import type { Doc } from './doc';
+import { SourceDoc, type Doc } from './doc';
 import { adjacentStall, cursorAt, recordAtTime, related, timeSpanned } from './features/navigation';
+import { processesOf } from './features/processes';
 import { original } from './features/references';
 import { summaryOf, waterfallOf } from './features/summary';
 import { guarded, type Handler } from './guard';
-import { FileInput } from './inputs';
 import type { Notifications, Requests } from './protocol';
+import type { Publisher } from './publisher';
 import { viewUri } from './selection';
-import type { ViewDoc } from './view-doc';
+import { ViewDoc } from './view-doc';
 import type { Workspace } from './workspace';
 
 type Handlers = { [Method in keyof Requests]: Handler<Requests[Method][0], Requests[Method][1]> };
@@ -23,7 +24,7 @@ type Handlers = { [Method in keyof Requests]: Handler<Requests[Method][0], Reque
 const PROGRESS_MS = 100;
 const MAX_PIXELS = 8000;
 
-export function answerRequests(connection: Connection, workspace: Workspace): void {
+export function answerRequests(connection: Connection, workspace: Workspace, publisher: Publisher): void {
   let reportedAt = 0;
   const onProgress = (done: number): void => {
     if (Date.now() - reportedAt < PROGRESS_MS) return;
@@ -32,33 +33,33 @@ export function answerRequests(connection: Connection, workspace: Workspace): vo
   };
 
   /** For work that the user started and can cancel, on files as they are now. */
-  function readAfresh(uri: string, signal: AbortSignal): Promise<Doc> {
-    for (const input of workspace.ownInputsOf(uri)) {
-      input.onProgress = onProgress;
-      if (input instanceof FileInput) input.refresh(true);
-    }
-    return workspace.doc(uri, { signal, onProgress });
+  async function readAfresh<T>(uri: string, signal: AbortSignal, use: (doc: Doc) => T): Promise<T> {
+    const options = { signal, onProgress };
+    if (await workspace.refresh([await workspace.resolve(uri, options)])) publisher.update();
+    return workspace.read(uri, options, use);
   }
 
   const onDoc =
     <P extends { uri: string }, R>(answer: (doc: Doc, params: P) => R | Promise<R>): Handler<P, R> =>
-    async (params, signal) =>
-      answer(await workspace.doc(params.uri, { signal }), params);
+    (params, signal) =>
+      workspace.read(params.uri, { signal }, (doc) => answer(doc, params));
 
   const handlers: Handlers = {
-    summary: onDoc((doc) => summaryOf(doc, (record) => workspace.isListedElsewhere(doc, record))),
+    summary: onDoc((doc) => summaryOf(doc, publisher.listingFor(doc))),
+    processes: onDoc(({ analysis }) => processesOf(analysis)),
+    setIncidents: ({ incidents }) => {
+      workspace.incidents.setOpened(incidents);
+      publisher.update();
+      return null;
+    },
     leads: onDoc((doc, { finding }) => doc.result.verdict.findings.at(finding)?.leads?.() ?? []),
-    locate: onDoc((doc, { record }) =>
-      workspace.locate(doc, Math.min(record, doc.analysis.incident.records.length - 1)),
-    ),
-    cursor: onDoc((doc, { position }) => cursorAt(doc, position)),
-    original: onDoc((doc, { position }) => {
-      const record = doc.recordNear(position);
-      const input = record === undefined ? undefined : doc.result.inputOf(record);
-      if (input?.isCompressed)
-        throw new UnreadableInputError(input.name, 'it is compressed, so the editor cannot show its lines');
-      return original(doc, position);
+    locate: onDoc((doc, { record: wanted, inSource }) => {
+      const record = Math.min(wanted, doc.analysis.incident.records.length - 1);
+      const isOfMany = doc instanceof ViewDoc && doc.selection.sources.size > 1 && !doc.spec.query && !doc.spec.follow;
+      return inSource && isOfMany ? workspace.locateInSource(doc.context, record) : workspace.locate(doc, record);
     }),
+    cursor: onDoc((doc, { position }) => cursorAt(doc, position)),
+    original: onDoc((doc, { position }) => original(workspace, doc, position)),
     related: onDoc((doc, { position }) => related(doc, position)),
     adjacentStall: onDoc((doc, { position, direction }) => adjacentStall(doc, position, direction)),
     atTime: onDoc((doc, { time }) => recordAtTime(doc, time)),
@@ -72,8 +73,13 @@ export function answerRequests(connection: Connection, workspace: Workspace): vo
       }),
     ),
     waterfall: onDoc((doc, { record }) => waterfallOf(doc, record)),
-    compare: async ({ a, b }, signal) =>
-      comparisonText(compare((await readAfresh(a, signal)).analysis, (await readAfresh(b, signal)).analysis)),
+    compare: async ({ a, b }, signal) => {
+      const sideOf = (uri: string): Promise<Side> =>
+        readAfresh(viewUri({ sources: [uri] }), signal, ({ result }) =>
+          sideOfComparison(result.analysis, result.verdict),
+        );
+      return comparisonText(compare(await sideOf(a), await sideOf(b)));
+    },
     checkQuery: ({ query }) => {
       try {
         parseQuery(query);
@@ -82,21 +88,32 @@ export function answerRequests(connection: Connection, workspace: Workspace): vo
         return (error as Error).message;
       }
     },
-    openView: async ({ spec, near }, signal) => {
-      const { selection, slice, result } = (await readAfresh(viewUri(spec), signal)) as ViewDoc;
-      const from = near && (await workspace.doc(near.uri, { signal }));
-      const record = from?.result === result && near ? from.recordNear(near.position) : undefined;
-      const own = record === undefined ? undefined : selection.sliceOf(record);
-      const view = workspace.view({ ...spec, slice: selection.slices > 1 ? (own ?? slice) : undefined }, selection);
-      const start = record !== undefined && view.has(record) ? view.extentOf(record).start : { line: 0, character: 0 };
-      return { uri: view.uri, range: { start, end: start }, slices: selection.slices };
+    openView: async ({ spec, near, atVerdict }, signal) => {
+      const from =
+        near &&
+        (await workspace.read(near.uri, { signal }, (doc) => ({
+          result: doc.result,
+          record: doc.recordNear(near.position),
+        })));
+      return readAfresh(viewUri(spec), signal, (doc) => {
+        const { selection, slice, result } = doc as ViewDoc;
+        const worst = atVerdict
+          ? result.verdict.findings.find(({ severity }) => severity !== 'info')?.record
+          : undefined;
+        const record = from?.result === result ? from.record : worst;
+        const own = record === undefined ? undefined : selection.sliceOf(record);
+        const view = workspace.view({ ...spec, slice: selection.slices > 1 ? (own ?? slice) : undefined }, selection);
+        const start =
+          record !== undefined && view.has(record) ? view.extentOf(record).start : { line: 0, character: 0 };
+        return { uri: view.uri, range: { start, end: start }, slices: selection.slices };
+      });
     },
     viewText: ({ uri }, signal) =>
-      workspace.doc(uri, { signal }).then(
-        (doc) => (doc as ViewDoc).text,
-        (error: unknown) =>
-          error instanceof UnreadableInputError ? `${error.message}\n` : Promise.reject(error as Error),
-      ),
+      workspace
+        .read(uri, { signal }, (doc) => (doc instanceof SourceDoc ? doc.text : (doc as ViewDoc).text))
+        .catch((error: Error) =>
+          error instanceof UnreadableInputError ? `${error.message}\n` : Promise.reject(error),
+        ),
   };
   for (const [method, handler] of Object.entries(handlers))
     connection.onRequest(`klogLens/${method}`, guarded(connection, handler as Handler<unknown, unknown>));

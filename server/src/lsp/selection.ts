@@ -3,10 +3,12 @@ import { URI } from 'vscode-uri';
 import { parseQuery } from '../analysis/query/query';
 import { inTimeOrder, select } from '../analysis/view';
 import { firstWhere } from '../base/search';
+import { runCooperatively, type TaskOptions } from '../base/tasks';
 import { clip } from '../base/words';
-import { runCooperatively, type TaskOptions } from '../disk/tasks';
-import type { IndexedSource } from '../incident/indexed-source';
-import type { AnalysisResult } from './library';
+import type { AnalysisResult } from '../service/result';
+import type { DocContext } from './doc';
+import { isWithin } from './incidents';
+import { normalized } from './inputs';
 import type { ViewSpec } from './protocol';
 
 const VIEW_SCHEME = 'klog-lens';
@@ -22,8 +24,13 @@ export function specOf(uri: string): ViewSpec | undefined {
   return scheme === VIEW_SCHEME ? (JSON.parse(query) as ViewSpec) : undefined;
 }
 
-export function viewUri({ sources, query, context, slice, follow }: ViewSpec): string {
-  const [first, ...others] = sources.map((source) => URI.parse(source).path.replace(/^.*\//, ''));
+export function viewUri({ sources, query, context, slice, follow, member }: ViewSpec): string {
+  if (member !== undefined) {
+    // The path is the member's own, so that the editor shows where it is from.
+    const path = `/${member.replaceAll('\\', '/').replace(/^\/+/, '')}`;
+    return URI.from({ scheme: VIEW_SCHEME, path, query: JSON.stringify({ sources, member }) }).toString();
+  }
+  const [first, ...others] = sources.map((source) => URI.parse(source).path.replace(/\/$|^.*\/(?=.)/g, ''));
   const what = [
     follow ? 'following' : '',
     query ? clip(query, 40) : '',
@@ -51,11 +58,12 @@ export class Selection {
   private readonly starts = [0];
 
   constructor(
-    readonly result: AnalysisResult,
-    readonly sources: readonly IndexedSource[],
+    readonly context: DocContext,
+    /** The sources that it is drawn from. */
+    readonly sources: ReadonlySet<number>,
     readonly records: Uint32Array,
   ) {
-    const { incident } = result.analysis;
+    const { incident } = context.result;
     for (let i = 0, bytes = 0; i < records.length; i++) {
       bytes += incident.sourceOf(records[i]).index.sizeOf(incident.localOf(records[i]));
       if (i + 1 < records.length && bytes < SLICE_BYTES && i + 1 - this.starts[this.starts.length - 1] < SLICE_RECORDS)
@@ -63,6 +71,10 @@ export class Selection {
       this.starts.push(i + 1);
       bytes = 0;
     }
+  }
+
+  get result(): AnalysisResult {
+    return this.context.result;
   }
 
   get slices(): number {
@@ -80,20 +92,28 @@ export class Selection {
   }
 }
 
-/** A log may hold more parts than the view names: the audit logs that were joined to it. */
+/** The incident may hold more than the view names. */
 export async function selectionOf(
-  reading: AnalysisResult,
-  { sources, query, context = 0, follow }: ViewSpec,
+  docContext: DocContext,
+  { sources: named, query, context = 0, follow }: ViewSpec,
   options: TaskOptions,
 ): Promise<Selection> {
-  const { analysis } = reading;
-  const { incident } = analysis;
-  const parts = incident.sources.slice(0, sources.length);
+  const { analysis, incident } = docContext.result;
+  const { origins } = incident;
+  const roots = named.map(normalized);
+  const sources = new Set(
+    [...incident.sources.keys()].filter((source) =>
+      roots.some((root) => isWithin(normalized(docContext.inputUriOf(source)), root)),
+    ),
+  );
   const { length } = incident.records;
   const reach = Math.min(length, query ? FOLLOWED_REACH : FOLLOWED_RECORDS);
   let records = follow ? Uint32Array.from({ length: reach }, (_, i) => length - reach + i) : inTimeOrder(incident);
-  if (parts.length < incident.sources.length)
-    records = records.filter((record) => parts.includes(incident.sourceOf(record)));
+  if (origins && sources.size < incident.sources.length) {
+    const isShown = new Uint8Array(length);
+    for (const source of sources) for (const record of origins.merged[source]) isShown[record] = 1;
+    records = records.filter((record) => isShown[record] === 1);
+  }
   if (query) records = await runCooperatively(select(records, parseQuery(query)(analysis), context), options);
-  return new Selection(reading, parts, follow ? records.slice(-FOLLOWED_RECORDS) : records);
+  return new Selection(docContext, sources, follow ? records.slice(-FOLLOWED_RECORDS) : records);
 }

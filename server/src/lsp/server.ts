@@ -1,15 +1,17 @@
 import {
-  type ClientCapabilities,
   createConnection,
   DidChangeConfigurationNotification,
+  TextDocumentSyncKind,
+  type ClientCapabilities,
+  type Location,
   type ServerCapabilities,
   type TextDocumentIdentifier,
-  TextDocumentSyncKind,
+  type TextDocumentPositionParams,
 } from 'vscode-languageserver/node';
 import { version } from '../../../package.json';
 import { settingsFrom } from '../analysis/settings';
-import { runCooperatively } from '../disk/tasks';
-import { type Doc, SourceDoc } from './doc';
+import { runCooperatively } from '../base/tasks';
+import { SourceDoc, type Doc } from './doc';
 import { foldingRanges } from './features/folding';
 import { restoringEdits } from './features/formatting';
 import { inlayHints } from './features/hints';
@@ -19,7 +21,7 @@ import { outline } from './features/outline';
 import { definition, highlights, references } from './features/references';
 import { semanticTokens, TOKEN_TYPES } from './features/tokens';
 import { guarded } from './guard';
-import { normalized } from './library';
+import { normalized } from './inputs';
 import { Publisher } from './publisher';
 import { answerRequests } from './requests';
 import { specOf } from './selection';
@@ -43,12 +45,10 @@ const CAPABILITIES: ServerCapabilities = {
 export function serve(): void {
   const connection = createConnection(process.stdin, process.stdout);
   const workspace = new Workspace();
-  const { library } = workspace;
+  const { inputs, service } = workspace;
   let client: ClientCapabilities['workspace'];
-  let isRefreshDue = false;
+  // The editor asks again by itself only when a document's own text changes.
   const publisher = new Publisher(connection, workspace, () => {
-    if (!isRefreshDue) return;
-    isRefreshDue = false;
     const refreshes = {
       codeLens: client?.codeLens,
       semanticTokens: client?.semanticTokens,
@@ -59,31 +59,32 @@ export function serve(): void {
   });
 
   connection.onInitialize(({ capabilities, initializationOptions }) => {
-    const options = initializationOptions as { views?: boolean; settings?: unknown } | undefined;
+    const options = initializationOptions as
+      { views?: boolean; settings?: unknown; incidents?: string[][] } | undefined;
     client = capabilities.workspace;
+    workspace.incidents.setOpened(options?.incidents ?? []);
     workspace.hasViews = options?.views === true;
-    library.settings = settingsFrom(options?.settings);
+    service.settings = settingsFrom(options?.settings);
     return { capabilities: CAPABILITIES, serverInfo: { name: 'klog-lens', version } };
   });
   connection.onNotification(DidChangeConfigurationNotification.type, ({ settings }) => {
     const given = (settings as { klogLens?: unknown } | null)?.klogLens;
-    if (!given || JSON.stringify(settingsFrom(given)) === JSON.stringify(library.settings)) return;
-    library.settings = settingsFrom(given);
-    isRefreshDue = true;
+    if (!given || JSON.stringify(settingsFrom(given)) === JSON.stringify(service.settings)) return;
+    service.settings = settingsFrom(given);
     publisher.update();
   });
 
   // A view's text is the server's own, so what the editor says of it is not needed.
   connection.onDidOpenTextDocument(({ textDocument: { uri, text } }) => {
-    if (!specOf(uri)) library.open(uri, text);
+    if (!specOf(uri)) inputs.open(uri, text);
     publisher.opened(uri);
   });
   connection.onDidChangeTextDocument(({ textDocument: { uri }, contentChanges }) => {
-    const buffer = library.buffers.get(normalized(uri));
-    if (buffer) publisher.edited(buffer.edit(contentChanges));
+    const buffer = inputs.buffers.get(normalized(uri));
+    if (buffer) publisher.edited(uri, buffer.edit(contentChanges));
   });
   connection.onDidCloseTextDocument(({ textDocument: { uri } }) => {
-    library.close(uri);
+    inputs.close(uri);
     publisher.closed(uri);
   });
 
@@ -92,20 +93,33 @@ export function serve(): void {
   ): ReturnType<typeof guarded<P, R | null>> =>
     guarded<P, R | null>(
       connection,
-      async (params, signal) => answer(await workspace.doc(params.textDocument.uri, { signal }), params, signal),
+      (params, signal) => workspace.read(params.textDocument.uri, { signal }, (doc) => answer(doc, params, signal)),
       null,
     );
 
   connection.onHover(feature((doc, { position }) => hover(doc, position)));
   connection.onFoldingRanges(feature((doc, _, signal) => runCooperatively(foldingRanges(doc), { signal })));
   connection.onDocumentSymbol(feature((doc) => outline(doc)));
-  connection.onDefinition(feature((doc, { position }, signal) => definition(workspace, doc, position, signal)));
-  connection.onReferences(feature((doc, { position }, signal) => references(workspace, doc, position, signal)));
+  connection.onDefinition(
+    guarded(
+      connection,
+      ({ textDocument, position }: TextDocumentPositionParams, signal) =>
+        definition(workspace, textDocument.uri, position, { signal }),
+      null,
+    ),
+  );
+  connection.onReferences(
+    guarded<TextDocumentPositionParams, Location[] | null>(
+      connection,
+      ({ textDocument, position }, signal) => references(workspace, textDocument.uri, position, { signal }),
+      null,
+    ),
+  );
   connection.onDocumentHighlight(feature((doc, { position }) => highlights(doc, position)));
   connection.onDocumentFormatting(
     feature((doc, _, signal) => (doc instanceof SourceDoc ? runCooperatively(restoringEdits(doc), { signal }) : [])),
   );
-  connection.onCodeLens(feature((doc) => codeLenses(doc)));
+  connection.onCodeLens(feature(async (doc) => codeLenses(doc, await workspace.bundleAround(doc))));
   connection.languages.inlayHint.on(feature((doc, { range }) => inlayHints(doc, range)));
   connection.languages.semanticTokens.on(
     feature((doc, _, signal) => runCooperatively(semanticTokens(doc), { signal })),
@@ -113,6 +127,6 @@ export function serve(): void {
   connection.languages.semanticTokens.onRange(
     feature((doc, { range }, signal) => runCooperatively(semanticTokens(doc, range), { signal })),
   );
-  answerRequests(connection, workspace);
+  answerRequests(connection, workspace, publisher);
   connection.listen();
 }

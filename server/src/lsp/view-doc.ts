@@ -2,9 +2,9 @@ import type { Position, Range } from 'vscode-languageserver';
 import type { Analysis } from '../analysis/analysis';
 import { marked, markerOf } from '../analysis/view';
 import { firstWhere } from '../base/search';
-import { afterColumns, type Bytes, columnsIn } from '../input/source';
-import type { Doc, Placed } from './doc';
-import type { AnalysisResult } from './library';
+import { afterColumns, columnsIn, type Bytes } from '../input/source';
+import type { AnalysisResult } from '../service/result';
+import type { Doc, DocContext, Placed } from './doc';
 import type { ViewSpec } from './protocol';
 import type { Selection } from './selection';
 
@@ -17,6 +17,7 @@ function lineBreaksIn(text: Bytes, to = text.length): number {
 /** One slice of a selection, written as clean klog. */
 export class ViewDoc implements Doc {
   readonly isFlattened = false;
+  readonly context: DocContext;
   readonly result: AnalysisResult;
   readonly analysis: Analysis;
   readonly records: number[];
@@ -33,6 +34,7 @@ export class ViewDoc implements Doc {
     readonly spec: ViewSpec,
     readonly selection: Selection,
   ) {
+    this.context = selection.context;
     this.result = selection.result;
     this.analysis = selection.result.analysis;
     this.slice = Math.max(0, Math.min(spec.slice ?? 0, selection.slices - 1));

@@ -1,13 +1,18 @@
 // From a URI to its document, and from a record to the place where the user should see it.
 import type { Location } from 'vscode-languageserver';
-import type { TaskOptions } from '../disk/tasks';
-import type { IndexedSource } from '../incident/indexed-source';
-import { type Doc, SourceDoc } from './doc';
-import { FileInput, type Input } from './inputs';
-import { AnalysisCache, type AnalysisResult, normalized } from './library';
-import { type AuditLogs, auditLogsOf } from './neighbours';
+import { DEFAULT_SETTINGS } from '../analysis/settings';
+import { UnreadableInputError } from '../base/errors';
+import { pauseIfDue, type TaskOptions } from '../base/tasks';
+import { FileInput } from '../disk/file-input';
+import type { Input } from '../service/input';
+import type { AnalysisResult } from '../service/result';
+import { Service } from '../service/service';
+import { SourceDoc, type Doc, type DocContext } from './doc';
+import { Incidents, type ResolvedIncident } from './incidents';
+import { Inputs, nameOfUri, normalized } from './inputs';
+import { bundleAround } from './neighbours';
 import type { ViewSpec } from './protocol';
-import { type Selection, selectionOf, specOf, viewUri } from './selection';
+import { selectionOf, specOf, viewUri, type Selection } from './selection';
 import { ViewDoc } from './view-doc';
 
 /** From here VS Code shows a file without colours or folding, so its records are shown in slices. */
@@ -22,67 +27,68 @@ function remember<T>(cache: Map<string, T>, key: string, value: T): T {
 }
 
 export class Workspace {
-  readonly library = new AnalysisCache();
+  readonly inputs = new Inputs();
+  readonly incidents = new Incidents(this.inputs);
+  readonly service = new Service(DEFAULT_SETTINGS);
   /** Only our own extension can open views. */
   hasViews = false;
-  private readonly auditLogs = new WeakMap<Input, { part: IndexedSource | undefined; logs: Promise<AuditLogs> }>();
   private readonly selections = new Map<string, Selection>();
   private readonly views = new Map<string, ViewDoc>();
 
-  /** The document's own inputs, then the audit logs that belong to it. */
-  async inputsOf(uri: string): Promise<Input[]> {
+  /** Runs `use` on the document as it is now. Like `Service.read`, it must not be called from within `use`. */
+  async read<T>(uri: string, options: TaskOptions, use: (doc: Doc) => T | Promise<T>): Promise<T> {
     const spec = specOf(uri);
-    const inputs = this.ownInputsOf(uri);
-    if (inputs.length > 1 || spec?.follow) return inputs;
-    const { joined } = await this.auditLogsOf(inputs[0]);
-    const others = joined.map((other) => this.library.input(other));
-    const readable = await Promise.all(others.map((other) => other.part().then(Boolean, () => false)));
-    return [...inputs, ...others.filter((_, i) => readable[i])];
-  }
-
-  ownInputsOf(uri: string): Input[] {
-    const spec = specOf(uri);
-    return (spec?.sources ?? [uri]).map((source) => this.library.input(source, spec?.follow));
-  }
-
-  async doc(uri: string, options: TaskOptions = {}): Promise<Doc> {
-    const spec = specOf(uri);
-    return this.library.holding(this.ownInputsOf(uri), options.signal, async () => {
-      const inputs = await this.inputsOf(uri);
-      const offered = spec ? [] : (await this.auditLogsOf(inputs[0])).offered;
-      for (;;) {
-        const reading = await this.library.read(inputs, options.signal);
-        if (!spec) return new SourceDoc(reading, inputs[0], offered);
-        const selection = await this.select(reading, spec, options);
-        if (reading.stamp === this.library.stampOf(inputs)) return this.view(spec, selection, uri);
-      }
+    const incident = await this.resolve(uri, options);
+    return this.service.read(incident, options, async (result) => {
+      const context = this.contextOf(result, incident);
+      if (spec && spec.member === undefined)
+        return use(this.view(spec, await this.select(context, spec, options), uri));
+      const { sources, skippedFiles } = result.incident;
+      const name = spec?.member ?? nameOfUri(uri);
+      const source = spec
+        ? sources.findIndex((own) => own.name === name)
+        : result.provenance.findIndex(({ input }) => input === this.inputs.get(uri));
+      if (source < 0)
+        throw new UnreadableInputError(name, skippedFiles.find((own) => own.name === name)?.problem ?? 'it is gone');
+      return use(new SourceDoc(context, source, uri));
     });
   }
 
-  /** A view must not list the problems of an open log a second time. */
-  isListedElsewhere(doc: Doc, record: number): boolean {
-    return doc instanceof ViewDoc && this.library.isOpen(doc.result.inputOf(record).uri);
+  resolve(uri: string, options: TaskOptions = {}): Promise<ResolvedIncident> {
+    return this.incidents.resolve(specOf(uri) ?? { sources: [uri] }, options);
   }
 
   /** The record in this document, in another slice of it, or else in its source. */
   async locate(doc: Doc, record: number, from = 0, to = from): Promise<Location> {
     const slice = doc instanceof ViewDoc && !doc.has(record) ? doc.selection.sliceOf(record) : undefined;
-    const isHere = doc.has(record) && (doc instanceof ViewDoc || !this.needsSlices(doc.result.inputOf(record)));
-    const home = isHere
-      ? doc
-      : doc instanceof ViewDoc && slice !== undefined
-        ? this.view({ ...doc.spec, slice }, doc.selection)
-        : await this.homeOf(doc.result, record);
+    const isHere = doc.has(record) && !(doc instanceof SourceDoc && this.needsSlices(doc.context, doc.sourceIndex));
+    if (!isHere && !(doc instanceof ViewDoc && slice !== undefined))
+      return this.locateInSource(doc.context, record, from, to);
+    const home = doc instanceof ViewDoc && !isHere ? this.view({ ...doc.spec, slice }, doc.selection) : doc;
     return { uri: home.uri, range: home.place(record).rangeOf(from, to) };
   }
 
-  /** Forgets the views of logs that have been let go. */
-  collect(needed: ReadonlySet<Input>): void {
-    this.library.collect(needed);
-    for (const cache of [this.selections, this.views]) {
-      for (const [key, { result }] of cache)
-        if (result.stamp !== this.library.stampOf(result.inputs)) cache.delete(key);
+  /** The record's own line, unless its file is too large for that. */
+  async locateInSource(context: DocContext, record: number, from = 0, to = from): Promise<Location> {
+    const source = context.result.incident.origins?.source[record] ?? 0;
+    let home: Doc = new SourceDoc(context, source);
+    if (this.needsSlices(context, source)) {
+      const spec = { sources: [this.inputs.uriOf(context.result.provenance[source].input)] };
+      const selection = await this.select(context, spec, {});
+      home = this.view({ ...spec, slice: selection.slices > 1 ? selection.sliceOf(record) : undefined }, selection);
     }
+    return { uri: home.uri, range: home.place(record).rangeOf(from, to) };
+  }
+
+  /** The folder to offer as an incident, unless the document is in one already. */
+  async bundleAround({ uri }: Doc): Promise<string | undefined> {
+    return this.hasViews && !this.incidents.isInOpened(normalized(uri)) ? bundleAround(uri) : undefined;
+  }
+
+  /** The view as it was last made, if that was of this result. */
+  viewOf(uri: string, result: AnalysisResult): ViewDoc | undefined {
+    const view = this.views.get(normalized(uri));
+    return view?.result === result ? view : undefined;
   }
 
   view(spec: ViewSpec, selection: Selection, uri = viewUri(spec)): ViewDoc {
@@ -94,38 +100,49 @@ export class Workspace {
     );
   }
 
-  needsSlices(input: Input): boolean {
-    return this.hasViews && input instanceof FileInput && (input.isSpooled || input.size > LARGE_BYTES);
+  needsSlices({ result }: DocContext, source: number): boolean {
+    const isInEditor = this.inputs.buffers.has(normalized(this.inputs.uriOf(result.provenance[source].input)));
+    return this.hasViews && !isInEditor && result.incident.sources[source].bytes.size > LARGE_BYTES;
   }
 
-  private async homeOf(reading: AnalysisResult, record: number): Promise<Doc> {
-    const input = reading.inputOf(record);
-    if (!this.needsSlices(input)) return new SourceDoc(reading, input);
-    const spec = {
-      sources: (input === reading.inputs[0] && this.auditLogs.has(input) ? [input] : reading.inputs).map(
-        ({ uri }) => uri,
-      ),
-    };
-    const selection = await this.select(reading, spec, {});
-    return this.view({ ...spec, slice: selection.slices > 1 ? selection.sliceOf(record) : undefined }, selection);
+  /** Looks at the files and folders of these incidents again. True if any has changed. */
+  async refresh(incidents: readonly ResolvedIncident[]): Promise<boolean> {
+    let hasChanged = await this.incidents.relist([...new Set(incidents.flatMap(({ roots }) => roots))]);
+    for (const input of new Set(incidents.flatMap(({ inputs }) => inputs))) {
+      await pauseIfDue();
+      if (input instanceof FileInput && input.refresh()) hasChanged = true;
+    }
+    return hasChanged;
   }
 
-  private async select(reading: AnalysisResult, spec: ViewSpec, options: TaskOptions): Promise<Selection> {
+  /** Lets go of all that the open documents do not need. */
+  collect(incidents: readonly ResolvedIncident[]): void {
+    const { inputs } = this;
+    inputs.collect(new Set(incidents.flatMap((own) => own.inputs)));
+    this.incidents.keepOnly(new Set(incidents.flatMap(({ roots }) => roots)));
+    const isGone = (input: Input): boolean => !inputs.holds(input);
+    this.service.forget(isGone);
+    for (const cache of [this.selections, this.views])
+      for (const [key, { result }] of cache)
+        if (result.provenance.some(({ input }) => isGone(input))) cache.delete(key);
+  }
+
+  private contextOf(result: AnalysisResult, { roots, offeredAuditLogs }: ResolvedIncident): DocContext {
+    const inputUriOf = (source: number): string => this.inputs.uriOf(result.provenance[source].input);
+    const uriOf = (source: number): string =>
+      result.provenance[source].isPacked && this.hasViews
+        ? viewUri({ sources: [inputUriOf(source)], member: result.incident.sources[source].name })
+        : inputUriOf(source);
+    return { result, roots, offeredAuditLogs, uriOf, inputUriOf };
+  }
+
+  private async select(context: DocContext, spec: ViewSpec, options: TaskOptions): Promise<Selection> {
     const key = JSON.stringify([spec.sources.map(normalized), spec.query, spec.context, spec.follow]);
     const known = this.selections.get(key);
     return remember(
       this.selections,
       key,
-      known?.result === reading ? known : await selectionOf(reading, spec, options),
+      known?.result === context.result ? known : await selectionOf(context, spec, options),
     );
-  }
-
-  /** They are looked for again when the input has other content, and not when it only grows. */
-  private async auditLogsOf(input: Input): Promise<AuditLogs> {
-    const part = await input.part().catch(() => undefined);
-    let known = this.auditLogs.get(input);
-    if (!known || known.part !== part)
-      this.auditLogs.set(input, (known = { part, logs: auditLogsOf(this.library, input, part) }));
-    return known.logs;
   }
 }

@@ -1,14 +1,13 @@
 // A time is the log's wall clock, counted as if it were UTC. klog prints no year: until the log shows one,
 // times lie in a stand-in year that `isDated` tells apart and that is never shown.
 import { DAY_MS, isDated } from '../base/time';
-import { HEADER } from '../input/anchors';
-import { type Bytes, codesOf } from '../input/source';
-import { Header } from './klog/header';
 import type { Records } from './records';
+import { wallTimeOf, type Stamp, type TimeOfYear } from './stamp';
 
 export const YEAR_MS = 365.25 * DAY_MS;
 const STAND_IN_YEAR = 1977;
-export const QUARTER_HOUR_MS = 900_000;
+const QUARTER_HOUR_MS = 900_000;
+const MAX_OFFSET_MS = 15 * 3_600_000;
 
 export function yearOf(time: number): number {
   return new Date(time).getUTCFullYear();
@@ -19,14 +18,13 @@ export function addYears(time: number, years: number): number {
   return time - day.getTime() + day.setUTCFullYear(day.getUTCFullYear() + years);
 }
 
-/** Epoch milliseconds of an RFC 3339 stamp, with its microseconds. */
-export function parseStamp(stamp: string): number {
-  return Date.parse(stamp) + Number(`0.${/\.\d{3}(\d{1,3})/.exec(stamp)?.[1] ?? 0}`);
+/** The offset between two zones that a gap between two clocks comes to, give or take `toleranceMs`. */
+export function zoneOf(gapMs: number, toleranceMs: number): number | undefined {
+  const offset = Math.round(gapMs / QUARTER_HOUR_MS) * QUARTER_HOUR_MS + 0;
+  return Math.abs(gapMs - offset) < toleranceMs && Math.abs(offset) < MAX_OFFSET_MS ? offset : undefined;
 }
 
 export class Clock {
-  /** How far the log's clock is ahead of UTC, where the log shows it. */
-  utcOffsetMs: number | undefined;
   isDated = false;
   private dayKey = -1;
   private dayStart = Date.UTC(STAND_IN_YEAR, 6);
@@ -34,7 +32,7 @@ export class Clock {
   constructor(private readonly records: Records) {}
 
   /** The year is the one that puts the day nearest to the previous record's, which also crosses New Year. */
-  timeOf({ month, day, msOfDay }: Header): number {
+  timeOf({ month, day, msOfDay }: TimeOfYear): number {
     if (month * 32 + day !== this.dayKey) {
       const year = this.nearestYear(month, day);
       if (month === 2 && day === 29 && !this.isDated) this.shift((4 - (year % 4)) % 4);
@@ -61,28 +59,26 @@ export class Clock {
     if (this.dayKey < 0) this.dayStart = time;
   }
 
-  /** A wrapper's stamp that agrees with the header beside it gives the year and, if it has a zone, the offset. */
-  learnFromWrapper(head: Bytes): void {
-    const at = head.search(new RegExp(HEADER));
-    if (at < 0) return;
-    const { month, day, msOfDay } = new Header().read(codesOf(head.slice(at, at + 300)), 0, 300);
-    const around =
-      head.slice(Math.max(0, at - 400), at) +
-      head
-        .slice(at, at + 2000)
-        .split('\n')[0]
-        .replace(/^[^"]*/, '');
-    for (const [, date, clock, zone] of around.matchAll(
-      /(\d{4}[-/]\d\d[-/]\d\d)[T ](\d\d:\d\d:\d\d)(?:\.\d+)?(Z|[+-]\d\d:?\d\d)?/g,
-    )) {
-      const stamp = Date.parse(`${date.replaceAll('/', '-')}T${clock}${zone ?? 'Z'}`);
-      const gaps = [-1, 0, 1].map((years) => Date.UTC(yearOf(stamp) + years, month - 1, day) + msOfDay - stamp);
-      const gap = gaps.find((candidate) => Math.abs(candidate) < 15 * 3_600_000) ?? NaN;
-      const offset = Math.round(gap / QUARTER_HOUR_MS) * QUARTER_HOUR_MS;
-      if (!(Math.abs(gap - offset) < 30_000)) continue;
-      this.learn(stamp);
-      if (zone) this.utcOffsetMs = offset + 0;
+  timeOfStamp(stamp: Stamp): number {
+    if (stamp.year === undefined) return stamp.month === 0 ? this.dayStart + stamp.msOfDay : this.timeOf(stamp);
+    const time = wallTimeOf(stamp, stamp.year);
+    this.learn(time);
+    return time;
+  }
+
+  /** A wrapper's stamp that agrees with the header beside it gives the year. Returns the header's offset from UTC, if it shows. */
+  learnFromWrapper(header: TimeOfYear, stamps: readonly Stamp[]): number | undefined {
+    for (const stamp of stamps) {
+      const { year, utcOffsetMs } = stamp;
+      if (year === undefined) continue;
+      const utc = wallTimeOf(stamp, year) - (utcOffsetMs ?? 0);
+      const gaps = [-1, 0, 1].map((years) => wallTimeOf(header, year + years) - utc);
+      const offset = zoneOf(gaps.find((gap) => Math.abs(gap) < MAX_OFFSET_MS) ?? NaN, 30_000);
+      if (offset === undefined) continue;
+      this.learn(utc);
+      if (utcOffsetMs !== undefined) return offset;
     }
+    return undefined;
   }
 
   private nearestYear(month: number, day: number): number {

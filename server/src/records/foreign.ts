@@ -18,13 +18,3 @@ const FOREIGN = new RegExp(
 export function isForeign(line: Bytes): boolean {
   return FOREIGN.test(line);
 }
-
-export function startsDump(line: Bytes): boolean {
-  return /^(?:panic: |fatal error: |SIG(?:QUIT|ABRT|SEGV|BUS): |Error: \S)/.test(line);
-}
-
-/** The name in a banner that starts one process's part of a file, as `minikube logs`, `tail` and `cluster-info dump` print. */
-export function sectionOf(line: Bytes): Bytes | undefined {
-  const banner = /^(?:\* )?==> (.{1,200}) <==$|^==== START logs for container (\S+) of pod (\S+) ====$/.exec(line);
-  return banner ? (banner[1] ?? `${banner[3]} ${banner[2]}`) : undefined;
-}

@@ -1,4 +1,4 @@
-import { type Bytes, detached, type Sliceable } from '../input/source';
+import { detached, type Bytes, type Sliceable } from '../input/source';
 
 const SLOTS = 2048;
 const SAMPLES = 8;
@@ -38,8 +38,8 @@ interface Entry<T> {
  */
 export class Memo<T> {
   private readonly slots = new Array<Entry<T> | undefined>(SLOTS).fill(undefined);
-  private readonly keys = new Uint8Array(KEY_BYTES);
-  private readonly keyWords = new DataView(this.keys.buffer);
+  private keys = new Uint8Array(MAX_KEY_BYTES);
+  private keyWords = new DataView(this.keys.buffer);
   private used = 0;
   private readonly byText = new Map<Bytes, T>();
 
@@ -73,7 +73,9 @@ export class Memo<T> {
     const { length } = codes;
     const value = this.compute(detached(key));
     if (length > MAX_KEY_BYTES) return value;
-    if (this.used + length > KEY_BYTES) {
+    if (this.used + length > this.keys.length) {
+      // It starts small, since a bundle has thousands of short logs.
+      if (this.keys.length < KEY_BYTES) this.keyWords = new DataView((this.keys = new Uint8Array(KEY_BYTES)).buffer);
       this.slots.fill(undefined);
       this.used = 0;
     }

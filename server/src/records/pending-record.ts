@@ -1,7 +1,8 @@
 import { Char } from '../input/char';
 import { MAX_RECORD_BYTES } from '../input/limits';
-import { type Mapped, Raw } from '../input/mapped';
+import { Raw, type Mapped } from '../input/mapped';
 import type { Bytes, Sliceable } from '../input/source';
+import { messageStartOf } from './klog/header';
 import { Kind, type Pieces } from './records';
 
 const JOINED_BYTES = 2048;
@@ -17,16 +18,18 @@ export interface RecordText {
   to: number;
 }
 
-/** A record whose lines are still arriving. Drafts are reused, and on the plain path only point into their chunk. */
+/** A record whose lines are still arriving. They are reused, and on the plain path only point into their chunk. */
 export class PendingRecord implements RecordText {
   record = 0;
   kind = Kind.Message;
-  stream: Bytes = '';
+  streamName: Bytes = '';
   traceId = -1;
   hasHeader = true;
   /** No further line can belong to it. */
   isComplete = false;
   isCut = false;
+  /** For a format other than klog: its message, without its fields. */
+  bareMessage: Bytes | undefined;
 
   text: Bytes = '';
   codes: Uint8Array;
@@ -45,13 +48,18 @@ export class PendingRecord implements RecordText {
   }
 
   /** Gives the record its first line, and returns its first piece. */
-  begin(record: number, mapped: Mapped, from: number, to: number): number {
+  begin(record: number, streamName: Bytes, mapped: Mapped, from: number, to: number): number {
     const first = this.pieces.length;
     this.record = record;
+    this.kind = Kind.Message;
+    this.streamName = streamName;
+    this.traceId = -1;
+    this.hasHeader = true;
     this.isComplete = this.isCut = false;
+    this.bareMessage = undefined;
     this.text = mapped.text;
     this.codes = mapped.codes;
-    this.from = from;
+    this.from = this.message = from;
     this.to = to;
     this.lastPiece = -1;
     this.joint = this.size = 0;
@@ -78,6 +86,11 @@ export class PendingRecord implements RecordText {
     this.joint = joint;
     mapped.cover(from, to, 0, this.addPiece);
     this.appendText(mapped, from, to, joint);
+  }
+
+  /** Makes it the klog text that it stands for. */
+  replaceText({ text, codes }: Mapped): void {
+    [this.text, this.codes, this.from, this.message, this.to] = [text, codes, 0, messageStartOf(text), text.length];
   }
 
   /** Moves the record out of its chunk, with room for this many bytes more. */

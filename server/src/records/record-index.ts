@@ -1,23 +1,26 @@
 import { firstWhere } from '../base/search';
 import { Escape, unescape, unescapeAll } from '../input/escapes';
-import { type Mapped, Raw, Rewritten } from '../input/mapped';
+import { Raw, Rewritten, type Mapped } from '../input/mapped';
 import { Positions } from '../input/positions';
 import type { Source } from '../input/source';
 import { Clock } from './clock';
+import { asKlog } from './formats';
 import { restored } from './klog/flattened';
-import { rewriteJsonRecord } from './klog/json';
+import { headerText } from './klog/header';
+import { withMarkers } from './klog/old-trace';
 import { Names } from './names';
-import { Kind, Pieces, type Records } from './records';
+import { Format, Pieces, type Records } from './records';
 import { Skipped } from './skipped';
-
-const MAX_PROCESSES = 5000;
+import { DumpState } from './state/facts';
+import { Streams } from './streams';
 
 /** The compact index of one source: where its records are. Their text stays in the source. */
 export class RecordIndex<R extends Records = Records> {
   readonly pieces = new Pieces();
   readonly sites = new Names();
-  /** `pid`, a tab, and the name of the stream. */
-  readonly processes = new Names(MAX_PROCESSES);
+  readonly streams = new Streams();
+  /** What a dump says of its nodes and pods. */
+  readonly state = new DumpState();
   readonly skipped = new Skipped();
   readonly positions: Positions;
   readonly clock: Clock;
@@ -31,7 +34,7 @@ export class RecordIndex<R extends Records = Records> {
     this.clock = new Clock(records);
   }
 
-  /** The record as its process wrote it, with the map back to the source. Every feature reads records through this. */
+  /** The record as its process wrote it, or as the klog that it stands for, with the map back to the source. Every feature reads records through this. */
   textOf(record: number): Mapped {
     const { pieces, records } = this;
     const joined = new Rewritten();
@@ -49,8 +52,15 @@ export class RecordIndex<R extends Records = Records> {
       joined.copy(part, 0, part.text.length);
       previous = part;
     }
-    if (records.isJson[record]) return rewriteJsonRecord(joined, 0, joined.text.length)?.mapped ?? joined;
-    return records.kind[record] === Kind.Audit ? joined : restored(joined);
+    const format: Format = records.format[record];
+    if (format === Format.Klog) return restored(joined);
+    if (format === Format.OldTrace) return withMarkers(joined);
+    if (format === Format.Audit || format === Format.GoExit) return joined;
+    const header = headerText(records.severity[record], records.time[record], this.sites.bytesOf(records.site[record]));
+    const fact = this.state.facts.get(record);
+    return fact
+      ? new Rewritten().put(header, joined, 0, 0).put(fact, joined, 0, joined.text.length)
+      : asKlog(format, header, joined);
   }
 
   piecesOf(record: number): number[] {
@@ -98,6 +108,7 @@ export class RecordIndex<R extends Records = Records> {
   truncate(records: number, pieces: number): void {
     this.records.truncate(records);
     this.pieces.truncate(pieces);
+    this.state.forget(records);
     this.piecesByOffset = new Uint32Array();
   }
 

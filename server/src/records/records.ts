@@ -18,6 +18,38 @@ export enum Kind {
   Audit,
   /** What a dying process prints without a header: a panic, SIGQUIT or a flag error. */
   Dump,
+  /** How a node or a container stood when a dump was taken. */
+  State,
+  /** A Kubernetes Event in a dump. */
+  Event,
+}
+
+/** Whether such a record tells of a request and its time. */
+export function isRequest(kind: Kind): boolean {
+  return kind === Kind.Trace || kind === Kind.Access || kind === Kind.Audit;
+}
+
+/** How a record is written. All but klog text are given to the rest of the program as the klog that they stand for. */
+export enum Format {
+  Klog,
+  KlogJson,
+  OldTrace,
+  Audit,
+  ZapJson,
+  ZapConsole,
+  EtcdText,
+  Logfmt,
+  Journal,
+  GoExit,
+  State,
+}
+
+export function isJson(format: Format): boolean {
+  return format === Format.KlogJson || format === Format.ZapJson;
+}
+
+export function isKlog(format: Format): boolean {
+  return format <= Format.OldTrace;
 }
 
 export class Records extends Table {
@@ -25,12 +57,11 @@ export class Records extends Table {
   time = new Float64Array(FIRST_CAPACITY);
   severity = new Uint8Array(FIRST_CAPACITY);
   kind = new Uint8Array(FIRST_CAPACITY);
-  /** 1 where the record is a JSON object that stands for klog text. */
-  isJson = new Uint8Array(FIRST_CAPACITY);
+  format = new Uint8Array(FIRST_CAPACITY);
   /** The `file.go:123` of its header. */
   site = new Uint16Array(FIRST_CAPACITY);
-  /** Its stream and process id. */
-  process = new Uint16Array(FIRST_CAPACITY);
+  /** An index into the streams. */
+  stream = new Uint16Array(FIRST_CAPACITY);
   firstPiece = new Uint32Array(FIRST_CAPACITY);
 }
 

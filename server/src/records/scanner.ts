@@ -1,16 +1,21 @@
 import { HEAD_BYTES } from '../input/limits';
 import { CHUNK_BYTES, Reader } from '../input/reader';
 import type { Bytes } from '../input/source';
-import { Assembler, type PendingRecordSink } from './assembler';
+import { Assembler } from './assembler';
 import type { FastScanSink } from './fast/fast-scanner';
-import { TraceBlock } from './klog/trace';
+import { isAccessAt } from './klog/access';
+import { isOldTrace } from './klog/old-trace';
+import { isTraceHeaderAt, TraceBlock } from './klog/trace';
+import type { PendingRecordSink } from './pending-queue';
 import type { PendingRecord } from './pending-record';
 import type { RecordIndex } from './record-index';
-import { Kind } from './records';
+import { Format, Kind, Severity } from './records';
 import type { Skip } from './skipped';
 
 /** Sees each record once while its text is at hand. It must keep none of its arguments. */
 export interface RecordSink extends FastScanSink {
+  /** Whether a record of another format is worth writing out as klog for `message`. Most are not. */
+  wants(severity: Severity, bareMessage: Bytes): boolean;
   /** Takes back everything from this record on. */
   forget(record: number): void;
 }
@@ -35,7 +40,6 @@ export class Scanner implements PendingRecordSink {
     this.reader = new Reader(index.source, index.positions, this.assembler, chunkBytes);
     if (this.reader.layout.damagedWidth) index.skipped.note('cutLines', 0);
     this.resume.skipped = index.skipped.all;
-    index.clock.learnFromWrapper(index.source.read(0, HEAD_BYTES));
   }
 
   get bytesRead(): number {
@@ -74,25 +78,52 @@ export class Scanner implements PendingRecordSink {
     const { reader, resume, index, assembler } = this;
     const startsRow = reader.rowStart !== this.rowOfLastRecord;
     this.rowOfLastRecord = reader.rowStart;
-    if (!isSettled || !startsRow || !reader.unwrapper.isBetweenLines || assembler.hasEarlyLines) return;
+    if (!isSettled || !startsRow || !reader.unwrapper.isBetweenLines || assembler.isHolding) return;
     resume.offset = reader.rowStart;
     resume.records = index.records.length;
     resume.pieces = index.pieces.length;
-    resume.section = assembler.section;
+    resume.section = assembler.streams.section;
     resume.skipped = index.skipped.all;
   }
 
   complete(pending: PendingRecord): void {
     const { index, trace } = this;
     if (pending.isCut) this.cutRecords.add(index.startOf(pending.record));
+    if (!this.toKlog(pending)) return;
     if (pending.kind === Kind.Trace) {
       trace.read(pending, pending.message, pending.to);
-      if (!index.clock.isDated) index.clock.learn(trace.startTime);
+      index.clock.learn(trace.startTime);
       if (Number.isNaN(trace.totalMs)) index.skipped.note('untimedTraces', index.startOf(pending.record));
       else if (!pending.hasHeader && trace.startTime > 0)
         index.records.time[pending.record] = trace.startTime + trace.totalMs;
       if (!Number.isNaN(trace.totalMs)) this.sink.trace(pending.record, trace);
     } else this.sink.message(pending);
+  }
+
+  /** Gives a record of another format its klog text. False if nobody needs that. */
+  private toKlog(pending: PendingRecord): boolean {
+    const { records } = this.index;
+    const { record, bareMessage } = pending;
+    if (pending.kind === Kind.Message && isOldTrace(pending)) {
+      records.kind[record] = pending.kind = Kind.Trace;
+      records.format[record] = Format.OldTrace;
+    }
+    const format: Format = records.format[record];
+    if (format === Format.Klog || format === Format.Audit || format === Format.GoExit) return true;
+    // klog's JSON may be a Trace or an access line, which only its klog text shows.
+    const isPlain = bareMessage !== undefined && format !== Format.KlogJson;
+    if (isPlain && !this.sink.wants(records.severity[record], bareMessage)) return false;
+    pending.replaceText(this.index.textOf(record));
+    if (format === Format.KlogJson) {
+      const isAccess = records.severity[record] === Severity.Info && isAccessAt(pending, pending.message, pending.to);
+      pending.kind = isTraceHeaderAt(pending.codes, pending.message)
+        ? Kind.Trace
+        : isAccess
+          ? Kind.Access
+          : Kind.Message;
+      records.kind[record] = pending.kind;
+    }
+    return true;
   }
 
   /** A line counts once, however often it and its record were cut. */
@@ -111,6 +142,6 @@ export class Scanner implements PendingRecordSink {
     this.sink.forget(resume.records);
     index.truncate(resume.records, resume.pieces);
     index.skipped.all = resume.skipped;
-    this.assembler.section = resume.section;
+    this.assembler.streams.section = resume.section;
   }
 }

@@ -1,5 +1,4 @@
-export type SkipReason =
-  'foreignLines' | 'orphanLines' | 'brokenJson' | 'cutRecords' | 'cutLines' | 'untimedTraces' | 'cutArchive';
+export type SkipReason = 'foreignLines' | 'orphanLines' | 'brokenJson' | 'cutRecords' | 'cutLines' | 'untimedTraces';
 
 export interface Skip {
   reason: SkipReason;

@@ -1,6 +1,7 @@
 type Column = Float64Array | Float32Array | Uint32Array | Int32Array | Uint16Array | Uint8Array;
 
-export const FIRST_CAPACITY = 256;
+/** Small, since a bundle has thousands of tables. */
+export const FIRST_CAPACITY = 16;
 
 /** Rows kept as typed arrays. A subclass declares one array of `FIRST_CAPACITY` per column. */
 export class Table {

@@ -1,7 +1,8 @@
 // The report for people: in a terminal, and as Markdown for a bug report.
+import { groupBy, shortestTails } from '../base/lists';
 import { clip, counted, duration, figure, listed } from '../base/words';
 import type { Place, Report } from './report';
-import { escapeMarkdown, type Style, wrapped } from './text';
+import { escapeMarkdown, wrapped, type Style } from './text';
 
 export interface Screen {
   columns: number;
@@ -11,17 +12,46 @@ export interface Screen {
 }
 
 const MAX_RUNS = 4;
+const MAX_SKIPPED_NAMES = 50;
 const DETAILED_FINDINGS = 3;
 
-function baseName(file: string): string {
-  return clip(file.replace(/^.*[\\/]/, ''));
+/** Names each file by as much of its path as tells it from the others. */
+function fileNamer({ files }: Report): (file: string) => string {
+  const tails = new Map(shortestTails(files).map((tail, i) => [files[i], tail]));
+  return (file) => clip(tails.get(file) ?? file.replace(/^.*[\\/]/, ''), 300);
 }
 
-function placeText({ file, line, column }: Place): string {
-  return `${baseName(file)}:${line}${column > 1 ? `:${column}` : ''}`;
+function placeText({ file, line, column }: Place, nameOf: (file: string) => string): string {
+  return `${nameOf(file)}:${line}${column > 1 ? `:${column}` : ''}`;
 }
 
-function overview({ files, records, auditEvents, start, end, skipped }: Report): string {
+/** The files that gave no record: all with their reasons, or a few by name. */
+function skippedFiles(report: Report, isWhole: boolean): string[] {
+  const skipped = report.skipped.filter(({ reason }) => reason.endsWith('File') || reason === 'link');
+  const names = shortestTails(skipped.map(({ file }) => file)).map((name) => clip(name, 100));
+  if (skipped.length === 0) return [];
+  if (!isWhole) return [`Skipped, as no log that can be read: ${listed(names)}.`];
+  return groupBy(skipped.keys(), (i) => skipped[i].reason).map(
+    (same) =>
+      `Skipped ${listed(
+        same.map((i) => names[i]),
+        MAX_SKIPPED_NAMES,
+      )}. ${same.length > 1 ? 'The first: ' : ''}${skipped[same[0]].message}.`,
+  );
+}
+
+/** One line for a bundle, whose runs would not fit a screen. */
+function processes({ runs }: Report): string {
+  const names = groupBy(runs, ({ component }) => component).map((own) => {
+    const count = new Set(own.map(({ node, pod, stream }) => `${node} ${pod ?? stream}`)).size;
+    return `${clip(own[0].component, 60)}${count > 1 ? ` (${figure(count)})` : ''}`;
+  });
+  const nodes = [...new Set(runs.flatMap(({ node }) => (node ? clip(node, 60) : [])))];
+  return `${counted(runs.length, 'run')} of ${listed(names, 14)}${nodes.length > 0 ? `, on ${listed(nodes)}` : ''}.`;
+}
+
+function overview(report: Report): string {
+  const { files, records, auditEvents, otherRecords, copiedRecords, start, end, skipped } = report;
   const [from, to] = [start, end].map((time) => time.replace(/^--/, '').replace('T', ' ').slice(0, -4));
   const foreign = skipped.filter(({ reason }) => reason === 'foreignLines').reduce((sum, { count }) => sum + count, 0);
   const counts = [
@@ -29,12 +59,21 @@ function overview({ files, records, auditEvents, start, end, skipped }: Report):
       ? `${counted(records.total, 'record')} (${counted(records.warning, 'warning')}, ${counted(records.error + records.fatal, 'error')})`
       : '',
     auditEvents > 0 ? counted(auditEvents, 'audit event') : '',
+    otherRecords > 0
+      ? counted(
+          otherRecords,
+          records.total > 0 ? 'record of another format' : 'record',
+          records.total > 0 ? 'records of other formats' : 'records',
+        )
+      : '',
+    copiedRecords > 0 ? `${counted(copiedRecords, 'copy', 'copies')} left out` : '',
     foreign > 0 ? `${counted(foreign, 'line')} of other text` : '',
   ];
-  return `${listed(files.map(baseName))}: ${counts.filter(Boolean).join(', ')}, ${from} to ${from.slice(0, -8) === to.slice(0, -8) ? to.slice(-8) : to}`;
+  return `${files.length > 5 ? counted(files.length, 'file') : listed(files.map(fileNamer(report)), 5)}: ${counts.filter(Boolean).join(', ')}, ${from} to ${from.slice(0, -8) === to.slice(0, -8) ? to.slice(-8) : to}`;
 }
 
-function background({ runs, clients }: Report, maxRuns: number): string[] {
+function background(report: Report, maxRuns: number): string[] {
+  const { runs, clients } = report;
   const waits = runs
     .flatMap((run) => run.longestWaits)
     .sort((a, b) => b.waitMs - a.waitMs)
@@ -46,8 +85,7 @@ function background({ runs, clients }: Report, maxRuns: number): string[] {
         `${name} ${figure(requests)}${throttled ? ` (${figure(throttled)} rejected)` : ''}`,
     );
   return [
-    runs.length > maxRuns ? `${counted(runs.length - maxRuns, 'earlier run')}, then:` : '',
-    ...runs.slice(-maxRuns).map((run) => run.summary),
+    ...(runs.length > maxRuns ? [processes(report)] : runs.map((run) => run.summary)),
     waits.length > 0
       ? `Longest waits for the next Service: ${waits.map(({ waitMs, service }) => `${duration(waitMs)} before ${service}`).join(', ')}.`
       : '',
@@ -57,12 +95,13 @@ function background({ runs, clients }: Report, maxRuns: number): string[] {
 
 export function reportText(report: Report, screen: Screen): string {
   const width = Math.max(50, Math.min(screen.columns, 120));
+  const nameOf = fileNamer(report);
   const isWhole = !Number.isFinite(screen.rows);
   const painted = (style: Style, text: string, indent = ''): string[] =>
     wrapped(text, width - indent.length).map((line) => indent + screen.paint(style, line));
   const foot = [
     ...background(report, isWhole ? Infinity : MAX_RUNS).flatMap((line) => wrapped(line, width)),
-    ...painted('faint', overview(report)),
+    ...[overview(report), ...skippedFiles(report, isWhole)].flatMap((line) => painted('faint', line)),
   ];
   const indent = ' '.repeat('warning  '.length);
   const leadsWithFinding = report.findings.length > 0 && report.verdict.startsWith(report.findings[0].message);
@@ -73,7 +112,7 @@ export function reportText(report: Report, screen: Screen): string {
   for (const finding of report.findings) {
     const { severity, message, detail, check } = finding;
     const isVerdict = shown === 0 && leadsWithFinding;
-    const place = `(${placeText(finding)})`;
+    const place = `(${placeText(finding, nameOf)})`;
     const [first, ...rest] = wrapped(`${isVerdict ? report.verdict : message} ${place}`, width - indent.length).map(
       (line) => (isVerdict ? screen.paint('strong', line) : line.replace(place, () => screen.paint('faint', place))),
     );
@@ -104,16 +143,17 @@ export function reportText(report: Report, screen: Screen): string {
 }
 
 export function reportMarkdown(report: Report): string {
+  const nameOf = fileNamer(report);
   const findings = report.findings.map((finding) => {
     const { severity, code, message, detail, check } = finding;
     const more = [detail, check && `Check: ${check}`].flatMap((text) =>
       text ? [`\n  - ${escapeMarkdown(text)}`] : [],
     );
-    return `- **${severity}** \`${code}\` ${escapeMarkdown(`${message} (${placeText(finding)})`)}${more.join('')}`;
+    return `- **${severity}** \`${code}\` ${escapeMarkdown(`${message} (${placeText(finding, nameOf)})`)}${more.join('')}`;
   });
   const sections = [
     `**${escapeMarkdown(report.verdict)}**`,
-    escapeMarkdown(overview(report)),
+    ...[overview(report), ...skippedFiles(report, false)].map(escapeMarkdown),
     findings.length > 0 ? `### Findings\n\n${findings.join('\n')}` : '',
     `### Background\n\n${background(report, 20)
       .map((line) => `- ${escapeMarkdown(line)}`)

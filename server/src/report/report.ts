@@ -7,10 +7,10 @@ import type { Verdict } from '../analysis/findings/verdict';
 import type { Ending, Run } from '../analysis/runs/run';
 import { bootOf, bringUpOf, endingOf, longestWaitsOf, nameOfRun } from '../analysis/runs/summary';
 import { rowsWith } from '../base/lists';
-import { stamp } from '../base/words';
+import { capitalized, stamp } from '../base/words';
 import { Cause, CAUSE_NAMES, type Level } from '../components/terms';
 import type { Incident } from '../incident/incident';
-import { Kind, Severity } from '../records/records';
+import { isKlog, Kind, Severity } from '../records/records';
 
 export const SCHEMA_VERSION = 1;
 const MAX_CLIENTS = 10;
@@ -23,6 +23,8 @@ export interface Place {
 
 interface RunReport extends Place {
   component: string;
+  node: string | null;
+  pod: string | null;
   version: string | null;
   stream: string | null;
   firstBoot: boolean | null;
@@ -55,6 +57,8 @@ export interface Report {
   end: string;
   records: { total: number; info: number; warning: number; error: number; fatal: number };
   auditEvents: number;
+  otherRecords: number;
+  copiedRecords: number;
   skipped: (Place & { reason: string; count: number; message: string })[];
   runs: RunReport[];
   leases: { name: string; slowestRenewalMs: number; failedRenewals: number; lost: boolean; atRisk: boolean }[];
@@ -78,30 +82,39 @@ function rounded(ms: number): number {
   return Math.round(ms * 1000) / 1000;
 }
 
-function countsOf({ records: { kind, severity, length } }: Incident): Pick<Report, 'records' | 'auditEvents'> {
-  const countOf = (column: Uint8Array, value: number): number => rowsWith(column, [value], 0, length).length;
-  const [auditEvents, dumps] = [countOf(kind, Kind.Audit), countOf(kind, Kind.Dump)];
-  const [warning, error, fatal] = [
-    countOf(severity, Severity.Warning),
-    countOf(severity, Severity.Error),
-    countOf(severity, Severity.Fatal) - dumps,
-  ];
-  const total = length - auditEvents - dumps;
-  return { records: { total, info: total - warning - error - fatal, warning, error, fatal }, auditEvents };
+function countsOf({
+  records: { kind, severity, format, length },
+  streams,
+}: Incident): Pick<Report, 'records' | 'auditEvents' | 'otherRecords'> {
+  const auditEvents = rowsWith(kind, [Kind.Audit], 0, length).length;
+  const isAllKlog =
+    streams.every(({ stream }) => isKlog(stream.format)) && !kind.subarray(0, length).includes(Kind.Dump);
+  let total = isAllKlog ? length : 0;
+  for (let record = 0; !isAllKlog && record < length; record++) if (isKlog(format[record])) total++;
+  const [warning, error, fatal] = [Severity.Warning, Severity.Error, Severity.Fatal].map(
+    (own) => rowsWith(severity, [own], 0, length).filter((record) => isKlog(format[record])).length,
+  );
+  return {
+    records: { total, info: total - warning - error - fatal, warning, error, fatal },
+    auditEvents,
+    otherRecords: length - total - auditEvents,
+  };
 }
 
 function runReport(incident: Incident, run: Run): RunReport {
   const { component, version, firstBoot, servingAfterMs, ending } = run;
   return {
-    component,
+    component: component.name,
+    node: run.process.node ?? null,
+    pod: run.process.pod ?? null,
     version,
-    stream: incident.streamOf(run.first) || null,
+    stream: run.process.label || null,
     firstBoot,
     servingAfterMs: servingAfterMs === null ? null : rounded(servingAfterMs),
     ending,
     start: stamp(run.start),
     end: stamp(run.end),
-    summary: `${[nameOfRun(incident, run), bootOf(run)].filter(Boolean).join(', ')}: ${[bringUpOf(run), endingOf(incident, run)].filter(Boolean).join('; ')}.`,
+    summary: `${[nameOfRun(run), bootOf(run)].filter(Boolean).join(', ')}: ${[bringUpOf(run), endingOf(incident, run)].filter(Boolean).join('; ')}.`,
     ...placeOf(incident, run.first),
     phases: run.phases.map((phase) => ({
       name: run.nameOf(phase),
@@ -141,10 +154,21 @@ export function reportOf(analysis: Analysis, verdict: Verdict): Report {
     start: stamp(span[0]),
     end: stamp(span[1]),
     ...countsOf(incident),
-    skipped: skippedIn(incident).map(({ source, offset, reason, count, message }) => {
-      const { line, character } = source.index.positions.positionOf(offset);
-      return { reason, count, message, file: source.name, line: line + 1, column: character + 1 };
-    }),
+    copiedRecords: incident.origins?.copies ?? 0,
+    skipped: [
+      ...skippedIn(incident).map(({ source, offset, reason, count, message }) => {
+        const { line, character } = source.index.positions.positionOf(offset);
+        return { reason, count, message, file: source.name, line: line + 1, column: character + 1 };
+      }),
+      ...incident.skippedFiles.map(({ name, reason, problem }) => ({
+        reason,
+        count: 1,
+        message: capitalized(problem),
+        file: name,
+        line: 1,
+        column: 1,
+      })),
+    ],
     runs: analysis.runs.all.map((run) => runReport(incident, run)),
     leases: analysis.leases.map(({ name, slowestMs, failures, loss, atRisk }) => ({
       name,

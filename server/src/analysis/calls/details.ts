@@ -1,11 +1,11 @@
 // What the records of one call say in full. Read on demand, for the few calls that are shown.
 import { capitalized, clip, duration } from '../../base/words';
-import { Cause, Failure } from '../../components/terms';
+import { CallFailure, Cause } from '../../components/terms';
 import { Attribution } from '../../incident/classify/attribution';
 import { classifyTrace, errorOf } from '../../incident/classify/trace-classification';
 import { webhookOf } from '../../incident/classify/trace-classifier';
 import type { Incident } from '../../incident/incident';
-import { type Bytes, chunkOf, toText } from '../../input/source';
+import { chunkOf, toText, type Bytes } from '../../input/source';
 import { auditIdsIn } from '../../records/audit-id';
 import { readAuditEvent } from '../../records/audit/event';
 import { readAccess } from '../../records/klog/access';
@@ -13,7 +13,7 @@ import { traceFields } from '../../records/klog/fields';
 import { messageStartOf } from '../../records/klog/header';
 import { TraceBlock } from '../../records/klog/trace';
 import { Kind } from '../../records/records';
-import { type Request, requestOfError, requestOfTrace } from '../../records/request';
+import { requestOfError, requestOfTrace, type Request } from '../../records/request';
 import type { Analysis } from '../analysis';
 
 export interface Details {
@@ -149,27 +149,27 @@ export function causeOf({ incident, calls }: Analysis, call: number): string {
   return phrases[calls.cause[call] as Cause];
 }
 
-export const FAILURE_VERBS: Record<Failure, string> = {
-  [Failure.None]: 'took',
-  [Failure.ServerError]: 'got a server error',
-  [Failure.GaveUp]: 'lost its client',
-  [Failure.Error]: 'failed',
-  [Failure.Timeout]: 'timed out',
-  [Failure.Etcd]: 'failed in etcd',
-  [Failure.Panic]: 'made its handler panic',
-  [Failure.Webhook]: 'was refused because a webhook failed',
+export const FAILURE_VERBS: Record<CallFailure, string> = {
+  [CallFailure.None]: 'took',
+  [CallFailure.ServerError]: 'got a server error',
+  [CallFailure.GaveUp]: 'lost its client',
+  [CallFailure.Error]: 'failed',
+  [CallFailure.Timeout]: 'timed out',
+  [CallFailure.Etcd]: 'failed in etcd',
+  [CallFailure.Panic]: 'made its handler panic',
+  [CallFailure.Webhook]: 'was refused because a webhook failed',
 };
 
 /** What, on which object, for which client, how long, and why. */
 export function sentenceOf(analysis: Analysis, call: number): string {
   const { calls } = analysis;
   const { title, user, status, error } = detailsOf(analysis, call);
-  const failure: Failure = calls.failure[call];
+  const failure: CallFailure = calls.failure[call];
   const client = analysis.clients.ofCall(call) || user;
-  const took = calls.ms[call] > 0 ? `${failure === Failure.None ? '' : ' after'} ${duration(calls.ms[call])}` : '';
-  const isCauseTold = failure === Failure.Etcd && calls.cause[call] === Cause.Etcd;
+  const took = calls.ms[call] > 0 ? `${failure === CallFailure.None ? '' : ' after'} ${duration(calls.ms[call])}` : '';
+  const isCauseTold = failure === CallFailure.Etcd && calls.cause[call] === Cause.Etcd;
   const cause = calls.isSlow(call) && !isCauseTold ? `, ${causeOf(analysis, call)}` : '';
-  const outcome = [status && status >= 400 ? `status ${status}` : '', failure === Failure.None ? '' : error]
+  const outcome = [status && status >= 400 ? `status ${status}` : '', failure === CallFailure.None ? '' : error]
     .filter(Boolean)
     .join(': ');
   return `${title}${client ? ` for ${client}` : ''} ${FAILURE_VERBS[failure]}${took}${cause}${outcome && ` (${outcome})`}.`;

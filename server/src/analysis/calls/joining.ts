@@ -1,6 +1,6 @@
 // Decides which evidence rows tell of the same request.
 import { rowsWith } from '../../base/lists';
-import { Failure } from '../../components/terms';
+import { CallFailure } from '../../components/terms';
 import { Flag, Role } from '../../incident/classify/columns';
 import type { Incident } from '../../incident/incident';
 
@@ -105,7 +105,8 @@ class Joiner {
   private joinEach(loose: number[], applies: (row: number) => boolean, distance: Distance): void {
     const { first, links } = this;
     const { length, role, record } = this.incident.evidence;
-    const { process, time } = this.incident.records;
+    const { streams } = this.incident;
+    const { stream, time } = this.incident.records;
     for (const row of loose) {
       if (links[row - first] !== 0 || !applies(row)) continue;
       const end = this.end(row);
@@ -121,7 +122,11 @@ class Joiner {
           if (Math.abs(time[record[main]] - end) > 2 * TOGETHER_MS && (direction < 0 || role[row] !== Role.Block))
             break;
           const isAudit = role[row] === Role.Audit || role[main] === Role.Audit;
-          if (links[main - first] !== 0 || (!isAudit && process[record[main]] !== process[record[row]])) continue;
+          if (
+            links[main - first] !== 0 ||
+            (!isAudit && streams[stream[record[main]]].writer !== streams[stream[record[row]]].writer)
+          )
+            continue;
           const own = distance(row, main);
           if (own < least) best = main;
           least = Math.min(least, own);
@@ -165,7 +170,7 @@ class Joiner {
     if (!isSame || this.haveOtherIds(row, main) || (role[main] === Role.Echo && this.isSameMessage(row, main)))
       return NO_MATCH;
     const apart = Math.abs(this.end(main) - this.end(row));
-    const looksFailed = this.failed[main - this.first] !== Failure.None || (flags[main] & Flag.Stepless) !== 0;
+    const looksFailed = this.failed[main - this.first] !== CallFailure.None || (flags[main] & Flag.Stepless) !== 0;
     return apart > TOGETHER_MS ? NO_MATCH : apart + (looksFailed ? 0 : TOGETHER_MS);
   };
 
@@ -175,7 +180,9 @@ class Joiner {
     if (role[main] > Role.Audit || after < -ROUNDING_MS || after > TOGETHER_MS || this.has(main, Role.WebhookFailure))
       return NO_MATCH;
     const isRefusal =
-      role[main] >= Role.Access && this.failed[main - this.first] !== Failure.None && (flags[main] & Flag.Write) !== 0;
+      role[main] >= Role.Access &&
+      this.failed[main - this.first] !== CallFailure.None &&
+      (flags[main] & Flag.Write) !== 0;
     return webhook[main] === webhook[row] || isRefusal ? Math.abs(after) : NO_MATCH;
   };
 
@@ -189,7 +196,7 @@ class Joiner {
         ? apart + 2 * TOGETHER_MS
         : NO_MATCH;
     }
-    if (this.failed[main - this.first] !== Failure.None) return apart;
+    if (this.failed[main - this.first] !== CallFailure.None) return apart;
     return role[main] === Role.Handler && flags[main] & Flag.Stepless ? apart + TOGETHER_MS : NO_MATCH;
   };
 

@@ -1,5 +1,5 @@
 import { clip } from '../../base/words';
-import { Failure } from '../../components/terms';
+import { CallFailure } from '../../components/terms';
 import { Flag } from '../../incident/classify/columns';
 import type { Incident } from '../../incident/incident';
 import type { Calls } from './calls';
@@ -57,7 +57,7 @@ export function findLeases(incident: Incident, calls: Calls, problems: readonly 
     lease.lastGet = isUpdate ? -1 : call;
     if (ms > lease.slowestMs || lease.slowestCall < 0) [lease.slowestMs, lease.slowestCall] = [ms, call];
     // A conflict only means that another replica holds the lease.
-    if (calls.failure[call] === Failure.None || calls.failure[call] === Failure.Error) return;
+    if (calls.failure[call] === CallFailure.None || calls.failure[call] === CallFailure.Error) return;
     if (lease.failures++ === 0) lease.firstFailure = calls.record[call];
   };
   for (let call = 0; call < calls.length; call++) {

@@ -1,6 +1,6 @@
 import { rowsWith } from '../../base/lists';
-import { Cause, Failure } from '../../components/terms';
-import { type ClassifiedRecords, Flag } from '../../incident/classify/columns';
+import { CallFailure, Cause } from '../../components/terms';
+import { Flag, type ClassifiedRecords } from '../../incident/classify/columns';
 import { SLOW_MS } from '../../incident/classify/record-classifier';
 import { FIRST_CAPACITY, Table } from '../../records/table';
 import type { Runs } from '../runs/runs';
@@ -60,13 +60,13 @@ class Sorter {
   /** Places the call and those right after it that plainly share its stall. Returns the call after them. */
   private placeFrom(first: number, limit: number): number {
     const { start, ms, cause, flags, webhook, record } = this.calls;
-    const { process } = this.records;
+    const { stream } = this.records;
     let from = start[first];
     let to = from + ms[first];
     let next = first + 1;
     for (; next < limit && cause[next] === cause[first] && webhook[next] === webhook[first]; next++) {
       const isAlike =
-        ms[next] >= SLOW_MS && (flags[next] & Flag.Stream) === 0 && process[record[next]] === process[record[first]];
+        ms[next] >= SLOW_MS && (flags[next] & Flag.Stream) === 0 && stream[record[next]] === stream[record[first]];
       if (!isAlike || start[next] > to || start[next] + ms[next] < from) break;
       if (start[next] < from) from = start[next];
       if (start[next] + ms[next] > to) to = start[next] + ms[next];
@@ -166,7 +166,7 @@ export class Stalls extends Table {
     let worst = isNew ? first : this.worstCall[stall];
     for (let call = first; call < next; call++) {
       if (ms[call] > ms[worst]) worst = call;
-      if (failure[call] !== Failure.None) this.failed[stall]++;
+      if (failure[call] !== CallFailure.None) this.failed[stall]++;
       calls.stall[call] = stall + 1;
     }
     if (isNew || first < this.firstCall[stall]) this.firstCall[stall] = first;

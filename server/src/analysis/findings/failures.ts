@@ -1,24 +1,24 @@
 // Requests that failed or were turned away.
 import { groupBy, largest, rowsWith } from '../../base/lists';
 import { counted, figure, listed } from '../../base/words';
-import { Cause, Failure, type Level } from '../../components/terms';
+import { CallFailure, Cause, type Level } from '../../components/terms';
 import { TOO_MANY_REQUESTS } from '../../incident/classify/record-classifier';
 import { Kind } from '../../records/records';
 import type { Analysis } from '../analysis';
 import { detailsOf, sentenceOf, timedSentenceOf } from '../calls/details';
-import { type Finding, MAX_LEADS } from './finding';
+import { MAX_LEADS, type Finding } from './finding';
 import { between, during, leadsTo } from './repeats';
 
 const UNAUTHORIZED = 401;
 const LEVELS: (Level | undefined)[] = ['error', 'warning', 'info'];
 
-const VERBS: Partial<Record<Failure, string>> = {
-  [Failure.ServerError]: 'got a server error',
-  [Failure.GaveUp]: 'lost their clients before they were answered',
-  [Failure.Timeout]: 'timed out',
-  [Failure.Etcd]: 'failed in etcd',
-  [Failure.Panic]: 'made their handlers panic',
-  [Failure.Webhook]: 'were refused because a webhook failed',
+const VERBS: Partial<Record<CallFailure, string>> = {
+  [CallFailure.ServerError]: 'got a server error',
+  [CallFailure.GaveUp]: 'lost their clients before they were answered',
+  [CallFailure.Timeout]: 'timed out',
+  [CallFailure.Etcd]: 'failed in etcd',
+  [CallFailure.Panic]: 'made their handlers panic',
+  [CallFailure.Webhook]: 'were refused because a webhook failed',
 };
 
 /** By kind of failure and level, in the order in which each first occurs. */
@@ -26,7 +26,7 @@ function failedCalls(analysis: Analysis): number[][] {
   const { failure } = analysis.calls;
   const isToldByWebhook = analysis.problemsWhere(({ effect }) => effect === 'failedClosed').length > 0;
   const failed = analysis.calls.where(
-    (call) => failure[call] !== Failure.None && !(failure[call] === Failure.Webhook && isToldByWebhook),
+    (call) => failure[call] !== CallFailure.None && !(failure[call] === CallFailure.Webhook && isToldByWebhook),
   );
   return groupBy(failed, (call) => failure[call] * LEVELS.length + LEVELS.indexOf(analysis.levelOf(call)));
 }
@@ -37,13 +37,13 @@ export function failedCallFindings(analysis: Analysis): Finding[] {
     const records = group.map((call) => calls.record[call]);
     const inEtcd = group.filter((call) => calls.cause[call] === Cause.Etcd && calls.isSlow(call)).length;
     const cause =
-      inEtcd === 0 || calls.failure[group[0]] === Failure.Etcd
+      inEtcd === 0 || calls.failure[group[0]] === CallFailure.Etcd
         ? ''
         : `, ${inEtcd === group.length ? 'all' : figure(inEtcd)} of them while waiting for etcd`;
     const victims = clients.ofCalls(group);
     const { title, error, status } = detailsOf(analysis, group[0]);
     const first = `The first: ${[title, status ? `status ${status}` : '', error].filter(Boolean).join(', ')}.`;
-    const verb = VERBS[calls.failure[group[0]] as Failure] ?? 'failed';
+    const verb = VERBS[calls.failure[group[0]] as CallFailure] ?? 'failed';
     return {
       code: 'failed-call',
       severity: analysis.levelOf(group[0]) ?? 'error',
@@ -55,7 +55,7 @@ export function failedCallFindings(analysis: Analysis): Finding[] {
           : `${counted(group.length, 'call')} ${verb} ${between(incident, records)}${cause}.`,
       detail:
         group.length === 1 ? undefined : `${victims.length > 0 ? `They came from ${listed(victims)}. ` : ''}${first}`,
-      check: incident.ruleOf(records[0]).nextStep,
+      nextStep: incident.ruleOf(records[0]).nextStep,
       weight: group.length,
       leads: () =>
         group.slice(0, MAX_LEADS).map((call) => ({ record: calls.record[call], label: sentenceOf(analysis, call) })),
@@ -91,7 +91,7 @@ export function throttledFindings(analysis: Analysis): Finding[] {
       count: records.length,
       record: records[0],
       message: `${clients.nameOf(client[records[0]]) || 'A client'} had ${counted(records.length, 'request')} rejected with 429 ${during(incident, records)}${level && `, at priority level ${level}`}.`,
-      check: "The client's request rate, and the share and queues of its priority level.",
+      nextStep: "The client's request rate, and the share and queues of its priority level.",
       weight: records.length,
       leads: leadsTo(incident, records),
     };

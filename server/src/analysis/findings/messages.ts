@@ -42,7 +42,7 @@ function levelOf({ incident, runs }: Analysis, records: number[]): Level {
 
 export function messageFindings(analysis: Analysis): Finding[] {
   const { incident } = analysis;
-  const { rule: rules, subject, site, severity: severities } = incident.records;
+  const { subject, site, severity: severities } = incident.records;
   const untold = analysis
     .problemsWhere(
       ({ effect, failure, class: kind }) => (!effect || effect === 'leaseFailed') && !failure && kind !== 'fatal',
@@ -53,7 +53,8 @@ export function messageFindings(analysis: Analysis): Finding[] {
     });
   const groups = groupBy(
     untold,
-    (record) => rules[record] * 2 ** 16 + (rules[record] === 0 ? site[record] : subject[record]),
+    (record) =>
+      incident.ruleIdOf(record) * 2 ** 16 + (incident.ruleIdOf(record) === 0 ? site[record] : subject[record]),
   );
   const weightOf = (records: number[]): number =>
     records.length + (severities[records[0]] === Severity.Error ? 1e9 : 0);

@@ -1,20 +1,19 @@
 // What the reader could not read or had to assume.
-import { clip, counted, figure } from '../../base/words';
-import type { Incident } from '../../incident/incident';
+import { capitalized, clip, counted, figure } from '../../base/words';
+import { isLoss, type Incident } from '../../incident/incident';
 import type { IndexedSource } from '../../incident/indexed-source';
 import { firstRepeatIn } from '../../incident/repetition';
 import type { SkipReason } from '../../records/skipped';
-import { type Finding, Rank } from './finding';
+import { Rank, type Finding } from './finding';
 
 const SKIPS: Record<SkipReason, (count: number) => string> = {
-  foreignLines: (count) => `${counted(count, 'line is', 'lines are')} not klog, and left as plain text`,
+  foreignLines: (count) => `${counted(count, 'line is', 'lines are')} in no known format, and left as plain text`,
   orphanLines: (count) =>
     `${counted(count, 'Trace line has', 'Trace lines have')} no header, as in a block that was cut off`,
   brokenJson: (count) => `${counted(count, 'JSON record')} could not be read, being cut short or without a time`,
   cutRecords: (count) =>
     `${counted(count, 'line or record', 'lines or records')} ran past 4 MiB, and only that much was read`,
   cutLines: () => 'Long lines were cut off or wrapped between words, so some messages are not recognised',
-  cutArchive: () => 'The gzip data is cut short, so the end of the log is missing',
   untimedTraces: (count) => `${counted(count, 'Trace block')} ended before giving a total time`,
 };
 
@@ -42,16 +41,26 @@ export function readingFindings(incident: Incident): Finding[] {
     .map(({ source, offset, count, message }): Finding => {
       const { index } = source;
       const local = index.recordsBetween(offset, Infinity, 1).at(0) ?? index.records.length - 1;
-      const where = `${incident.sources.length > 1 ? `In ${clip(source.label)}, ` : ''}${message}. See line ${figure(index.positions.positionOf(offset).line + 1)}.`;
-      return { ...remark, code: 'input-skipped', count, record: incident.recordOf(source, local), message: where };
+      const where = `${incident.sources.length > 1 ? `In ${clip(incident.labelOf(source))}, ` : ''}${message}. See line ${figure(index.positions.positionOf(offset).line + 1)}.`;
+      return {
+        ...remark,
+        code: 'input-skipped',
+        count,
+        record: incident.origins?.merged[incident.sources.indexOf(source)][local] ?? local,
+        message: where,
+      };
     });
+  for (const { name, problem } of incident.skippedFiles.filter(isLoss)) {
+    const message = `${clip(name.replace(/^.*[\\/]/, ''))}: ${capitalized(problem)}.`;
+    findings.push({ ...remark, code: 'input-skipped', count: 1, record: 0, message });
+  }
   const repeat = firstRepeatIn(incident);
   if (repeat !== undefined) {
     const message = `Records occur twice from ${incident.clockOf(incident.records.time[repeat])}, so some counts are too high.`;
     const nextStep = 'Files that overlap, or text that was pasted twice.';
     findings.push({ ...remark, code: 'input-repeated', count: 1, record: repeat, message, nextStep });
   }
-  if (incident.origins?.isOffsetAssumed) {
+  if (incident.isZoneAssumed) {
     const message = 'klog has local time and no zone. It was taken to be UTC, to line it up with the other files.';
     findings.push({
       ...remark,

@@ -2,13 +2,15 @@
 import { groupBy } from '../../base/lists';
 import { firstWhere } from '../../base/search';
 import { counted, duration, listed, times } from '../../base/words';
+import { APISERVER } from '../../components/apiserver/component';
+import { UNKNOWN } from '../../components/registry';
 import { titleOf } from '../../components/rules';
 import { Cause } from '../../components/terms';
 import { Kind } from '../../records/records';
 import type { Analysis } from '../analysis';
 import type { Run } from '../runs/run';
 import { nameOfRun } from '../runs/summary';
-import { type Finding, MAX_LEADS, Rank } from './finding';
+import { MAX_LEADS, Rank, type Finding } from './finding';
 import { quoteOf } from './messages';
 import { howOften, leadsTo } from './repeats';
 import { CHECKS } from './stalls';
@@ -62,7 +64,7 @@ function deathFinding(analysis: Analysis, deaths: Run[]): Finding {
     ? `failed to start${again} at ${incident.clockOf(incident.records.time[run.crash])}. It died after ${lived}, in the phase "${run.nameOf(phase)}"`
     : `${rule.effect === 'electionLost' ? 'exited' : 'crashed'}${again} ${incident.records.kind[run.crash] === Kind.Dump ? 'after' : 'at'} ${incident.clockOf(incident.records.time[run.crash])}`;
   // An apiserver holds no election, but k3s and its like run the other components beside it.
-  const isSharedProcess = rule.effect === 'electionLost' && run.component === 'kube-apiserver';
+  const isSharedProcess = rule.effect === 'electionLost' && run.servesApi;
   const cause = trouble ? ` Before that, ${trouble.text}.` : '';
   const unsynced =
     run.hasFailedToStart && run.waits.size > 0 ? `These caches never synced: ${unsyncedOf(analysis, run)}.` : '';
@@ -71,7 +73,7 @@ function deathFinding(analysis: Analysis, deaths: Run[]): Finding {
     severity: 'error',
     count: deaths.length,
     record: run.crash,
-    message: `${isSharedProcess ? 'The process of ' : ''}${nameOfRun(incident, run)} ${what}: ${quoteOf(incident, run.crash)}.${rule.effect === 'electionLost' ? '' : cause}`,
+    message: `${isSharedProcess ? 'The process of ' : ''}${nameOfRun(run)} ${what}: ${quoteOf(incident, run.crash)}.${rule.effect === 'electionLost' ? '' : cause}`,
     detail: [rule.meaning, unsynced].filter(Boolean).join(' ') || undefined,
     nextStep: trouble?.check ?? rule.nextStep,
     rank: rule.effect === 'electionLost' ? Rank.LeaseLost : Rank.Death,
@@ -91,8 +93,8 @@ function deathFinding(analysis: Analysis, deaths: Run[]): Finding {
 
 /** A process that is killed has no last words: only its next start shows it. */
 function restartFindings({ incident, runs }: Analysis): Finding[] {
-  const known = runs.all.filter(({ component }) => component !== 'unknown');
-  return groupBy(known, (run) => `${run.component} ${incident.streamOf(run.first)}`)
+  return runs.lives
+    .filter(([{ component }]) => component !== UNKNOWN)
     .slice(0, MAX_LEADS)
     .flatMap((lives): Finding[] => {
       const restarts = lives.filter(
@@ -100,14 +102,14 @@ function restartFindings({ incident, runs }: Analysis): Finding[] {
       );
       const starts = restarts.map(({ first }) => first);
       // Only the apiserver always logs its shutdown.
-      if (restarts.length < (lives[0].component === 'kube-apiserver' ? 1 : 2)) return [];
+      if (restarts.length < (lives[0].component === APISERVER ? 1 : 2)) return [];
       return [
         {
           code: 'process-restarted',
           severity: restarts.length > 2 ? 'error' : 'warning',
           count: restarts.length,
           record: starts[0],
-          message: `${nameOfRun(incident, restarts[0])} started again ${howOften(incident, starts)}, with no shutdown or crash logged before.`,
+          message: `${nameOfRun(restarts[0])} started again ${howOften(incident, starts)}, with no shutdown or crash logged before.`,
           nextStep:
             "Whether it was killed: the container's last state, its liveness probe, and the kernel's OOM messages.",
           weight: restarts.length,
@@ -119,13 +121,7 @@ function restartFindings({ incident, runs }: Analysis): Finding[] {
 
 function hasTracesOff(run: Run): boolean {
   const minor = Number(/^v1\.(\d+)/.exec(run.version ?? '')?.[1]);
-  return (
-    run.component === 'kube-apiserver' &&
-    minor >= FIRST_QUIET_MINOR &&
-    !run.isVerbose &&
-    !run.hasTraces &&
-    !run.hasFailedToStart
-  );
+  return run.servesApi && minor >= FIRST_QUIET_MINOR && !run.isVerbose && !run.hasTraces && !run.hasFailedToStart;
 }
 
 export function runFindings(analysis: Analysis): Finding[] {
@@ -137,7 +133,7 @@ export function runFindings(analysis: Analysis): Finding[] {
   const crashed = runs.all.filter((run) => run.crash >= 0 && !isToldByLease(run));
   const deaths = groupBy(
     crashed,
-    (run) => `${nameOfRun(incident, run)} ${run.hasFailedToStart} ${incident.records.site[run.crash]}`,
+    (run) => `${nameOfRun(run)} ${run.hasFailedToStart} ${incident.records.site[run.crash]}`,
   );
   const findings = deaths.slice(0, MAX_LEADS).map((group) => deathFinding(analysis, group));
   findings.push(...restartFindings(analysis));
@@ -153,7 +149,7 @@ export function runFindings(analysis: Analysis): Finding[] {
       severity: 'warning',
       count: stuck.length,
       record: stuck[0],
-      message: `${counted(stuck.length, 'cache')} of ${nameOfRun(incident, run)} had not synced after ${duration(run.end - incident.records.time[stuck[0]])}: ${names}.`,
+      message: `${counted(stuck.length, 'cache')} of ${nameOfRun(run)} had not synced after ${duration(run.end - incident.records.time[stuck[0]])}: ${names}.`,
       nextStep: 'List and watch errors after this line: etcd, RBAC, or a conversion webhook.',
       weight: stuck.length,
       leads: () => stuck.map((record) => ({ record, label: incident.subjectOf(record) })),
@@ -168,7 +164,7 @@ export function runFindings(analysis: Analysis): Finding[] {
       severity: 'info',
       count: quiet.length,
       record: quiet[0].first,
-      message: `${nameOfRun(incident, quiet[0])} logs no traces below -v=2, so ${hasAudit ? 'latency comes from the audit log alone' : 'this log says nothing about latency'}.`,
+      message: `${nameOfRun(quiet[0])} logs no traces below -v=2, so ${hasAudit ? 'latency comes from the audit log alone' : 'this log says nothing about latency'}.`,
       nextStep: `Start it with -v=2${hasAudit ? ' to see where the time goes' : ', or read this log together with its audit log'}.`,
       rank: Rank.InfoStall,
       weight: 0,

@@ -1,10 +1,12 @@
 import { rowsWith } from '../../base/lists';
 import { counted, duration, figure } from '../../base/words';
+import { APISERVER } from '../../components/apiserver/component';
+import { UNKNOWN } from '../../components/registry';
 import type { Level } from '../../components/terms';
 import type { Analysis } from '../analysis';
 import { nameOfRun } from '../runs/summary';
 import { authFindings, failedCallFindings, throttledFindings } from './failures';
-import { byImpact, type Finding, Rank, worstOf } from './finding';
+import { byImpact, Rank, worstOf, type Finding } from './finding';
 import { leaseFindings } from './leases';
 import { messageFindings } from './messages';
 import { readingFindings } from './reading';
@@ -34,16 +36,16 @@ const FINDERS = [
 ];
 
 /** Silence is not health: only what the log could have shown is ruled out. */
-function allClear({ incident, runs }: Analysis, findings: Finding[]): string {
+function allClear({ runs }: Analysis, findings: Finding[]): string {
   const damage = findings.find(({ code }) => code === 'input-skipped');
   if (damage) return `No slow or failed call is in what could be read. ${damage.message}`;
   const quiet = findings.find(({ code }) => code === 'traces-off');
   if (quiet) return `No failure is logged. ${quiet.message}`;
   const run = runs.all.find(({ servingAfterMs }) => servingAfterMs !== null);
-  const start = run ? ` ${nameOfRun(incident, run)} was serving after ${duration(run.servingAfterMs ?? 0)}.` : '';
+  const start = run ? ` ${nameOfRun(run)} was serving after ${duration(run.servingAfterMs ?? 0)}.` : '';
   const mayBeQuiet = runs.all.some(
     ({ component, version, hasTraces, isVerbose }) =>
-      ['kube-apiserver', 'unknown'].includes(component) && !version && !hasTraces && !isVerbose,
+      [APISERVER, UNKNOWN].includes(component) && !version && !hasTraces && !isVerbose,
   );
   return `No slow or failed call is logged${mayBeQuiet ? ', though from 1.31 slow calls are logged only at -v=2' : ''}.${start}`;
 }

@@ -2,7 +2,7 @@ import { groupBy, largest } from '../../base/lists';
 import { clip, duration } from '../../base/words';
 import { toText } from '../../input/source';
 import type { Analysis } from '../analysis';
-import { type Finding, MAX_LEADS } from './finding';
+import { MAX_LEADS, type Finding } from './finding';
 import { burstsOf, howOften, leadsTo } from './repeats';
 
 interface Reason {
@@ -72,7 +72,7 @@ function serviceClause({ incident, runs }: Analysis, record: number, message: st
     : '';
 }
 
-function describe(analysis: Analysis, records: number[]): { message: string; check: string } {
+function describe(analysis: Analysis, records: number[]): { message: string; nextStep: string } {
   const { incident } = analysis;
   const [first, last] = [records[0], records[records.length - 1]].map((record) =>
     toText(incident.messageOf(record).slice(0, 2000)),
@@ -86,7 +86,7 @@ function describe(analysis: Analysis, records: number[]): { message: string; che
         : 'was rejected';
   const why = `${reason.text}${serviceClause(analysis, records[0], first)}${later.text === reason.text ? '' : `. Later ${later.text}`}`;
   const message = `Webhook ${incident.subjectOf(records[0])} failed ${howOften(incident, records)}, and the request${records.length > 1 ? 's' : ''} ${outcome}: ${why}.`;
-  return { message, check: reason.check };
+  return { message, nextStep: reason.check };
 }
 
 export function webhookFindings(analysis: Analysis): Finding[] {

@@ -1,20 +1,23 @@
 // What each term of a query asks of a record.
 import { RE2JS } from 're2js';
 import { listed } from '../../base/words';
-import { CAUSE_NAMES, Failure } from '../../components/terms';
+import { UNKNOWN } from '../../components/registry';
+import { CallFailure, CAUSE_NAMES } from '../../components/terms';
 import { Flag } from '../../incident/classify/columns';
 import { SLOW_MS } from '../../incident/classify/record-classifier';
+import type { Incident } from '../../incident/incident';
+import type { IncidentStream } from '../../incident/process';
 import { toBytes, toText } from '../../input/source';
 import { AUDIT_ID_BYTES, auditHashOf } from '../../records/audit-id';
 import { durationOf } from '../../records/duration';
 import type { Names } from '../../records/names';
-import { Kind, SEVERITY_NAMES } from '../../records/records';
+import { isRequest, Kind, SEVERITY_NAMES } from '../../records/records';
 import type { Analysis } from '../analysis';
 import { NO_CALL } from '../calls/calls';
 import { detailsOfRecord } from '../calls/details';
 import { usesOf } from '../calls/related';
 import { MOMENT_HELP, momentOf } from './moment';
-import { QueryError, type Term, termsOf } from './syntax';
+import { QueryError, termsOf, type Term } from './syntax';
 
 export type Test = (record: number) => boolean;
 export type Query = (analysis: Analysis) => Test;
@@ -52,9 +55,17 @@ function ofRequest(part: 'resource' | 'path' | 'verb', holds: (text: string) => 
   return ({ incident, calls }) =>
     (record) => {
       const call = calls.of(record);
-      if (call === NO_CALL && incident.records.kind[record] === Kind.Message) return false;
+      if (call === NO_CALL && !isRequest(incident.records.kind[record])) return false;
       const { request } = detailsOfRecord(incident, call === NO_CALL ? record : calls.record[call]);
       return request !== undefined && holds(toText(request[part]));
+    };
+}
+
+function ofStream(namesOf: (stream: IncidentStream, incident: Incident) => string[]): Key {
+  return (value) =>
+    ({ incident }) => {
+      const holds = incident.streams.map((stream) => namesOf(stream, incident).some((name) => value.occursIn(name)));
+      return (record) => holds[incident.records.stream[record]];
     };
 }
 
@@ -80,7 +91,7 @@ const CLASSES: Record<string, Query> = {
   access: isOfKind(Kind.Access),
   audit: isOfKind(Kind.Audit),
   slow: (analysis) => ofCall(analysis, (call) => analysis.calls.isSlow(call)),
-  failed: (analysis) => ofCall(analysis, (call) => analysis.calls.failure[call] !== Failure.None),
+  failed: (analysis) => ofCall(analysis, (call) => analysis.calls.failure[call] !== CallFailure.None),
   problem: (analysis) => {
     const problems = new Set(analysis.runs.problems.flat());
     const isOfCall = ofCall(analysis, (call) => (analysis.levelOf(call) ?? 'info') !== 'info');
@@ -96,7 +107,7 @@ const took: Key = (value) => {
   return ({ incident }) =>
     (record) => {
       const { evidence, records } = incident;
-      if (records.kind[record] === Kind.Message) return false;
+      if (!isRequest(records.kind[record])) return false;
       const row = evidence.rowOf(record);
       // A request with no evidence was quick, or was a stream, whose length is no latency.
       if (row < 0 && isOver && limit >= SLOW_MS) return false;
@@ -131,14 +142,17 @@ const KEYS: Record<string, Key> = {
       const holds = byName(incident.sites, (site) => value.occursIn(incident.sites.textOf(site)));
       return (record) => holds(incident.records.site[record]);
     },
-  from:
-    (value) =>
-    ({ incident }) => {
-      const holds = byName(incident.processes, (process) =>
-        value.occursIn(incident.processes.textOf(process).replace(/^.*\t/, '')),
-      );
-      return (record) => holds(incident.records.process[record]) || value.occursIn(incident.sourceOf(record).label);
-    },
+  from: ofStream(({ label, source }, { sources }) => [label, sources[source].name.replace(/^.*[\\/]/, '')]),
+  component: (value) => (analysis) => {
+    const { incident, runs } = analysis;
+    const holds = ofStream(({ process }) => [process.component.name])(value)(analysis);
+    // A file of several programs that nothing else names has their runs to tell them apart.
+    return (record) =>
+      incident.processOf(record).component === UNKNOWN
+        ? value.occursIn(runs.of(record)?.component.name ?? '')
+        : holds(record);
+  },
+  node: ofStream(({ process }) => (process.node ? [process.node] : [])),
   'audit-id': (value) => (analysis) => {
     const { incident, calls } = analysis;
     const id = toBytes(value.text).slice(0, AUDIT_ID_BYTES);

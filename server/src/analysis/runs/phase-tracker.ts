@@ -1,5 +1,6 @@
-import { PHASE_NAMES } from '../../components/landmarks';
-import { type Component, type MessageRule, Phase } from '../../components/terms';
+import { APISERVER } from '../../components/apiserver/component';
+import { phaseName, UNKNOWN } from '../../components/registry';
+import { Phase, type Component, type MessageRule } from '../../components/terms';
 import type { Incident } from '../../incident/incident';
 import type { Run, RunPhase } from './run';
 
@@ -27,9 +28,10 @@ export class PhaseTracker {
   /** Whether a message that a process prints as it starts belongs to a new run. */
   isRestartedBy(rule: MessageRule, component: Component | undefined, time: number): boolean {
     const { run } = this;
-    const isOther = component !== undefined && run.component !== 'unknown' && component !== run.component;
+    const isOther = component !== undefined && run.component !== UNKNOWN && !this.isOwn(component);
     // k3s and its like run the other components inside the apiserver's process.
-    if (run.component === 'kube-apiserver' && isOther && run.ending === 'open' && time >= run.end - 1000) return false;
+    if (isOther && run.component.hosts) return false;
+    if (run.component === APISERVER && isOther && run.ending === 'open' && time >= run.end - 1000) return false;
     if (isOther || run.ending !== 'open') return true;
     if (!run.hasStart) return run.hasTraces || run.phases.length > 1 || Math.abs(time - run.start) > STRAGGLER_MS;
     // An export sorted by a coarser clock shuffles the records of one moment.
@@ -41,21 +43,21 @@ export class PhaseTracker {
   landmark(record: number, time: number, rule: MessageRule, component: Component | undefined): void {
     const { run, incident } = this;
     const subject = incident.records.subject[record];
-    if (run.component === 'unknown' && component) run.component = component;
-    const isOwn = !component || component === run.component;
+    if (run.component === UNKNOWN && component) run.component = component;
+    const isOwn = this.isOwn(component);
     if (isOwn && startsRun(rule)) {
       if (!run.hasStart) this.current.phase = Phase.Start;
       run.hasStart = true;
       this.seen.add(rule);
     }
-    if (isOwn && rule.opens !== undefined && rule.opens in PHASE_NAMES[run.component])
+    if (isOwn && rule.opens !== undefined && phaseName(run.component, rule.opens))
       this.advance(record, time, rule, rule.opens);
     else this.pass(record, time);
     if (rule.title && (!rule.class || rule.effect === 'leaseLost') && this.current.milestones.length < MAX_MILESTONES)
       this.current.milestones.push(record);
 
     const { effect } = rule;
-    if (effect === 'version' && isOwn) run.version = incident.subjectOf(record) || null;
+    if (effect === 'version' && isOwn) run.version ??= incident.subjectOf(record) || null;
     else if (effect === 'verbose') run.saysVerbose = true;
     else if (effect === 'serves' && run.hasStart) run.servingAfterMs ??= time - run.start;
     else if (effect === 'firstBoot') run.firstBoot = true;
@@ -70,7 +72,7 @@ export class PhaseTracker {
     else if (effect === 'apiGroup' && !this.groups.has(subject)) {
       this.groups.add(subject);
       if (this.current.phase === Phase.Running) run.arrivals.push(record);
-    } else if (rule.class === 'fatal' && run.crash < 0) run.crash = record;
+    }
   }
 
   pass(record: number, time: number): void {
@@ -88,6 +90,10 @@ export class PhaseTracker {
 
   finish(): void {
     if (this.mustFinish) this.open(Phase.Running, this.run.last, this.run.end);
+  }
+
+  private isOwn(component: Component | undefined): boolean {
+    return !component || component === this.run.component || component === this.run.component.hosts?.[0];
   }
 
   private advance(record: number, time: number, rule: MessageRule, phase: Phase): void {
@@ -110,7 +116,7 @@ export class PhaseTracker {
       this.current = this.open(phase, record, this.current.end);
     } else if (phase === this.current.phase) this.pending = undefined;
     this.pass(record, time);
-    if (phase === this.current.phase && rule.then !== undefined && rule.then in PHASE_NAMES[run.component])
+    if (phase === this.current.phase && rule.then !== undefined && phaseName(run.component, rule.then))
       this.pending = rule.then;
   }
 

@@ -1,5 +1,7 @@
-import { PHASE_NAMES } from '../../components/landmarks';
-import { type Component, Phase } from '../../components/terms';
+import { APISERVER } from '../../components/apiserver/component';
+import { isOrHosts, phaseName } from '../../components/registry';
+import { Phase, type Component } from '../../components/terms';
+import type { Process } from '../../incident/process';
 import { Kind } from '../../records/records';
 
 /** A stretch of records, with the times at which it began and ended. */
@@ -19,7 +21,8 @@ export type Ending = 'open' | 'shutdown' | 'crashed';
 
 /** One life of one process. */
 export class Run implements Stretch {
-  component: Component = 'unknown';
+  /** Its process's, unless that is unknown and the run's own lines show it. */
+  component: Component;
   version: string | null = null;
   firstBoot: boolean | null = null;
   servingAfterMs: number | null = null;
@@ -29,10 +32,12 @@ export class Run implements Stretch {
   saysVerbose = false;
   /** A bit for each kind of record that it has. */
   kinds = 0;
-  /** The log has another stream of the same component. */
+  /** The incident has another process of the same component. */
   hasPeers = false;
   /** The record with which it died, or -1. */
   crash = -1;
+  /** Its first line is a complaint about how it was started. */
+  diesAtOnce = false;
   last: number;
   end: number;
   readonly phases: RunPhase[] = [];
@@ -43,11 +48,20 @@ export class Run implements Stretch {
 
   constructor(
     readonly index: number,
+    readonly process: Process,
     readonly first: number,
     readonly start: number,
   ) {
+    this.component = process.component;
     this.last = first;
     this.end = start;
+  }
+
+  /** It has only last words, with no time. */
+  hasTime = true;
+
+  get servesApi(): boolean {
+    return isOrHosts(this.component, APISERVER);
   }
 
   get hasTraces(): boolean {
@@ -68,7 +82,10 @@ export class Run implements Stretch {
   }
 
   get hasFailedToStart(): boolean {
-    return this.crash >= 0 && this.bringUp.length > 0 && !this.phaseOf(Phase.Running);
+    return (
+      this.crash >= 0 &&
+      (this.crash === this.first ? this.diesAtOnce : this.bringUp.length > 0 && !this.phaseOf(Phase.Running))
+    );
   }
 
   phaseOf(wanted: Phase): RunPhase | undefined {
@@ -80,7 +97,7 @@ export class Run implements Stretch {
   }
 
   nameOf({ phase }: RunPhase): string {
-    return PHASE_NAMES[this.component][phase] ?? 'Process start';
+    return phaseName(this.component, phase) ?? 'Process start';
   }
 
   /** Whether the run was coming up or going down at this time, or had been up for less than `graceMs`. */

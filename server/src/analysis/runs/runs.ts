@@ -1,10 +1,12 @@
 import { groupBy } from '../../base/lists';
 import { firstWhere } from '../../base/search';
-import { RULES } from '../../components/rules';
-import type { Component, MessageRule } from '../../components/terms';
-import { Role } from '../../incident/classify/columns';
+import { APISERVER } from '../../components/apiserver/component';
+import { componentOfSite, UNKNOWN } from '../../components/registry';
+import { RULES, type Rule } from '../../components/rules';
+import type { Component } from '../../components/terms';
 import type { Incident } from '../../incident/incident';
-import { Kind, Severity } from '../../records/records';
+import type { IncidentStream, Process } from '../../incident/process';
+import { Format, Kind, Severity } from '../../records/records';
 import { PhaseTracker, startsRun } from './phase-tracker';
 import { Run } from './run';
 
@@ -12,36 +14,35 @@ const MAX_RUNS = 20_000;
 /** With more records than this still open to change, following them all again is the simpler way. */
 const MAX_UNSETTLED = 1000;
 
-/** Several components print a bare "Version:", each from its own file. */
-function componentOf(incident: Incident, record: number, rule: MessageRule): Component | undefined {
-  if (rule.effect !== 'version' || rule.component) return rule.component;
-  if (incident.sites.bytesOf(incident.records.site[record]).startsWith('controllermanager.go'))
-    return 'kube-controller-manager';
-  return /kubelet/.test(incident.streamOf(record))
-    ? 'kubelet'
-    : incident.subjectOf(record).startsWith('v1.')
-      ? 'kube-apiserver'
-      : undefined;
+/** A process that has logged its death and is heard from this much later has started again. */
+const LAST_BREATH_MS = 5000;
+
+/** The component that a record gives away. Several print a bare "Version:", each from its own file. */
+function componentOf(incident: Incident, record: number, rule: Rule): Component | undefined {
+  if (incident.processOf(record).component !== UNKNOWN) return rule.owner;
+  if (rule.effect !== 'version' || rule.owner) return rule.isLandmark ? rule.owner : undefined;
+  const named = componentOfSite(incident.sites.bytesOf(incident.records.site[record]));
+  return named ?? (incident.subjectOf(record).startsWith('v1.') ? APISERVER : undefined);
 }
 
 /** All that following reads of a range of records. */
 function fingerprintOf({ records }: Incident, from: number, to: number): string {
-  const { time, process, kind, severity, rule, subject, site } = records;
-  return [time, process, kind, severity, rule, subject, site].map((all) => all.subarray(from, to)).join();
+  const { time, stream, kind, severity, rule, subject, site } = records;
+  return [time, stream, kind, severity, rule, subject, site].map((all) => all.subarray(from, to)).join();
 }
 
 /** The lives of all processes in a log. */
 export class Runs {
   /** In the order of their first records. */
   readonly all: Run[] = [];
-  private readonly byProcess: (Run[] | undefined)[] = [];
-  private apiservers: Run[] = [];
+  private readonly byWriter: (Run[] | undefined)[] = [];
+  private readonly byProcess = new Map<Process, Run[]>();
 
-  /** By topic: the messages that are warnings or errors, or known to mean trouble, less the known noise. */
+  /** By rule: the messages that are warnings or errors, or known to mean trouble, less the known noise. */
   readonly problems: number[][] = [];
+  /** By writer. */
   private readonly trackers: (PhaseTracker | undefined)[] = [];
-  /** The runs that no landmark has named yet. */
-  private guessed: Run[] = [];
+  private readonly latestWriters = new Map<Process, number>();
   private followed = 0;
   /** The followed records that an append reads again. Undefined if the runs cannot be taken further. */
   private unsettled: { from: number; fingerprint: string } | undefined;
@@ -60,90 +61,111 @@ export class Runs {
 
   update(): void {
     const { incident } = this;
-    for (const run of this.guessed) run.component = 'unknown';
     this.follow();
     this.followed = incident.records.length;
-    const from = incident.sources[0].scanner.settledRecords;
+    const from = incident.sources[0].settledRecords;
     const isOpen =
       !incident.origins && this.followed - from <= MAX_UNSETTLED && !this.trackers.some((f) => f?.mustFinish);
     this.unsettled = isOpen ? { from, fingerprint: fingerprintOf(incident, from, this.followed) } : undefined;
     for (const tracker of this.trackers) tracker?.finish();
-    this.nameComponents();
-    for (const peers of groupBy(this.all, (run) => run.component)) {
-      const hasPeers = new Set(peers.map((run) => incident.streamOf(run.first))).size > 1;
+    for (const peers of groupBy(this.all, (run) => run.component.name)) {
+      const hasPeers = new Set(peers.map((run) => run.process)).size > 1;
       for (const run of peers) run.hasPeers = hasPeers;
     }
-    this.apiservers = this.all.filter((run) => run.component === 'kube-apiserver');
   }
 
-  /** An audit event belongs to the apiserver that started last before it. */
+  /** The runs of each process. Those of a file in which nothing but their banners tells programs apart are split by them. */
+  get lives(): Run[][] {
+    return [...this.byProcess.values()].flatMap((own) => groupBy(own, (run) => run.component));
+  }
+
+  /** The runs of a process, in order. */
+  ofProcess(process: Process): readonly Run[] {
+    return this.byProcess.get(process) ?? [];
+  }
+
+  /** An audit event belongs to the run of its apiserver that started last before it. */
   of(record: number): Run | undefined {
-    const { kind, process } = this.incident.records;
-    const runs = (kind[record] === Kind.Audit ? this.apiservers : this.byProcess[process[record]]) ?? [];
+    const { process, writer, stream } = this.incident.streamOf(record);
+    const runs = stream.format === Format.Audit ? this.ofProcess(process) : (this.byWriter[writer] ?? []);
     return runs.length === 1 ? runs[0] : runs[Math.max(0, firstWhere(runs.length, (i) => runs[i].first > record) - 1)];
   }
 
   private follow(): void {
-    const { time, process, kind, severity, rule, length } = this.incident.records;
-    const { trackers } = this;
+    const { streams, records } = this.incident;
+    const { time, stream, kind, severity, rule, length } = records;
+    let [current, tracker]: [number, PhaseTracker | undefined] = [-1, undefined];
     for (let record = this.followed; record < length; record++) {
       if (kind[record] === Kind.Audit) continue;
-      let tracker = trackers[process[record]];
-      if (tracker === undefined || rule[record] !== 0 || severity[record] !== Severity.Info)
-        tracker = this.notable(record);
-      else tracker.pass(record, time[record]);
+      if (kind[record] >= Kind.State) {
+        this.noteProblem(record);
+        continue;
+      }
+      if (stream[record] !== current) tracker = this.trackerOf(streams[(current = stream[record])]);
+      const isPlain = rule[record] === 0 && severity[record] === Severity.Info;
+      if (tracker !== undefined && isPlain && tracker.run.crash < 0) tracker.pass(record, time[record]);
+      else tracker = this.notable(record, tracker);
       tracker.run.kinds |= 1 << kind[record];
     }
   }
 
-  private notable(record: number): PhaseTracker {
-    const { incident, trackers } = this;
-    const { time, process, severity, kind } = incident.records;
-    const rule = incident.ruleOf(record);
-    const component = componentOf(incident, record, rule);
-    let tracker = trackers[process[record]];
-    if (
-      !tracker ||
-      (startsRun(rule) && this.all.length < MAX_RUNS && tracker.isRestartedBy(rule, component, time[record]))
-    ) {
-      tracker?.finish();
-      tracker = trackers[process[record]] = this.begin(record);
-    }
-    tracker.landmark(record, time[record], rule, component);
-    if (severity[record] === Severity.Fatal && tracker.run.crash < 0) tracker.run.crash = record;
-    const isProblem =
-      rule === RULES[0]
-        ? severity[record] !== Severity.Info && kind[record] === Kind.Message
-        : rule.class !== undefined && rule.class !== 'noise';
-    if (isProblem) (this.problems[incident.records.rule[record]] ??= []).push(record);
+  private trackerOf({ process, writer, isFloating }: IncidentStream): PhaseTracker | undefined {
+    const latest = isFloating ? this.latestWriters.get(process) : undefined;
+    const tracker = this.trackers[latest ?? writer];
+    if (!isFloating) this.latestWriters.set(process, writer);
+    else if (tracker && this.byWriter[writer]?.at(-1) !== tracker.run) (this.byWriter[writer] ??= []).push(tracker.run);
     return tracker;
   }
 
-  private begin(record: number): PhaseTracker {
-    const { time, process } = this.incident.records;
-    const run = new Run(this.all.length, record, time[record]);
-    this.all.push(run);
-    (this.byProcess[process[record]] ??= []).push(run);
-    return new PhaseTracker(this.incident, run);
+  private notable(record: number, current: PhaseTracker | undefined): PhaseTracker {
+    const { incident } = this;
+    const { time, severity, kind } = incident.records;
+    const rule = incident.ruleOf(record);
+    const component = componentOf(incident, record, rule);
+    const mayBeNew = current !== undefined && this.all.length < MAX_RUNS;
+    const isNew =
+      mayBeNew &&
+      ((startsRun(rule) && current.isRestartedBy(rule, component, time[record])) ||
+        this.followsDeath(current.run, record));
+    if (isNew) current.finish();
+    const tracker = current && !isNew ? current : this.begin(record);
+    const { run } = tracker;
+    tracker.landmark(record, time[record], rule, component);
+    const isDeath = severity[record] === Severity.Fatal || rule.class === 'fatal';
+    if (isDeath && run.crash < 0 && !(kind[record] === Kind.Dump && run.component.role === 'tool')) {
+      run.crash = record;
+      run.diesAtOnce =
+        record === run.first &&
+        kind[record] === Kind.Dump &&
+        !/^(?:panic|fatal error|SIG)/.test(incident.messageOf(record));
+    }
+    this.noteProblem(record);
+    return tracker;
   }
 
-  /** A run without landmarks is known by its pod or file name, or by serving requests. */
-  private nameComponents(): void {
-    const { incident } = this;
-    const unnamed = new Set<Run | undefined>();
-    this.guessed = this.all.filter(({ component }) => component === 'unknown');
-    for (const run of this.guessed) {
-      const named = /apiserver|controller-manager|scheduler|kubelet\b/.exec(incident.streamOf(run.first))?.[0];
-      if (named) run.component = named === 'kubelet' ? named : (`kube-${named}` as Component);
-      else unnamed.add(run);
-    }
-    const { evidence } = incident;
-    for (let row = 0; row < evidence.length && unnamed.size > 0; row++) {
-      const run =
-        evidence.role[row] === Role.Work || evidence.role[row] === Role.Audit
-          ? undefined
-          : this.of(evidence.record[row]);
-      if (run && unnamed.delete(run)) run.component = 'kube-apiserver';
-    }
+  /** A program that is given bad flags prints one line for each start. */
+  private followsDeath(run: Run, record: number): boolean {
+    if (run.crash < 0) return false;
+    const { time, kind } = this.incident.records;
+    return time[record] - time[run.crash] > LAST_BREATH_MS || (kind[record] === Kind.Dump && run.diesAtOnce);
+  }
+
+  private noteProblem(record: number): void {
+    const { severity, kind } = this.incident.records;
+    const id = this.incident.ruleIdOf(record);
+    const { class: own } = RULES[id];
+    const isUnknown =
+      id === 0 && severity[record] !== Severity.Info && (kind[record] === Kind.Message || kind[record] >= Kind.State);
+    if (isUnknown || (own !== undefined && own !== 'noise')) (this.problems[id] ??= []).push(record);
+  }
+
+  private begin(record: number): PhaseTracker {
+    const { process, writer, stream } = this.incident.streamOf(record);
+    const run = new Run(this.all.length, process, record, this.incident.records.time[record]);
+    run.hasTime = stream.hasTime;
+    this.all.push(run);
+    (this.byWriter[writer] ??= []).push(run);
+    if (!this.byProcess.get(process)?.push(run)) this.byProcess.set(process, [run]);
+    return (this.trackers[writer] = new PhaseTracker(this.incident, run));
   }
 }

@@ -1,13 +1,25 @@
 // A run in words.
 import { largest } from '../../base/lists';
-import { duration } from '../../base/words';
+import { clip, duration } from '../../base/words';
+import { UNKNOWN } from '../../components/registry';
 import type { Incident } from '../../incident/incident';
 import type { Run } from './run';
 
-export function nameOfRun(incident: Incident, run: Run): string {
-  const stream = incident.streamOf(run.first);
-  if (run.component === 'unknown') return stream || 'The process';
-  return [run.component, run.version, run.hasPeers && stream && `(${stream})`].filter(Boolean).join(' ');
+/** What tells a process from its peers: its node, if that does, or else its pod or file. */
+function whereOf({ process, component }: Run): string {
+  return component.role !== 'workload' && process.node ? process.node : (process.pod ?? process.label);
+}
+
+/** The name of its process, as a row of the timeline has it. */
+export function processNameOf(run: Run, version = ''): string {
+  if (run.component === UNKNOWN) return run.process.label || 'The process';
+  return [clip(run.component.name, 60), version, run.hasPeers && whereOf(run) && `(${clip(whereOf(run), 80)})`]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function nameOfRun(run: Run): string {
+  return processNameOf(run, run.version ?? '');
 }
 
 export function bootOf({ firstBoot }: Run): string {
@@ -15,6 +27,7 @@ export function bootOf({ firstBoot }: Run): string {
 }
 
 export function endingOf(incident: Incident, run: Run): string {
+  if (!run.hasTime) return run.hasFailedToStart ? 'failed to start' : 'crashed';
   if (run.crash >= 0)
     return `${run.hasFailedToStart ? 'failed to start' : 'crashed'} at ${incident.clockOf(incident.records.time[run.crash])}`;
   return run.ending === 'shutdown'

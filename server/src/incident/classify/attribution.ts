@@ -1,5 +1,6 @@
 // Where the time of one Trace block went. Steps overlap and nested traces overstate their length,
 // so each moment goes to the one item that says most about it.
+import { UNSET_MS } from '../../base/time';
 import { Cause, CAUSE_NAMES } from '../../components/terms';
 import { MAX_ITEMS } from '../../records/klog/syntax';
 import type { Item, TraceBlock } from '../../records/klog/trace';
@@ -15,7 +16,7 @@ export class Attribution {
   /** Where each item really ended. */
   readonly endMs = new Float64Array(MAX_ITEMS);
   cause = Cause.Unknown;
-  causeMs = 0.5;
+  causeMs = UNSET_MS;
   /** The item that names the slowest webhook. */
   webhook: Item | undefined;
   private readonly byCause = new Float64Array(CAUSE_NAMES.length);

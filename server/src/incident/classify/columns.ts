@@ -4,9 +4,9 @@ import { Records } from '../../records/records';
 import { FIRST_CAPACITY, Table } from '../../records/table';
 
 export class ClassifiedRecords extends Records {
-  /** An index into `TOPICS`. */
+  /** An index into `RULES`, as it was found before the record's program was known. Ask `Incident.ruleOf`. */
   rule = new Uint16Array(FIRST_CAPACITY);
-  /** What the topic is about; for a 429, the priority level. */
+  /** What the message is about; for a 429, the priority level. */
   subject = new Uint16Array(FIRST_CAPACITY);
   /** The user agent, a tab, and the address. */
   client = new Uint16Array(FIRST_CAPACITY);
@@ -38,9 +38,24 @@ export enum Flag {
   Write = 8,
 }
 
-/** One row for each record that tells of a slow or failed call. */
-export class Evidence extends Table {
+/** A table that has a row for some of the records, in their order. */
+export class RecordRows extends Table {
   record = new Uint32Array(FIRST_CAPACITY);
+
+  /** The first row at or after the record. */
+  rowFrom(record: number): number {
+    return firstWhere(this.length, (row) => this.record[row] >= record);
+  }
+
+  /** -1 if the record has none. */
+  rowOf(record: number): number {
+    const row = this.rowFrom(record);
+    return row < this.length && this.record[row] === record ? row : -1;
+  }
+}
+
+/** One row for each record that tells of a slow or failed call. */
+export class Evidence extends RecordRows {
   role = new Uint8Array(FIRST_CAPACITY);
   flags = new Uint8Array(FIRST_CAPACITY);
   failure = new Uint8Array(FIRST_CAPACITY);
@@ -55,15 +70,4 @@ export class Evidence extends Table {
   object = new Int32Array(FIRST_CAPACITY);
   /** A hash that a resource shares with its kind, by which blocks with no id are paired. */
   family = new Int32Array(FIRST_CAPACITY);
-
-  /** The first row at or after the record. */
-  rowFrom(record: number): number {
-    return firstWhere(this.length, (row) => this.record[row] >= record);
-  }
-
-  /** -1 if the record has none. */
-  rowOf(record: number): number {
-    const row = this.rowFrom(record);
-    return row < this.length && this.record[row] === record ? row : -1;
-  }
 }

@@ -1,6 +1,6 @@
 import { LAYERS } from '../../components/apiserver/steps';
-import { mayHaveRule, MESSAGE_HEAD_BYTES, ruleOf, RULES, subjectOf } from '../../components/rules';
-import { Cause, Failure } from '../../components/terms';
+import { mayHaveRule, MESSAGE_HEAD_BYTES, ruleOf, RULES, startsWithRule, subjectOf } from '../../components/rules';
+import { CallFailure, Cause } from '../../components/terms';
 import type { Bytes } from '../../input/source';
 import { auditHashIn, auditHashOf, auditIdsIn } from '../../records/audit-id';
 import { readAuditEvent } from '../../records/audit/event';
@@ -12,12 +12,12 @@ import type { TraceBlock } from '../../records/klog/trace';
 import { Memo } from '../../records/memo';
 import type { RecordText } from '../../records/pending-record';
 import type { RecordIndex } from '../../records/record-index';
-import { Kind, Severity } from '../../records/records';
-import { isHealthCheck, type Request, requestOfError } from '../../records/request';
+import { Format, Kind, Severity } from '../../records/records';
+import { isHealthCheck, requestOfError, type Request } from '../../records/request';
 import type { RecordSink } from '../../records/scanner';
 import { CAUSE_SHARE } from './attribution';
-import { type ClassifiedRecords, type Evidence, Role } from './columns';
-import { clientKey, type NameTables, type RequestKey, requestKeyOf } from './request-key';
+import { Role, type ClassifiedRecords, type Evidence } from './columns';
+import { clientKey, requestKeyOf, type NameTables, type RequestKey } from './request-key';
 import { failureOf } from './trace-classification';
 import { TraceClassifier } from './trace-classifier';
 
@@ -39,10 +39,13 @@ function auditHashAmong(text: Bytes): number {
   return text.includes('udit') ? auditHashOf(auditIdsIn(text).at(0)?.id ?? '') : 0;
 }
 
+export interface Withdrawal {
+  row: number;
+  start: number;
+}
+
 /** Fills the analysis's columns as the scanner passes each record. */
 export class RecordClassifier implements RecordSink {
-  /** For each append: the first evidence row that it took back, and the earliest time that those rows covered. */
-  readonly withdrawals: { row: number; start: number }[] = [];
   private readonly records: ClassifiedRecords;
   private readonly traces: TraceClassifier;
   private readonly summary = new AccessSummary();
@@ -54,15 +57,20 @@ export class RecordClassifier implements RecordSink {
     private readonly index: RecordIndex<ClassifiedRecords>,
     private readonly evidence: Evidence,
     private readonly names: NameTables,
+    private readonly withdrawals: Withdrawal[],
   ) {
     this.records = index.records;
     this.traces = new TraceClassifier(index.records, evidence, names);
   }
 
+  wants(severity: Severity, bareMessage: Bytes): boolean {
+    return severity !== Severity.Info || startsWithRule(bareMessage);
+  }
+
   message(line: RecordText): void {
     if (line.kind === Kind.Access) this.access(line);
-    else if (line.kind === Kind.Message) this.rule(line);
     else if (line.kind === Kind.Audit) this.audit(line.record, line.text.slice(line.from, line.to));
+    else this.rule(line);
   }
 
   trace(record: number, trace: TraceBlock): void {
@@ -82,7 +90,7 @@ export class RecordClassifier implements RecordSink {
 
   private rule({ record, text, codes, message: from, to }: RecordText): void {
     const { records, evidence } = this;
-    const mayBeProblem = records.severity[record] !== Severity.Info || records.isJson[record] === 1;
+    const mayBeProblem = records.severity[record] !== Severity.Info || records.format[record] === Format.KlogJson;
     if (!mayBeProblem && !mayHaveRule(codes, from)) return;
     const matches = mayBeProblem ? this.problems : this.remarks;
     const match = matches.get(text, codes, from, Math.min(to, from + MESSAGE_HEAD_BYTES));
@@ -92,12 +100,12 @@ export class RecordClassifier implements RecordSink {
     records.auditHash[record] = match.auditHash;
     if (effect === 'failedClosed') {
       const row = this.addRow(record, Role.WebhookFailure);
-      evidence.failure[row] = Failure.Webhook;
+      evidence.failure[row] = CallFailure.Webhook;
       evidence.webhook[row] = match.subject;
     } else if (failure) {
       const row = this.addRow(record, Role.Echo);
       evidence.failure[row] = failure;
-      if (failure === Failure.Etcd) evidence.cause[row] = Cause.Etcd;
+      if (failure === CallFailure.Etcd) evidence.cause[row] = Cause.Etcd;
       if (match.target) this.aim(row, match.target);
     }
   }
@@ -143,7 +151,7 @@ export class RecordClassifier implements RecordSink {
     if (access.status === TOO_MANY_REQUESTS) records.subject[record] = this.names.subjects.idOf(access.priorityLevel);
     const row = this.outcome(record, Role.Access, access.request, access.latencyMs, access.status);
     if (row < 0) return true;
-    if (line.includes('failed calling webhook')) this.evidence.failure[row] = Failure.Webhook;
+    if (line.includes('failed calling webhook')) this.evidence.failure[row] = CallFailure.Webhook;
     if (access.executionMs < access.latencyMs) this.blame(row, Cause.Apiserver, access.latencyMs - access.executionMs);
     return true;
   }
@@ -157,7 +165,7 @@ export class RecordClassifier implements RecordSink {
     const row = event.isFinal ? this.outcome(record, Role.Audit, request, event.latencyMs, event.status) : -1;
     if (row < 0) return;
     const { failure } = this.evidence;
-    if (failure[row] === Failure.ServerError && event.message) failure[row] = failureOf(event.message);
+    if (failure[row] === CallFailure.ServerError && event.message) failure[row] = failureOf(event.message);
     for (const [layer, ms] of event.layers) this.blame(row, LAYERS.get(layer) ?? Cause.Unknown, ms);
   }
 
@@ -172,7 +180,8 @@ export class RecordClassifier implements RecordSink {
     const row = this.addRow(record, role);
     this.aim(row, target);
     this.evidence.ms[row] = Math.max(0, ms);
-    if (hasFailed) this.evidence.failure[row] = status === GATEWAY_TIMEOUT ? Failure.Timeout : Failure.ServerError;
+    if (hasFailed)
+      this.evidence.failure[row] = status === GATEWAY_TIMEOUT ? CallFailure.Timeout : CallFailure.ServerError;
     return row;
   }
 

@@ -1,6 +1,6 @@
 // What a Trace block says apart from its figures. Thousands of blocks share one shape.
-import { HANDLER, type Meaning, partMeaning, stepMeaning } from '../../components/apiserver/steps';
-import { Cause, Failure } from '../../components/terms';
+import { HANDLER, partMeaning, stepMeaning, type Meaning } from '../../components/apiserver/steps';
+import { CallFailure, Cause } from '../../components/terms';
 import type { Bytes } from '../../input/source';
 import type { Item, TraceBlock } from '../../records/klog/trace';
 import { Memo } from '../../records/memo';
@@ -26,7 +26,7 @@ export interface TraceClassification {
   meanings: (Meaning | undefined)[];
   causes: Cause[];
   ranks: Rank[];
-  failure: Failure;
+  failure: CallFailure;
   hasOwnStep: boolean;
   hasWebhook: boolean;
 }
@@ -42,10 +42,10 @@ const parts = new Memo(partMeaning);
 const stepsOfGet = new Memo((name) => stepMeaning(name, 'Get'));
 const otherSteps = new Memo((name) => stepMeaning(name, ''));
 
-export function failureOf(error: Bytes): Failure {
-  if (error.includes('failed calling webhook')) return Failure.Webhook;
-  if (error.includes('etcdserver: ') && !error.includes('too large')) return Failure.Etcd;
-  return /deadline exceeded|Timeout: |context canceled/.test(error) ? Failure.Timeout : Failure.Error;
+export function failureOf(error: Bytes): CallFailure {
+  if (error.includes('failed calling webhook')) return CallFailure.Webhook;
+  if (error.includes('etcdserver: ') && !error.includes('too large')) return CallFailure.Etcd;
+  return /deadline exceeded|Timeout: |context canceled/.test(error) ? CallFailure.Timeout : CallFailure.Error;
 }
 
 /** The error of a step that failed, which may be empty. */
@@ -73,7 +73,7 @@ export function classifyTrace(trace: TraceBlock): TraceClassification {
     meanings: [],
     causes: [],
     ranks: [],
-    failure: Failure.None,
+    failure: CallFailure.None,
     hasOwnStep: false,
     hasWebhook: false,
   };

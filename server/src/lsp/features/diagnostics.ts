@@ -1,7 +1,7 @@
 import {
+  DiagnosticSeverity,
   type Diagnostic,
   type DiagnosticRelatedInformation,
-  DiagnosticSeverity,
   type Range,
 } from 'vscode-languageserver';
 import type { Analysis } from '../../analysis/analysis';
@@ -11,10 +11,11 @@ import { quoteOf } from '../../analysis/findings/messages';
 import { stallTitle } from '../../analysis/findings/stalls';
 import { largest } from '../../base/lists';
 import { figure } from '../../base/words';
-import { Failure, type Level } from '../../components/terms';
+import { CallFailure, type Level } from '../../components/terms';
 import { messageStartOf } from '../../records/klog/header';
 import { Kind } from '../../records/records';
-import { type Doc, SourceDoc } from '../doc';
+import { SourceDoc, type Doc } from '../doc';
+import type { ProblemListing } from '../listing';
 
 /** VS Code lists 1,000 problems of a file, and underlines 500. */
 const MAX_DIAGNOSTICS = 1000;
@@ -74,7 +75,7 @@ export function problemsOf(doc: Doc): { kept: Problem[]; total: number } {
     MAX_DIAGNOSTICS,
     (each) => WEIGHTS[analysis.levelOf(each) ?? 'info'] + calls.ms[each],
   )) {
-    const code = calls.failure[call] === Failure.None ? 'slow-call' : 'failed-call';
+    const code = calls.failure[call] === CallFailure.None ? 'slow-call' : 'failed-call';
     problems.push({ record: ownRecordOf(call) ?? 0, code, level: analysis.levelOf(call) ?? 'info', about: call });
   }
   const weightOf = ({ level, about }: Problem): number =>
@@ -88,7 +89,7 @@ export function problemsOf(doc: Doc): { kept: Problem[]; total: number } {
 }
 
 function relatedTo(doc: Doc, call: number, shown: number): DiagnosticRelatedInformation[] {
-  const { analysis, result } = doc;
+  const { analysis, context } = doc;
   const { calls, incident, stalls } = analysis;
   const stall = stalls.of(call);
   const leads = calls
@@ -97,9 +98,9 @@ function relatedTo(doc: Doc, call: number, shown: number): DiagnosticRelatedInfo
   if (stall !== undefined && stalls.size[stall] > 1)
     leads.push({ record: calls.record[stalls.firstCall[stall]], message: stallTitle(analysis, stall) });
   return leads
-    .filter(({ record }) => record !== shown && (doc.has(record) || !result.inputOf(record).isCompressed))
+    .filter(({ record }) => record !== shown)
     .map(({ record, message }) => {
-      const home = doc.has(record) ? doc : new SourceDoc(result, result.inputOf(record));
+      const home = doc.has(record) ? doc : SourceDoc.of(context, record);
       const { start } = home.extentOf(record);
       return { location: { uri: home.uri, range: { start, end: start } }, message };
     });
@@ -126,14 +127,18 @@ interface Worded {
 /** Wording a call reads its records again, so a growing source keeps what it has for the calls that stand. */
 const worded = new WeakMap<Analysis, Worded>();
 
-export function diagnosticsOf(doc: Doc, isListedElsewhere: (record: number) => boolean): Diagnostic[] {
+export function isListedElsewhere({ analysis }: Doc, { record, about }: Problem, listing: ProblemListing): boolean {
+  return listing.isElsewhere(typeof about === 'number' ? analysis.calls.recordsOf(about) : [record], record);
+}
+
+export function diagnosticsOf(doc: Doc, listing: ProblemListing): Diagnostic[] {
   const { analysis } = doc;
   const { kept, total } = problemsOf(doc);
   if (total > kept.length) {
     const about = `Only the worst ${figure(kept.length)} of ${figure(total)} problems are listed. The findings count them all, and "Filter Log…" shows any of them.`;
     kept.unshift({ record: kept[0].record, code: 'more-problems', level: 'warning', about });
   }
-  const listed = kept.filter(({ record }) => !isListedElsewhere(record));
+  const listed = kept.filter((problem) => !isListedElsewhere(doc, problem, listing));
   if (!(doc instanceof SourceDoc) || analysis.incident.origins)
     return listed.map((problem) => diagnosticOf(doc, problem));
 

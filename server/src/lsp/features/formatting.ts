@@ -1,6 +1,6 @@
 // Gives a flattened log its line breaks, nesting and padding back. Only white space changes.
 import type { TextEdit } from 'vscode-languageserver';
-import { Kind } from '../../records/records';
+import { Format } from '../../records/records';
 import type { SourceDoc } from '../doc';
 
 export function* restoringEdits(doc: SourceDoc): Generator<number, TextEdit[]> {
@@ -15,16 +15,14 @@ export function* restoringEdits(doc: SourceDoc): Generator<number, TextEdit[]> {
   let previousEnd = -1;
   for (const [i, record] of records.entries()) {
     if (i % 256 === 0) yield i / records.length;
-    const local = incident.localOf(record);
+    const local = doc.localOf(record) ?? 0;
     // A line break inside a quoted payload would break its wrapper.
-    if (incident.records.isJson[record] || incident.records.kind[record] === Kind.Audit || index.isEscaped(local))
-      continue;
+    if (incident.records.format[record] !== Format.Klog || index.isEscaped(local)) continue;
     const [start, end] = index.extentOf(local);
     if (previousEnd >= 0 && start > previousEnd && !/[\r\n]/.test(bytes.read(previousEnd, start))) {
       replace(previousEnd, previousEnd + 1, '\n');
       // What lies between two records is another program's line, or the next record's prefix.
-      if (!index.processes.bytesOf(index.records.process[local]).endsWith('\t') || start === previousEnd + 1)
-        previousEnd = start;
+      if (index.streams.all[index.records.stream[local]].name !== '' || start === previousEnd + 1) previousEnd = start;
       else if (/^ [{[a-z]/.test(bytes.read(previousEnd, previousEnd + 2))) replace(start - 1, start, '\n');
     }
     previousEnd = end;

@@ -1,4 +1,4 @@
-import { type Hover, MarkupKind, type Position } from 'vscode-languageserver';
+import { MarkupKind, type Hover, type Position } from 'vscode-languageserver';
 import type { Analysis } from '../../analysis/analysis';
 import { NO_CALL } from '../../analysis/calls/calls';
 import {
@@ -7,21 +7,21 @@ import {
   detailsOfRecord,
   FAILURE_VERBS,
   sentenceOf,
-  type Step,
   stepsOf,
   traceIn,
+  type Step,
 } from '../../analysis/calls/details';
 import { usesOf } from '../../analysis/calls/related';
 import { stallSentence } from '../../analysis/findings/stalls';
 import { nameOfRun } from '../../analysis/runs/summary';
 import { capitalized, clip, counted, duration, figure } from '../../base/words';
-import { Failure, type MessageClass } from '../../components/terms';
-import { type Bytes, toText } from '../../input/source';
+import { CallFailure, type MessageClass } from '../../components/terms';
+import { toText, type Bytes } from '../../input/source';
 import { auditIdsIn } from '../../records/audit-id';
 import { messageStartOf } from '../../records/klog/header';
-import { Kind, SEVERITY_NAMES } from '../../records/records';
+import { isJson, isRequest, Kind, SEVERITY_NAMES } from '../../records/records';
 import { fenced, escapeMarkdown as md, tableLines } from '../../report/text';
-import { type Doc, placeAt, type Placed } from '../doc';
+import { placeAt, type Doc, type Placed } from '../doc';
 import { ViewDoc } from '../view-doc';
 
 const BAR_CELLS = 16;
@@ -41,6 +41,8 @@ const KINDS: Record<Kind, string> = {
   [Kind.Access]: 'access line',
   [Kind.Audit]: 'audit event',
   [Kind.Dump]: 'dump',
+  [Kind.State]: 'status',
+  [Kind.Event]: 'event',
 };
 
 /** Solid where the item is the one to blame, light where it only covers others. */
@@ -76,10 +78,10 @@ function requestLines(analysis: Analysis, record: number): string[] {
   const who = [client && `for **${md(client)}**`, md(address), user && `as ${md(user)}`, status && `status ${status}`]
     .filter(Boolean)
     .join(', ');
-  const failure: Failure = call === NO_CALL ? Failure.None : calls.failure[call];
+  const failure: CallFailure = call === NO_CALL ? CallFailure.None : calls.failure[call];
   return [
     [md(title), who].filter(Boolean).join(' '),
-    failure === Failure.None ? '' : `**It ${FAILURE_VERBS[failure]}**${error ? `: ${md(error)}` : '.'}`,
+    failure === CallFailure.None ? '' : `**It ${FAILURE_VERBS[failure]}**${error ? `: ${md(error)}` : '.'}`,
   ];
 }
 
@@ -115,7 +117,7 @@ function auditIdLines(analysis: Analysis, record: number, id: Bytes): string[] {
     .slice(0, MAX_USES)
     .map(
       (other) =>
-        `- ${KINDS[incident.records.kind[other] as Kind]}, ${md(clip(incident.sourceOf(other).label))} line ${figure(incident.positionOf(other).line + 1)}`,
+        `- ${KINDS[incident.records.kind[other] as Kind]}, ${md(clip(incident.labelOf(incident.sourceOf(other))))} line ${figure(incident.positionOf(other).line + 1)}`,
     );
   const described =
     incident.records.kind[record] === Kind.Message
@@ -131,11 +133,11 @@ function auditIdLines(analysis: Analysis, record: number, id: Bytes): string[] {
 
 function headerLines(doc: Doc, record: number): string[] {
   const { incident, runs } = doc.analysis;
-  const { time, severity, process } = incident.records;
+  const { time, severity, stream } = incident.records;
   const run = runs.of(record);
   const phase = run?.phaseAt(record);
   let previous = record - 1;
-  while (run && previous >= run.first && process[previous] !== process[record]) previous--;
+  while (run && previous >= run.first && stream[previous] !== stream[record]) previous--;
   const gap = run && previous >= run.first ? time[record] - time[previous] : NaN;
   const sincePrevious = Number.isNaN(gap)
     ? ''
@@ -143,10 +145,10 @@ function headerLines(doc: Doc, record: number): string[] {
       ? `Stamped ${duration(-gap)} before the record above it, as happens when goroutines log at once.`
       : `${duration(gap)} after the record before.`;
   return [
-    `**${capitalized(SEVERITY_NAMES[severity[record]])}** at ${incident.clockOf(time[record], true)}${run && phase ? `, in "${run.nameOf(phase)}" of ${md(nameOfRun(incident, run))}` : ''}`,
+    `**${capitalized(SEVERITY_NAMES[severity[record]])}** at ${incident.clockOf(time[record], true)}${run && phase ? `, in "${run.nameOf(phase)}" of ${md(nameOfRun(run))}` : ''}`,
     `${run ? `${duration(time[record] - run.start)} after ${run.hasStart ? 'the run began' : 'its first record'}. ` : ''}${sincePrevious}`,
     doc instanceof ViewDoc
-      ? `Line ${figure(incident.positionOf(record).line + 1)} of ${md(clip(incident.sourceOf(record).label))}.`
+      ? `Line ${figure(incident.positionOf(record).line + 1)} of ${md(clip(incident.labelOf(incident.sourceOf(record))))}.`
       : '',
   ];
 }
@@ -176,14 +178,17 @@ export function hover(doc: Doc, position: Position): Hover | null {
   const id = auditIdsIn(text).find(({ from, to }) => from <= index && index <= to);
   if (id) return answer(auditIdLines(analysis, record, id.id), id.from, id.to);
   const message = messageStartOf(text);
-  if (index < message && !analysis.incident.records.isJson[record])
+  if (index < message && !isJson(analysis.incident.records.format[record]))
     return answer(headerLines(doc, record), 0, message - 1);
   const word = /\S*$/.exec(text.slice(Math.max(message, index - 100), index))?.[0].length ?? 0;
   const [from, to] = [index - word, index + (/^\S*/.exec(text.slice(index, index + 100))?.[0].length ?? 0)];
   const kind: Kind = analysis.incident.records.kind[record];
-  if (kind !== Kind.Message && kind !== Kind.Dump) return answer(timedLines(analysis, placed, index), from, to);
+  if (isRequest(kind)) return answer(timedLines(analysis, placed, index), from, to);
   return answer(
-    [...messageLines(analysis, record), ...(analysis.incident.records.isJson[record] ? headerLines(doc, record) : [])],
+    [
+      ...messageLines(analysis, record),
+      ...(isJson(analysis.incident.records.format[record]) ? headerLines(doc, record) : []),
+    ],
     from,
     to,
   );

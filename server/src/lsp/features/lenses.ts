@@ -2,7 +2,9 @@ import type { CodeLens, Position } from 'vscode-languageserver';
 import { stallTitle } from '../../analysis/findings/stalls';
 import { largest } from '../../base/lists';
 import { clip, counted, figure } from '../../base/words';
-import { type Doc, SourceDoc } from '../doc';
+import { isJson } from '../../records/records';
+import { SourceDoc, type Doc } from '../doc';
+import { nameOfUri } from '../inputs';
 import { ViewDoc } from '../view-doc';
 
 /** Each is a node in the editor's page, and thousands freeze it. */
@@ -17,15 +19,18 @@ function lens(at: Position, title: string, command: string, ...args: unknown[]):
   };
 }
 
-function sourceLenses(doc: SourceDoc): CodeLens[] {
+function sourceLenses(doc: SourceDoc, bundle: string | undefined): CodeLens[] {
   const [first] = doc.recordsIn({ start: TOP, end: { line: 50, character: 0 } });
   const isWrapped =
     doc.isFlattened ||
     first === undefined ||
     doc.extentOf(first).start.character > 0 ||
-    doc.analysis.incident.records.isJson[first] === 1;
-  const offered = doc.offeredAuditLogs;
+    isJson(doc.analysis.incident.records.format[first]);
+  const offered = doc.context.offeredAuditLogs;
   return [
+    ...(bundle
+      ? [lens(TOP, `Open ${clip(nameOfUri(bundle).replace(/^.*[\\/]/, ''), 40)} as Incident`, 'openIncident', bundle)]
+      : []),
     ...(isWrapped ? [lens(TOP, 'Open Clean View', 'openCleanView')] : []),
     ...(offered.length > 0
       ? [
@@ -44,9 +49,9 @@ function viewLenses(doc: ViewDoc): CodeLens[] {
   if (records.length === 0) return [];
   const [first, last] = [records[0], records[records.length - 1]];
   const lines =
-    selection.sources.length > 1
+    selection.sources.size > 1
       ? ''
-      : `, lines ${[first, last].map((record) => figure(incident.positionOf(record).line + 1)).join(' to ')} of ${clip(incident.sourceOf(first).label)}`;
+      : `, lines ${[first, last].map((record) => figure(incident.positionOf(record).line + 1)).join(' to ')} of ${clip(incident.labelOf(incident.sourceOf(first)))}`;
   const what =
     selection.slices > 1
       ? `Slice ${slice + 1} of ${figure(selection.slices)}, from ${incident.clockOf(incident.records.time[first])}`
@@ -61,13 +66,14 @@ function viewLenses(doc: ViewDoc): CodeLens[] {
   ];
 }
 
-export function codeLenses(doc: Doc): CodeLens[] {
+/** `bundle` is the folder to offer as an incident. */
+export function codeLenses(doc: Doc, bundle?: string): CodeLens[] {
   const { analysis } = doc;
   const { calls, stalls } = analysis;
   const present = doc.isFlattened ? [] : stalls.where((stall) => doc.has(calls.record[stalls.firstCall[stall]]));
   return [
     // The verdict is long, so what can be clicked comes before it.
-    ...(doc instanceof ViewDoc ? viewLenses(doc) : doc instanceof SourceDoc ? sourceLenses(doc) : []),
+    ...(doc instanceof ViewDoc ? viewLenses(doc) : doc instanceof SourceDoc ? sourceLenses(doc, bundle) : []),
     lens(TOP, doc.result.verdict.text, 'showFindings'),
     ...largest(present, MAX_STALL_LENSES, stalls.weightOf)
       .sort((a, b) => stalls.firstCall[a] - stalls.firstCall[b])

@@ -1,4 +1,4 @@
-import { type DocumentSymbol, SymbolKind } from 'vscode-languageserver';
+import { SymbolKind, type DocumentSymbol } from 'vscode-languageserver';
 import { quoteOf } from '../../analysis/findings/messages';
 import { stallTitle } from '../../analysis/findings/stalls';
 import type { Run, RunPhase } from '../../analysis/runs/run';
@@ -138,7 +138,7 @@ export function outline(doc: Doc): DocumentSymbol[] {
         [...milestones, ...arrivals, ...(stalls.get(phase) ?? []), ...death],
       );
     });
-    const name = [nameOfRun(incident, run), bootOf(run)].filter(Boolean).join(', ');
+    const name = [nameOfRun(run), bootOf(run)].filter(Boolean).join(', ');
     return symbol(
       doc,
       SymbolKind.Module,

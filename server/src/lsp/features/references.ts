@@ -1,12 +1,13 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { DocumentHighlight, Location, Position } from 'vscode-languageserver';
 import { usesOf } from '../../analysis/calls/related';
-import { Incident } from '../../incident/incident';
+import { UnreadableInputError } from '../../base/errors';
+import type { TaskOptions } from '../../base/tasks';
 import type { Bytes } from '../../input/source';
-import { auditIdsIn } from '../../records/audit-id';
+import { auditHashOf, auditIdsIn } from '../../records/audit-id';
 import { Kind } from '../../records/records';
-import { type Doc, placeAt, SourceDoc } from '../doc';
-import type { Input } from '../inputs';
-import { normalized } from '../library';
+import { placeAt, SourceDoc, type Doc } from '../doc';
+import { normalized } from '../inputs';
 import { neighboursOf } from '../neighbours';
 import { ViewDoc } from '../view-doc';
 import type { Workspace } from '../workspace';
@@ -26,79 +27,98 @@ function idAt(doc: Doc, position: Position): { id: Bytes; record: number } | und
   return use && { id: use.id, record: placed.record };
 }
 
-/** In this log, in the other open ones, and in the files beside its own, until `isEnough` holds for a use. */
+async function usesIn(workspace: Workspace, doc: Doc, id: Bytes, cursor?: number): Promise<Use[]> {
+  const { incident } = doc.analysis;
+  const uses: Use[] = [];
+  for (const { record, from, to } of usesOf(incident, id))
+    uses.push({
+      location: await workspace.locate(doc, record, from, to),
+      kind: incident.records.kind[record],
+      isOfCursor: record === cursor,
+    });
+  return uses;
+}
+
+/**
+ * The uses of the id at the position: in its incident, in the other open logs, and in the files beside its own,
+ * until `isEnough` holds for one. Undefined if there is no id.
+ */
 async function usesAround(
   workspace: Workspace,
-  doc: Doc,
-  id: Bytes,
-  cursor: number,
-  signal: AbortSignal,
-  isEnough: (use: Use) => boolean = (): boolean => false,
-): Promise<Use[]> {
-  const { library } = workspace;
-  const uses: Use[] = [];
-  const collect = async (home: Doc): Promise<void> => {
-    const { incident } = home.analysis;
-    for (const { record, from, to } of usesOf(incident, id)) {
-      uses.push({
-        location: await workspace.locate(home, record, from, to),
-        kind: incident.records.kind[record],
-        isOfCursor: home === doc && record === cursor,
-      });
-    }
+  uri: string,
+  position: Position,
+  options: TaskOptions,
+  isEnough?: (use: Use) => boolean,
+): Promise<Use[] | undefined> {
+  const { inputs } = workspace;
+  const searched = new Set<string>();
+  const search = (doc: Doc, id: Bytes, cursor?: number): Promise<Use[]> => {
+    doc.result.provenance.forEach((_, source) => searched.add(normalized(doc.context.inputUriOf(source))));
+    return usesIn(workspace, doc, id, cursor);
   };
-  await collect(doc);
-  const searched = new Set(doc.result.inputs.map(({ uri }) => normalized(uri)));
-  const others: Input[] = [...library.buffers.values(), ...(await neighboursOf(library, doc.result.inputs[0].uri))];
-  for (const input of others) {
-    if (uses.some(isEnough)) break;
-    if (searched.has(normalized(input.uri))) continue;
-    searched.add(normalized(input.uri));
-    const part = await library.holding([input], signal, () => input.part()).catch(() => undefined);
-    signal.throwIfAborted();
-    if (part && usesOf(new Incident([part]), id).length > 0)
-      await collect(new SourceDoc(await library.read([input], signal), input));
+  const own = await workspace.read(uri, options, async (doc) => {
+    const found = idAt(doc, position);
+    return found && { id: found.id, uses: await search(doc, found.id, found.record), root: doc.context.roots[0] };
+  });
+  if (!own) return undefined;
+  const { id, uses, root } = own;
+  for (const other of [...inputs.buffers.keys(), ...(await neighboursOf(root))]) {
+    if (isEnough && uses.some(isEnough)) break;
+    if (searched.has(other)) continue;
+    const contents = await inputs
+      .get(other)
+      .contents(options)
+      .catch(() => undefined);
+    options.signal?.throwIfAborted();
+    const mayHaveIt = contents?.sources.some(({ index }) => index.records.auditHash.includes(auditHashOf(id)));
+    const more = mayHaveIt ? await workspace.read(other, options, (doc) => search(doc, id)) : [];
+    uses.push(...more.filter((use) => !uses.some((known) => isDeepStrictEqual(known.location, use.location))));
   }
   return uses;
 }
 
 export async function references(
   workspace: Workspace,
-  doc: Doc,
+  uri: string,
   position: Position,
-  signal: AbortSignal,
+  options: TaskOptions,
 ): Promise<Location[]> {
-  const found = idAt(doc, position);
-  return found
-    ? (await usesAround(workspace, doc, found.id, found.record, signal)).map(({ location }) => location)
-    : [];
+  return ((await usesAround(workspace, uri, position, options)) ?? []).map(({ location }) => location);
 }
 
-/** Where the text under the cursor of a view stands in its source. */
-export function original(doc: Doc, position: Position): Location | null {
+/** Where the text under the cursor of a view stands in its source. Null where no editor could show that. */
+export function original(workspace: Workspace, doc: Doc, position: Position): Location | null {
   const record = doc.recordNear(position);
   if (record === undefined || !(doc instanceof ViewDoc)) return null;
   const index = placeAt(doc, position)?.index ?? 0;
-  const source = new SourceDoc(doc.result, doc.result.inputOf(record));
+  const source = SourceDoc.of(doc.context, record);
+  if (doc.result.provenance[source.sourceIndex].isPacked && workspace.needsSlices(doc.context, source.sourceIndex))
+    throw new UnreadableInputError(source.source.name, 'it is packed and too large for the editor to show its lines');
   return { uri: source.uri, range: source.place(record).rangeOf(index, index) };
 }
 
 export async function definition(
   workspace: Workspace,
-  doc: Doc,
+  uri: string,
   position: Position,
-  signal: AbortSignal,
+  options: TaskOptions,
 ): Promise<Location | null> {
-  const found = idAt(doc, position);
-  if (!found) return doc.result.inputs.some((input) => workspace.needsSlices(input)) ? null : original(doc, position);
   const isBest = ({ kind, isOfCursor }: Use): boolean => kind === Kind.Audit && !isOfCursor;
-  const uses = await usesAround(workspace, doc, found.id, found.record, signal, isBest);
+  const uses = await usesAround(workspace, uri, position, options, isBest);
+  if (!uses) {
+    return workspace.read(uri, options, (doc) => {
+      const source = doc.result.incident.origins?.source[doc.recordNear(position) ?? 0] ?? 0;
+      return workspace.needsSlices(doc.context, source) ? null : original(workspace, doc, position);
+    });
+  }
   const rankOf = ({ kind, isOfCursor }: Use): number => (isOfCursor ? DEFINING.length : DEFINING.indexOf(kind));
   // Of a request's audit events, the last has its outcome.
-  const best = uses.reduce((known, use) =>
-    rankOf(use) < rankOf(known) || (use.kind === Kind.Audit && rankOf(use) === rankOf(known)) ? use : known,
+  const isBetter = (use: Use, known: Use): boolean =>
+    rankOf(use) < rankOf(known) || (use.kind === Kind.Audit && rankOf(use) === rankOf(known));
+  return (
+    uses.reduce<Use | undefined>((known, use) => (!known || isBetter(use, known) ? use : known), undefined)?.location ??
+    null
   );
-  return best.location;
 }
 
 export function highlights(doc: Doc, position: Position): DocumentHighlight[] {

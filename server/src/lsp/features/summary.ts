@@ -6,14 +6,16 @@ import { CAUSE_NAMES } from '../../components/terms';
 import { toText } from '../../input/source';
 import { Kind } from '../../records/records';
 import type { Doc } from '../doc';
+import { nameOfUri } from '../inputs';
+import type { ProblemListing } from '../listing';
 import type { Summary, Waterfall } from '../protocol';
-import { ViewDoc } from '../view-doc';
-import { problemsOf, underlineOf } from './diagnostics';
+import { isListedElsewhere, problemsOf, underlineOf } from './diagnostics';
 
-export function summaryOf(doc: Doc, isListedElsewhere: (record: number) => boolean): Summary {
+export function summaryOf(doc: Doc, listing: ProblemListing): Summary {
   const { verdict, analysis } = doc.result;
   return {
-    name: listed(analysis.incident.sources.map(({ label }) => clip(label))),
+    name: listed(doc.context.roots.map((root) => clip(nameOfUri(root).replace(/^.*[\\/](?=.)/, '')))),
+    roots: [...doc.context.roots],
     verdict: verdict.text,
     severity: verdict.severity,
     findings: verdict.findings.map(({ code, severity, record, message, detail, nextStep, leads, count }) => ({
@@ -25,8 +27,8 @@ export function summaryOf(doc: Doc, isListedElsewhere: (record: number) => boole
       check: nextStep,
       hasLeads: leads !== undefined && count > 1,
     })),
-    marks: (doc instanceof ViewDoc ? problemsOf(doc).kept : [])
-      .filter(({ record }) => isListedElsewhere(record))
+    marks: (listing.key === '' ? [] : problemsOf(doc).kept)
+      .filter((problem) => isListedElsewhere(doc, problem, listing))
       .map(({ record, level }) => ({ range: underlineOf(doc, record), severity: level })),
     isFlattened: doc.isFlattened,
     span: analysis.span,

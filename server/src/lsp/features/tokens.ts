@@ -1,19 +1,21 @@
 // Colours that need meaning: the grammar cannot know what is slow, or what is harmless.
-import { type Range, type SemanticTokens, SemanticTokensBuilder } from 'vscode-languageserver';
+import { SemanticTokensBuilder, type Range, type SemanticTokens } from 'vscode-languageserver';
 import { NO_CALL } from '../../analysis/calls/calls';
 import { traceIn } from '../../analysis/calls/details';
 import { SLOW_MS } from '../../incident/classify/record-classifier';
 import type { Bytes } from '../../input/source';
 import { messageStartOf } from '../../records/klog/header';
-import { Kind, Severity } from '../../records/records';
+import { Format, isRequest, Kind, Severity } from '../../records/records';
 import { comparePositions, type Doc } from '../doc';
+import { ViewDoc } from '../view-doc';
 
-export const TOKEN_TYPES = ['klogNoise', 'klogSlow', 'klogFailure'];
+export const TOKEN_TYPES = ['klogNoise', 'klogSlow', 'klogFailure', 'klogWarning'];
 
 enum Token {
   Noise,
   Slow,
   Failure,
+  Warning,
 }
 
 const MAX_TOKENS = 200_000;
@@ -44,20 +46,25 @@ function slowDurations(text: Bytes, kind: Kind): Stretch[] {
 
 function tokensOf(doc: Doc, record: number): { range: Range; token: Token }[] {
   const { analysis } = doc;
-  const { kind, severity, isJson } = analysis.incident.records;
-  const call = kind[record] === Kind.Message ? NO_CALL : analysis.calls.of(record);
+  const { kind, severity, format } = analysis.incident.records;
+  const call = isRequest(kind[record]) ? analysis.calls.of(record) : NO_CALL;
   const isSlow =
     call !== NO_CALL && analysis.calls.isSlow(call) && analysis.calls.ms[call] >= analysis.targetMsOf(call);
-  // JSON has no severity for a grammar to see.
-  const isJsonError = isJson[record] === 1 && severity[record] >= Severity.Error;
-  if (!isSlow && !isJsonError && !analysis.isNoise(record)) return [];
+  // The grammar knows the severity of klog's header alone, and a view gives every record one.
+  const hasHeader = format[record] === Format.Klog || (doc instanceof ViewDoc && kind[record] !== Kind.Dump);
+  const isUncoloured = !hasHeader && severity[record] !== Severity.Info;
+  if (!isSlow && !isUncoloured && !analysis.isNoise(record)) return [];
   const placed = doc.place(record);
   const { text } = placed;
   const lineEnd = (text.indexOf('\n') + 1 || text.length + 1) - 1;
   const message = messageStartOf(text);
   const own: Stretch = analysis.isNoise(record)
     ? [0, lineEnd, Token.Noise]
-    : [message, message + text.slice(message, lineEnd).search(/(?<=.") |$/), Token.Failure];
+    : [
+        message,
+        message + text.slice(message, lineEnd).search(text[message] === '"' ? /(?<=[^\\]") |$/ : /$/),
+        severity[record] === Severity.Warning ? Token.Warning : Token.Failure,
+      ];
   return (isSlow ? slowDurations(text, kind[record]) : [own]).map(([from, to, token]) => ({
     range: placed.rangeOf(from, to),
     token,

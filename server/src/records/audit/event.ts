@@ -1,7 +1,7 @@
-import { type Bytes, toBytes, toText } from '../../input/source';
-import { parseStamp } from '../clock';
+import { toBytes, toText, type Bytes } from '../../input/source';
 import { durationOf } from '../duration';
 import { describeRequest, type Request } from '../request';
+import { utcOf } from '../stamp';
 
 export interface AuditEvent {
   id: Bytes;
@@ -20,10 +20,6 @@ const LATENCY = 'apiserver.latency.k8s.io/';
 
 function member(value: unknown, key: string | number): unknown {
   return typeof value === 'object' && value !== null ? (value as Record<string, unknown>)[key] : undefined;
-}
-
-export function auditTimeOf(json: Bytes): number {
-  return parseStamp(/"stageTimestamp": ?"([^"]{1,40})"/.exec(json)?.[1] ?? '');
 }
 
 /** Undefined for an event that was cut short. */
@@ -48,7 +44,7 @@ export function readAuditEvent(json: Bytes): AuditEvent | undefined {
     user: text('user', 'username'),
     status: Number(member(member(event, 'responseStatus'), 'code')) || 0,
     message: text('responseStatus', 'message'),
-    latencyMs: parseStamp(text('stageTimestamp')) - parseStamp(text('requestReceivedTimestamp')) || 0,
+    latencyMs: utcOf(text('stageTimestamp')) - utcOf(text('requestReceivedTimestamp')) || 0,
     layers: new Map(layers),
   };
 }

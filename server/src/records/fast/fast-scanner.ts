@@ -1,8 +1,8 @@
-// A shortcut past the unwrapper and the assembler for the ordinary record: whole, in one stream, with the next header
+// A fast path past the unwrapper and the assembler for the ordinary record: whole, in one stream, with the next header
 // right behind it. Nearly all of a large log is such. Anything else is left to them, and the result is the same.
 import { Char } from '../../input/char';
 import { mayBeDecorated } from '../../input/escapes';
-import { endOfPrefix, MAX_PREFIX_BYTES, type Prefix, templateOf } from '../../input/prefix';
+import { endOfPrefix, MAX_PREFIX_BYTES, templateOf, type Prefix } from '../../input/prefix';
 import type { Bytes, LazyChunk } from '../../input/source';
 import { ANY_DIGIT, MORE_DIGITS, NONE, Slot } from '../kernel/memory';
 import { isAccessAt } from '../klog/access';
@@ -25,10 +25,12 @@ export interface FastScanSink {
 export class FastScanner {
   /** How many line feeds the latest `run` passed. */
   lines = 0;
+  /** What stands before the header on the line that `begin` has looked at. */
+  prefixText: Bytes = '';
   private readonly header = new Header();
   private readonly block = new TraceBlock();
   private readonly sites = new HashCache<number>(Slot.SiteHash);
-  /** The record being taken. It doubles as the chunk. */
+  /** The record being read. Its text and codes are those of the whole chunk, so nothing is copied for it. */
   private readonly record: RecordText = {
     record: 0,
     kind: Kind.Message,
@@ -43,7 +45,7 @@ export class FastScanner {
 
   constructor(
     private readonly index: RecordIndex,
-    private readonly processOf: (pid: number) => number,
+    private readonly streamOf: (header: Header) => number,
     private readonly sink: FastScanSink,
   ) {}
 
@@ -59,7 +61,8 @@ export class FastScanner {
     loadChunk(codes);
     const bracket = kernel.endOfHeader(from);
     if (bracket === NONE) return false;
-    const template = prefix ? templateOf(line.slice(0, width), DIGIT, DIGITS) : '';
+    this.prefixText = line.slice(0, width);
+    const template = prefix ? templateOf(this.prefixText, DIGIT, DIGITS) : '';
     if (prefix) loadTemplate(template);
     this.templateLength = template.length;
     this.record.text = text;
@@ -74,19 +77,20 @@ export class FastScanner {
   run(start: number): number {
     const { record, sink } = this;
     const { records } = this.index;
-    let [knownPid, process] = [-1, 0];
+    let [knownPid, stream] = [-1, 0];
     this.lines = 0;
     for (let at = start; ;) {
       const next = kernel?.readRecord(record.from, record.message - 2, this.templateLength) ?? NONE;
       if (next === NONE || !this.readText()) return at;
-      if (slots[Slot.Pid] !== knownPid) process = this.processOf((knownPid = slots[Slot.Pid]));
-      const time = this.timeOfHeader();
+      const header = this.readHeader();
+      if (header.pid !== knownPid) [knownPid, stream] = [header.pid, this.streamOf(header)];
+      const time = this.index.clock.timeOf(header);
       const row = (record.record = records.add());
       records.time[row] = time;
       records.severity[row] = this.header.severity;
       records.kind[row] = record.kind;
       records.site[row] = this.sites.get() ?? this.learnSite();
-      records.process[row] = process;
+      records.stream[row] = stream;
       records.firstPiece[row] = this.storePieces();
       this.lines += slots[Slot.LineFeeds];
       // The sink may ask the kernel too.
@@ -138,12 +142,13 @@ export class FastScanner {
     return { record, kind, text: lines.join('\n'), codes: joined, from: 0, message: message - from, to: length - 1 };
   }
 
-  private timeOfHeader(): number {
+  private readHeader(): Header {
     const { header } = this;
     header.month = slots[Slot.Month];
     header.day = slots[Slot.Day];
     header.msOfDay = slots[Slot.MsOfDay] + slots[Slot.Micros] / 1000;
-    return this.index.clock.timeOf(header);
+    header.pid = slots[Slot.Pid];
+    return header;
   }
 
   private learnSite(): number {

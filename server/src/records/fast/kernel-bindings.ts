@@ -1,7 +1,8 @@
 // The way into the kernel, which reads the usual forms of record quickly and says so when it meets any other.
 import kernelBytes from '../../../../dist/kernel.wasm';
+import { UNSET_MS } from '../../base/time';
 import { Char } from '../../input/char';
-import { type Bytes, codesOf, type LazyChunk } from '../../input/source';
+import { codesOf, type Bytes, type LazyChunk } from '../../input/source';
 import {
   DURATION,
   ITEMS,
@@ -93,7 +94,7 @@ export function fillBlock(block: TraceBlock, chunk: LazyChunk): boolean {
 /** What every access line is counted by. Nearly all are quick successes, and nothing more is ever asked of those. */
 export class AccessSummary {
   /** NaN unless it is in µs, ms or s alone. */
-  latencyMs = 0.5;
+  latencyMs = UNSET_MS;
   status = 0;
   isWatch = false;
   isReadyz = false;

@@ -40,7 +40,7 @@ function startOfMarker(bracket: i32): i32 {
 function isDecoration(at: i32): boolean {
   const code = byteAt(at);
   if (code == Char.Hash) return byteAt(at + 1) == Char.Zero;
-  return code == Char.Escape || code == 0xa0 || code == 0xbb || code == 0x8b;
+  return code == 0 || code == Char.Escape || code == 0xa0 || code == 0xbb || code == 0x8b;
 }
 
 /** The break or the space that ends the line. `NONE` if it is decorated, or another starts within it where none may. */

@@ -1,4 +1,4 @@
-import { closingQuote } from '../../input/payload';
+import { closingQuote } from '../../input/json';
 import type { Bytes } from '../../input/source';
 
 const TRACE_KEYS = `accept audit-id client api-group api-version name subresource namespace protocol resource scope url

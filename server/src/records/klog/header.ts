@@ -1,6 +1,7 @@
+import { UNSET_MS } from '../../base/time';
 import { HEADER } from '../../input/anchors';
 import { Char } from '../../input/char';
-import { type Bytes, isDigit } from '../../input/source';
+import { isDigit, type Bytes } from '../../input/source';
 import { Severity } from '../records';
 import { CLOCK_END } from './syntax';
 
@@ -28,7 +29,7 @@ export class Header {
   severity = Severity.Info;
   month = 0;
   day = 0;
-  msOfDay = 0.5;
+  msOfDay = UNSET_MS;
   pid = 0;
   /** The padding before the process id is gone, as it is when white space has been squeezed. */
   isSqueezed = false;

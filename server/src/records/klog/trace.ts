@@ -1,8 +1,8 @@
 // Trace blocks of 1.8 to today. Lines are found by their `Trace[id]: ` and depth by brackets, so a flattened
 // block reads like an intact one. Each line is read from its end, because fields are not escaped.
-import { DAY_MS } from '../../base/time';
+import { DAY_MS, UNSET_MS } from '../../base/time';
 import { Char } from '../../input/char';
-import { type Bytes, type Chunk, isDigit, type LazyChunk, type Sliceable } from '../../input/source';
+import { isDigit, type Bytes, type Chunk, type LazyChunk, type Sliceable } from '../../input/source';
 import { durationAt } from '../duration';
 import { NONE } from '../kernel/memory';
 import { clockAt } from './header';
@@ -26,8 +26,8 @@ export class Item {
   fieldsFrom = 0;
   fieldsTo = 0;
   /** Since the block began. */
-  startMs = 0.5;
-  ms = 0.5;
+  startMs = UNSET_MS;
+  ms = UNSET_MS;
 }
 
 /** The id after the `Trace[` at `at`, cut to what the engine holds without allocating. */
@@ -76,7 +76,7 @@ export class TraceBlock {
   idFrom = 0;
   idTo = 0;
   /** From END, else from the header. NaN when the block was cut before either. */
-  totalMs = 0.5;
+  totalMs = UNSET_MS;
   /** Where the header's total and the END line stand, or -1. */
   totalAt = 0;
   endLine = 0;
@@ -90,7 +90,7 @@ export class TraceBlock {
   private source: Sliceable = '';
   private dateAt = 0;
   private depth = 0;
-  private cursorMs = 0.5;
+  private cursorMs = UNSET_MS;
 
   get name(): Bytes {
     return this.slice(this.head.nameFrom, this.head.nameTo);

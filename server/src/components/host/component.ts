@@ -1,0 +1,21 @@
+// The node's operating system.
+import type { Component } from '../terms';
+
+export const SYSTEMD: Component = {
+  name: 'systemd',
+  role: 'host',
+  aliases: /^\(\S+\)$/,
+  phases: {},
+  landmarks: [],
+  messages: [],
+};
+export const KERNEL: Component = { name: 'kernel', role: 'host', phases: {}, landmarks: [], messages: [] };
+
+/** No program: the conditions, statuses and events of a dump. */
+export const CLUSTER_STATE: Component = {
+  name: 'cluster state',
+  role: 'host',
+  phases: {},
+  landmarks: [],
+  messages: [],
+};

@@ -1,0 +1,147 @@
+// The libraries that unpack. This file is loaded only when it is needed, since a plain file's report is timed from the start of the process.
+import { Unzip, UnzipInflate } from 'fflate';
+import { Decompress } from 'fzstd';
+import { on } from 'node:events';
+import { pipeline, Readable } from 'node:stream';
+import { constants, createGunzip } from 'node:zlib';
+import { extract } from 'tar-stream';
+import { XzReadableStream } from 'xz-decompress';
+import { fromRandomAccessReaderPromise, getFileNameLowLevel, RandomAccessReader, type ZipFile } from 'yauzl';
+import type { Chunks } from './chunks';
+
+export interface Member {
+  name: string;
+  kind: 'file' | 'link' | 'encrypted';
+  /** As the archive declares it. */
+  size: number;
+  chunks: Chunks;
+}
+
+/** A push decoder unpacks all that it is given at once, so it is given little. */
+const PUSH_BYTES = 1024;
+const SYMBOLIC_LINK = 0o12;
+
+function* slicesOf(chunk: Buffer): Generator<Buffer> {
+  for (let at = 0; at < chunk.length; at += PUSH_BYTES) yield chunk.subarray(at, at + PUSH_BYTES);
+}
+
+async function* gunzipped(chunks: Chunks): Chunks {
+  const gunzip = createGunzip({ chunkSize: 256 * 1024, flush: constants.Z_SYNC_FLUSH });
+  pipeline(Readable.from(chunks), gunzip, () => undefined);
+  // 'data' gives all that was unpacked before an error; the stream's own iterator would drop some.
+  try {
+    for await (const [chunk] of on(gunzip, 'data', { close: ['end'], highWaterMark: 4 })) yield chunk as Buffer;
+  } finally {
+    gunzip.destroy();
+  }
+}
+
+async function* unxzed(chunks: Chunks): Chunks {
+  const input = chunks[Symbol.asyncIterator]();
+  // The decoder would wait for ever at the end of a file that is cut short.
+  const pull = async (controller: ReadableStreamDefaultController<Uint8Array>): Promise<void> => {
+    const next = await input.next();
+    if (next.done) throw new Error('unexpected end of file');
+    controller.enqueue(next.value);
+  };
+  const output = new XzReadableStream(new ReadableStream({ pull }, { highWaterMark: 0 }));
+  // Each chunk lies in the decoder's memory, and the stream reads ahead.
+  for await (const chunk of output as unknown as AsyncIterable<Uint8Array>) yield Buffer.from(chunk);
+}
+
+async function* unzstded(chunks: Chunks): Chunks {
+  const ready: Buffer[] = [];
+  const decoder = new Decompress((data) => ready.push(Buffer.from(data)));
+  for await (const chunk of chunks) {
+    for (const slice of slicesOf(chunk)) {
+      decoder.push(slice);
+      yield* ready.splice(0);
+    }
+  }
+  decoder.push(new Uint8Array(), true);
+  yield* ready;
+}
+
+export const DECOMPRESSORS = { gzip: gunzipped, xz: unxzed, zstd: unzstded };
+
+export async function* tarMembers(chunks: Chunks): AsyncGenerator<Member> {
+  const tar = extract();
+  pipeline(Readable.from(chunks), tar as unknown as NodeJS.WritableStream, () => undefined);
+  for await (const entry of tar) {
+    const { name, type, size = 0 } = entry.header;
+    const rest = entry[Symbol.asyncIterator]() as AsyncIterator<Buffer, void>;
+    // It has no `return`, since ending a member early would end the archive.
+    const own = { [Symbol.asyncIterator]: (): AsyncIterator<Buffer, void> => ({ next: () => rest.next() }) };
+    if (type === 'file' || type === 'contiguous-file') yield { name, kind: 'file', size, chunks: own };
+    else if (type === 'symlink' || type === 'link') yield { name, kind: 'link', size, chunks: own };
+    while (!(await rest.next()).done);
+  }
+}
+
+class RangeReader extends RandomAccessReader {
+  constructor(private readonly range: (from: number, to: number) => Chunks) {
+    super();
+  }
+
+  override _readStreamForRange(from: number, to: number): Readable {
+    return Readable.from(this.range(from, to), { objectMode: false });
+  }
+}
+
+/** Undefined if the list of members at the zip's end is missing. */
+export async function listZip(
+  size: number,
+  range: (from: number, to: number) => Chunks,
+  limit: number,
+): Promise<Member[] | undefined> {
+  const options = { autoClose: false, decodeStrings: false };
+  const zip: ZipFile | undefined = await fromRandomAccessReaderPromise(new RangeReader(range), size, options).catch(
+    () => undefined,
+  );
+  if (!zip) return undefined;
+  const members: Member[] = [];
+  for await (const entry of zip.eachEntry()) {
+    const name = getFileNameLowLevel(entry.generalPurposeBitFlag, entry.fileNameRaw, entry.extraFields, false);
+    const kind = entry.isEncrypted()
+      ? 'encrypted'
+      : entry.externalFileAttributes >>> 28 === SYMBOLIC_LINK
+        ? 'link'
+        : 'file';
+    const chunks = (async function* (): Chunks {
+      yield* await zip.openReadStreamPromise(entry);
+    })();
+    if (!name.endsWith('/') && members.push({ name, kind, size: entry.uncompressedSize, chunks }) > limit) break;
+  }
+  return members;
+}
+
+/** The members of a zip that is cut short, by the header before each. Throws at the cut. */
+export async function* salvageZip(chunks: Chunks): AsyncGenerator<Member> {
+  const events: (string | Buffer)[] = [];
+  const unzip = new Unzip((file) => {
+    events.push(file.name);
+    file.ondata = (error, data): void => void (error ?? events.push(Buffer.from(data)));
+    file.start();
+  });
+  unzip.register(UnzipInflate);
+  async function* all(): AsyncGenerator<string | Buffer, void> {
+    for await (const chunk of chunks) {
+      for (const slice of slicesOf(chunk)) {
+        unzip.push(slice);
+        yield* events.splice(0);
+      }
+    }
+  }
+  const stream = all();
+  let next = await stream.next();
+  async function* data(): Chunks {
+    while (!(next = await stream.next()).done && typeof next.value !== 'string') yield next.value;
+  }
+  while (!next.done) {
+    const start = next;
+    if (typeof start.value === 'string' && !start.value.endsWith('/'))
+      yield { name: start.value, kind: 'file', size: 0, chunks: data() };
+    if (next === start || typeof next.value !== 'string') next = await stream.next();
+  }
+  throw new Error('unexpected end of file');
+}

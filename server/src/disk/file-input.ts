@@ -1,0 +1,82 @@
+import { createReadStream, statSync, type Stats } from 'node:fs';
+import { TooLargeError } from '../base/errors';
+import type { TaskOptions } from '../base/tasks';
+import { Input, readText, type Contents } from '../service/input';
+import { skippedFile } from '../service/scan';
+import { hasByteOrderMark, packingOf, SIGNATURE_BYTES } from './chunks';
+import { NamedFile } from './open-file';
+import { FileSource } from './sources';
+import { problemOf, Unpacker } from './unpacker';
+
+/** The end of what was read is kept, to tell a file that grew from one that was emptied and has filled again. */
+const TAIL_BYTES = 256;
+
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    // Reading the file names the cause.
+    return undefined;
+  }
+}
+
+/** A file on disk: a log, a packed log or an archive. */
+export class FileInput extends Input {
+  private stats = statOf(this.name);
+  /** Set while it is plain text that is read in place. */
+  private inPlace: { bytes: FileSource; tail: Buffer } | undefined;
+
+  get size(): number {
+    return this.stats?.size ?? 0;
+  }
+
+  /** Looks at the file again. True if it has changed. */
+  refresh(): boolean {
+    const [old, now] = [this.stats, statOf(this.name)];
+    if (old?.ino === now?.ino && old?.size === now?.size && old?.mtimeMs === now?.mtimeMs) return false;
+    const { inPlace } = this;
+    // A file that has gone stays readable, and its successor may not be there yet.
+    if (!now && inPlace) return false;
+    const hasGrown =
+      old && now && old.ino === now.ino && now.size > old.size && inPlace?.tail.equals(tailOf(inPlace.bytes));
+    this.stats = now;
+    if (hasGrown) this.changed();
+    else this.reset();
+    return true;
+  }
+
+  override reset(): void {
+    this.inPlace = undefined;
+    super.reset();
+  }
+
+  protected async read(known: Contents | undefined, options: TaskOptions): Promise<Contents> {
+    const { name } = this;
+    let [bytes, keepsFile] = [this.inPlace?.bytes, false];
+    this.inPlace = undefined;
+    try {
+      if (this.stats && !this.stats.isFile()) return await new Unpacker(name, options).read(createReadStream(name));
+      if (bytes) bytes.size = Math.max(bytes.size, this.size);
+      else {
+        for (const source of known?.sources ?? []) source.bytes.close?.();
+        const file = new NamedFile(name);
+        bytes = new FileSource(file, file.size);
+      }
+      const head = bytes.readBuffer(0, SIGNATURE_BYTES);
+      if (packingOf(head) ?? hasByteOrderMark(head)) return await new Unpacker(name, options).read(bytes);
+      const contents = await readText(name, bytes, known, options);
+      keepsFile = contents.sources.length > 0;
+      if (keepsFile && !options.signal?.aborted) this.inPlace = { bytes, tail: tailOf(bytes) };
+      return contents;
+    } catch (error) {
+      if (error instanceof TooLargeError || options.signal?.aborted) throw error;
+      return { sources: [], skipped: [skippedFile(name, 'unreadableFile', problemOf(error))], isPacked: false };
+    } finally {
+      if (!keepsFile) bytes?.close();
+    }
+  }
+}
+
+function tailOf(bytes: FileSource): Buffer {
+  return Buffer.from(bytes.readBuffer(Math.max(0, bytes.size - TAIL_BYTES), bytes.size));
+}

@@ -1,0 +1,95 @@
+// The files below a folder. fdir, the walker inside tinyglobby, also lists links and stops at a count.
+import { fdir } from 'fdir';
+import { accessSync, constants, lstatSync, realpathSync, statSync } from 'node:fs';
+import { basename, relative, sep } from 'node:path';
+import { TooLargeError } from '../base/errors';
+import { pauseIfDue } from '../base/tasks';
+import { clip } from '../base/words';
+import type { SkippedFile } from '../incident/incident';
+import { findRecord } from '../input/anchors';
+import { HEAD_BYTES } from '../input/limits';
+import { OTHER_FORMATS } from '../records/formats';
+import { MAX_FILES, MAX_FOLDER_DEPTH, tooManyFiles } from '../service/limits';
+import { skippedFile, whyNotRead } from '../service/scan';
+import { hasByteOrderMark, packingOf } from './chunks';
+import { NamedFile } from './open-file';
+import { FileSource } from './sources';
+import { problemOf } from './unpacker';
+
+export interface Listing {
+  files: string[];
+  skipped: SkippedFile[];
+}
+
+const NEVER_LOGS = new Set(['.git', 'node_modules']);
+
+/** A link that stays in the folder leads to a file that is read anyway. */
+function whyNotFollowed(path: string, root: string): SkippedFile | undefined {
+  const target = realpathSync(path);
+  const isInside = !relative(root, target).startsWith(`..${sep}`);
+  return isInside
+    ? undefined
+    : skippedFile(path, 'link', `it is a link to ${clip(target, 200)}, outside the folder; give that folder too`);
+}
+
+export async function listFolder(folder: string, signal?: AbortSignal): Promise<Listing> {
+  const listing: Listing = { files: [], skipped: [] };
+  const walker = new fdir({
+    includeBasePath: true,
+    includeDirs: true,
+    maxFiles: 2 * MAX_FILES,
+    maxDepth: MAX_FOLDER_DEPTH + 1,
+    signal,
+  });
+  const found = await walker
+    .exclude((name) => NEVER_LOGS.has(name))
+    .crawl(folder)
+    .withPromise();
+  signal?.throwIfAborted();
+  const paths = found.filter((path) => !path.endsWith(sep));
+  if (paths.length > MAX_FILES || found.length >= 2 * MAX_FILES) throw tooManyFiles(folder);
+  if (found.some((path) => relative(folder, path).split(sep).length > MAX_FOLDER_DEPTH))
+    throw new TooLargeError(
+      folder,
+      `its folders go deeper than the limit of ${MAX_FOLDER_DEPTH}; give one further down`,
+    );
+  const root = realpathSync(folder);
+  for (const path of found.sort()) {
+    await pauseIfDue();
+    try {
+      const stats = lstatSync(path);
+      // The walker passes over a folder that it may not read without a word.
+      if (stats.isDirectory()) accessSync(path, constants.R_OK | constants.X_OK);
+      const skipped = stats.isSymbolicLink()
+        ? whyNotFollowed(path, root)
+        : stats.isFile()
+          ? whyNotRead(path)
+          : undefined;
+      if (skipped) listing.skipped.push(skipped);
+      else if (stats.isFile()) listing.files.push(path);
+    } catch (error) {
+      const isDangling = (error as NodeJS.ErrnoException).code === 'ENOENT';
+      listing.skipped.push(
+        isDangling
+          ? skippedFile(path, 'link', 'it leads to no file')
+          : skippedFile(path, 'unreadableFile', problemOf(error)),
+      );
+    }
+  }
+  return listing;
+}
+
+/** A quick look at a file's start, for choosing among the files beside a log. */
+export function looksLikeLog(path: string): boolean {
+  const file = new NamedFile(path);
+  try {
+    if (!statSync(path).isFile()) return false;
+    const head = new FileSource(file, file.size).readBuffer(0, HEAD_BYTES);
+    const isEncoded = packingOf(head) !== undefined || hasByteOrderMark(head);
+    return isEncoded ? /\.log\b|audit/i.test(basename(path)) : findRecord(head.toString('latin1'), OTHER_FORMATS) >= 0;
+  } catch {
+    return false;
+  } finally {
+    file.close();
+  }
+}

@@ -1,0 +1,61 @@
+// Makes one incident of some sources.
+import { TooLargeError } from '../base/errors';
+import { runningTotals } from '../base/lists';
+import { figure } from '../base/words';
+import { Format } from '../records/records';
+import { adoptAuditLogs, auditPairsIn } from './audit-pairs';
+import { clocksOf, type Clocks } from './clocks';
+import { identify } from './identity';
+import { Incident, tablesOf, type SkippedFile } from './incident';
+import type { IndexedSource } from './indexed-source';
+import { merge } from './merge';
+import type { IncidentStream } from './process';
+import type { Zone } from './zone';
+
+/** A record's stream is a 16-bit number. */
+const MAX_STREAMS = 65_000;
+
+/** A lone source that needs no reordering is used as it is, and can grow. */
+function isUsableAsItIs(
+  sources: readonly IndexedSource[],
+  streams: readonly IncidentStream[],
+  { zones, shown }: Clocks,
+): boolean {
+  const isOnShownClock = (zone: Zone): boolean => zone === shown || (zone.fixedOffsetMs ?? NaN) === shown.fixedOffsetMs;
+  const isAlike = ({ stream }: IncidentStream): boolean =>
+    stream.section === streams[0].stream.section && stream.hasTime && stream.format !== Format.State;
+  return sources.length === 1 && streams.every(isAlike) && zones.every(isOnShownClock);
+}
+
+/** Each source must hold a record. */
+export function* assemble(
+  sources: readonly IndexedSource[],
+  skippedFiles: readonly SkippedFile[],
+  utcOffsetMs: number | undefined,
+): Generator<number, Incident> {
+  const streams = identify(sources);
+  if (streams.length > MAX_STREAMS)
+    throw new TooLargeError(
+      sources[0].name,
+      `the files have more than the limit of ${figure(MAX_STREAMS)} streams; give fewer`,
+    );
+  yield 1;
+  const firstStreams = runningTotals(sources.map(({ index }) => index.streams.all.length));
+  const streamOf = (source: number, record: number): IncidentStream =>
+    streams[firstStreams[source] + sources[source].index.records.stream[record]];
+  const pairs = auditPairsIn(sources).map((pair) => ({
+    ...pair,
+    stream: streamOf(pair.source, pair.record),
+    auditStream: streamOf(pair.auditSource, pair.auditRecord),
+  }));
+  const clocks = clocksOf(sources, streams, pairs, utcOffsetMs);
+  yield 1;
+  const [tables, origins] = isUsableAsItIs(sources, streams, clocks)
+    ? [tablesOf(sources[0])]
+    : yield* merge(sources, streams, clocks);
+  adoptAuditLogs(
+    streams,
+    pairs.map(({ stream, auditStream }) => [stream, auditStream]),
+  );
+  return new Incident({ sources, skippedFiles, streams, isZoneAssumed: clocks.isAssumed }, tables, origins);
+}

@@ -1,0 +1,115 @@
+// Finds the records that stand in two files: kind exports each pod's log twice, and a journal holds its units' logs.
+import { firstWhere } from '../base/search';
+import { UNKNOWN } from '../components/registry';
+import type { Bytes } from '../input/source';
+import { hashOf } from '../records/names';
+import type { IncidentStream, Process } from './process';
+
+/** Where two streams overlap in time, one is a copy if this much of it is in the other. */
+const COPIED_SHARE = 0.9;
+const RECORDS_PER_STEP = 2 ** 14;
+
+/** The records of all sources, one source after another. */
+export interface AllRecords {
+  order: Uint32Array;
+  keys: Float64Array;
+  times: Float64Array;
+  stream: Uint16Array;
+  site: Uint16Array;
+  textOf(record: number): Bytes;
+}
+
+interface Overlap {
+  copy: number;
+  original: number;
+  /** Each record of the copy, and then its twin. */
+  twins: number[];
+}
+
+function isSamePlace(a: IncidentStream, b: IncidentStream): boolean {
+  return a.source === b.source && a.stream.section === b.stream.section;
+}
+
+/** Pairs the records of one moment. Two that share a call site and a microsecond are twins; with a coarser stamp, their text must show it. */
+function pairUp(
+  moment: number[],
+  all: AllRecords,
+  streams: readonly IncidentStream[],
+  overlaps: Map<number, Overlap>,
+): void {
+  const { stream, site, times } = all;
+  const sizeOf = (record: number): number => streams[stream[record]].signs.records;
+  const seen = new Map<string, { originals: number[]; stream: number; taken: number }>();
+  for (const record of moment.sort((a, b) => sizeOf(b) - sizeOf(a) || stream[a] - stream[b] || a - b)) {
+    const time = times[record];
+    const key = `${site[record]} ${time} ${time % 1 === 0 ? hashOf(all.textOf(record)) : ''}`;
+    const same = seen.get(key) ?? { originals: [], stream: -1, taken: 0 };
+    seen.set(key, same);
+    if (same.stream !== stream[record]) [same.stream, same.taken] = [stream[record], 0];
+    const { node } = streams[stream[record]].process;
+    const fits = (other: number): boolean => {
+      const theirs = streams[stream[other]];
+      return (
+        !isSamePlace(theirs, streams[stream[record]]) && (theirs.process.node ?? node) === (node ?? theirs.process.node)
+      );
+    };
+    while (same.taken < same.originals.length && !fits(same.originals[same.taken])) same.taken++;
+    const twin = same.originals.at(same.taken++);
+    if (twin === undefined) {
+      same.originals.push(record);
+      continue;
+    }
+    const pair = stream[record] * streams.length + stream[twin];
+    if (!overlaps.get(pair)?.twins.push(record, twin))
+      overlaps.set(pair, { copy: stream[record], original: stream[twin], twins: [record, twin] });
+  }
+}
+
+/** The overlaps in which one stream is a copy of the other. */
+export function* findCopies(all: AllRecords, streams: readonly IncidentStream[]): Generator<number, Overlap[]> {
+  const { order, keys, stream } = all;
+  const overlaps = new Map<number, Overlap>();
+  for (let from = 0, paused = 0, to; from < order.length; from = to) {
+    let isShared = false;
+    for (to = from + 1; to < order.length && keys[order[to]] === keys[order[from]]; to++)
+      isShared ||= !isSamePlace(streams[stream[order[to]]], streams[stream[order[from]]]);
+    if (isShared) pairUp(Array.from(order.subarray(from, to)), all, streams, overlaps);
+    if (to - paused < RECORDS_PER_STEP) continue;
+    paused = to;
+    yield 1;
+  }
+  const sorted = new Map<number, number[]>(
+    [...overlaps.values()].flatMap(({ copy, original }) => [
+      [copy, []],
+      [original, []],
+    ]),
+  );
+  if (sorted.size > 0) for (const record of order) sorted.get(stream[record])?.push(keys[record]);
+  return [...overlaps.values()].filter(({ copy, original, twins }) => {
+    const both = [copy, original].map((own) => sorted.get(own) ?? []);
+    const [start, end] = [Math.max(...both.map((own) => own[0])), Math.min(...both.map((own) => own[own.length - 1]))];
+    const counts = both.map(
+      (own) => firstWhere(own.length, (i) => own[i] > end) - firstWhere(own.length, (i) => own[i] >= start),
+    );
+    return twins.length / 2 >= COPIED_SHARE * Math.min(...counts);
+  });
+}
+
+/** A copy is from the same process and writer as its original. Each tells what the other does not of who that is. */
+export function joinCopies(streams: readonly IncidentStream[], overlaps: readonly Overlap[]): void {
+  const [processes, writers] = [new Map<Process, Process>(), new Map<number, number>()];
+  const rootOf = <T>(links: Map<T, T>, start: T): T =>
+    links.has(start) ? rootOf(links, links.get(start) as T) : start;
+  const link = <T>(links: Map<T, T>, from: T, to: T): boolean =>
+    !links.has(from) && rootOf(links, to) !== from && Boolean(links.set(from, to));
+  for (const overlap of overlaps) {
+    const [copy, original] = [streams[overlap.copy], streams[overlap.original]];
+    const { process } = original;
+    if (link(processes, copy.process, process)) {
+      for (const key of ['node', 'namespace', 'pod', 'container'] as const) process[key] ??= copy.process[key];
+      if (process.component === UNKNOWN) process.component = copy.process.component;
+    }
+    if (rootOf(processes, copy.process) === rootOf(processes, process)) link(writers, copy.writer, original.writer);
+  }
+  for (const own of streams) [own.process, own.writer] = [rootOf(processes, own.process), rootOf(writers, own.writer)];
+}

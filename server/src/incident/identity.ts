@@ -1,0 +1,167 @@
+// Says which process each stream is from: by its path, its section's title, its wrapper and its content.
+import { groupBy, shortestTails } from '../base/lists';
+import { clip } from '../base/words';
+import { APISERVER } from '../components/apiserver/component';
+import { ETCD } from '../components/etcd/component';
+import { CLUSTER_STATE } from '../components/host/component';
+import { componentCalled, componentNamed, COMPONENTS, UNKNOWN } from '../components/registry';
+import type { Component } from '../components/terms';
+import { toText } from '../input/source';
+import { Format, isKlog } from '../records/records';
+import type { Stream } from '../records/streams';
+import type { IndexedSource } from './indexed-source';
+import { nodeOfFolder, nodeOfStaticPod, PATH_LAYOUTS, placeIn, SECTION_LAYOUTS, stemOf, type Place } from './layouts';
+import type { IncidentStream } from './process';
+import { componentShownBy, type StreamSigns } from './signs';
+
+/** All that is known of a stream before it has a process. */
+interface Candidate extends Place {
+  source: number;
+  stream: Stream;
+  signs: StreamSigns;
+  stem: string;
+  label: string;
+  /** The program's name in a journal. */
+  program?: string;
+  /** Streams that share this are from one node. */
+  nodeGroup?: string;
+}
+
+/** Docker's journal driver names a container by its id. */
+const CONTAINER_ID = /^[\da-f]{12,64}$/;
+
+function candidatesOf({ name, index, signs }: IndexedSource, source: number, fileLabel: string): Candidate[] {
+  const file = name.replaceAll('\\', '/');
+  const ofFile = placeIn(PATH_LAYOUTS, file);
+  const isMinikube = index.streams.all.some(
+    ({ section }) => placeIn(SECTION_LAYOUTS, section)?.isOneNode ?? section === 'Last Start',
+  );
+  return index.streams.all.map((stream, id) => {
+    const { labels } = stream;
+    const section = toText(stream.section);
+    const titled = placeIn(SECTION_LAYOUTS, section);
+    // `tail` and `grep` give a path.
+    const inner = titled ? '' : section || (/^\S+\.log\S*$/.exec(toText(stream.name))?.[0] ?? '');
+    const place = titled ?? (inner ? placeIn(PATH_LAYOUTS, inner) : ofFile);
+    const program = CONTAINER_ID.test(labels.program ?? '') ? undefined : labels.program;
+    const pod = labels.pod ?? place?.pod;
+    const container = place?.container ?? (pod ? program : undefined);
+    const own = pod ? [pod, container] : place?.container ? [section] : [fileLabel, section, toText(stream.name)];
+    return {
+      source,
+      stream,
+      signs: signs.of(id),
+      namespace: place?.namespace,
+      pod,
+      container,
+      instance: place?.instance ?? (/previous[^/]*$/.test(inner || file) ? 'previous' : ''),
+      program: container ? undefined : program,
+      node: nodeOfStaticPod(pod) ?? labels.node ?? place?.node ?? nodeOfFolder(inner || file),
+      nodeGroup: isMinikube ? (section === 'Last Start' ? undefined : file) : place?.isOneNode ? place.root : undefined,
+      stem: inner ? `${stemOf(file)}/${stemOf(inner)}` : stemOf(file),
+      label: clip(labels.pod && !fileLabel ? toText(stream.name) : own.filter(Boolean).join(' '), 100),
+    };
+  });
+}
+
+function fillInNodes(candidates: readonly Candidate[], sources: readonly IndexedSource[]): void {
+  const placed = new Map(sources.flatMap(({ index }) => [...index.state.nodesOfPods]));
+  for (const own of candidates) own.node = placed.get(`${own.namespace}/${own.pod}`) ?? own.node;
+  for (const group of groupBy(
+    candidates.filter(({ nodeGroup }) => nodeGroup !== undefined),
+    (own) => own.nodeGroup,
+  )) {
+    const nodes = new Set([...group.flatMap(({ node }) => node ?? []), ...sources[group[0].source].index.state.nodes]);
+    if (nodes.size === 1) for (const own of group) [own.node] = nodes;
+  }
+}
+
+function keyOf({ namespace, pod, container, program, node, stem, stream }: Candidate): string {
+  if (stream.format === Format.State) return 'state';
+  if (pod) return `pod ${namespace}/${pod} ${container} ${stream.labels.pod ? '' : stream.name}`;
+  if (program && node) return `node ${node} ${program}`;
+  return `file ${stem} ${container} ${stream.name}`;
+}
+
+/** A container's name counts first, then what the lines show, and last what a person called the file. */
+function componentOf(group: readonly Candidate[], isWholeFile: boolean): Component {
+  const [{ container, program, pod, stem, stream }] = group;
+  if (stream.format === Format.State) return CLUSTER_STATE;
+  const shown = componentShownBy(group.map(({ signs }) => signs));
+  const name = container ?? program;
+  if (name !== undefined) {
+    const named = componentNamed(name);
+    const hasBanner = shown && group.some(({ signs }) => signs.banners.has(shown));
+    if (COMPONENTS.includes(named)) return named;
+    return (program ? componentCalled(program) : undefined) ?? (shown && (hasBanner || shown === ETCD) ? shown : named);
+  }
+  const hasKlog = group.some((own) => isKlog(own.stream.format));
+  const words = [
+    pod ?? '',
+    ...toText(stream.name).split(/[ /]/).reverse(),
+    isWholeFile || hasKlog ? stem.replace(/^.*\//, '') : '',
+  ];
+  const called = words.map(componentCalled).find(Boolean);
+  if (called?.hosts || called?.role === 'tool') return called;
+  const serves = group.some((own) => own.signs.serves || own.stream.format === Format.Audit);
+  return shown ?? called ?? (serves ? APISERVER : UNKNOWN);
+}
+
+/** k3s runs etcd inside itself. It has a life and a log of its own, and so is a process of its own. */
+function apartFromEtcd(group: Candidate[]): Candidate[][] {
+  const isEtcd = ({ stream, signs }: Candidate): boolean =>
+    (stream.format === Format.ZapJson || stream.format === Format.EtcdText) && componentShownBy([signs]) === ETCD;
+  const [etcd, host] = [group.filter(isEtcd), group.filter((own) => !isEtcd(own))];
+  const name = group[0].container ?? group[0].program;
+  const hasHost =
+    name === undefined ? host.some(({ stream }) => isKlog(stream.format)) : componentCalled(name) !== ETCD;
+  return etcd.length > 0 && host.length > 0 && hasHost
+    ? [host, etcd.map((own) => ({ ...own, program: 'etcd', container: undefined }))]
+    : [group];
+}
+
+/** By stream: the pid that tells its writer from the others of one container, or 0 if it has none that does. */
+function pidsOf(group: readonly Candidate[]): number[] {
+  const ofKlog = new Set(group.filter(({ stream }) => stream.format === Format.Klog).map(({ stream }) => stream.pid));
+  // In a container the journal's pid is another than the one that klog prints.
+  const isSameSpace =
+    ofKlog.size === 0 || group.some(({ stream }) => stream.format !== Format.Klog && ofKlog.has(stream.pid));
+  const pids = group.map(({ stream }) => (stream.format === Format.Klog || isSameSpace ? stream.pid : 0));
+  const distinct = new Set(pids.filter(Boolean));
+  return distinct.size > 1 ? pids : pids.map(() => 1);
+}
+
+/** The streams of all sources, one source after another. */
+export function identify(sources: readonly IndexedSource[]): IncidentStream[] {
+  const fileLabels = sources.length > 1 ? shortestTails(sources.map(({ name }) => name)) : [''];
+  const candidates = sources.flatMap((source, i) => candidatesOf(source, i, fileLabels[i]));
+  fillInNodes(candidates, sources);
+  const groups = groupBy(candidates, keyOf);
+  const groupsInFile = new Map(groupBy(groups, ([{ stem }]) => stem).map((own) => [own[0][0].stem, own.length]));
+  const found = new Map<Stream, IncidentStream>();
+  let writers = 0;
+  for (const group of groups.flatMap(apartFromEtcd)) {
+    const [{ namespace, pod, container, stem, label }] = group;
+    const component = componentOf(group, groupsInFile.get(stem) === 1);
+    const node =
+      component.role === 'tool' || component === CLUSTER_STATE ? undefined : group.find((own) => own.node)?.node;
+    const process = { component, node, namespace, pod, container, label };
+    for (const life of groupBy(group, ({ instance }) => instance)) {
+      const pids = component.role === 'tool' || component.role === 'host' ? life.map(() => 1) : pidsOf(life);
+      const ids = new Map([...new Set(pids)].map((pid) => [pid, writers++]));
+      life.forEach(({ source, stream, signs, stem: own, label: mark }, i) =>
+        found.set(stream, {
+          source,
+          stream,
+          signs,
+          process,
+          writer: ids.get(pids[i]) ?? 0,
+          isFloating: pids[i] === 0,
+          label: mark,
+          stem: own,
+        }),
+      );
+    }
+  }
+  return candidates.flatMap(({ stream }) => found.get(stream) ?? []);
+}

@@ -1,0 +1,77 @@
+// What the content of each stream says about the program that wrote it.
+import { componentOfSite, UNKNOWN } from '../components/registry';
+import { RULES, SIGNS } from '../components/rules';
+import type { Component } from '../components/terms';
+import type { Names } from '../records/names';
+import type { RecordIndex } from '../records/record-index';
+import { Role, type ClassifiedRecords, type Evidence } from './classify/columns';
+
+export class StreamSigns {
+  records = 0;
+  /** How many of its records only that component prints. */
+  readonly counts = new Map<Component, number>();
+  /** The components whose banners it has. */
+  readonly banners = new Set<Component>();
+  /** It answers requests. Any component does, but the apiserver does little else. */
+  serves = false;
+  /** Its offset from UTC, where one of its messages gives it. */
+  zone: string | undefined;
+}
+
+/** Goes through a source's records once, and on from there when it has grown. */
+export class Signs {
+  private readonly byStream: (StreamSigns | undefined)[] = [];
+  private readonly bySite: (Component | undefined)[] = [];
+  private counted = 0;
+
+  constructor(
+    private readonly index: RecordIndex<ClassifiedRecords>,
+    private readonly evidence: Evidence,
+    private readonly subjects: Names,
+  ) {}
+
+  of(stream: number): StreamSigns {
+    return (this.byStream[stream] ??= new StreamSigns());
+  }
+
+  /** Records from `settled` on may be read again after an append. Counting those few twice changes no judgement. */
+  update(settled: number): void {
+    const { bySite, evidence } = this;
+    const { records, sites } = this.index;
+    const { stream, site, rule, length } = records;
+    while (bySite.length < sites.size) bySite.push(componentOfSite(sites.bytesOf(bySite.length)));
+    for (let record = this.counted, own = this.of(0), current = 0; record < length; record++) {
+      if (stream[record] !== current) own = this.of((current = stream[record]));
+      own.records++;
+      if (rule[record] !== 0 || bySite[site[record]] !== undefined) this.count(own, record);
+    }
+    for (let row = evidence.rowFrom(this.counted), current = -1; row < evidence.length; row++) {
+      if (stream[evidence.record[row]] === current || evidence.role[row] === Role.Work) continue;
+      this.of((current = stream[evidence.record[row]])).serves = true;
+    }
+    this.counted = settled;
+  }
+
+  private count(own: StreamSigns, record: number): void {
+    const { site, rule, subject } = this.index.records;
+    const { effect, owner } = RULES[rule[record]];
+    const component = this.bySite[site[record]] ?? SIGNS[rule[record]];
+    if (component) own.counts.set(component, (own.counts.get(component) ?? 0) + 1);
+    if (owner && (effect === 'version' || effect === 'starts')) own.banners.add(owner);
+    if (effect === 'showsZone') own.zone = this.subjects.textOf(subject[record]);
+  }
+}
+
+/** The component that the streams plainly are. `UNKNOWN` if they are several, and undefined if they show nothing. */
+export function componentShownBy(streams: readonly StreamSigns[]): Component | undefined {
+  const counts = new Map<Component, number>();
+  for (const [component, count] of streams.flatMap((own) => [...own.counts]))
+    counts.set(component, (counts.get(component) ?? 0) + count);
+  const banners = new Set(streams.flatMap((own) => [...own.banners]));
+  const ranked = [...counts].sort((a, b) => b[1] - a[1]);
+  const whole = ranked.find(([{ hosts, role }]) => hosts !== undefined || role === 'tool');
+  if (whole || ranked.length === 0) return whole?.[0];
+  const [[first, most], second] = ranked;
+  const isContested = [...banners].some((banner) => banner !== first) || (ranked.length > 1 && second[1] * 10 > most);
+  return isContested ? UNKNOWN : first;
+}

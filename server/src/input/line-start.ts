@@ -1,0 +1,54 @@
+// Tells a line's own format from a wrapper around it. One format can be either: k0s writes klog inside logfmt.
+import { earliest, findAnchor, type OtherFormats } from './anchors';
+import { knownPayloadIn, payloadAfter, payloadAround, textAround, type Payload } from './payload';
+import type { Bytes } from './source';
+
+export interface LineStart {
+  /** Where the record's anchor stands, or -1. */
+  start: number;
+  kind?: 'klog' | 'other';
+  /** The quoted text that holds the line, if there is one. */
+  payload?: Payload;
+}
+
+/** What earlier lines showed of their wrapper, for those that have no anchor. */
+interface LearnedWrapper {
+  opener: Bytes | undefined;
+  keys: Bytes;
+}
+
+const MESSAGE_KEY = /^"?(?:msg|message|log|line)\b/i;
+/** What leads up to a quotation, and stands in no prefix. */
+const PROSE = /(?:^| )[A-Za-z]{2,} [a-z]{2,}[ :,]|\b(?:err|error|failed|stderr|output): /i;
+
+export function keysOf(logfmt: Bytes): Bytes {
+  return logfmt.match(/[\w.-]{1,60}=/g)?.join('') ?? '';
+}
+
+export function findLineStart(line: Bytes, formats: OtherFormats, { opener, keys }: LearnedWrapper): LineStart {
+  const known = knownPayloadIn(line);
+  if (known) return { start: -1, payload: known };
+  const klog = findAnchor(line);
+  const brace = line.search(/\{\s*"/);
+  const anchor = formats.findAnchor(line);
+  const isObject =
+    brace >= 0 &&
+    earliest(brace, klog, anchor) === brace &&
+    !payloadAround(line, brace) &&
+    formats.isRecord(line.slice(brace));
+  const start = earliest(klog, isObject ? brace : anchor);
+  if (start < 0) return { start, payload: opener ? payloadAfter(line, opener) : undefined };
+  const payload = payloadAround(line, start);
+  if (payload || start === klog) return { start, kind: 'klog', payload };
+
+  if (isObject) return { start, kind: 'other' };
+
+  // Another format's line is a wrapper if its message is a whole line, and not if it only quotes one.
+  const inner = earliest(klog, formats.findAnchor(line, start + 1));
+  const around = inner < 0 ? undefined : payloadAround(line, inner);
+  const isWholeLine = around && MESSAGE_KEY.test(around.opener ?? '') && !PROSE.test(line.slice(around.from, inner));
+  if (isWholeLine) return { start: inner, payload: around };
+  if (klog >= 0 && inner === klog && !around) return { start: klog, kind: 'klog' };
+  const next = opener && keys ? payloadAfter(line, opener) : undefined;
+  return next && keysOf(textAround(line, next)) === keys ? { start: -1, payload: next } : { start, kind: 'other' };
+}

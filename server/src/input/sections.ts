@@ -1,0 +1,16 @@
+// The banners between the parts of a file, as `minikube logs`, `tail` and `kubectl cluster-info dump` print them.
+import type { Bytes } from './source';
+
+const BANNER =
+  /^(?:\* )?==> (.{1,400}) <==\s*$|^==== START logs for (?:container (\S+) of pod )?(\S+) ====\s*$|==== END logs for .{1,400} ====\s*$/;
+const ANY_BANNER = /^(?:\* )?==> .{1,400} <==|^==== START logs for /m;
+
+/** The title of the part that this line begins: empty if it ends one, and undefined if it is no banner. */
+export function sectionOf(line: Bytes): Bytes | undefined {
+  const banner: (string | undefined)[] | null = line.length < 1000 && line.includes('==') ? BANNER.exec(line) : null;
+  return banner ? (banner[1] ?? `${banner[3] ?? ''} ${banner[2] ?? ''}`.trim()) : undefined;
+}
+
+export function hasSections(head: Bytes): boolean {
+  return ANY_BANNER.test(head);
+}

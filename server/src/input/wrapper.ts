@@ -1,0 +1,44 @@
+// What the wrappers of a line say about it.
+import { streamKeysIn } from './payload';
+import { JOURNAL_PREFIX } from './prefix';
+import { toText, type Bytes } from './source';
+
+/** Who wrote the line. A part that no wrapper names is absent. */
+export interface Labels {
+  node?: string;
+  pod?: string;
+  /** The container's name, or the program's in a journal. */
+  program?: string;
+}
+
+const KEY_ROLES: [keyof Labels, RegExp][] = [
+  ['pod', /pod(?:_?name)?$/i],
+  ['program', /(?:container|component|identifier)(?:_?name)?$/i],
+  ['node', /(?:node|host)(?:_?name)?$/i],
+];
+const KUBECTL_PREFIX = /\[pod\/([^\s/\]]+)\/([^\s/\]]+)\]/;
+const STAMP = /\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?/g;
+
+export function labelsIn(wrapper: Bytes): Labels {
+  const labels: Labels = {};
+  const journal: (string | undefined)[] | null = JOURNAL_PREFIX.exec(wrapper);
+  if (journal) [labels.node, labels.program] = [journal[2], toText(journal[3] ?? journal[5] ?? '')];
+  const kubectl = KUBECTL_PREFIX.exec(wrapper);
+  if (kubectl) [labels.pod, labels.program] = [toText(kubectl[1]), toText(kubectl[2])];
+  for (const [key, value] of streamKeysIn(wrapper)) {
+    const role = KEY_ROLES.find(([, pattern]) => pattern.test(key))?.[0];
+    if (role) labels[role] = toText(value);
+  }
+  return labels;
+}
+
+/** The process id that a journal gives, or 0. */
+export function pidIn(wrapper: Bytes): number {
+  return Number(JOURNAL_PREFIX.exec(wrapper)?.[4] ?? /"_PID" ?: ?"(\d{1,10})"/.exec(wrapper)?.[1] ?? 0);
+}
+
+/** The times that the wrappers give, as they are written. */
+export function stampsIn(wrapper: Bytes): Bytes[] {
+  const journal = /"__REALTIME_TIMESTAMP" ?: ?"(\d{16})"/.exec(wrapper)?.[1] ?? JOURNAL_PREFIX.exec(wrapper)?.[1];
+  return [...(journal ? [journal] : []), ...(wrapper.match(STAMP) ?? [])];
+}

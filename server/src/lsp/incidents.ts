@@ -1,0 +1,133 @@
+// Which incident a document is a window on.
+import { URI } from 'vscode-uri';
+import type { TaskOptions } from '../base/tasks';
+import { listed } from '../base/words';
+import { statOf } from '../disk/file-input';
+import { listFolder, type Listing } from '../disk/folders';
+import type { SkippedFile } from '../incident/incident';
+import type { Input } from '../service/input';
+import type { IncidentInputs } from '../service/service';
+import { isFileUri, nameOfUri, normalized, type Inputs } from './inputs';
+import { companionsOf, type Companions } from './neighbours';
+import type { ViewSpec } from './protocol';
+
+export function isWithin(uri: string, root: string): boolean {
+  return uri === root || uri.startsWith(root.endsWith('/') ? root : `${root}/`);
+}
+
+/** The inputs of a document's incident, and the files, folders or archives that they are from. */
+export interface ResolvedIncident extends IncidentInputs {
+  roots: string[];
+  offeredAuditLogs: string[];
+}
+
+interface Folder {
+  listing: Promise<Listing>;
+  uris?: string[];
+}
+
+export class Incidents {
+  /** Those that the user has opened or merged, each as its roots, the latest first. */
+  private opened: string[][] = [];
+  private readonly folders = new Map<string, Folder>();
+  private readonly companions = new Map<string, { generation: string; found: Promise<Companions> }>();
+
+  constructor(private readonly inputs: Inputs) {}
+
+  setOpened(incidents: readonly string[][]): void {
+    this.opened = incidents.map((roots) => roots.map(normalized));
+  }
+
+  isInOpened(uri: string): boolean {
+    return this.openedAround(uri) !== undefined;
+  }
+
+  async resolve({ sources, follow }: ViewSpec, options: TaskOptions): Promise<ResolvedIncident> {
+    const own = sources.map(normalized);
+    if (follow)
+      return {
+        ...this.inputsOf(
+          own,
+          own.map((uri) => this.inputs.file(uri)),
+          [],
+        ),
+        offeredAuditLogs: [],
+      };
+    const isFolder = own.length === 1 && this.isFolder(own[0]);
+    const around = own.length === 1 && !isFolder ? this.openedAround(own[0]) : undefined;
+    const whole = around && (await this.expand(around).catch(() => undefined));
+    if (whole?.inputs.includes(this.inputs.get(own[0]))) return whole;
+    if (own.length > 1 || isFolder) return this.expand(own);
+    const { joined, offered } = await this.companionsOf(own[0], options);
+    return { ...(await this.expand(joined)), offeredAuditLogs: offered };
+  }
+
+  /** Lists the folders among the roots again. True if any has other files than before. */
+  async relist(roots: readonly string[]): Promise<boolean> {
+    const changes = await Promise.all(
+      roots.map(async (root) => {
+        const known = this.folders.get(root);
+        if (!known) return false;
+        const listing = listFolder(nameOfUri(root));
+        const [before, now] = await Promise.all(
+          [known.listing, listing].map((own) => own.then(({ files }) => files.join('\n'), String)),
+        );
+        if (before !== now) this.folders.set(root, { listing });
+        return before !== now;
+      }),
+    );
+    return changes.includes(true);
+  }
+
+  /** Forgets what it knows of all that is not in use. */
+  keepOnly(roots: ReadonlySet<string>): void {
+    for (const known of [this.folders, this.companions])
+      for (const uri of known.keys()) if (!roots.has(uri)) known.delete(uri);
+  }
+
+  private openedAround(uri: string): string[] | undefined {
+    return this.opened.find((roots) => roots.some((root) => isWithin(uri, root)));
+  }
+
+  private isFolder(uri: string): boolean {
+    return (
+      this.folders.has(uri) ||
+      (isFileUri(uri) && !this.inputs.buffers.has(uri) && statOf(nameOfUri(uri))?.isDirectory() === true)
+    );
+  }
+
+  private async expand(roots: string[]): Promise<ResolvedIncident> {
+    const [uris, skipped]: [string[][], SkippedFile[][]] = [[], []];
+    for (const root of roots) {
+      if (!this.isFolder(root)) {
+        uris.push([root]);
+        continue;
+      }
+      const folder = this.folders.get(root) ?? { listing: listFolder(nameOfUri(root)) };
+      this.folders.set(root, folder);
+      const listing = await folder.listing;
+      uris.push((folder.uris ??= listing.files.map((file) => URI.file(file).toString())));
+      skipped.push(listing.skipped);
+    }
+    const inputs = Array.from(new Set(uris.flat()), (uri) => this.inputs.get(uri));
+    return { ...this.inputsOf(roots, inputs, skipped.flat()), offeredAuditLogs: [] };
+  }
+
+  private inputsOf(roots: string[], inputs: Input[], skipped: SkippedFile[]): IncidentInputs & { roots: string[] } {
+    return { name: listed(roots.map(nameOfUri)), roots, inputs, skipped };
+  }
+
+  /** They are looked for again when the input has other content, and not when it only grows. */
+  private async companionsOf(uri: string, options: TaskOptions): Promise<Companions> {
+    const input = this.inputs.get(uri);
+    // This is the reading that takes long, so it is the one that a cancel must reach.
+    const contents = await input.contents(options).catch(() => undefined);
+    options.signal?.throwIfAborted();
+    if (contents?.sources.length !== 1) return { joined: [uri], offered: [] };
+    const generation = `${input.id} ${input.resets} ${contents.sources[0].canResume || input.version}`;
+    let known = this.companions.get(uri);
+    if (known?.generation !== generation)
+      this.companions.set(uri, (known = { generation, found: companionsOf(this.inputs, uri) }));
+    return known.found;
+  }
+}

@@ -1,0 +1,59 @@
+// The line formats besides klog text, and how any of them is written as klog.
+import type { OtherFormats } from '../input/anchors';
+import { Escape, unescapeInto } from '../input/escapes';
+import { Rewritten, type Mapped } from '../input/mapped';
+import type { Bytes } from '../input/source';
+import { AUDIT_ANCHOR, isAuditObject } from './audit/lines';
+import { etcdText } from './etcd-text/format';
+import { goExit } from './go-exit/format';
+import { journal } from './journal/format';
+import { isKlogObject, klogJson } from './klog/json';
+import type { Entry, LineFormat } from './line-format';
+import { logfmt } from './logfmt/format';
+import type { Format } from './records';
+import { zapConsole } from './zap/console';
+import { zapJson } from './zap/json';
+
+/** The first that reads a line has it. */
+const FORMATS: readonly LineFormat[] = [zapJson, klogJson, etcdText, zapConsole, logfmt, journal, goExit];
+const ANCHORED = FORMATS.filter(({ anchor }) => anchor !== undefined);
+const ANCHOR = new RegExp([AUDIT_ANCHOR, ...ANCHORED.map(({ anchor }) => anchor)].join('|'), 'g');
+
+export const OTHER_FORMATS: OtherFormats = {
+  findAnchor(line, from = 0) {
+    ANCHOR.lastIndex = from;
+    return ANCHOR.exec(line)?.index ?? -1;
+  },
+  isRecord: (object) => isAuditObject(object) || isKlogObject(object),
+  findKey: (text) => text.search(/"auditID":|"sourceLocation":|"ts": \d/),
+};
+
+/** `isAnchored` says that the line starts with an anchor. Otherwise only a format that claims it is asked. */
+export function readLine(line: Bytes, isAnchored: boolean, program?: string): [LineFormat, Entry] | undefined {
+  for (const format of isAnchored ? ANCHORED : FORMATS) {
+    const entry = isAnchored || format.claims?.(line, program) ? format.read(line) : undefined;
+    if (entry) return [format, entry];
+  }
+  return undefined;
+}
+
+/** A record under a klog header. One that has fields becomes a structured message, and later lines stay as they are. */
+export function asKlog(id: Format, header: Bytes, record: Mapped): Mapped {
+  const { text } = record;
+  const format = FORMATS.find((known) => known.id === id);
+  const entry = format?.read(text);
+  if (!entry) return record;
+  const [from, to] = entry.message;
+  const fields = entry.fields?.() ?? [];
+  const out = new Rewritten().put(header, record, 0, from);
+  if (fields.length > 0) out.put('"', record, from, from).copy(record, from, to).put('"', record, to, to);
+  else if (entry.isQuoted) unescapeInto(out, record, from, to, Escape.Backslash);
+  else out.copy(record, from, to);
+  for (const [key, span, replacement] of fields) {
+    out.put(` ${key}=`, record, span[0], span[0]);
+    if (replacement === undefined) out.copy(record, ...span);
+    else out.put(replacement, record, ...span);
+  }
+  const rest = format?.hasMoreLines ? text.indexOf('\n') : -1;
+  return rest < 0 ? out : out.copy(record, rest, text.length);
+}

@@ -1,0 +1,28 @@
+// The bare text with which a Go program dies. What follows it, a stack or the usage, belongs to it.
+import type { LineFormat } from '../line-format';
+import { Format, Kind, Severity } from '../records';
+
+const LAST_WORDS = new RegExp(
+  [
+    String.raw`panic: |fatal error: |SIG(?:QUIT|ABRT|SEGV|BUS): `, // the runtime
+    String.raw`[Ee]rror: \S`, // cobra
+    String.raw`unknown (?:shorthand )?flag: |flag provided but not defined: |invalid (?:argument|value) ".*" for \S+`,
+    String.raw`error execution phase |\[preflight\] Some fatal errors`, // kubeadm
+    String.raw`failed to (?:start daemon|run Kubelet)|unable to configure the Docker daemon|containerd: \S`,
+    String.raw`\[FATAL\] |X Exiting due to |\xe2\x9d\x8c +Exiting due to `, // CoreDNS, minikube
+  ]
+    .map((pattern) => `^(?:${pattern})`)
+    .join('|'),
+);
+
+export const goExit: LineFormat = {
+  id: Format.GoExit,
+  claims: (line) => LAST_WORDS.test(line),
+  read: (text) => ({ severity: Severity.Fatal, site: '', kind: Kind.Dump, message: [0, text.length] }),
+  hasMoreLines: true,
+};
+
+/** The runtime repeats a panic that was recovered, and kubeadm lists its errors, within one text. A second `Error:` is a second death. */
+export function isNewDeath(line: string, previous: string): boolean {
+  return line.slice(0, 6) === previous.slice(0, 6) || /^[Ee]rror: /.test(line);
+}

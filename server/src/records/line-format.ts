@@ -1,0 +1,45 @@
+// What a line format gives the scanner. To add one, write its parser in a folder of its own and list it in formats.ts.
+import type { Span } from '../input/json';
+import type { Bytes } from '../input/source';
+import { Severity, type Format, type Kind } from './records';
+import type { Stamp } from './stamp';
+
+/** One line, taken apart. Spans are places in the text that was read. */
+export interface Entry {
+  /** If absent, the wrapper's stamp counts, or else the time of the record before. */
+  stamp?: Stamp;
+  severity: Severity;
+  /** `file.go:123`, or the name of what wrote it with line 0. */
+  site: Bytes;
+  kind?: Kind;
+  message: Span;
+  /** The message stands in quotes, with backslash escapes. */
+  isQuoted?: boolean;
+  /** A value is a span to copy, or text that stands for one. */
+  fields?: () => [key: Bytes, value: Span, text?: Bytes][];
+}
+
+export interface LineFormat {
+  readonly id: Format;
+  /** The source of a pattern for the start of its lines, by which they are found under any wrapper. */
+  readonly anchor?: string;
+  /** For a format that has no anchor: whether it takes this line of this program. */
+  claims?(line: Bytes, program: string | undefined): boolean;
+  /** Undefined if the line is not of this format. It must give the same for a record's text with its later lines. */
+  read(text: Bytes): Entry | undefined;
+  /** Whether lines that have no anchor may follow, as a stack does. */
+  readonly hasMoreLines?: boolean;
+}
+
+export const UNKNOWN_SITE = '???:1';
+
+/** The severity of a level as zap, logrus and their like spell it. */
+export function severityOfLevel(level: Bytes): Severity {
+  if (/^(?:fatal|panic|crit)/i.test(level)) return Severity.Fatal;
+  return /^(?:err|dpanic)/i.test(level) ? Severity.Error : /^warn/i.test(level) ? Severity.Warning : Severity.Info;
+}
+
+/** The last folder and the file of a caller, since etcd has many files of one name. */
+export function siteOfCaller(caller: Bytes, otherwise: Bytes): Bytes {
+  return /(?:[^\s\]/]{1,90}\/)?[^\s\]/]{1,100}:\d{1,7}$/.exec(caller.slice(-200))?.[0] ?? otherwise;
+}

@@ -1,0 +1,65 @@
+// Times as programs other than klog write them.
+import { DAY_MS } from '../base/time';
+
+export interface TimeOfYear {
+  /** From 1. 0 where its name is in a language that we do not read. */
+  month: number;
+  day: number;
+  msOfDay: number;
+}
+
+/** A time on the clock that wrote it. */
+export interface Stamp extends TimeOfYear {
+  year?: number;
+  /** How far that clock is ahead of UTC, if it says. */
+  utcOffsetMs?: number;
+}
+
+/** For anchors. */
+export const DATE_TIME = String.raw`\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?`;
+
+const DATED = /^(\d{4})[-/](\d\d)[-/](\d\d)[T ](\d\d):(\d\d):(\d\d(?:[.,]\d{1,6})?)\d*(?:(Z)| ?([+-]\d\d):?(\d\d))?/;
+const SYSLOG = /^(\S+) +(\d\d?) (\d\d):(\d\d):(\d\d(?:\.\d{1,6})?)/;
+const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
+const LAST_TIME = Date.UTC(9999, 0);
+
+function msOf(hours: string, minutes: string, seconds: string): number {
+  return (Number(hours) * 60 + Number(minutes)) * 60_000 + Number(seconds.replace(',', '.')) * 1000;
+}
+
+export function stampOfUtc(time: number): Stamp | undefined {
+  if (!(time > 0 && time < LAST_TIME)) return undefined;
+  const date = new Date(time);
+  const [year, month, day] = [date.getUTCFullYear(), date.getUTCMonth() + 1, date.getUTCDate()];
+  return { year, month, day, msOfDay: time % DAY_MS, utcOffsetMs: 0 };
+}
+
+/** RFC 3339 and its looser kin, syslog's form, or a Unix time. That is in seconds for zap, ms for klog and µs for journald. */
+export function readStamp(text: string): Stamp | undefined {
+  const dated: (string | undefined)[] | null = DATED.exec(text);
+  if (dated) {
+    const [, year, month, day, hours = '', minutes = '', seconds = '', utc, zoneHours, zoneMinutes = ''] = dated;
+    const zone = zoneHours && Math.sign(Number(`${zoneHours[0]}1`)) * msOf(zoneHours.slice(1), zoneMinutes, '0') + 0;
+    const [msOfDay, utcOffsetMs] = [msOf(hours, minutes, seconds), utc ? 0 : zone === '' ? undefined : zone];
+    if (Number(year) < 2000 || Number(year) >= 9999) return undefined;
+    return { year: Number(year), month: Number(month), day: Number(day), msOfDay, utcOffsetMs };
+  }
+  const syslog = SYSLOG.exec(text);
+  if (syslog) {
+    const month = MONTHS.indexOf(syslog[1].slice(0, 3).toLowerCase()) + 1;
+    return { month, day: Number(syslog[2]), msOfDay: msOf(syslog[3], syslog[4], syslog[5]) };
+  }
+  const unix = Number(text);
+  return unix < 1e9 ? undefined : stampOfUtc(unix > 1e14 ? unix / 1000 : unix > 1e11 ? unix : unix * 1000);
+}
+
+/** The clock's reading, counted as if it were UTC. */
+export function wallTimeOf({ month, day, msOfDay }: TimeOfYear, year: number): number {
+  return Date.UTC(year, month - 1, day) + msOfDay;
+}
+
+/** Epoch milliseconds, with their microseconds. NaN if the text is no dated time. */
+export function utcOf(text: string): number {
+  const stamp = readStamp(text);
+  return stamp?.year === undefined ? NaN : wallTimeOf(stamp, stamp.year) - (stamp.utcOffsetMs ?? 0);
+}

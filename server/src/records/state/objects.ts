@@ -1,0 +1,108 @@
+// The facts in a Node, a Pod or an Event, as kubectl prints them.
+import { capitalized } from '../../base/words';
+import { readStamp } from '../stamp';
+import { containerStatus, event, nodeCondition, podStatus, type DumpState, type Fact } from './facts';
+
+/** Old releases of kubectl dump their internal types, whose keys begin in upper case and which have no `metadata`. */
+function at(value: unknown, ...path: string[]): unknown {
+  return path.reduce((parent, key) => {
+    const object = (typeof parent === 'object' && parent !== null ? parent : {}) as Record<string, unknown>;
+    return object[key] ?? object[capitalized(key)] ?? (key === 'metadata' ? object : undefined);
+  }, value);
+}
+
+function text(value: unknown, ...path: string[]): string {
+  const found = at(value, ...path);
+  return typeof found === 'string' ? found : '';
+}
+
+function list(value: unknown, ...path: string[]): unknown[] {
+  const found = at(value, ...path);
+  return Array.isArray(found) ? found : [];
+}
+
+function nameOf(metadata: unknown): string {
+  return [text(metadata, 'namespace'), text(metadata, 'name')].filter(Boolean).join('/');
+}
+
+function nodeFacts(node: unknown, state: DumpState): Fact[] {
+  const name = text(node, 'metadata', 'name');
+  state.nodes.add(name);
+  return list(node, 'status', 'conditions').map((own) => {
+    const [type, status, reason, message, since] = ['type', 'status', 'reason', 'message', 'lastTransitionTime'].map(
+      (key) => text(own, key),
+    );
+    return nodeCondition(
+      { node: name, type, status, reason, message, since },
+      readStamp(text(own, 'lastHeartbeatTime') || since),
+    );
+  });
+}
+
+function containerFacts(pod: string, node: string, status: unknown): Fact[] {
+  const state = ['waiting', 'terminated', 'running'].find((key) => at(status, 'state', key)) ?? 'unknown';
+  const now = at(status, 'state', state);
+  const last = at(status, 'lastState', 'terminated') ?? at(status, 'lastTerminationState', 'terminated');
+  const end = state === 'terminated' ? now : last;
+  const [restarts, exitCode] = [Number(at(status, 'restartCount')) || 0, Number(at(end, 'exitCode')) || undefined];
+  if (restarts === 0 && (state === 'running' || (state === 'terminated' && !exitCode))) return [];
+  const since = text(now, 'finishedAt') || text(now, 'startedAt') || text(last, 'finishedAt');
+  const fields = { pod, node, container: text(status, 'name'), state, reason: text(now, 'reason'), restarts, exitCode };
+  return [
+    containerStatus(
+      { ...fields, lastReason: text(last, 'reason'), message: text(now, 'message'), since },
+      readStamp(since),
+    ),
+  ];
+}
+
+function podFacts(object: unknown, state: DumpState): Fact[] {
+  const [pod, node] = [nameOf(at(object, 'metadata')), text(object, 'spec', 'nodeName')];
+  if (node) state.nodesOfPods.set(pod, node);
+  const status = at(object, 'status');
+  const unscheduled = list(status, 'conditions').find(
+    (own) => text(own, 'type') === 'PodScheduled' && text(own, 'status') === 'False',
+  );
+  const trouble = unscheduled ?? (text(status, 'phase') === 'Failed' && text(status, 'reason') ? status : undefined);
+  const since = text(trouble, 'lastTransitionTime') || text(status, 'startTime');
+  return [
+    ...(trouble
+      ? [
+          podStatus(
+            { pod, reason: text(trouble, 'reason'), message: text(trouble, 'message'), since },
+            readStamp(since),
+          ),
+        ]
+      : []),
+    ...['initContainerStatuses', 'containerStatuses']
+      .flatMap((key) => list(status, key))
+      .flatMap((own) => containerFacts(pod, node, own)),
+  ];
+}
+
+function eventFacts(object: unknown, about: unknown): Fact[] {
+  const first = text(object, 'firstTimestamp') || text(object, 'eventTime');
+  const last = text(object, 'series', 'lastObservedTime') || text(object, 'lastTimestamp') || first;
+  const fields = {
+    type: text(object, 'type'),
+    reason: text(object, 'reason'),
+    [text(about, 'kind').toLowerCase().replace(/\W/g, '') || 'object']: nameOf(about),
+    message: text(object, 'message') || text(object, 'note'),
+    count: Number(at(object, 'series', 'count') ?? at(object, 'count')) || 1,
+    since: first,
+  };
+  return [event(fields, readStamp(last))];
+}
+
+/** Items of a typed list do not name their kind, so it is told from their fields. */
+export function factsOf(object: unknown, state: DumpState): Fact[] {
+  const about = at(object, 'involvedObject') ?? at(object, 'regarding');
+  if (about) return eventFacts(object, about);
+  if (at(object, 'status', 'nodeInfo')) return nodeFacts(object, state);
+  return at(object, 'spec', 'containers') ? podFacts(object, state) : [];
+}
+
+/** A quick test of an object's text, which spares parsing the Deployments and Services of a dump. */
+export function mayHaveFacts(text: string): boolean {
+  return /nvolvedObject|regarding|odeInfo|ontainerStatuses|PodScheduled|Evicted|OutOf/.test(text);
+}

@@ -1,0 +1,46 @@
+// The facts in what `minikube logs` prints for people: `kubectl describe nodes`, `crictl ps -a` and `uptime`.
+import { toText, type Bytes } from '../../input/source';
+import { stampOfUtc } from '../stamp';
+import { containerStatus, loadAverage, nodeCondition, type DumpState, type Fact } from './facts';
+
+const DATE = String.raw`\w{3}, \d\d \w{3} \d{4} [\d:]{8} [+-]\d{4}`;
+const NAME = /^(?:\* )?Name: {2,}([\w.-]+)$/;
+const CPUS = /^(?:\*)? +cpu: +(\d+)$/;
+const CONDITION = new RegExp(String.raw`^(?:\*)? +(\w+) +(True|False|Unknown) +(${DATE}) +(${DATE}) +(\w+) *(.*)`);
+const CONTAINER =
+  /^(?:\* )?[\da-f]{13} +\S+ +(\w[\w ]{1,30} ago) +(Running|Exited|Created|Unknown) +(\S+) +(\d+) +[\da-f]{13}(?: +(\S+))?/;
+const UPTIME = /^(?:\*)? *\d\d:\d\d:\d\d +up .{1,60} load average: ([\d.]+),/;
+const STATES = new Map([
+  ['Running', 'running'],
+  ['Exited', 'terminated'],
+]);
+
+export class TableReader {
+  private node = '';
+  private cpus: number | undefined;
+
+  constructor(private readonly state: DumpState) {}
+
+  read(line: Bytes): Fact | undefined {
+    this.node = NAME.exec(line)?.[1] ?? this.node;
+    this.cpus = Number(CPUS.exec(line)?.[1]) || this.cpus;
+    const condition = CONDITION.exec(line);
+    if (condition) {
+      const [, type, status, heartbeat, transition, reason, message] = condition;
+      const [stamp, changed] = [stampOfUtc(Date.parse(heartbeat)), Date.parse(transition)];
+      const since = changed > 0 ? new Date(changed).toISOString() : '';
+      if (this.node) this.state.nodes.add(this.node);
+      return nodeCondition({ node: this.node, type, status, reason, message: toText(message), since }, stamp);
+    }
+    const row: (string | undefined)[] | null = CONTAINER.exec(line);
+    if (row && row[4] !== '0') {
+      const [, created, state = '', container = '', restarts, pod] = row;
+      return containerStatus(
+        { pod, container, state: STATES.get(state) ?? 'created', restarts: Number(restarts), created },
+        undefined,
+      );
+    }
+    const load = UPTIME.exec(line);
+    return load ? loadAverage(Number(load[1]), this.cpus) : undefined;
+  }
+}

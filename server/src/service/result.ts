@@ -1,0 +1,35 @@
+import type { Analysis } from '../analysis/analysis';
+import { verdictOf, type Verdict } from '../analysis/findings/verdict';
+import { laneNames, type Lanes } from '../analysis/timeline';
+import type { Incident } from '../incident/incident';
+import type { Input } from './input';
+
+/** Where a source came from. */
+export interface Provenance {
+  input: Input;
+  isPacked: boolean;
+}
+
+/** One finished analysis of an incident. It does not change while `Service.read` has it out. */
+export class AnalysisResult {
+  private knownVerdict: Verdict | undefined;
+  private knownLanes: Lanes | undefined;
+
+  /** `provenance` is by source. */
+  constructor(
+    readonly analysis: Analysis,
+    readonly provenance: readonly Provenance[],
+  ) {}
+
+  get incident(): Incident {
+    return this.analysis.incident;
+  }
+
+  get verdict(): Verdict {
+    return (this.knownVerdict ??= verdictOf(this.analysis));
+  }
+
+  get lanes(): Lanes {
+    return (this.knownLanes ??= laneNames(this.analysis));
+  }
+}

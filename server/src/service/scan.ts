@@ -1,0 +1,68 @@
+// Reads one source within the limits, and says why if it is no log.
+import { componentCalled } from '../components/registry';
+import type { SkippedFile } from '../incident/incident';
+import type { IndexedSource } from '../incident/indexed-source';
+import { HEAD_BYTES } from '../input/limits';
+import type { Bytes } from '../input/source';
+import { Format } from '../records/records';
+import { MAX_RECORDS, MAX_SEARCHED_BYTES, MAX_SOURCE_BYTES, tooManyBytes, tooManyRecords } from './limits';
+
+/** A crash leaves a run of NUL bytes or two in a log. A binary file has them all over. */
+const MAX_NUL_RUNS = 32;
+const SOURCE_CODE = /\.(?:go|[cm]?[jt]sx?|py|rb|rs|java|c|h|cpp|cs|php|sh|html?|css|svg|lock)$/i;
+
+export function skippedFile(name: string, reason: SkippedFile['reason'], problem: string): SkippedFile {
+  return { name, reason, problem };
+}
+
+/** Judged by the start of a file, so that a core dump is not read through. */
+export function whyNotText(name: string, head: Bytes): SkippedFile | undefined {
+  if (/^(?:[\t-~]\0){20}|^(?:\0[\t-~]){20}/.test(head))
+    return skippedFile(name, 'unreadableFile', 'this is UTF-16 without a byte order mark; save it as UTF-8');
+  const isBinary = head.includes('\0') && head.split(/\0+/, MAX_NUL_RUNS + 2).length > MAX_NUL_RUNS + 1;
+  if (head.startsWith('LPKSHHRH'))
+    return skippedFile(name, 'unreadableFile', 'this is a binary journal; print it with journalctl --file');
+  return isBinary ? skippedFile(name, 'binaryFile', 'this is a binary file, not a log') : undefined;
+}
+
+/** For a file that was found and not named. A program's tests and strings can look like a log. */
+export function whyNotRead(name: string): SkippedFile | undefined {
+  return SOURCE_CODE.test(name) ? skippedFile(name, 'otherFile', 'this is source code') : undefined;
+}
+
+function whyNoRecords({ name, bytes, index }: IndexedSource): SkippedFile {
+  const head = bytes.read(0, HEAD_BYTES);
+  if (head.trim() === '' && bytes.size < HEAD_BYTES) return skippedFile(name, 'emptyFile', 'the file is empty');
+  if (head.includes('\0')) return skippedFile(name, 'binaryFile', 'this is a binary file, not a log');
+  if (index.skipped.all.some(({ reason }) => reason === 'orphanLines'))
+    return skippedFile(name, 'unreadableFile', 'it has Trace lines, but none of their headers');
+  const searched = bytes.size > MAX_SEARCHED_BYTES ? ' in its first 64 MiB' : '';
+  return skippedFile(
+    name,
+    'otherFile',
+    `no klog record, audit event or line of another known format was found${searched}`,
+  );
+}
+
+/** Reads what the source has gained. Returns why it is skipped, if it has no record. */
+export function* scan(source: IndexedSource): Generator<number, SkippedFile | undefined> {
+  const { name, bytes, scanner, index } = source;
+  if (bytes.size > MAX_SOURCE_BYTES) throw tooManyBytes(name);
+  const notText = index.records.length === 0 ? whyNotText(name, bytes.read(0, HEAD_BYTES)) : undefined;
+  if (notText) return notText;
+  while (scanner && source.step()) {
+    if (index.records.length === 0 && scanner.bytesRead > MAX_SEARCHED_BYTES && !source.isNewestFirst) break;
+    if (index.records.length > MAX_RECORDS) throw tooManyRecords(name);
+    yield scanner.bytesRead / bytes.size;
+  }
+  return index.records.length === 0 ? whyNoRecords(source) : undefined;
+}
+
+/** Notes and READMEs have lines such as `Error: …` too. Among other files, those count only where a name says "log". */
+export function isProse({ name, index }: IndexedSource): boolean {
+  const hasOnlyLastWords = index.streams.all.every(
+    ({ format, hasTime, section }) => format === Format.GoExit && !hasTime && !section,
+  );
+  const file = name.replace(/^.*[\\/]/, '');
+  return hasOnlyLastWords && !/log|\.(?:out|err)$/i.test(file) && !componentCalled(file);
+}

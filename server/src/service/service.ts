@@ -1,0 +1,138 @@
+// The one door: give it the inputs of an incident, and read its analysis.
+import { Analysis } from '../analysis/analysis';
+import type { Settings } from '../analysis/settings';
+import { UnreadableInputError } from '../base/errors';
+import { runningTotals } from '../base/lists';
+import { runCooperatively, type TaskOptions } from '../base/tasks';
+import { utcOffsetMsOf } from '../base/time';
+import { clip, figure } from '../base/words';
+import { assemble } from '../incident/assemble';
+import { isLoss, type SkippedFile } from '../incident/incident';
+import type { Contents, Input } from './input';
+import { MAX_FILES, MAX_RECORDS, tooManyFiles, tooManyRecords } from './limits';
+import { AnalysisResult } from './result';
+import { isProse, skippedFile } from './scan';
+
+/** What an incident is made of. */
+export interface IncidentInputs {
+  /** For a refusal. */
+  name: string;
+  inputs: readonly Input[];
+  /** The files of its folders that are not read at all. */
+  skipped: readonly SkippedFile[];
+}
+
+interface Entry {
+  inputs: readonly Input[];
+  stamp: string;
+  result: Promise<AnalysisResult>;
+}
+
+function refusalOf(name: string, skipped: readonly SkippedFile[]): UnreadableInputError {
+  const telling = skipped.find(isLoss) ?? skipped.find(({ reason }) => reason === 'link') ?? skipped.at(0);
+  if (!telling) return new UnreadableInputError(name, 'it holds no file');
+  if (skipped.every((own) => own.name === telling.name)) return new UnreadableInputError(telling.name, telling.problem);
+  return new UnreadableInputError(
+    name,
+    `none of the ${figure(skipped.length)} files is a log that can be read, such as ${clip(telling.name, 200)}: ${telling.problem}`,
+  );
+}
+
+export class Service {
+  private readonly entries = new Map<string, Entry>();
+
+  constructor(public settings: Settings) {}
+
+  /**
+   * Runs `use` on the analysis of the inputs as they are now. No input grows until it has settled, so `use` must not
+   * wait for another reading. Rejects with an `UnreadableInputError`, or when the signal is aborted.
+   */
+  async read<T>(
+    incident: IncidentInputs,
+    options: TaskOptions,
+    use: (result: AnalysisResult) => T | Promise<T>,
+  ): Promise<T> {
+    const { inputs } = incident;
+    for (;;) {
+      options.signal?.throwIfAborted();
+      const stamp = this.stampOf(inputs);
+      const isCurrent = (): boolean => stamp === this.stampOf(inputs);
+      const known = this.entries.get(keyOf(inputs));
+      const contents =
+        known?.stamp === stamp
+          ? []
+          : await contentsOf(inputs, options).catch((error: Error) => (isCurrent() ? Promise.reject(error) : []));
+      if (!isCurrent()) continue;
+      const work = this.resultOf(incident, stamp, contents).then(async (result) => {
+        options.signal?.throwIfAborted();
+        return isCurrent() ? [await use(result)] : [];
+      });
+      for (const input of inputs) input.hold(work);
+      const answers = await work;
+      if (answers.length > 0) return answers[0];
+    }
+  }
+
+  /** Lets go of the results of inputs that are gone. */
+  forget(isGone: (input: Input) => boolean): void {
+    for (const [key, { inputs }] of this.entries) if (inputs.some(isGone)) this.entries.delete(key);
+  }
+
+  private stampOf(inputs: readonly Input[]): string {
+    return `${inputs.reduce((latest, { version }) => Math.max(latest, version), 0)} ${JSON.stringify(this.settings)}`;
+  }
+
+  private resultOf(incident: IncidentInputs, stamp: string, contents: readonly Contents[]): Promise<AnalysisResult> {
+    const key = keyOf(incident.inputs);
+    const known = this.entries.get(key);
+    if (known?.stamp === stamp) return known.result;
+    const result = this.analyse(incident, contents, known?.result);
+    this.entries.set(key, { inputs: incident.inputs, stamp, result });
+    return result;
+  }
+
+  private async analyse(
+    { name, inputs, skipped: unread }: IncidentInputs,
+    contents: readonly Contents[],
+    previous?: Promise<AnalysisResult>,
+  ): Promise<AnalysisResult> {
+    const { settings } = this;
+    const all = contents.flatMap(({ sources, isPacked }, i) =>
+      sources.map((source) => ({ source, input: inputs[i], isPacked })),
+    );
+    const skipped = [...unread, ...contents.flatMap((own) => own.skipped)];
+    const prose = new Set(all.length + skipped.length > 1 ? all.filter(({ source }) => isProse(source)) : []);
+    const found = all.filter((own) => !prose.has(own));
+    skipped.push(
+      ...Array.from(prose, ({ source }) => skippedFile(source.name, 'otherFile', 'it quotes an error, but is no log')),
+    );
+    if (found.length === 0) throw refusalOf(name, skipped);
+    const sources = found.map(({ source }) => source);
+    if (sources.length > MAX_FILES) throw tooManyFiles(name);
+    if (sources.reduce((sum, { index }) => sum + index.records.length, 0) > MAX_RECORDS) throw tooManyRecords(name);
+    const incident = await runCooperatively(assemble(sources, skipped, utcOffsetMsOf(settings.utcOffset)));
+    const earlier = (await previous?.catch(() => undefined))?.analysis;
+    const analysis =
+      earlier?.settings === settings && incident.continues(earlier.incident)
+        ? earlier
+        : new Analysis(incident, settings);
+    return new AnalysisResult(await runCooperatively(analysis.update()), found);
+  }
+}
+
+function keyOf(inputs: readonly Input[]): string {
+  return inputs.map(({ id }) => id).join();
+}
+
+/** One after another, so that only one scanner's caches are alive at a time. */
+async function contentsOf(inputs: readonly Input[], { signal, onProgress }: TaskOptions): Promise<Contents[]> {
+  const starts = runningTotals(inputs.map(({ size }) => size + 1));
+  const all: Contents[] = [];
+  for (const [i, input] of inputs.entries()) {
+    const report = (done: number): void =>
+      onProgress?.((starts[i] + done * (starts[i + 1] - starts[i])) / starts[inputs.length]);
+    all.push(await input.contents({ signal, onProgress: report }));
+    signal?.throwIfAborted();
+  }
+  return all;
+}

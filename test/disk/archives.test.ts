@@ -1,0 +1,65 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import { afterAll, expect, test } from 'vitest';
+import { DEFAULT_SETTINGS } from '../../server/src/analysis/settings';
+import { analyse } from '../../server/src/cli/inputs';
+import { checkAnyArchive, damagedArchives } from '../fuzz/properties';
+import { tarOf, XZ_LOG, zipOf, ZSTD_LOG } from '../support/archives';
+import { meaningOf, report, reportFrom, sample } from '../support/read';
+import { temporaryFolder } from '../support/server';
+
+const files = temporaryFolder();
+afterAll(files.remove);
+
+const reportOn = async (path) => reportFrom((await analyse([path], DEFAULT_SETTINGS)).analysis);
+const packed = (bytes) => reportOn(files.write('bundle', bytes));
+const LOGS = { 'apiserver.log': sample('apiserver'), 'scheduler.log': sample('scheduler') };
+
+test.each(
+  Object.entries({
+    tar: tarOf(LOGS),
+    'tar.gz': gzipSync(tarOf(LOGS)),
+    zip: zipOf(LOGS),
+    'a tar.gz in a zip': zipOf({ 'inner.tgz': gzipSync(tarOf(LOGS)) }),
+  }),
+)('%s gives what its files give', async (_, bytes) => {
+  expect(meaningOf(await packed(bytes))).toEqual(meaningOf(report(LOGS)));
+});
+
+test('xz and zstd are read, also as members', async () => {
+  for (const bytes of [XZ_LOG, ZSTD_LOG, tarOf({ 'a.log.xz': XZ_LOG })])
+    expect((await packed(bytes)).records.total).toBe(1);
+});
+
+test('other members are skipped and listed, and no name leads out of the archive', async () => {
+  const others = { empty: '', core: Buffer.of(0, 1, 2), notes: 'We met.', passwords: { link: '/nowhere' } };
+  const { files: read, skipped } = await packed(tarOf({ ...others, '../../a.log': sample('scheduler') }));
+  expect(read).toEqual([`${files.folder}/bundle/a.log`]);
+  expect(skipped.map(({ reason }) => reason)).toEqual(['emptyFile', 'binaryFile', 'otherFile', 'link']);
+});
+
+test.each(Object.entries({ tar: tarOf(LOGS), 'tar.gz': gzipSync(tarOf(LOGS)), zip: zipOf(LOGS) }))(
+  'a cut %s gives what it holds, and says so',
+  async (_, bytes) => {
+    const { records, findings } = await packed(bytes.subarray(0, bytes.length / 2));
+    expect(records.total).toBeGreaterThan(50);
+    expect(findings.map(({ message }) => message).join()).toContain('cut short');
+  },
+);
+
+test('packing past the limit is refused', async () => {
+  const deep = [1, 2, 3, 4, 5].reduce((bytes) => gzipSync(bytes), Buffer.from(sample('scheduler')));
+  await expect(packed(deep)).rejects.toThrow('limit of 4 levels');
+});
+
+test('a link out of a folder is not followed', async () => {
+  mkdirSync(`${files.folder}/logs`);
+  files.write('logs/scheduler.log', sample('scheduler'));
+  symlinkSync(files.write('outside.log', sample('apiserver')), `${files.folder}/logs/apiserver.log`);
+  const { runs, skipped } = await reportOn(`${files.folder}/logs`);
+  expect([runs.length, skipped.map(({ reason }) => reason)]).toEqual([1, ['link']]);
+});
+
+test('a damaged archive is read or refused', () =>
+  fc.assert(fc.asyncProperty(damagedArchives, checkAnyArchive), { numRuns: 150 }));
