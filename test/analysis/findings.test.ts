@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { verdictOf } from '../../server/src/analysis/findings/verdict';
+import { verdictOf } from '../../server/src/report/verdict';
 import { compare, sideOfComparison } from '../../server/src/analysis/compare';
 import { duration } from '../../server/src/base/words';
 import { access, audit, bringUp, error, line, log, service, trace } from '../support/logs';
@@ -59,10 +59,15 @@ test('k3s starts its scheduler inside one run', () => {
 
 test('a failed start says where it got to and why', () => {
   expect(report(recording('v1.29-etcd-down')).verdict).toBe(
-    'kube-apiserver v1.29.4 failed to start at 16:33:10. It died after 20.2 s, in the phase "Admission and storage": context deadline exceeded. Before that, etcd was unreachable (18 times).',
+    'kube-apiserver cannot reach etcd at 127.0.0.1:23221: the connection was refused. It was logged 18 times in 15.9 s from 16:32:50, and nothing shows that it has ended. As a result, kube-apiserver v1.29.4 failed to start.',
   );
+  expect(report(recording('v1.29-etcd-down')).findings[1]).toMatchObject({
+    code: 'startup-failed',
+    causedBy: 1,
+    detail: expect.stringContaining('It died after 20.2 s, in the phase "Admission and storage"'),
+  });
   expect(report(recording('v1.29-etcd-lost-in-boot')).verdict).toMatch(
-    /failed to start.*Before that, etcd stalled for 38.7 s/,
+    /^etcd stalled for 38.7 s.*As a result, kube-apiserver v1.29.4 failed to start/,
   );
 });
 
@@ -98,8 +103,8 @@ test('unknown errors are grouped by call site', () => {
       'unknown-problem',
     ),
   ).toEqual([
-    'warning: a.go:1 logged twice in 5 s from 10:00:00: odd 1',
-    'warning: b.go:2 logged once at 10:00:06: other',
+    expect.stringMatching(/^warning: .*“odd 1”. It was logged twice in 5 s from 10:00:00/),
+    expect.stringMatching(/^warning: .*“other”. It was logged once at 10:00:06/),
   ]);
 });
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { verdictOf } from '../../server/src/analysis/findings/verdict';
+import { verdictOf } from '../../server/src/report/verdict';
 import { laneNames, windowOf } from '../../server/src/analysis/timeline';
 import { line, log, trace } from '../support/logs';
 import { analysisOf, report } from '../support/read';

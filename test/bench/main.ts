@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import which from 'which';
-import { verdictOf } from '../../server/src/analysis/findings/verdict';
+import { verdictOf } from '../../server/src/report/verdict';
 import { grow } from '../support/grow.mjs';
 import { flatten, line } from '../support/logs';
 import { analysisOfParts, drain, partOf, SAMPLE } from '../support/read';

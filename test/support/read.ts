@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Analysis } from '../../server/src/analysis/analysis';
 import { sentenceOf } from '../../server/src/analysis/calls/details';
-import { verdictOf } from '../../server/src/analysis/findings/verdict';
+import { verdictOf } from '../../server/src/report/verdict';
 import { assemble } from '../../server/src/incident/assemble';
 import { runToEnd } from '../../server/src/base/tasks';
 import { utcOffsetMsOf } from '../../server/src/base/time';

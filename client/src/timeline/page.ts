@@ -1,7 +1,7 @@
 // The timeline page: zoom, selection and keys. It draws what it is sent, and asks for each window that it shows.
 import { scaleLinear } from 'd3-scale';
 import { select } from 'd3-selection';
-import { type D3ZoomEvent, zoom, zoomIdentity, type ZoomTransform } from 'd3-zoom';
+import { zoom, zoomIdentity, type D3ZoomEvent, type ZoomTransform } from 'd3-zoom';
 import type { WindowContent } from '../../../server/src/lsp/protocol';
 import { draw, GUTTER, RIGHT_MARGIN, type Scene } from './chart';
 import type { FromPage, ToPage } from './messages';
@@ -19,7 +19,9 @@ declare function acquireVsCodeApi(): {
 
 const NARROWEST_MS = 5;
 const REACH_PIXELS = 4;
-const LEGEND = ['etcd', 'webhook', 'response', 'apiserver', 'unknown', 'inferred', 'failed', 'warning', 'error'];
+const MARKS = ['inferred', 'failed', 'warning', 'error'];
+/** The causes that have been in sight. */
+const causes = new Set<string>();
 
 const host = acquireVsCodeApi();
 const part = (id: string): HTMLElement => document.getElementById(id) as HTMLElement;
@@ -160,6 +162,10 @@ function receive(message: ToPage): void {
   } else if (message.type === 'content') {
     const [from, to] = state.x.domain();
     state.content = message.content;
+    for (const { bars } of message.content.lanes) for (const { cause } of bars) causes.add(cause);
+    part('legend').replaceChildren(
+      ...[...causes, ...MARKS].map((kind) => element('li', '', element('span', `swatch ${kind}`), kind)),
+    );
     isAsking = false;
     if (from !== message.content.from || to !== message.content.to) askForWindow();
   } else if (message.type === 'call') {
@@ -214,7 +220,6 @@ canvas.addEventListener('pointermove', (event) => {
 canvas.addEventListener('pointerleave', () => (part('tip').hidden = true));
 part('whole').addEventListener('click', showWhole);
 part('open').addEventListener('click', openRange);
-part('legend').append(...LEGEND.map((kind) => element('li', '', element('span', `swatch ${kind}`), kind)));
 addEventListener('message', ({ data }: MessageEvent<ToPage>) => receive(data));
 addEventListener('resize', () => state.content && fit());
 new MutationObserver(redraw).observe(document.documentElement, { attributes: true });

@@ -1,23 +1,8 @@
 // Drawing on the canvas in the theme's colours, and remembering what can be clicked.
-import type { Span } from '../../../server/src/lsp/protocol';
+import type { Mark, Span } from '../../../server/src/lsp/protocol';
 
 /** The `--lens-*` variables of the style sheet. */
-export type Colour =
-  | 'text'
-  | 'faint'
-  | 'grid'
-  | 'background'
-  | 'focus'
-  | 'error'
-  | 'warning'
-  | 'info'
-  | 'service'
-  | 'phase'
-  | 'etcd'
-  | 'webhook'
-  | 'response'
-  | 'apiserver'
-  | 'unknown';
+export type Colour = 'text' | 'faint' | 'grid' | 'background' | 'focus' | 'info' | 'phase' | Mark['kind'];
 
 export interface Box {
   x: number;

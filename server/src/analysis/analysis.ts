@@ -1,16 +1,20 @@
+import { failureOfSignature } from '../components/failures/read';
+import { KUBELITE } from '../components/k3s/component';
 import { RULES } from '../components/rules';
-import { CallFailure, type Level, type MessageRule } from '../components/terms';
-import { Flag } from '../incident/classify/columns';
+import { CallFailure, Cause, type Level, type MessageRule } from '../components/terms';
+import { Flag, Role } from '../incident/classify/columns';
 import type { Incident } from '../incident/incident';
 import { Kind } from '../records/records';
 import { Calls } from './calls/calls';
 import { Clients } from './calls/clients';
 import { GAP_MS } from './calls/joining';
-import { findLeases, type Lease } from './calls/leases';
+import { findLeases, isOfLeader, type Lease } from './calls/leases';
 import { Stalls } from './calls/stalls';
 import { Runs } from './runs/runs';
 import type { Settings } from './settings';
 
+const FIRST_STEPLESS_MINOR = 36;
+const FIRST_STEPLESS_TIME = Date.UTC(2026, 0);
 const IS_NOISE = RULES.map((rule) => rule.class === 'noise');
 
 /** What a log means. After its one source has grown, `update` redoes only the runs and calls that the new records touch. */
@@ -29,6 +33,8 @@ export class Analysis {
   private firstTime = NaN;
   private withdrawalsSeen = 0;
   private joinedRows = 0;
+  private signaturesSeen = 0;
+  private isSqlite = false;
 
   constructor(
     readonly incident: Incident,
@@ -50,11 +56,17 @@ export class Analysis {
     const firstCall = calls.joinFrom(this.firstOpenRow(isAsBefore));
     this.redoneFrom.push(firstCall);
     yield 1;
+    this.doubtLists(firstCall);
     this.stalls.findFrom(firstCall, this.runs, incident.records);
     yield 1;
     this.span = this.findSpan();
     const ofLeases = this.problemsWhere(({ effect }) => effect === 'leaseFailed' || effect === 'leaseLost');
-    this.leases = findLeases(incident, calls, ofLeases, this.settings.renewDeadlineSeconds * 1000);
+    this.leases = findLeases(
+      incident,
+      calls,
+      ofLeases.filter((record) => isOfLeader(incident, this.runs, record)),
+      this.settings.renewDeadlineSeconds * 1000,
+    );
     this.clients = new Clients(incident, calls, this.leases);
     return this;
   }
@@ -64,6 +76,17 @@ export class Analysis {
     const lists = this.runs.problems.filter((_, rule) => isWanted(RULES[rule]));
     const found = ([] as number[]).concat(...lists);
     return lists.length > 1 ? found.sort((a, b) => a - b) : found;
+  }
+
+  /** What the apiserver stores in. Its traces say "etcd3" whichever it is. */
+  get datastore(): string {
+    const { runs, incident } = this;
+    if (runs.all.some(({ component }) => component === KUBELITE)) return 'dqlite';
+    const isLocked = (id: number): boolean =>
+      failureOfSignature(incident.signatures.textOf(id)).reason?.id === 'database-locked';
+    for (; this.signaturesSeen < incident.signatures.size; this.signaturesSeen++)
+      this.isSqlite ||= isLocked(this.signaturesSeen);
+    return this.isSqlite ? 'SQLite' : runs.all.some(({ hasSqlStore }) => hasSqlStore) ? 'the SQL datastore' : 'etcd';
   }
 
   isNoise(record: number): boolean {
@@ -82,10 +105,26 @@ export class Analysis {
       return calls.isStream(call) ? undefined : calls.ms[call] >= this.targetMsOf(call) ? 'warning' : 'info';
     }
     if (calls.isSlow(call)) return 'error';
-    const isMinor = calls.failure[call] === CallFailure.GaveUp || calls.isStream(call);
+    const isMinor =
+      calls.failure[call] === CallFailure.GaveUp ||
+      calls.failure[call] === CallFailure.Abandoned ||
+      calls.isStream(call);
     if (calls.failure[call] !== CallFailure.ServerError && !isMinor) return 'error';
     // A server that is not up yet, or on its way down, turns requests away.
     return this.runs.of(calls.record[call])?.isOutOfService(calls.end(call)) ? 'info' : isMinor ? 'warning' : 'error';
+  }
+
+  /** From 1.36 a List has no steps, and its etcd span runs to the moment of logging. It shows no cause. */
+  private doubtLists(first: number): void {
+    const { calls, runs, incident } = this;
+    const stepless = Flag.List | Flag.Stepless;
+    for (let call = first; call < calls.length; call++) {
+      if ((calls.flags[call] & stepless) !== stepless || calls.cause[call] !== Cause.Etcd) continue;
+      const isOlder =
+        (runs.of(calls.record[call])?.minor ?? NaN) < FIRST_STEPLESS_MINOR || calls.start[call] < FIRST_STEPLESS_TIME;
+      if (!isOlder && incident.evidence.role[calls.row[call]] === Role.Handler && calls.recordsOf(call, 2).length === 1)
+        calls.cause[call] = Cause.Unknown;
+    }
   }
 
   /** The first evidence row after a quiet gap that no new or withdrawn row reaches back across. */

@@ -3,7 +3,6 @@ import { groupBy, largest } from '../base/lists';
 import { CAUSE_NAMES } from '../components/terms';
 import type { Analysis } from './analysis';
 import type { Finding } from './findings/finding';
-import type { Verdict } from './findings/verdict';
 import type { Run } from './runs/run';
 import { bootOf, nameOfRun, servicesOf } from './runs/summary';
 
@@ -106,9 +105,9 @@ function stallFigures({ stalls }: Analysis): [string, number][] {
   });
 }
 
-function findingFigures(verdict: Verdict): [string, number][] {
+function findingFigures(all: readonly Finding[]): [string, number][] {
   const nameOf = ({ code, about }: Finding): string => (about ? `${code}: ${about}` : code);
-  const findings = verdict.findings.filter(({ code }) => code !== 'slow-call');
+  const findings = all.filter(({ code }) => code !== 'slow-call');
   return groupBy(findings, nameOf).map((group) => [nameOf(group[0]), group.reduce((sum, { count }) => sum + count, 0)]);
 }
 
@@ -121,7 +120,7 @@ export interface Side {
   findings: [string, number][];
 }
 
-export function sideOfComparison(analysis: Analysis, verdict: Verdict): Side {
+export function sideOfComparison(analysis: Analysis, { findings }: { findings: readonly Finding[] }): Side {
   const { incident } = analysis;
   const run = mainRunOf(analysis);
   return {
@@ -138,7 +137,7 @@ export function sideOfComparison(analysis: Analysis, verdict: Verdict): Side {
         ])
       : [],
     stalls: stallFigures(analysis),
-    findings: findingFigures(verdict),
+    findings: findingFigures(findings),
   };
 }
 

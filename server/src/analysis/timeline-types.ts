@@ -1,6 +1,7 @@
 // What the timeline page is sent. Times are milliseconds on the log's own clock.
 
-export type CauseName = 'unknown' | 'etcd' | 'webhook' | 'response' | 'apiserver';
+export type CauseName =
+  'unknown' | 'etcd' | 'webhook' | 'response' | 'apiserver' | 'authentication' | 'authorization' | 'kms';
 
 export interface TimeWindow {
   from: number;

@@ -4,9 +4,9 @@ import { counted, duration } from '../base/words';
 import { CallFailure, CAUSE_NAMES, Phase, type Component } from '../components/terms';
 import { Kind, Severity } from '../records/records';
 import type { Analysis } from './analysis';
-import { detailsOf } from './calls/details';
+import { detailsOf, stallTitle } from './calls/details';
+import { burstsOf } from './episodes/bursts';
 import type { Finding } from './findings/finding';
-import { stallTitle } from './findings/stalls';
 import type { Run } from './runs/run';
 import { processNameOf, servicesOf } from './runs/summary';
 import type { Bar, Lane, Mark, RunRow, TimeWindow, WindowContent } from './timeline-types';
@@ -159,11 +159,11 @@ function problemLabel({ code, about, count, severity }: Finding): string {
     'auth-failed': `${count} × 401`,
     throttled: `${about} throttled`,
   };
-  return labels[code] ?? about ?? code.replaceAll('-', ' ');
-}
-
-function onsetsOf({ onsets, marks, record }: Finding): number[] {
-  return onsets ?? (marks?.length ? marks.map((mark) => mark.record) : [record]);
+  return (
+    labels[code] ??
+    (code.endsWith('-problem') ? about : undefined) ??
+    [about, code.replace('process-', '').replaceAll('-', ' ')].filter(Boolean).join(': ')
+  );
 }
 
 export function windowOf(analysis: Analysis, findings: Finding[], lanes: Lanes, window: TimeWindow): WindowContent {
@@ -197,8 +197,16 @@ export function windowOf(analysis: Analysis, findings: Finding[], lanes: Lanes, 
       kind: CAUSE_NAMES[stalls.cause[stall]],
     })),
     problems: problems.flatMap((finding) =>
-      thinned(onsetsOf(finding).filter(isVisible)).map((record) =>
-        markAt(record, problemLabel(finding), finding.severity === 'error' ? 'error' : 'warning'),
+      thinned(
+        burstsOf(incident, finding.records, 60_000)
+          .map(([first]) => first)
+          .filter(isVisible),
+      ).map((record) =>
+        markAt(
+          record,
+          `${finding.cause ? '↳ ' : ''}${problemLabel(finding)}`,
+          finding.severity === 'error' ? 'error' : 'warning',
+        ),
       ),
     ),
     lanes: lanesIn(analysis, lanes, window),

@@ -62,7 +62,8 @@ function anyTextOf(rows: readonly MessageRule[]): string {
     .join('|');
 }
 
-const AT_START = new RegExp(`^"?(${anyTextOf(RULES)})`);
+/** raft begins its messages with the id of its member. */
+const AT_START = new RegExp(`^"?(?:[\\da-f]{12,16} )?(${anyTextOf(RULES)})`);
 const ANYWHERE = new RegExp(`(${anyTextOf(RULES.filter(({ isLandmark }) => !isLandmark))})`, 'g');
 
 const STARTS = new Uint8Array(2 ** 16);

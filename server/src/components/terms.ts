@@ -6,14 +6,28 @@ export enum Cause {
   Webhook,
   Response,
   Apiserver,
+  Authentication,
+  Authorization,
+  Kms,
 }
 
-export const CAUSE_NAMES = ['unknown', 'etcd', 'webhook', 'response', 'apiserver'] as const;
+export const CAUSE_NAMES = [
+  'unknown',
+  'etcd',
+  'webhook',
+  'response',
+  'apiserver',
+  'authentication',
+  'authorization',
+  'kms',
+] as const;
 
 /** Why a call failed. Where its records disagree, the later one here says more and wins. */
 export enum CallFailure {
   None,
   ServerError,
+  /** The timeout filter logs the same when the deadline passes as when the client leaves. */
+  Abandoned,
   GaveUp,
   Error,
   Timeout,
@@ -77,6 +91,11 @@ export type Effect =
   | 'apiGroup'
   | 'cacheWait'
   | 'cacheSynced'
+  | 'listens'
+  | 'registered'
+  | 'standsBy'
+  | 'leads'
+  | 'namesDatastore'
   | 'leaseFailed'
   | 'leaseLost'
   | 'electionLost'

@@ -3,6 +3,7 @@ import { firstWhere } from '../base/search';
 import { UNKNOWN } from '../components/registry';
 import type { Bytes } from '../input/source';
 import { hashOf } from '../records/names';
+import { Format } from '../records/records';
 import type { IncidentStream, Process } from './process';
 
 /** Where two streams overlap in time, one is a copy if this much of it is in the other. */
@@ -42,7 +43,9 @@ function pairUp(
   const seen = new Map<string, { originals: number[]; stream: number; taken: number }>();
   for (const record of moment.sort((a, b) => sizeOf(b) - sizeOf(a) || stream[a] - stream[b] || a - b)) {
     const time = times[record];
-    const key = `${site[record]} ${time} ${time % 1 === 0 ? hashOf(all.textOf(record)) : ''}`;
+    const { format, hasTime } = streams[stream[record]].stream;
+    const isCoarse = time % 1 === 0 || !hasTime || format === Format.State;
+    const key = `${site[record]} ${time} ${isCoarse ? hashOf(all.textOf(record)) : ''}`;
     const same = seen.get(key) ?? { originals: [], stream: -1, taken: 0 };
     seen.set(key, same);
     if (same.stream !== stream[record]) [same.stream, same.taken] = [stream[record], 0];

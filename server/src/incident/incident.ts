@@ -1,19 +1,23 @@
 import { shortestTails } from '../base/lists';
 import { DAY_MS } from '../base/time';
 import { clip, clock, stamp } from '../base/words';
+import { peerFor } from '../components/failures/peers';
+import { Failure, failureOfSignature } from '../components/failures/read';
 import { RULES, rulesIn, type Rule } from '../components/rules';
 import type { Mapped } from '../input/mapped';
 import type { Position } from '../input/positions';
 import type { Bytes } from '../input/source';
 import { messageStartOf } from '../records/klog/header';
 import type { Names } from '../records/names';
-import type { ClassifiedRecords, Evidence } from './classify/columns';
+import type { ClassifiedRecords, Evidence, Failures, Requests } from './classify/columns';
+import { RowTables } from './classify/record-classifier';
 import type { IndexedSource } from './indexed-source';
 import type { IncidentStream, Process } from './process';
 
-export interface Tables {
+export interface Tables extends RowTables {
   records: ClassifiedRecords;
-  evidence: Evidence;
+  signatures: Names;
+  requestNames: Names;
   sites: Names;
   subjects: Names;
   clients: Names;
@@ -50,8 +54,27 @@ interface Parts {
   isZoneAssumed: boolean;
 }
 
-export function tablesOf({ index, evidence, subjects, clients }: IndexedSource): Tables {
-  return { records: index.records, evidence, sites: index.sites, subjects, clients };
+export function tablesOf({
+  index,
+  evidence,
+  failures,
+  requests,
+  subjects,
+  clients,
+  signatures,
+  requestNames,
+}: IndexedSource): Tables {
+  return {
+    records: index.records,
+    evidence,
+    failures,
+    requests,
+    sites: index.sites,
+    subjects,
+    clients,
+    signatures,
+    requestNames,
+  };
 }
 
 /** All that is analysed together: one file, or a bundle of thousands, as one sequence of records. */
@@ -62,11 +85,16 @@ export class Incident implements Tables, Parts {
   readonly isZoneAssumed: boolean;
   readonly records: ClassifiedRecords;
   readonly evidence: Evidence;
+  readonly failures: Failures;
+  readonly requests: Requests;
+  readonly signatures: Names;
+  readonly requestNames: Names;
   readonly sites: Names;
   readonly subjects: Names;
   readonly clients: Names;
   /** By stream: see `rulesIn`. */
   private readonly rules: Uint16Array[];
+  private readonly knownFailures: (Failure | undefined)[] = [];
   private knownLabels: Map<IndexedSource, string> | undefined;
 
   constructor(
@@ -83,6 +111,10 @@ export class Incident implements Tables, Parts {
     ({
       records: this.records,
       evidence: this.evidence,
+      failures: this.failures,
+      requests: this.requests,
+      signatures: this.signatures,
+      requestNames: this.requestNames,
       sites: this.sites,
       subjects: this.subjects,
       clients: this.clients,
@@ -148,6 +180,20 @@ export class Incident implements Tables, Parts {
 
   ruleOf(record: number): Rule {
     return RULES[this.ruleIdOf(record)];
+  }
+
+  /** It has no reason and no action where the record tells of no failure. */
+  failureOf(record: number): Failure {
+    const row = this.failures.rowOf(record);
+    const id = row < 0 ? 0 : this.failures.signature[row];
+    const failure = (this.knownFailures[id] ??= failureOfSignature(this.signatures.textOf(id)));
+    const peer = peerFor(failure.peer, this.processOf(record).component);
+    return peer === failure.peer ? failure : { ...failure, peer };
+  }
+
+  /** The time that a failure's message says something took, or 0. */
+  tookMsOf(record: number): number {
+    return this.failures.ms[this.failures.rowOf(record)] ?? 0;
   }
 
   subjectOf(record: number): string {

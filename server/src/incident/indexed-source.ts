@@ -2,7 +2,7 @@ import type { Source } from '../input/source';
 import { Names } from '../records/names';
 import { RecordIndex } from '../records/record-index';
 import { Scanner } from '../records/scanner';
-import { ClassifiedRecords, Evidence } from './classify/columns';
+import { ClassifiedRecords, Evidence, Failures, Requests } from './classify/columns';
 import { RecordClassifier, type Withdrawal } from './classify/record-classifier';
 import type { NameTables } from './classify/request-key';
 import { Signs } from './signs';
@@ -14,6 +14,10 @@ const SAMPLE_BYTES = 2 ** 20;
 export class IndexedSource implements NameTables {
   readonly index: RecordIndex<ClassifiedRecords>;
   readonly evidence = new Evidence();
+  readonly failures = new Failures();
+  readonly requests = new Requests();
+  readonly signatures = new Names();
+  readonly requestNames = new Names();
   readonly subjects = new Names();
   readonly clients = new Names();
   readonly signs: Signs;
@@ -33,11 +37,7 @@ export class IndexedSource implements NameTables {
   ) {
     this.index = new RecordIndex(bytes, new ClassifiedRecords());
     this.signs = new Signs(this.index, this.evidence, this.subjects);
-    this.scanner = new Scanner(
-      this.index,
-      new RecordClassifier(this.index, this.evidence, this, this.withdrawals),
-      chunkBytes,
-    );
+    this.scanner = new Scanner(this.index, new RecordClassifier(this.index, this, this.withdrawals), chunkBytes);
     this.isNewestFirst = this.scanner.isNewestFirst;
   }
 

@@ -3,7 +3,7 @@ import { runningTotals } from '../base/lists';
 import type { Bytes } from '../input/source';
 import { Names } from '../records/names';
 import { Format, Kind } from '../records/records';
-import { ClassifiedRecords, Evidence, type RecordRows } from './classify/columns';
+import { ClassifiedRecords, Evidence, Failures, Requests, type RecordRows } from './classify/columns';
 import type { Clocks } from './clocks';
 import { findCopies, joinCopies } from './copies';
 import { tablesOf, type Origins, type Tables } from './incident';
@@ -98,7 +98,9 @@ export function* merge(
   const firstStreams = runningTotals(sources.map(({ index }) => index.streams.all.length));
   const total = firsts[sources.length];
   const tables = emptyTables();
-  const [sites, subjects, clients] = (['sites', 'subjects', 'clients'] as const).map((names) =>
+  const [sites, subjects, clients, signatures, requestNames] = (
+    ['sites', 'subjects', 'clients', 'signatures', 'requestNames'] as const
+  ).map((names) =>
     renumber(
       tables[names],
       all.map((own) => own[names]),
@@ -173,6 +175,20 @@ export function* merge(
     origins,
   );
   for (const names of [evidence.webhook, evidence.lease]) translate(names, evidenceOwners, subjects);
+  const failureOwners = yield* gatherRows(
+    tables.failures,
+    all.map((own) => own.failures),
+    origins,
+  );
+  translate(tables.failures.signature, failureOwners, signatures);
+  const { requests } = tables;
+  const requestOwners = yield* gatherRows(
+    requests,
+    all.map((own) => own.requests),
+    origins,
+  );
+  for (const names of [requests.user, requests.verb, requests.resource, requests.namespace])
+    translate(names, requestOwners, requestNames);
   return [tables, origins];
 }
 
@@ -180,6 +196,10 @@ function emptyTables(): Tables {
   return {
     records: new ClassifiedRecords(),
     evidence: new Evidence(),
+    failures: new Failures(),
+    requests: new Requests(),
+    signatures: new Names(),
+    requestNames: new Names(),
     sites: new Names(),
     subjects: new Names(),
     clients: new Names(),

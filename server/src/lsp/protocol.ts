@@ -26,6 +26,9 @@ export interface Lead {
 }
 
 export interface FindingItem {
+  /** Its place in the list, from 1, and that of its cause. */
+  id: number;
+  causedBy: number | null;
   code: string;
   severity: Severity;
   record: number;
@@ -49,6 +52,8 @@ export interface Summary {
   /** The URIs of the files, folders and archives that make up the document's incident. */
   roots: string[];
   verdict: string;
+  /** The id of the finding that the verdict tells of. */
+  leading: number | null;
   severity: Severity;
   findings: FindingItem[];
   /** Problems that are listed under another document, to be underlined only. */

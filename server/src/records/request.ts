@@ -30,7 +30,7 @@ export function describeRequest(method: string, uri: Bytes, agent = '', source =
   const mark = uri.indexOf('?');
   const path = mark < 0 ? uri : uri.slice(0, mark);
   let parts = path.startsWith('/api') ? path.split('/').slice(path.startsWith('/apis/') ? 4 : 3) : [];
-  const isWatch = parts[0] === 'watch' || (mark >= 0 && /[?&]watch=(?:true|1)/.test(uri));
+  const isWatch = parts[0] === 'watch' || (mark >= 0 && /[?&]watch=(?!(?:0|false)(?:&|$))/i.test(uri));
   if (parts[0] === 'watch') parts = parts.slice(1);
   const isNamespaced = parts[0] === 'namespaces' && parts.length > 2 && !NAMESPACE_SUBRESOURCES.has(parts[2]);
   const first = isNamespaced ? 2 : 0;
@@ -46,6 +46,11 @@ export function describeRequest(method: string, uri: Bytes, agent = '', source =
   return { verb, path, resource, subresource, namespace: isNamespaced ? parts[1] : '', name, agent, address, isStream };
 }
 
+/** Such as `pods` or `pods/status`. */
+export function resourceOf({ resource, subresource }: Request): Bytes {
+  return subresource ? `${resource}/${subresource}` : resource;
+}
+
 export function isWrite({ verb }: Request): boolean {
   return verb === 'create' || verb === 'update' || verb === 'patch' || verb === 'delete';
 }
@@ -58,7 +63,8 @@ export function isHealthCheck({ path }: Request): boolean {
 export function requestOfTrace(name: Bytes, fields: Map<string, Bytes>): Request | undefined {
   const [, handler, path] = /^(Get|List|Create|Update|Patch|Delete|WatchList)(?: (\/.*))?$/.exec(name) ?? [];
   const url = fields.get('url') ?? path;
-  const method = fields.get('verb') ?? fields.get('method') ?? handler?.replace('WatchList', 'watch');
+  // A WatchList trace ends with the initial events, so it times a list, whatever its verb.
+  const method = handler === 'WatchList' ? 'list' : (fields.get('verb') ?? fields.get('method') ?? handler);
   if (url === undefined || method === undefined) return undefined;
   return describeRequest(method, url, fields.get('user-agent'), fields.get('client'));
 }

@@ -93,6 +93,13 @@ function background(report: Report, maxRuns: number): string[] {
   ].filter(Boolean);
 }
 
+/** By id: how many causes stand above a finding. */
+function depthsOf({ findings }: Report): number[] {
+  const depths: number[] = [];
+  for (const { id, causedBy } of findings) depths[id] = causedBy === null ? 0 : depths[causedBy] + 1;
+  return depths;
+}
+
 export function reportText(report: Report, screen: Screen): string {
   const width = Math.max(50, Math.min(screen.columns, 120));
   const nameOf = fileNamer(report);
@@ -103,53 +110,63 @@ export function reportText(report: Report, screen: Screen): string {
     ...background(report, isWhole ? Infinity : MAX_RUNS).flatMap((line) => wrapped(line, width)),
     ...[overview(report), ...skippedFiles(report, isWhole)].flatMap((line) => painted('faint', line)),
   ];
-  const indent = ' '.repeat('warning  '.length);
-  const leadsWithFinding = report.findings.length > 0 && report.verdict.startsWith(report.findings[0].message);
+  const margin = ' '.repeat('warning  '.length);
+  const depths = depthsOf(report);
+  const leadsWithFinding = report.leadingFinding === 1;
   const head = leadsWithFinding ? [] : [...painted('strong', report.verdict), ''];
   const body: string[] = [];
   const advised = new Set<string | null>([null]);
-  let shown = 0;
+  let [shown, roots] = [0, 0];
   for (const finding of report.findings) {
     const { severity, message, detail, check } = finding;
+    const depth = Math.min(depths[finding.id], 4);
+    const branch = depth > 0 ? `${'  '.repeat(depth - 1)}↳ ` : '';
+    const indent = margin + ' '.repeat(branch.length);
     const isVerdict = shown === 0 && leadsWithFinding;
     const place = `(${placeText(finding, nameOf)})`;
     const [first, ...rest] = wrapped(`${isVerdict ? report.verdict : message} ${place}`, width - indent.length).map(
       (line) => (isVerdict ? screen.paint('strong', line) : line.replace(place, () => screen.paint('faint', place))),
     );
     const isDetailed =
-      isWhole || (shown < DETAILED_FINDINGS && severity !== 'info') || report.verdict.includes(message);
+      isWhole ||
+      (roots < DETAILED_FINDINGS && depth === 0 && severity !== 'info') ||
+      finding.id === report.leadingFinding;
     const more = isDetailed
       ? [detail, !advised.has(check) && `Check: ${check}`].flatMap((text) =>
           text ? painted('faint', text, indent) : [],
         )
       : [];
     const lines = [
-      screen.paint(severity, severity.padEnd(indent.length)) + first,
+      screen.paint(severity, severity.padEnd(margin.length)) + branch + first,
       ...rest.map((line) => indent + line),
       ...more,
     ];
-    if (isVerdict && report.findings.length > 1) lines.push('');
+    const next = report.findings.at(shown + 1);
+    if (roots + Number(depth === 0) === 1 && leadsWithFinding && next?.causedBy === null) lines.push('');
     if (shown >= DETAILED_FINDINGS && head.length + body.length + lines.length + foot.length + 3 > screen.rows) break;
     if (isDetailed) advised.add(check);
     body.push(...lines);
     shown++;
+    if (depth === 0) roots++;
   }
   const left = (['error', 'warning', 'info'] as const).flatMap((level) => {
     const count = report.findings.slice(shown).filter(({ severity }) => severity === level).length;
     return count > 0 ? [level === 'info' ? counted(count, 'remark') : counted(count, level)] : [];
   });
-  if (left.length > 0) body.push(...painted('faint', `Not shown: ${listed(left)}. Add --all to see them.`, indent));
+  if (left.length > 0) body.push(...painted('faint', `Not shown: ${listed(left)}. Add --all to see them.`, margin));
   return `${[...head, ...body, ...(body.length > 0 ? [''] : []), ...foot].join('\n')}\n`;
 }
 
 export function reportMarkdown(report: Report): string {
   const nameOf = fileNamer(report);
+  const depths = depthsOf(report);
   const findings = report.findings.map((finding) => {
+    const indent = '  '.repeat(depths[finding.id]);
     const { severity, code, message, detail, check } = finding;
     const more = [detail, check && `Check: ${check}`].flatMap((text) =>
-      text ? [`\n  - ${escapeMarkdown(text)}`] : [],
+      text ? [`\n${indent}  - ${escapeMarkdown(text)}`] : [],
     );
-    return `- **${severity}** \`${code}\` ${escapeMarkdown(`${message} (${placeText(finding, nameOf)})`)}${more.join('')}`;
+    return `${indent}- **${severity}** \`${code}\` ${escapeMarkdown(`${message} (${placeText(finding, nameOf)})`)}${more.join('')}`;
   });
   const sections = [
     `**${escapeMarkdown(report.verdict)}**`,

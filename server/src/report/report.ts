@@ -3,7 +3,6 @@ import type { Analysis } from '../analysis/analysis';
 import type { Traffic } from '../analysis/calls/clients';
 import type { Code } from '../analysis/findings/finding';
 import { skippedIn } from '../analysis/findings/reading';
-import type { Verdict } from '../analysis/findings/verdict';
 import type { Ending, Run } from '../analysis/runs/run';
 import { bootOf, bringUpOf, endingOf, longestWaitsOf, nameOfRun } from '../analysis/runs/summary';
 import { rowsWith } from '../base/lists';
@@ -11,6 +10,8 @@ import { capitalized, stamp } from '../base/words';
 import { Cause, CAUSE_NAMES, type Level } from '../components/terms';
 import type { Incident } from '../incident/incident';
 import { isKlog, Kind, Severity } from '../records/records';
+import { Verdict } from './verdict';
+import { skipMessage } from './wording/reading';
 
 export const SCHEMA_VERSION = 1;
 const MAX_CLIENTS = 10;
@@ -53,6 +54,7 @@ export interface Report {
   schemaVersion: number;
   files: string[];
   verdict: string;
+  leadingFinding: number | null;
   start: string;
   end: string;
   records: { total: number; info: number; warning: number; error: number; fatal: number };
@@ -64,6 +66,9 @@ export interface Report {
   leases: { name: string; slowestRenewalMs: number; failedRenewals: number; lost: boolean; atRisk: boolean }[];
   clients: Traffic[];
   findings: (Place & {
+    id: number;
+    causedBy: number | null;
+    ongoing: boolean;
     code: Code;
     severity: Level;
     count: number;
@@ -151,14 +156,22 @@ export function reportOf(analysis: Analysis, verdict: Verdict): Report {
     schemaVersion: SCHEMA_VERSION,
     files: incident.sources.map((source) => source.name),
     verdict: verdict.text,
+    leadingFinding: verdict.leading,
     start: stamp(span[0]),
     end: stamp(span[1]),
     ...countsOf(incident),
     copiedRecords: incident.origins?.copies ?? 0,
     skipped: [
-      ...skippedIn(incident).map(({ source, offset, reason, count, message }) => {
+      ...skippedIn(incident).map(({ source, offset, reason, count }) => {
         const { line, character } = source.index.positions.positionOf(offset);
-        return { reason, count, message, file: source.name, line: line + 1, column: character + 1 };
+        return {
+          reason,
+          count,
+          message: skipMessage({ reason, count, offset }),
+          file: source.name,
+          line: line + 1,
+          column: character + 1,
+        };
       }),
       ...incident.skippedFiles.map(({ name, reason, problem }) => ({
         reason,
@@ -170,22 +183,38 @@ export function reportOf(analysis: Analysis, verdict: Verdict): Report {
       })),
     ],
     runs: analysis.runs.all.map((run) => runReport(incident, run)),
-    leases: analysis.leases.map(({ name, slowestMs, failures, loss, atRisk }) => ({
+    leases: analysis.leases.map(({ name, slowestMs, failures, losses, atRisk }) => ({
       name,
       slowestRenewalMs: rounded(slowestMs),
       failedRenewals: failures,
-      lost: loss >= 0,
+      lost: losses.length > 0,
       atRisk,
     })),
     clients: analysis.clients.traffic().slice(0, MAX_CLIENTS),
-    findings: verdict.findings.map(({ code, severity, count, record, message, detail = null, nextStep = null }) => ({
-      code,
-      severity,
-      count,
-      ...placeOf(incident, record),
-      message,
-      detail,
-      check: nextStep,
-    })),
+    findings: verdict.findings.map(
+      ({
+        id,
+        causedBy,
+        isOngoing = false,
+        code,
+        severity,
+        count,
+        record,
+        message,
+        detail = null,
+        nextStep = null,
+      }) => ({
+        id,
+        causedBy,
+        ongoing: isOngoing,
+        code,
+        severity,
+        count,
+        ...placeOf(incident, record),
+        message,
+        detail,
+        check: nextStep,
+      }),
+    ),
   };
 }

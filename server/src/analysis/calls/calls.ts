@@ -118,6 +118,7 @@ export class Calls extends Table {
     // The time of a webhook shows again in the storage steps around it.
     const explains =
       cause !== Cause.Unknown && (evidence.ms[row] === 0 || evidence.causeMs[row] >= this.ms[call] * CAUSE_SHARE);
-    if (explains && (this.cause[call] === Cause.Unknown || cause === Cause.Webhook)) this.cause[call] = cause;
+    if (explains && (this.cause[call] === Cause.Unknown || cause === Cause.Webhook || cause > Cause.Apiserver))
+      this.cause[call] = cause;
   }
 }

@@ -1,6 +1,6 @@
 // What the records of one call say in full. Read on demand, for the few calls that are shown.
-import { capitalized, clip, duration } from '../../base/words';
-import { CallFailure, Cause } from '../../components/terms';
+import { capitalized, clip, counted, duration, figure } from '../../base/words';
+import { CallFailure, Cause, CAUSE_NAMES } from '../../components/terms';
 import { Attribution } from '../../incident/classify/attribution';
 import { classifyTrace, errorOf } from '../../incident/classify/trace-classification';
 import { webhookOf } from '../../incident/classify/trace-classifier';
@@ -137,10 +137,13 @@ export function webhookName(incident: Incident, webhook: number): string {
 }
 
 /** Where a slow call's time went, as the end of a sentence. */
-export function causeOf({ incident, calls }: Analysis, call: number): string {
-  if (calls.isInferred[call]) return 'probably waiting for etcd, as the calls around it were';
+export function causeOf({ incident, calls, datastore }: Analysis, call: number): string {
+  if (calls.isInferred[call]) return `probably waiting for ${datastore}, as the calls around it were`;
   const phrases: Record<Cause, string> = {
-    [Cause.Etcd]: 'waiting for etcd',
+    [Cause.Etcd]: `waiting for ${datastore}`,
+    [Cause.Authentication]: 'in authentication',
+    [Cause.Authorization]: 'in authorization',
+    [Cause.Kms]: 'waiting for the KMS plugin',
     [Cause.Webhook]: `waiting for ${webhookName(incident, calls.webhook[call])}`,
     [Cause.Response]: 'sending the response to a slow reader or encoding it',
     [Cause.Apiserver]: 'inside the apiserver',
@@ -152,6 +155,7 @@ export function causeOf({ incident, calls }: Analysis, call: number): string {
 export const FAILURE_VERBS: Record<CallFailure, string> = {
   [CallFailure.None]: 'took',
   [CallFailure.ServerError]: 'got a server error',
+  [CallFailure.Abandoned]: 'timed out or lost its client',
   [CallFailure.GaveUp]: 'lost its client',
   [CallFailure.Error]: 'failed',
   [CallFailure.Timeout]: 'timed out',
@@ -178,4 +182,22 @@ export function sentenceOf(analysis: Analysis, call: number): string {
 /** For a finding, which is read away from its line. */
 export function timedSentenceOf(analysis: Analysis, call: number): string {
   return `At ${analysis.incident.clockOf(analysis.calls.start[call])}, ${sentenceOf(analysis, call).replace(/^(?:The|A) /, (word) => word.toLowerCase())}`;
+}
+
+/** A few words, for the outline, a CodeLens or the timeline. */
+export function stallTitle(analysis: Analysis, stall: number): string {
+  const { incident, stalls } = analysis;
+  const who =
+    stalls.cause[stall] === Cause.Webhook
+      ? webhookName(incident, stalls.webhook[stall])
+      : stalls.cause[stall] === Cause.Etcd
+        ? analysis.datastore
+        : CAUSE_NAMES[stalls.cause[stall]];
+  const what =
+    stalls.cause[stall] === Cause.Unknown
+      ? 'Stall of unknown cause'
+      : stalls.cause[stall] === Cause.Response
+        ? 'Slow response'
+        : `${who} stall`;
+  return `${what}: ${duration(stalls.spanMs(stall))}, ${counted(stalls.size[stall], 'call')}${stalls.failed[stall] ? `, ${figure(stalls.failed[stall])} failed` : ''}`;
 }

@@ -2,6 +2,7 @@ import { clip } from '../../base/words';
 import { CallFailure } from '../../components/terms';
 import { Flag } from '../../incident/classify/columns';
 import type { Incident } from '../../incident/incident';
+import { Runs } from '../runs/runs';
 import type { Calls } from './calls';
 
 /** A leader-election lease, with what the log shows of its renewals. */
@@ -13,8 +14,8 @@ export interface Lease {
   failures: number;
   /** The first record of a failed renewal, or -1. */
   firstFailure: number;
-  /** The record in which the leader gave the lease up, or -1. */
-  loss: number;
+  /** The records in which a leader gave the lease up. */
+  losses: number[];
   atRisk: boolean;
   /** Its name among the log's subjects, and the clients that called on it. */
   id: number;
@@ -23,6 +24,15 @@ export interface Lease {
 
 /** An Update that follows its Get by more than this belongs to the next attempt. */
 const CHAIN_MS = 500;
+
+/** A standby polls the lease, and may be refused or lose the race for it. It renews nothing. */
+export function isOfLeader(incident: Incident, runs: Runs, record: number): boolean {
+  const run = runs.of(record);
+  if (incident.ruleOf(record).effect === 'leaseLost' || record > (run?.leadsFrom ?? Infinity)) return true;
+  if (record > (run?.standsByFrom ?? Infinity) || incident.failureOf(record).reason?.id === 'conflict') return false;
+  // A log that begins in the middle shows a leader by its writes, or by its end.
+  return /update/.test(incident.messageOf(record).slice(0, 30)) || run?.ending === 'crashed';
+}
 
 /** `problems` are the messages in which a leader tells of a failed or lost lease, which no trace may show. */
 export function findLeases(incident: Incident, calls: Calls, problems: readonly number[], deadlineMs: number): Lease[] {
@@ -35,7 +45,7 @@ export function findLeases(incident: Incident, calls: Calls, problems: readonly 
       slowestCall: -1,
       failures: 0,
       firstFailure: -1,
-      loss: -1,
+      losses: [],
       atRisk: false,
       id,
       clients: new Set(),
@@ -69,7 +79,7 @@ export function findLeases(incident: Incident, calls: Calls, problems: readonly 
     if (records.subject[record] === 0) continue;
     const lease = leaseOf(records.subject[record]);
     if (effect === 'leaseFailed') lease.failures = Math.max(lease.failures, ++lease.ownFailures);
-    else if (lease.loss < 0) lease.loss = record;
+    else lease.losses.push(record);
     if (lease.firstFailure < 0) lease.firstFailure = record;
   }
   const found = leases.filter((lease) => lease !== undefined);

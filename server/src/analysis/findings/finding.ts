@@ -1,4 +1,16 @@
-import type { Level } from '../../components/terms';
+// A finding is data. `report/wording/` puts it into words.
+
+import { evenSample } from '../../base/lists';
+import { Link } from '../../components/failures/links';
+import { Trouble } from '../../components/failures/terms';
+import { Level } from '../../components/terms';
+import { Incident, SkippedFile } from '../../incident/incident';
+import { Process } from '../../incident/process';
+import { Lease } from '../calls/leases';
+import { Interval, burstsOf, intervalOf } from '../episodes/bursts';
+import { Episode } from '../episodes/episodes';
+import { Run } from '../runs/run';
+import { SkippedText } from './reading';
 
 /** Findings and diagnostics share these. Each has its section in docs/diagnostics.md. */
 export const CODES = [
@@ -7,10 +19,14 @@ export const CODES = [
   'webhook-failed',
   'auth-failed',
   'throttled',
+  'request-refused',
+  'heavy-lists',
+  'write-fight',
   'lease-at-risk',
   'startup-failed',
   'process-crashed',
   'process-restarted',
+  'process-stopped',
   'cache-not-synced',
   'known-problem',
   'unknown-problem',
@@ -23,56 +39,110 @@ export const CODES = [
 
 export type Code = (typeof CODES)[number];
 
-export interface Lead {
-  record: number;
-  label: string;
+/** By kind of finding: what its words are made from, besides its records. */
+export interface Topics {
+  episodes: { episodes: Episode[] };
+  stall: { stall: number };
+  stalls: { stalls: number[] };
+  failedCalls: { calls: number[] };
+  heavyLists: { lists: number[]; victims: number[] };
+  throttled: object;
+  evictions: object;
+  refused: { users: string[] };
+  unauthenticated: object;
+  writeFight: { writers: number[]; conflicts: number };
+  webhook: object;
+  lease: { lease: Lease };
+  deaths: { runs: Run[] };
+  restarts: { runs: Run[] };
+  vanished: { run: Run; address: string };
+  downtime: { run: Run; next: Run | undefined };
+  unsynced: { run: Run };
+  tracesOff: { run: Run };
+  skippedText: { skip: SkippedText };
+  skippedFile: { file: SkippedFile };
+  repeated: object;
+  zoneAssumed: object;
+  cut: object;
 }
+
+export type Topic = { [Kind in keyof Topics]: { kind: Kind } & Topics[Kind] }[keyof Topics];
 
 /** One thing worth telling the user. */
 export interface Finding {
   code: Code;
+  topic: Topic;
   severity: Level;
   count: number;
-  /** The webhook, lease, client or message that it is about, by which two logs' findings are lined up. */
+  /** The webhook, lease, client or reason that it is about, by which two logs' findings are lined up. */
   about?: string;
+  /** The record to look at first, and all that are behind it. */
   record: number;
-  message: string;
-  /** Who was hit, and other facts that the first sentence leaves out. */
-  detail?: string;
-  /** What to look at next. */
-  nextStep?: string;
-  /** Lifts a cause above its consequences. Otherwise findings rank by severity, then by `weight`. */
+  records: readonly number[];
+  isOngoing?: boolean;
+  /** How much harm it does. Without one, that of its severity. */
   rank?: Rank;
   weight: number;
-  /** The records behind it. Lazy, since only an editor asks. */
-  leads?: () => Lead[];
-  /** Where it is marked in the log, if not once at `record`. */
-  marks?: Lead[];
-  /** Where each burst of it begins, if `marks` leaves some out. */
-  onsets?: number[];
+  /** What links go by: what is wrong, when, and in which processes. */
+  troubles?: Trouble[];
+  intervals?: Interval[];
+  /** As an effect it goes by these, where they are narrower than its intervals. */
+  moments?: Interval[];
+  processes?: Process[];
+  /** Its own reason is the end of the matter, so nothing else explains it. */
+  isFinal?: boolean;
+  /** It sums up what lies far apart, and so explains nothing. */
+  isSummary?: boolean;
+  /** The link is inferred where the cause's log begins only after the effect. */
+  cause?: { finding: Finding; link: Link; isInferred: boolean };
 }
 
 export enum Rank {
   Remark,
   Info,
   InfoStall,
+  Unexplained,
   Warning,
   WarningStall,
+  OngoingWarning,
   Error,
   LeaseLost,
   StallWithFailures,
+  Outage,
   Death,
 }
 
-export const MAX_LEADS = 100;
+/** Of one kind. */
+export const MAX_FINDINGS = 200;
 
+export const LEVELS: readonly Level[] = ['info', 'warning', 'error'];
 const RANKS: Record<Level, Rank> = { info: Rank.Info, warning: Rank.Warning, error: Rank.Error };
 
-export function byImpact(a: Finding, b: Finding): number {
-  return (b.rank ?? RANKS[b.severity]) - (a.rank ?? RANKS[a.severity]) || b.weight - a.weight || a.record - b.record;
+export function rankOf({ rank, severity }: Finding): Rank {
+  return rank ?? RANKS[severity];
 }
 
 export function worstOf(levels: Iterable<Level | undefined>): Level {
   const all = new Set(levels);
   return all.has('error') ? 'error' : all.has('warning') ? 'warning' : 'info';
+}
+
+/** For each of a sample of the records, the time up to it. */
+export function momentsOf({ records: { time } }: Incident, records: readonly number[], beforeMs = 0): Interval[] {
+  return evenSample([...records], 200).map((record) => [time[record] - beforeMs, time[record]]);
+}
+
+/** The parts that follow from a finding's records. */
+export function behind(
+  incident: Incident,
+  records: readonly number[],
+): Pick<Finding, 'record' | 'records' | 'count' | 'weight' | 'intervals' | 'processes'> {
+  return {
+    record: records[0],
+    records,
+    count: records.length,
+    weight: records.length,
+    intervals: burstsOf(incident, records).map((burst) => intervalOf(incident, burst)),
+    processes: [...new Set(evenSample([...records], 200).map((record) => incident.processOf(record)))],
+  };
 }

@@ -1,34 +1,37 @@
-import { counted, duration } from '../../base/words';
-import type { Analysis } from '../analysis';
-import { type Finding, MAX_LEADS, Rank } from './finding';
+import { Analysis } from '../analysis';
+import { Course } from '../episodes/course';
+import { behind, Finding, MAX_FINDINGS, Rank } from './finding';
 
-export function leaseFindings({ leases, calls, incident, settings, runs }: Analysis): Finding[] {
-  const deadline = duration(settings.renewDeadlineSeconds * 1000);
+export function leaseFindings({ leases, calls, incident, runs }: Analysis, course: Course): Finding[] {
+  const { time } = incident.records;
   return leases
     .filter((lease) => lease.atRisk)
-    .slice(0, MAX_LEADS)
-    .map(({ name, slowestMs, slowestCall, failures, firstFailure, loss }): Finding => {
-      const record = [loss, firstFailure, calls.record[slowestCall]].find((candidate) => candidate >= 0) ?? 0;
-      const at = incident.clockOf(incident.records.time[record]);
-      const failed = counted(failures, 'renewal');
-      const exit = loss >= 0 && runs.of(loss)?.ending === 'crashed' ? ', and exited' : '';
-      const message =
-        loss >= 0
-          ? `The leader of ${name} lost its lease at ${at}${failures > 0 ? ` after ${counted(failures, 'failed renewal')}` : ''}${exit}.`
-          : failures > 0
-            ? `${failed} of lease ${name} failed, ${failures > 1 ? 'the first ' : ''}at ${at}. Its leader steps down after ${deadline} without one.`
-            : `Renewing lease ${name} took ${duration(slowestMs)}${slowestMs > settings.renewDeadlineSeconds * 1000 ? ', more than' : ' of'} the ${deadline} allowed, at ${at}.`;
+    .slice(0, MAX_FINDINGS)
+    .map((lease): Finding => {
+      const { name, slowestMs, slowestCall, failures, firstFailure, losses } = lease;
+      const records = losses.length > 0 ? losses : [firstFailure >= 0 ? firstFailure : calls.record[slowestCall]];
+      const isLost = losses.length > 0;
+      const run = runs.of(records[records.length - 1]);
+      // An orderly restart of the apiserver costs its leaders a renewal or two.
+      const isExpected = !isLost && slowestCall < 0 && course.isRestarting(time[records[0]]);
       return {
+        ...behind(incident, records),
         code: 'lease-at-risk',
-        severity: loss >= 0 ? 'error' : 'warning',
+        topic: { kind: 'lease', lease },
+        severity: isLost
+          ? run?.component.role === 'workload' && course.showsCluster
+            ? 'warning'
+            : 'error'
+          : isExpected
+            ? 'info'
+            : 'warning',
         count: Math.max(1, failures),
         about: name,
-        record,
-        message,
-        nextStep:
-          loss >= 0 ? "The apiserver's stalls in the 15 s before." : 'Whether its leader restarted at that time.',
-        rank: loss >= 0 ? Rank.LeaseLost : undefined,
+        isOngoing: isLost && run?.ending === 'crashed' && runs.ofProcess(run.process).at(-1) === run,
+        rank: isLost ? Rank.LeaseLost : undefined,
         weight: slowestMs,
+        troubles: ['lease'],
+        intervals: records.map((record) => [time[record] - (isLost ? 10_000 : 0), time[record]]),
       };
     });
 }

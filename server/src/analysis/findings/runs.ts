@@ -1,174 +1,239 @@
 // How runs began and ended.
+
 import { groupBy } from '../../base/lists';
-import { firstWhere } from '../../base/search';
-import { counted, duration, listed, times } from '../../base/words';
 import { APISERVER } from '../../components/apiserver/component';
-import { UNKNOWN } from '../../components/registry';
-import { titleOf } from '../../components/rules';
-import { Cause } from '../../components/terms';
-import { Kind } from '../../records/records';
-import type { Analysis } from '../analysis';
-import type { Run } from '../runs/run';
-import { nameOfRun } from '../runs/summary';
-import { MAX_LEADS, Rank, type Finding } from './finding';
-import { quoteOf } from './messages';
-import { howOften, leadsTo } from './repeats';
-import { CHECKS } from './stalls';
+import { ETCD } from '../../components/etcd/component';
+import { Harm, Trouble } from '../../components/failures/terms';
+import { KUBELET } from '../../components/kubelet/component';
+import { isOrHosts, UNKNOWN } from '../../components/registry';
+import { CONTAINERD, CRI_DOCKERD, CRI_O, DOCKER } from '../../components/runtimes/component';
+import { Component, Phase } from '../../components/terms';
+import { Analysis } from '../analysis';
+import { Course, isOfCluster } from '../episodes/course';
+import { Run } from '../runs/run';
+import { listeningAddressOf, portOf } from '../runs/summary';
+import { behind, Finding, MAX_FINDINGS, momentsOf, Rank } from './finding';
 
 const FIRST_QUIET_MINOR = 31;
 const SYNC_PATIENCE_MS = 60_000;
+/** A run that lasts this long after others died has got past what killed them. */
+const RECOVERED_MS = 30_000;
 
-function unsyncedOf({ incident }: Analysis, run: Run): string {
-  return listed([...run.waits.values()].map((record) => incident.subjectOf(record)));
+function downTroubles(component: Component): Trouble[] {
+  if (isOrHosts(component, APISERVER)) return ['apiserverDown', 'processDown'];
+  if (component === ETCD) return ['etcdDown', 'processDown'];
+  if (component === KUBELET) return ['kubeletDown', 'processDown'];
+  if ([CONTAINERD, DOCKER, CRI_O, CRI_DOCKERD].includes(component)) return ['runtimeDown', 'processDown'];
+  return [component.role === 'tool' ? 'toolFails' : 'processDown'];
 }
 
-/** What went wrong in the run's last minute: an etcd stall, or else the known trouble that it logged most often. */
-function troubleBefore(
-  { incident, runs, stalls, calls }: Analysis,
-  run: Run,
-): { text: string; check?: string } | undefined {
-  const { time } = incident.records;
-  const isRecent = (record: number): boolean =>
-    record < run.crash && time[run.crash] - time[record] < 60_000 && runs.of(record) === run;
-  const isTelling = (stall: number): boolean =>
-    stalls.cause[stall] === Cause.Etcd && stalls.failed[stall] > 0 && isRecent(calls.record[stalls.lastCall[stall]]);
-  const stall = stalls.where(isTelling).at(-1);
-  if (stall !== undefined)
-    return { text: `etcd stalled for ${duration(stalls.spanMs(stall))}`, check: CHECKS[Cause.Etcd] };
-  const records = runs.problems
-    .filter(([record]) => incident.ruleOf(record).title)
-    .map((all) => {
-      const [from, to] = [run.first, run.crash].map((record) => firstWhere(all.length, (i) => all[i] >= record));
-      return all.slice(from, to).filter(isRecent);
-    })
-    .filter((recent) => recent.length > 1)
-    .sort((a, b) => b.length - a.length || a[0] - b[0])
-    .at(0);
-  if (!records) return undefined;
-  const title = titleOf(incident.ruleOf(records[0]), incident.subjectOf(records[0]));
-  return {
-    text: `${title[0].toLowerCase()}${title.slice(1)} (${times(records.length)})`,
-    check: incident.ruleOf(records[0]).nextStep,
-  };
+/** The later run of the same process that got past its start. */
+function recoveryOf({ runs }: Analysis, dead: Run): Run | undefined {
+  const lives = runs.ofProcess(dead.process);
+  const hasComeUp = (run: Run): boolean =>
+    run.crash < 0 &&
+    ((run.hasStart && run.phaseOf(Phase.Running) !== undefined) || run.end - run.start > RECOVERED_MS || !run.hasStart);
+  return dead.component.role === 'tool' ? undefined : lives.slice(lives.indexOf(dead) + 1).find(hasComeUp);
 }
 
-function deathFinding(analysis: Analysis, deaths: Run[]): Finding {
+/** When it served again. A log that lacks the start does not show how long it was away. */
+function backAt(run: Run, next: Run | undefined): number {
+  if (!next) return Infinity;
+  return next.hasStart
+    ? (next.phaseOf(Phase.Running)?.start ?? next.end)
+    : Math.min(next.start, run.end + RECOVERED_MS);
+}
+
+function deathFinding(analysis: Analysis, course: Course, deaths: Run[]): Finding {
   const { incident } = analysis;
-  const [run] = deaths;
-  const rule = incident.ruleOf(run.crash);
-  const trouble = troubleBefore(analysis, run);
-  const phase = run.phases[run.phases.length - 1];
-  const lived = duration(incident.records.time[run.crash] - run.start);
-  const again = deaths.length > 1 ? ` ${times(deaths.length)}, first` : '';
-  const what = run.hasFailedToStart
-    ? `failed to start${again} at ${incident.clockOf(incident.records.time[run.crash])}. It died after ${lived}, in the phase "${run.nameOf(phase)}"`
-    : `${rule.effect === 'electionLost' ? 'exited' : 'crashed'}${again} ${incident.records.kind[run.crash] === Kind.Dump ? 'after' : 'at'} ${incident.clockOf(incident.records.time[run.crash])}`;
-  // An apiserver holds no election, but k3s and its like run the other components beside it.
-  const isSharedProcess = rule.effect === 'electionLost' && run.servesApi;
-  const cause = trouble ? ` Before that, ${trouble.text}.` : '';
-  const unsynced =
-    run.hasFailedToStart && run.waits.size > 0 ? `These caches never synced: ${unsyncedOf(analysis, run)}.` : '';
+  const [run, last] = [deaths[0], deaths[deaths.length - 1]];
+  const { reason } = incident.failureOf(run.crash);
+  const recovery = recoveryOf(analysis, last);
+  const isFinal =
+    reason !== undefined &&
+    reason.harm >= Harm.Plain &&
+    reason.form !== 'connection' &&
+    (!reason.trouble || reason.form === 'story');
+  const isMinor = run.component.role === 'workload' && course.showsCluster;
+  const isTeething =
+    recovery !== undefined &&
+    (run.hasFailedToStart || isMinor) &&
+    (reason?.isEarly ?? true) &&
+    course.isSettling([run.start, last.end], run);
+  const severity = isTeething ? 'info' : isMinor ? 'warning' : 'error';
+  const hasLostElection = incident.ruleOf(run.crash).effect === 'electionLost';
   return {
-    code: run.hasFailedToStart ? 'startup-failed' : 'process-crashed',
-    severity: 'error',
-    count: deaths.length,
-    record: run.crash,
-    message: `${isSharedProcess ? 'The process of ' : ''}${nameOfRun(run)} ${what}: ${quoteOf(incident, run.crash)}.${rule.effect === 'electionLost' ? '' : cause}`,
-    detail: [rule.meaning, unsynced].filter(Boolean).join(' ') || undefined,
-    nextStep: trouble?.check ?? rule.nextStep,
-    rank: rule.effect === 'electionLost' ? Rank.LeaseLost : Rank.Death,
-    weight: deaths.length,
-    leads: leadsTo(
+    ...behind(
       incident,
       deaths.map(({ crash }) => crash),
     ),
-    marks:
-      deaths.length > 1
-        ? deaths
-            .slice(0, MAX_LEADS)
-            .map((death) => ({ record: death.crash, label: deathFinding(analysis, [death]).message }))
-        : undefined,
+    code: run.hasFailedToStart ? 'startup-failed' : 'process-crashed',
+    topic: { kind: 'deaths', runs: deaths },
+    about: run.component.name,
+    severity,
+    isOngoing: !recovery,
+    rank: severity !== 'error' ? undefined : recovery || hasLostElection ? Rank.LeaseLost : Rank.Death,
+    weight: deaths.length + (run.servesApi || run.component === ETCD ? 1e6 : 0) + (isFinal ? 1e5 : 0),
+    troubles: [...downTroubles(run.component), ...(reason?.trouble ? [reason.trouble] : [])],
+    intervals: [
+      [run.hasTime ? (run.hasFailedToStart ? run.start : run.end - 1000) : -Infinity, backAt(last, recovery)],
+    ],
+    // A tool quotes lines from another clock.
+    moments:
+      run.component.role === 'tool' || !run.hasTime
+        ? [[-Infinity, Infinity]]
+        : momentsOf(
+            incident,
+            deaths.map(({ crash }) => crash),
+            RECOVERED_MS,
+          ),
+    isFinal,
   };
 }
 
+/** A few lines just before a start are those of a script that launches it. */
+function isRestart(before: Run, run: Run): boolean {
+  const hasLived = before.hasStart || run.start - before.start > 5000;
+  return run.hasStart && hasLived && before.ending === 'open' && run.start >= before.end;
+}
+
 /** A process that is killed has no last words: only its next start shows it. */
-function restartFindings({ incident, runs }: Analysis): Finding[] {
-  return runs.lives
-    .filter(([{ component }]) => component !== UNKNOWN)
-    .slice(0, MAX_LEADS)
-    .flatMap((lives): Finding[] => {
-      const restarts = lives.filter(
-        (run, i) => i > 0 && run.hasStart && lives[i - 1].ending === 'open' && run.start >= lives[i - 1].end,
-      );
-      const starts = restarts.map(({ first }) => first);
-      // Only the apiserver always logs its shutdown.
-      if (restarts.length < (lives[0].component === APISERVER ? 1 : 2)) return [];
+function restartFindings({ incident, runs }: Analysis, course: Course): Finding[] {
+  const gaps = runs.lives.flatMap((lives) => {
+    const own = lives.flatMap((run, i) =>
+      i > 0 && isRestart(lives[i - 1], run) ? [{ run, since: lives[i - 1].end }] : [],
+    );
+    const { component } = lives[0];
+    // Only these two always log their shutdown.
+    const isSure = component === APISERVER || component === ETCD;
+    const isTeething = !isSure && own.every(({ run }) => run.start - lives[0].start < 120_000) && own.length < 4;
+    return component === UNKNOWN || (!isSure && own.length < 2) || isTeething ? [] : own;
+  });
+  return groupBy(gaps, ({ run }) => run.component.name).map((own): Finding => {
+    const starts = own.map(({ run }) => run.first).sort((a, b) => a - b);
+    const { component } = own[0].run;
+    const isLoop = own.length > 2 * new Set(own.map(({ run }) => run.process)).size;
+    return {
+      ...behind(incident, starts),
+      code: 'process-restarted',
+      topic: { kind: 'restarts', runs: own.map(({ run }) => run) },
+      about: component.name,
+      severity: isLoop ? 'error' : 'warning',
+      isOngoing: isLoop && course.isOngoing(starts),
+      troubles: isLoop ? downTroubles(component) : [...downTroubles(component).slice(0, -1), 'killed'],
+      intervals: own.map(({ run, since }) => [since, run.start + 5000]),
+    };
+  });
+}
+
+/** An orderly shutdown is told only if something came of it. */
+function downtimeFindings({ incident, runs }: Analysis): Finding[] {
+  return runs.lives.flatMap((lives) =>
+    lives.slice(0, MAX_FINDINGS).flatMap((run, i): Finding[] => {
+      const shutdown = run.ending === 'shutdown' && isOfCluster(run) ? run.phaseOf(Phase.Shutdown) : undefined;
+      const next = lives.at(i + 1);
+      if (!shutdown) return [];
       return [
         {
-          code: 'process-restarted',
-          severity: restarts.length > 2 ? 'error' : 'warning',
-          count: restarts.length,
-          record: starts[0],
-          message: `${nameOfRun(restarts[0])} started again ${howOften(incident, starts)}, with no shutdown or crash logged before.`,
-          nextStep:
-            "Whether it was killed: the container's last state, its liveness probe, and the kernel's OOM messages.",
-          weight: restarts.length,
-          leads: leadsTo(incident, starts),
+          ...behind(incident, [shutdown.first]),
+          code: 'process-stopped',
+          topic: { kind: 'downtime', run, next },
+          about: run.component.name,
+          severity: 'info',
+          isOngoing: !next,
+          troubles: downTroubles(run.component).slice(0, -1),
+          intervals: [[shutdown.start, backAt(run, next)]],
+          isFinal: true,
         },
       ];
-    });
-}
-
-function hasTracesOff(run: Run): boolean {
-  const minor = Number(/^v1\.(\d+)/.exec(run.version ?? '')?.[1]);
-  return run.servesApi && minor >= FIRST_QUIET_MINOR && !run.isVerbose && !run.hasTraces && !run.hasFailedToStart;
-}
-
-export function runFindings(analysis: Analysis): Finding[] {
-  const { incident, runs } = analysis;
-  // A crash loop is one finding, and so is a lost election with its lost lease.
-  const isToldByLease = (run: Run): boolean =>
-    incident.ruleOf(run.crash).effect === 'electionLost' &&
-    analysis.leases.some(({ loss }) => loss >= 0 && runs.of(loss) === run);
-  const crashed = runs.all.filter((run) => run.crash >= 0 && !isToldByLease(run));
-  const deaths = groupBy(
-    crashed,
-    (run) => `${nameOfRun(run)} ${run.hasFailedToStart} ${incident.records.site[run.crash]}`,
+    }),
   );
-  const findings = deaths.slice(0, MAX_LEADS).map((group) => deathFinding(analysis, group));
-  findings.push(...restartFindings(analysis));
+}
 
-  for (const run of runs.all.filter(({ waits }) => waits.size > 0).slice(0, MAX_LEADS)) {
+/** A server whose log just ends, and whose port refuses connections from then on, has died without a word. */
+export function vanishedFindings({ incident, runs }: Analysis, others: readonly Finding[]): Finding[] {
+  const refusals = others
+    .flatMap(({ topic }) => (topic.kind === 'episodes' ? topic.episodes : []))
+    .filter(
+      ({ failure, level, records }) =>
+        failure.peer?.trouble && failure.reason?.id === 'refused' && level !== 'info' && records.length > 2,
+    );
+  const servers = runs.lives
+    .map((lives) => lives[lives.length - 1])
+    .map((run) => ({ run, address: listeningAddressOf(incident, run) }));
+  return refusals.flatMap(({ failure: { address }, interval: [start] }, i): Finding[] => {
+    const owners = servers.filter((own) => own.address !== undefined && portOf(own.address) === portOf(address));
+    const run = owners.length === 1 ? owners[0].run : undefined;
+    const isFirst = refusals.findIndex(({ failure }) => failure.address === address) === i;
+    if (run?.ending !== 'open' || run.end > start || !isFirst) return [];
+    return [
+      {
+        ...behind(incident, [run.last]),
+        code: 'process-stopped',
+        topic: { kind: 'vanished', run, address },
+        about: run.component.name,
+        severity: 'warning',
+        isOngoing: true,
+        troubles: [...downTroubles(run.component).slice(0, -1), 'killed'],
+        intervals: [[start, Infinity]],
+      },
+    ];
+  });
+}
+
+function unsyncedFindings({ incident, runs }: Analysis): Finding[] {
+  return runs.all.flatMap((run): Finding[] => {
     const stuck = [...run.waits.values()].filter(
       (record) => run.end - incident.records.time[record] > SYNC_PATIENCE_MS,
     );
-    if (stuck.length === 0 || run.hasFailedToStart) continue;
-    const names = listed(stuck.map((record) => incident.subjectOf(record)));
-    findings.push({
-      code: 'cache-not-synced',
-      severity: 'warning',
-      count: stuck.length,
-      record: stuck[0],
-      message: `${counted(stuck.length, 'cache')} of ${nameOfRun(run)} had not synced after ${duration(run.end - incident.records.time[stuck[0]])}: ${names}.`,
-      nextStep: 'List and watch errors after this line: etcd, RBAC, or a conversion webhook.',
-      weight: stuck.length,
-      leads: () => stuck.map((record) => ({ record, label: incident.subjectOf(record) })),
-    });
-  }
+    if (stuck.length === 0 || run.hasFailedToStart) return [];
+    return [
+      {
+        ...behind(incident, stuck),
+        code: 'cache-not-synced',
+        topic: { kind: 'unsynced', run },
+        severity: 'warning',
+        isOngoing: run.ending === 'open',
+        troubles: ['cacheStuck'],
+        intervals: [[incident.records.time[stuck[0]], run.end]],
+      },
+    ];
+  });
+}
 
+function hasTracesOff(run: Run): boolean {
+  return run.servesApi && run.minor >= FIRST_QUIET_MINOR && !run.isVerbose && !run.hasTraces && !run.hasFailedToStart;
+}
+
+export function runFindings(analysis: Analysis, course: Course): Finding[] {
+  const { incident, runs, leases } = analysis;
+  // A crash loop is one finding, and so is a lost election with its lost lease.
+  const losers = new Set(leases.flatMap(({ losses }) => losses.map((record) => runs.of(record))));
+  const crashed = runs.all.filter(
+    (run) => run.crash >= 0 && !(incident.ruleOf(run.crash).effect === 'electionLost' && losers.has(run)),
+  );
+  const keyOf = ({ component, crash, hasFailedToStart }: Run): string => {
+    const { reason, detail } = incident.failureOf(crash);
+    return `${component.name} ${reason ? `${reason.id} ${detail}` : `${hasFailedToStart} ${incident.records.site[crash]}`}`;
+  };
   const quiet = runs.all.filter(hasTracesOff);
-  if (quiet.length > 0) {
-    const hasAudit = incident.records.kind.subarray(0, incident.records.length).includes(Kind.Audit);
-    findings.push({
+  return [
+    ...groupBy(crashed, keyOf)
+      .slice(0, MAX_FINDINGS)
+      .map((group) => deathFinding(analysis, course, group)),
+    ...restartFindings(analysis, course),
+    ...downtimeFindings(analysis),
+    ...unsyncedFindings(analysis),
+    ...quiet.slice(0, 1).map((run): Finding => ({
+      ...behind(
+        incident,
+        quiet.map(({ first }) => first),
+      ),
       code: 'traces-off',
+      topic: { kind: 'tracesOff', run },
       severity: 'info',
-      count: quiet.length,
-      record: quiet[0].first,
-      message: `${nameOfRun(quiet[0])} logs no traces below -v=2, so ${hasAudit ? 'latency comes from the audit log alone' : 'this log says nothing about latency'}.`,
-      nextStep: `Start it with -v=2${hasAudit ? ' to see where the time goes' : ', or read this log together with its audit log'}.`,
       rank: Rank.InfoStall,
       weight: 0,
-    });
-  }
-  return findings;
+    })),
+  ];
 }

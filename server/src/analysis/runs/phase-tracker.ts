@@ -58,6 +58,9 @@ export class PhaseTracker {
 
     const { effect } = rule;
     if (effect === 'version' && isOwn) run.version ??= incident.subjectOf(record) || null;
+    else if (effect === 'namesDatastore') run.hasSqlStore = true;
+    else if (effect === 'standsBy') run.standsByFrom = Math.min(run.standsByFrom, record);
+    else if (effect === 'leads') run.leadsFrom = Math.min(run.leadsFrom, record);
     else if (effect === 'verbose') run.saysVerbose = true;
     else if (effect === 'serves' && run.hasStart) run.servingAfterMs ??= time - run.start;
     else if (effect === 'firstBoot') run.firstBoot = true;

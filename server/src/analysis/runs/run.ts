@@ -34,6 +34,11 @@ export class Run implements Stretch {
   kinds = 0;
   /** The incident has another process of the same component. */
   hasPeers = false;
+  /** A message showed that it stores in SQL, through kine. */
+  hasSqlStore = false;
+  /** The records from which it stood by for a lease, and from which it led. */
+  standsByFrom = Infinity;
+  leadsFrom = Infinity;
   /** The record with which it died, or -1. */
   crash = -1;
   /** Its first line is a complaint about how it was started. */
@@ -59,6 +64,11 @@ export class Run implements Stretch {
 
   /** It has only last words, with no time. */
   hasTime = true;
+
+  /** NaN if its version is not known. */
+  get minor(): number {
+    return Number(/^v1\.(\d+)/.exec(this.version ?? '')?.[1]);
+  }
 
   get servesApi(): boolean {
     return isOrHosts(this.component, APISERVER);

@@ -122,6 +122,10 @@ export class Runs {
     const { time, severity, kind } = incident.records;
     const rule = incident.ruleOf(record);
     const component = componentOf(incident, record, rule);
+    // A container's log holds one life, so a script's `error:` that is followed by another was no death.
+    const isSurvivor =
+      current?.run.process.container !== undefined && current.run.diesAtOnce && kind[record] === Kind.Dump;
+    if (isSurvivor) current.run.crash = -1;
     const mayBeNew = current !== undefined && this.all.length < MAX_RUNS;
     const isNew =
       mayBeNew &&
@@ -132,7 +136,7 @@ export class Runs {
     const { run } = tracker;
     tracker.landmark(record, time[record], rule, component);
     const isDeath = severity[record] === Severity.Fatal || rule.class === 'fatal';
-    if (isDeath && run.crash < 0 && !(kind[record] === Kind.Dump && run.component.role === 'tool')) {
+    if (isDeath && run.crash < 0 && !isSurvivor && !(kind[record] === Kind.Dump && run.component.role === 'tool')) {
       run.crash = record;
       run.diesAtOnce =
         record === run.first &&

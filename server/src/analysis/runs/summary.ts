@@ -71,3 +71,16 @@ export function longestWaitsOf(
       waitMs: waitOf(i),
     }));
 }
+
+export function listeningAddressOf(incident: Incident, run: Run): string | undefined {
+  const isListening = (record: number): boolean => {
+    const { effect } = incident.ruleOf(record);
+    return (effect === 'listens' || effect === 'serves') && incident.records.subject[record] !== 0;
+  };
+  const record = run.phases.flatMap(({ milestones }) => milestones).find(isListening);
+  return record === undefined ? undefined : incident.subjectOf(record);
+}
+
+export function portOf(address: string): string {
+  return address.replace(/^.*:/, '');
+}

@@ -12,7 +12,7 @@ export interface Meaning {
   example: string;
 }
 
-const { Unknown, Etcd, Webhook, Response, Apiserver } = Cause;
+const { Unknown, Etcd, Webhook, Response, Apiserver, Kms } = Cause;
 
 export const HANDLER = /^(?:Get|List|Create|Update|Patch|Delete|WatchList)(?: \/|$)/;
 
@@ -46,7 +46,7 @@ export const PARTS: Meaning[] = [
   },
   {
     name: /with envelopeTransformer/,
-    cause: Apiserver,
+    cause: Kms,
     spentOn: 'encryption through the KMS plugin',
     example: 'TransformToStorage with envelopeTransformer',
   },
@@ -163,9 +163,21 @@ export const STEPS: Meaning[] = [
     example: 'Conversion done',
   },
   {
-    name: /^Encode |^TransformToStorage /,
+    name: /^Transform(?:To|From)Storage |\bDEK\b|^Data (?:en|de)cryption|^About to (?:en|de)crypt/,
+    cause: Kms,
+    spentOn: 'encryption through the KMS plugin',
+    example: 'TransformToStorage succeeded',
+  },
+  {
+    name: /^Writing initial events/,
+    cause: Unknown,
+    spentOn: 'reading the objects and streaming them to the client',
+    example: 'Writing initial events done',
+  },
+  {
+    name: /^Encode /,
     cause: Apiserver,
-    spentOn: 'encoding or encrypting the object',
+    spentOn: 'encoding the object',
     example: 'Encode succeeded',
   },
   {
@@ -215,6 +227,8 @@ export const LAYERS = new Map<string, Cause>([
   ['serialize-response-object', Response],
   ['transform-response-object', Response],
   ['apf-queue-wait', Apiserver],
+  ['authentication', Cause.Authentication],
+  ['authorization', Cause.Authorization],
 ]);
 
 export function partMeaning(name: Bytes): Meaning | undefined {

@@ -99,14 +99,6 @@ export const STORAGE_MESSAGES: MessageRule[] = [
     example: 'Error creating leases: error creating storage factory: context deadline exceeded',
   },
   {
-    texts: ['Failed to ensure lease exists', 'failed to ensure lease exists'],
-    title: 'The identity lease could not be created',
-    class: 'transient',
-    meaning: 'On a first boot kube-system does not exist yet. It is retried.',
-    nextStep: 'If it lasts, etcd.',
-    example: '"Failed to ensure lease exists, will retry" err="namespaces \\"kube-system\\" not found"',
-  },
-  {
     texts: [
       'while syncing ConfigMap ',
       'unable to create required kubernetes system Namespace',

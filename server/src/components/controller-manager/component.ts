@@ -27,5 +27,19 @@ export const CONTROLLER_MANAGER: Component = {
       example: '"Started controller" controller="namespace-controller"',
     },
   ],
-  messages: [],
+  messages: [
+    {
+      texts: ['Error starting controllers', 'Error building controller context'],
+      class: 'fatal',
+      meaning: 'It exits, since it cannot start its controllers.',
+      nextStep: 'The error at the end of the line.',
+      example: '"Error starting controllers" err="odd"',
+    },
+    {
+      texts: ['Node is NotReady', 'Node is unresponsive'],
+      class: 'degraded',
+      meaning: 'Its kubelet has stopped reporting, so its pods will be evicted.',
+      example: '"Node is unresponsive. Adding it to the Taint queue" node="n1"',
+    },
+  ],
 };

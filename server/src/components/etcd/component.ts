@@ -38,11 +38,18 @@ export const ETCD: Component = {
     },
     {
       texts: ['raft.node: '],
-      mustMatch: / (?:elected|changed) leader/,
-      subject: /(?:elected leader|to) (\w+) at term/,
+      mustMatch: / elected leader/,
+      subject: /elected leader (\w+) at term/,
       title: 'Leader %s elected',
       effect: 'leaderElected',
       example: 'raft.node: a1 elected leader b2 at term 3',
+    },
+    {
+      texts: ['serving client traffic', 'serving client requests on', 'serving insecure client requests on'],
+      subject: /(?:address="| on )([\w.:[\]-]+:\d+)/,
+      title: 'Listening on %s',
+      effect: 'listens',
+      example: '"serving client traffic securely" address="127.0.0.1:2379"',
     },
     {
       texts: ['ready to serve client requests'],
@@ -64,5 +71,32 @@ export const ETCD: Component = {
       example: '"received signal; shutting down" signal="terminated"',
     },
   ],
-  messages: [],
+  messages: [
+    {
+      texts: ['raft.node: '],
+      mustMatch: / (?:lost|changed) leader/,
+      class: 'degraded',
+      meaning: 'This member no longer follows that leader. Nothing is served until another is elected.',
+      example: 'raft.node: a1 lost leader b2 at term 3',
+    },
+    {
+      texts: ['is starting a new election'],
+      class: 'degraded',
+      meaning:
+        'It has not heard from a leader. Every start has one election; many in a row mean that there is no quorum.',
+      example: 'a1 is starting a new election at term 3',
+    },
+    {
+      texts: [
+        'request stats',
+        'simple token is not',
+        'Running http and grpc server on single port',
+        'lost TCP streaming connection',
+        'HandleStreams failed to read frame',
+      ],
+      class: 'noise',
+      meaning: 'Routine, or the echo of a line that says more.',
+      example: '"request stats" time spent="310ms"',
+    },
+  ],
 };

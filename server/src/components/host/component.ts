@@ -7,7 +7,14 @@ export const SYSTEMD: Component = {
   aliases: /^\(\S+\)$/,
   phases: {},
   landmarks: [],
-  messages: [],
+  messages: [
+    {
+      texts: ['Failed to start '],
+      class: 'noise',
+      meaning: 'It repeats the line before it, which names the unit.',
+      example: 'Failed to start The Node Agent.',
+    },
+  ],
 };
 export const KERNEL: Component = { name: 'kernel', role: 'host', phases: {}, landmarks: [], messages: [] };
 

@@ -24,6 +24,23 @@ export const K3S: Component = {
       example: 'Starting k3s v1.30.4+k3s1 (98262b5d)',
     },
     {
+      texts: [
+        'Kine available at',
+        'Configuring sqlite3 database',
+        'Configuring mysql database',
+        'Configuring pgx database',
+      ],
+      effect: 'namesDatastore',
+      example: 'Kine available at unix://kine.sock',
+    },
+    {
+      texts: ['Slow SQL'],
+      class: 'degraded',
+      effect: 'namesDatastore',
+      meaning: 'A query of the datastore took over a second.',
+      example: 'Slow SQL (total time: 2s): SELECT',
+    },
+    {
       texts: ['k3s is up and running', 'k3s agent is up and running'],
       title: 'Up',
       opens: Phase.Running,

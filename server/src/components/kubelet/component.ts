@@ -24,6 +24,7 @@ export const KUBELET: Component = {
     {
       texts: ['Successfully registered node'],
       title: 'Node registered',
+      effect: 'registered',
       opens: Phase.Registration,
       then: Phase.Running,
       example: '"Successfully registered node" node="n1"',
@@ -35,5 +36,44 @@ export const KUBELET: Component = {
       example: '"Fast updating node status as it just became ready"',
     },
   ],
-  messages: [],
+  messages: [
+    {
+      texts: [
+        'Failed to start ContainerManager',
+        'Failed to run kubelet',
+        'Failed to load kubelet config file',
+        'Failed to start cAdvisor',
+        'Failed to validate kubelet flags',
+        'Failed to parse kubelet flag',
+      ],
+      class: 'fatal',
+      meaning: 'The kubelet exits.',
+      nextStep: 'The error at the end of the line.',
+      example: '"Failed to run kubelet" err="odd"',
+    },
+    {
+      texts: ['Node became not ready'],
+      class: 'degraded',
+      meaning: 'The condition in the line says why.',
+      example: '"Node became not ready" node="n1"',
+    },
+    {
+      texts: ['Eviction manager: attempting to reclaim', 'eviction manager: attempting to reclaim'],
+      class: 'degraded',
+      meaning: 'The node is short of that resource, and evicts pods if cleaning up does not help.',
+      example: '"Eviction manager: attempting to reclaim" resourceName="memory"',
+    },
+    {
+      texts: [
+        'Failed creating a mirror pod',
+        'No need to create a mirror pod',
+        'Image garbage collection failed once',
+        'failed to check if we have separate container filesystem',
+        'Failed to get system UUID',
+      ],
+      class: 'noise',
+      meaning: 'The kubelet logs this while it starts, and goes on without harm.',
+      example: '"Failed creating a mirror pod" err="already exists"',
+    },
+  ],
 };

@@ -23,6 +23,7 @@ export const CLIENT_GO_LANDMARKS: MessageRule[] = [
     texts: ['attempting to acquire leader lease', 'Attempting to acquire leader lease'],
     subject: LEASE,
     title: 'Waiting for lease %s',
+    effect: 'standsBy',
     opens: Phase.Election,
     meaning: 'A standby replica stays here until the leader goes. That is normal.',
     example: 'attempting to acquire leader lease kube-system/kube-scheduler...',
@@ -31,6 +32,7 @@ export const CLIENT_GO_LANDMARKS: MessageRule[] = [
     texts: ['successfully acquired lease', 'Successfully acquired lease'],
     subject: LEASE,
     title: 'Became leader of %s',
+    effect: 'leads',
     opens: Phase.Election,
     then: Phase.Running,
     example: '"Successfully acquired lease" lock="kube-system/kube-scheduler"',
@@ -38,17 +40,6 @@ export const CLIENT_GO_LANDMARKS: MessageRule[] = [
 ];
 
 export const CLIENT_GO_MESSAGES: MessageRule[] = [
-  {
-    texts: ['conversion webhook for ', 'unexpected ListAndWatch error', 'failed to list ', 'Failed to watch'],
-    mustMatch: /conversion webhook for /,
-    subject: /conversion webhook for (\S+ Kind=\w+)/,
-    title: 'The conversion webhook for %s failed',
-    class: 'degraded',
-    meaning: 'Those custom resources cannot be read.',
-    nextStep: 'The webhook that the CRD names.',
-    example:
-      'failed to list example.com/v1, Kind=Widget: conversion webhook for example.com/v2, Kind=Widget failed: EOF',
-  },
   {
     texts: ['Too large resource version', 'storage is (re)initializing'],
     title: 'A watch cache was behind',
@@ -70,6 +61,14 @@ export const CLIENT_GO_MESSAGES: MessageRule[] = [
     meaning: 'The process was stopped before the sync finished.',
     nextStep: 'The records before it.',
     example: 'unable to sync caches for configmaps',
+  },
+  {
+    texts: ['Failed to update lock optimi', 'Failed to update lease optimi'],
+    title: 'A lease had to be read before it was renewed',
+    class: 'transient',
+    meaning: 'The fast way to renew failed, and the slow way follows. Only if that fails too has a renewal failed.',
+    nextStep: "The apiserver's log at this time.",
+    example: 'Failed to update lock optimistically: context deadline exceeded, falling back to slow path',
   },
   {
     texts: ['error retrieving resource lock', 'Failed to update lock', 'Error retrieving lease lock'],
@@ -97,6 +96,14 @@ export const CLIENT_GO_MESSAGES: MessageRule[] = [
     meaning: "The lease of a node or of the apiserver itself, not a leader's. It is retried.",
     nextStep: CHECK_ETCD,
     example: '"Failed to update lease" err="Timeout: request did not complete within requested timeout"',
+  },
+  {
+    texts: ['Failed to ensure lease exists', 'failed to ensure lease exists'],
+    title: 'A heartbeat lease could not be created',
+    class: 'transient',
+    meaning: 'On a first boot kube-system does not exist yet. It is retried.',
+    nextStep: 'If it lasts, the error at the end of the line.',
+    example: '"Failed to ensure lease exists, will retry" err="namespaces \\"kube-system\\" not found"',
   },
   {
     texts: ['failed to renew lease', 'Failed to renew lease'],

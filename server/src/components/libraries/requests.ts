@@ -8,7 +8,7 @@ export const REQUEST_MESSAGES: MessageRule[] = [
   {
     texts: ['timeout or abort while handling', 'Timeout or abort while handling'],
     class: 'failed',
-    failure: CallFailure.Timeout,
+    failure: CallFailure.Abandoned,
     meaning: 'The deadline passed, or the client left, in the middle of the response.',
     nextStep: CHECK_NEARBY,
     example: 'timeout or abort while handling: method=GET URI="/api/v1/pods" audit-ID="a1"',
@@ -16,7 +16,7 @@ export const REQUEST_MESSAGES: MessageRule[] = [
   {
     texts: ['FinishRequest: post-timeout activity'],
     class: 'failed',
-    failure: CallFailure.Timeout,
+    failure: CallFailure.Abandoned,
     meaning: 'The storage call returned after the request was abandoned. The write may still have happened.',
     nextStep: CHECK_NEARBY,
     example: 'FinishRequest: post-timeout activity - time-elapsed: 8.853µs, panicked: false, err: context canceled',
@@ -24,7 +24,7 @@ export const REQUEST_MESSAGES: MessageRule[] = [
   {
     texts: ['post-timeout activity - time-elapsed', 'Post-timeout activity'],
     class: 'failed',
-    failure: CallFailure.Timeout,
+    failure: CallFailure.Abandoned,
     meaning: 'The handler returned after the request was abandoned. The time shown is the overrun, not the latency.',
     nextStep: CHECK_NEARBY,
     example: 'post-timeout activity - time-elapsed: 1.6ms, PATCH "/api/v1/nodes/n1" result: <nil>',
@@ -33,8 +33,9 @@ export const REQUEST_MESSAGES: MessageRule[] = [
     texts: ['apiserver was unable to write a', 'apiserver was unable to close cleanly'],
     mustMatch: /Handler timeout|deadline/,
     class: 'failed',
-    failure: CallFailure.Timeout,
-    meaning: 'The request had already timed out when its response was written. One timeout leaves several such lines.',
+    failure: CallFailure.Abandoned,
+    meaning:
+      'The request had timed out, or its client had left, when its response was written. One such request leaves several lines.',
     nextStep: CHECK_NEARBY,
     example: 'apiserver was unable to write a JSON response: http: Handler timeout',
   },
@@ -75,7 +76,16 @@ export const REQUEST_MESSAGES: MessageRule[] = [
   },
   {
     texts: [NOT_A_STATUS],
-    mustMatch: /deadline ?exceeded|Handler timeout/i,
+    mustMatch: /Handler timeout/,
+    class: 'failed',
+    failure: CallFailure.Abandoned,
+    meaning: 'The deadline had passed, or the client had left.',
+    nextStep: CHECK_NEARBY,
+    example: `${NOT_A_STATUS}: http: Handler timeout`,
+  },
+  {
+    texts: [NOT_A_STATUS],
+    mustMatch: /deadline ?exceeded/i,
     class: 'failed',
     failure: CallFailure.Timeout,
     meaning: 'A request timed out, usually while it waited for etcd.',

@@ -76,6 +76,13 @@ export const SERVING_MESSAGES: MessageRule[] = [
     example: 'PostStartHook "rbac/bootstrap-roles" failed: unable to initialize roles: timed out',
   },
   {
+    texts: ['unable to start manager', 'problem running manager', 'unable to create controller'],
+    class: 'fatal',
+    meaning: 'An operator exits after this.',
+    nextStep: 'The error at the end of the line.',
+    example: '"problem running manager" error="odd"',
+  },
+  {
     texts: ['command failed'],
     mustMatch: /^"?command failed/,
     class: 'fatal',

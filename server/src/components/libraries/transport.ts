@@ -13,10 +13,10 @@ export const TRANSPORT_MESSAGES: MessageRule[] = [
   },
   {
     texts: ['addrConn.createTransport failed to connect'],
-    title: 'etcd was unreachable',
+    title: 'A gRPC connection failed',
     class: 'transient',
-    meaning: 'No connection to etcd could be made.',
-    nextStep: "Whether etcd runs, its address, and the apiserver's certificates for it.",
+    meaning: 'The address says who could not be reached: etcd, a KMS plugin or the container runtime.',
+    nextStep: 'Whether it runs, its address, and the certificates for it.',
     example:
       '[core] grpc: addrConn.createTransport failed to connect to {Addr: "127.0.0.1:2379"}. Err: connection refused',
   },
@@ -31,11 +31,10 @@ export const TRANSPORT_MESSAGES: MessageRule[] = [
   },
   {
     texts: ['http: TLS handshake error from'],
-    mustMatch: /bad certificate|unknown certificate/,
+    mustMatch: /certificate|x509/,
     title: 'A client failed the TLS handshake',
     class: 'degraded',
-    level: 'info',
-    meaning: "It does not trust the server's certificate.",
+    meaning: 'One side has no certificate that the other accepts.',
     nextStep: 'The CA bundle of the client at that address.',
     example: 'http: TLS handshake error from 10.0.0.7:4321: remote error: tls: bad certificate',
   },

@@ -14,5 +14,13 @@ export const MINIKUBE: Component = {
       example: 'Guest: 2026-01-02 11:00:00.1 +0100 CET Remote: 2026-01-02 11:00:00.2 +0100 CET m=+9.1',
     },
   ],
-  messages: [],
+  messages: [
+    {
+      texts: ['Exiting due to '],
+      class: 'fatal',
+      meaning: 'minikube gave up.',
+      nextStep: "The kubelet's log inside the node: minikube ssh, then journalctl -u kubelet.",
+      example: 'X Exiting due to GUEST_START: failed to start node',
+    },
+  ],
 };

@@ -9,6 +9,14 @@ export const SCHEDULER: Component = {
   phases: { [Phase.Listening]: 'Listening', [Phase.CacheSync]: 'Cache sync', [Phase.Election]: 'Leader election' },
   landmarks: [
     {
+      texts: ['command failed'],
+      mustMatch: /finished without leader elect/,
+      title: 'Exiting',
+      opens: Phase.Shutdown,
+      meaning: 'A scheduler without leader election ends so when it is told to stop.',
+      example: '"command failed" err="finished without leader elect"',
+    },
+    {
       texts: ['Starting Kubernetes Scheduler'],
       subject: VERSION,
       title: 'Version %s',
@@ -16,5 +24,12 @@ export const SCHEDULER: Component = {
       example: '"Starting Kubernetes Scheduler" version="v1.29.4"',
     },
   ],
-  messages: [],
+  messages: [
+    {
+      texts: ['Unable to schedule pod; no fit'],
+      class: 'degraded',
+      meaning: 'No node can take the pod. It stays Pending.',
+      example: '"Unable to schedule pod; no fit; waiting" pod="shop/cart"',
+    },
+  ],
 };

@@ -71,3 +71,27 @@ export class Evidence extends RecordRows {
   /** A hash that a resource shares with its kind, by which blocks with no id are paired. */
   family = new Int32Array(FIRST_CAPACITY);
 }
+
+/** One row for each message that tells of a failure. */
+export class Failures extends RecordRows {
+  /** Its reason, action and peer: see `signatureOf`. */
+  signature = new Uint16Array(FIRST_CAPACITY);
+  /** The time that it says something took, or 0. */
+  ms = new Float32Array(FIRST_CAPACITY);
+}
+
+/** One row for each audit event and access line: what statistics need, without reading the text again. */
+export class Requests extends RecordRows {
+  /** NaN for a stream, and for an event before its request's last. */
+  ms = new Float32Array(FIRST_CAPACITY);
+  /** 1 for an event before its request's last. */
+  isUnfinished = new Uint8Array(FIRST_CAPACITY);
+  status = new Uint16Array(FIRST_CAPACITY);
+  /** Of an audit event alone, among the `requestNames`. */
+  user = new Uint16Array(FIRST_CAPACITY);
+  verb = new Uint16Array(FIRST_CAPACITY);
+  resource = new Uint16Array(FIRST_CAPACITY);
+  namespace = new Uint16Array(FIRST_CAPACITY);
+  /** The hash of the object that an audit event changed or tried to, or 0. */
+  written = new Int32Array(FIRST_CAPACITY);
+}

@@ -1,5 +1,14 @@
 import { LAYERS } from '../../components/apiserver/steps';
-import { mayHaveRule, MESSAGE_HEAD_BYTES, ruleOf, RULES, startsWithRule, subjectOf } from '../../components/rules';
+import { signatureOf } from '../../components/failures/read';
+import {
+  mayHaveRule,
+  MESSAGE_HEAD_BYTES,
+  Rule,
+  ruleOf,
+  RULES,
+  startsWithRule,
+  subjectOf,
+} from '../../components/rules';
 import { CallFailure, Cause } from '../../components/terms';
 import type { Bytes } from '../../input/source';
 import { auditHashIn, auditHashOf, auditIdsIn } from '../../records/audit-id';
@@ -13,17 +22,19 @@ import { Memo } from '../../records/memo';
 import type { RecordText } from '../../records/pending-record';
 import type { RecordIndex } from '../../records/record-index';
 import { Format, Kind, Severity } from '../../records/records';
-import { isHealthCheck, requestOfError, type Request } from '../../records/request';
+import { isHealthCheck, requestOfError, resourceOf, type Request } from '../../records/request';
 import type { RecordSink } from '../../records/scanner';
 import { CAUSE_SHARE } from './attribution';
-import { Role, type ClassifiedRecords, type Evidence } from './columns';
-import { clientKey, requestKeyOf, type NameTables, type RequestKey } from './request-key';
+import { Failures, Requests, Role, type ClassifiedRecords, type Evidence } from './columns';
+import { clientKey, requestKeyOf, writtenBy, type NameTables, type RequestKey } from './request-key';
 import { failureOf } from './trace-classification';
 import { TraceClassifier } from './trace-classifier';
 
 /** The apiserver traces a request from here on, and access lines and audit events are held to the same. */
 export const SLOW_MS = 500;
 export const TOO_MANY_REQUESTS = 429;
+/** In place of a priority level: a 429 to an eviction comes from a disruption budget. */
+export const EVICTION = '(eviction)';
 const GATEWAY_TIMEOUT = 504;
 
 /** What the columns hold of a message. */
@@ -33,10 +44,25 @@ interface MessageMatch {
   auditHash: number;
   /** Of the failed request that it names. */
   target: RequestKey | undefined;
+  /** Undefined if it tells of no failure, or only echoes that of a call. */
+  failure: { signature: number; ms: number } | undefined;
 }
 
 function auditHashAmong(text: Bytes): number {
   return text.includes('udit') ? auditHashOf(auditIdsIn(text).at(0)?.id ?? '') : 0;
+}
+
+/** A failed call leaves several lines. Only the one with its error says more than the call does. */
+function isFailure(rule: Rule, mayBeProblem: boolean): boolean {
+  if (rule.class === 'noise' && !rule.owner) return false;
+  if (!rule.failure) return mayBeProblem || rule.class !== undefined;
+  return rule.failure === CallFailure.Etcd || rule.failure === CallFailure.Error;
+}
+
+export interface RowTables {
+  evidence: Evidence;
+  failures: Failures;
+  requests: Requests;
 }
 
 export interface Withdrawal {
@@ -47,6 +73,7 @@ export interface Withdrawal {
 /** Fills the analysis's columns as the scanner passes each record. */
 export class RecordClassifier implements RecordSink {
   private readonly records: ClassifiedRecords;
+  private readonly evidence: Evidence;
   private readonly traces: TraceClassifier;
   private readonly summary = new AccessSummary();
   private readonly clients = new HashCache<number>(Slot.ClientHash);
@@ -55,12 +82,12 @@ export class RecordClassifier implements RecordSink {
 
   constructor(
     private readonly index: RecordIndex<ClassifiedRecords>,
-    private readonly evidence: Evidence,
-    private readonly names: NameTables,
+    private readonly names: NameTables & RowTables,
     private readonly withdrawals: Withdrawal[],
   ) {
     this.records = index.records;
-    this.traces = new TraceClassifier(index.records, evidence, names);
+    this.evidence = names.evidence;
+    this.traces = new TraceClassifier(index.records, names.evidence, names);
   }
 
   wants(severity: Severity, bareMessage: Bytes): boolean {
@@ -85,19 +112,27 @@ export class RecordClassifier implements RecordSink {
     for (let row = first; row < evidence.length; row++)
       start = Math.min(start, this.records.time[evidence.record[row]] - evidence.ms[row]);
     this.withdrawals.push({ row: first, start });
-    evidence.truncate(first);
+    for (const table of [evidence, this.names.failures, this.names.requests]) table.truncate(table.rowFrom(record));
   }
 
   private rule({ record, text, codes, message: from, to }: RecordText): void {
     const { records, evidence } = this;
     const mayBeProblem = records.severity[record] !== Severity.Info || records.format[record] === Format.KlogJson;
-    if (!mayBeProblem && !mayHaveRule(codes, from)) return;
+    // Another format's record comes here only if `wants` has found a rule's text in it.
+    if (!mayBeProblem && records.format[record] === Format.Klog && !mayHaveRule(codes, from)) return;
     const matches = mayBeProblem ? this.problems : this.remarks;
     const match = matches.get(text, codes, from, Math.min(to, from + MESSAGE_HEAD_BYTES));
     const { effect, failure } = RULES[match.rule];
     records.rule[record] = match.rule;
     records.subject[record] = match.subject;
     records.auditHash[record] = match.auditHash;
+    if (match.failure && (records.severity[record] !== Severity.Info || match.rule !== 0)) {
+      const { failures } = this.names;
+      const row = failures.add();
+      // The reason is at the end, which the memo has not seen of a long message.
+      const { signature, ms } = to - from > MESSAGE_HEAD_BYTES ? this.failureIn(text.slice(from, to)) : match.failure;
+      [failures.record[row], failures.signature[row], failures.ms[row]] = [record, signature, ms];
+    }
     if (effect === 'failedClosed') {
       const row = this.addRow(record, Role.WebhookFailure);
       evidence.failure[row] = CallFailure.Webhook;
@@ -119,7 +154,13 @@ export class RecordClassifier implements RecordSink {
       subject: rule.subject ? this.names.subjects.idOf(subjectOf(rule, message)) : 0,
       auditHash: mayBeProblem || rule.effect === 'namesRequest' ? auditHashAmong(message) : 0,
       target: request && requestKeyOf(request, this.names),
+      failure: isFailure(rule, mayBeProblem) ? this.failureIn(message) : undefined,
     };
+  }
+
+  private failureIn(message: Bytes): NonNullable<MessageMatch['failure']> {
+    const { signature, ms } = signatureOf(message);
+    return { signature: this.names.signatures.idOf(signature), ms };
   }
 
   private access({ record, text, codes, message, to }: RecordText): void {
@@ -133,6 +174,7 @@ export class RecordClassifier implements RecordSink {
       records.client[record] = client;
       records.status[record] = summary.status;
       records.auditHash[record] = auditHashIn(codes, summary.idFrom, summary.idTo);
+      this.addRequest(record, summary.isWatch ? NaN : summary.latencyMs, summary.status);
       return;
     }
     const line = text.slice(message, to);
@@ -148,11 +190,16 @@ export class RecordClassifier implements RecordSink {
     const { records } = this;
     const access = readAccess(line);
     if (!access) return false;
+    this.addRequest(record, access.request.isStream ? NaN : access.latencyMs, access.status);
     if (access.status === TOO_MANY_REQUESTS) records.subject[record] = this.names.subjects.idOf(access.priorityLevel);
     const row = this.outcome(record, Role.Access, access.request, access.latencyMs, access.status);
     if (row < 0) return true;
     if (line.includes('failed calling webhook')) this.evidence.failure[row] = CallFailure.Webhook;
-    if (access.executionMs < access.latencyMs) this.blame(row, Cause.Apiserver, access.latencyMs - access.executionMs);
+    const { latencyMs, executionMs, authenticationMs, authorizationMs } = access;
+    this.blame(row, Cause.Authentication, authenticationMs);
+    this.blame(row, Cause.Authorization, authorizationMs);
+    if (executionMs < latencyMs)
+      this.blame(row, Cause.Apiserver, latencyMs - executionMs - authenticationMs - authorizationMs);
     return true;
   }
 
@@ -162,6 +209,14 @@ export class RecordClassifier implements RecordSink {
     const { request } = event;
     this.records.auditHash[record] = auditHashOf(event.id);
     this.records.client[record] = this.names.clients.idOf(clientKey(request.agent, request.address));
+    const { requests, requestNames } = this.names;
+    const own = this.addRequest(record, event.isFinal && !request.isStream ? event.latencyMs : NaN, event.status);
+    requests.isUnfinished[own] = Number(!event.isFinal);
+    requests.user[own] = requestNames.idOf(event.caller);
+    requests.verb[own] = requestNames.idOf(event.verb);
+    requests.resource[own] = requestNames.idOf(resourceOf(request));
+    requests.namespace[own] = requestNames.idOf(event.namespace);
+    if (event.isFinal) requests.written[own] = writtenBy(request);
     const row = event.isFinal ? this.outcome(record, Role.Audit, request, event.latencyMs, event.status) : -1;
     if (row < 0) return;
     const { failure } = this.evidence;
@@ -174,6 +229,8 @@ export class RecordClassifier implements RecordSink {
     const target = requestKeyOf(request, this.names);
     this.records.client[record] = target.client;
     this.records.status[record] = status;
+    if (status === TOO_MANY_REQUESTS && request.subresource === 'eviction')
+      this.records.subject[record] = this.names.subjects.idOf(EVICTION);
     // A probe that says "not ready" has been answered correctly.
     const hasFailed = status >= 500 && !isHealthCheck(request);
     if (!hasFailed && (ms < SLOW_MS || request.isStream)) return -1;
@@ -189,6 +246,15 @@ export class RecordClassifier implements RecordSink {
     if (cause === Cause.Unknown || ms <= this.evidence.causeMs[row] || ms < this.evidence.ms[row] * CAUSE_SHARE) return;
     this.evidence.cause[row] = cause;
     this.evidence.causeMs[row] = ms;
+  }
+
+  private addRequest(record: number, ms: number, status: number): number {
+    const { requests } = this.names;
+    const row = requests.add();
+    requests.record[row] = record;
+    requests.ms[row] = Math.max(0, ms);
+    requests.status[row] = status;
+    return row;
   }
 
   private addRow(record: number, role: Role): number {

@@ -15,6 +15,8 @@ export interface RequestKey {
 export interface NameTables {
   subjects: Names;
   clients: Names;
+  signatures: Names;
+  requestNames: Names;
 }
 
 const MAX_AGENT_BYTES = 300;
@@ -46,4 +48,10 @@ export function requestKeyOf(request: Request, { subjects, clients }: NameTables
     object: hashOf(request.path),
     family: familyOf(resource),
   };
+}
+
+/** Leases and events have several writers by design. */
+export function writtenBy({ verb, resource, subresource, namespace, name }: Request): number {
+  const isChange = (verb === 'update' || verb === 'patch') && resource !== 'leases' && resource !== 'events';
+  return isChange ? hashOf(`${resource}/${subresource}/${namespace}/${name}`) : 0;
 }

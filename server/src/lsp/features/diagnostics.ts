@@ -5,15 +5,15 @@ import {
   type Range,
 } from 'vscode-languageserver';
 import type { Analysis } from '../../analysis/analysis';
-import { sentenceOf } from '../../analysis/calls/details';
+import { sentenceOf, stallTitle } from '../../analysis/calls/details';
 import type { Code } from '../../analysis/findings/finding';
-import { quoteOf } from '../../analysis/findings/messages';
-import { stallTitle } from '../../analysis/findings/stalls';
 import { largest } from '../../base/lists';
 import { figure } from '../../base/words';
 import { CallFailure, type Level } from '../../components/terms';
 import { messageStartOf } from '../../records/klog/header';
 import { Kind } from '../../records/records';
+import { WordedFinding } from '../../report/verdict';
+import { quoteOf } from '../../report/wording/reasons';
 import { SourceDoc, type Doc } from '../doc';
 import type { ProblemListing } from '../listing';
 
@@ -41,6 +41,7 @@ export interface Problem {
   level: Level;
   /** A finding's own words, or the call that the words are made from if the problem is kept. */
   about: string | number;
+  finding?: WordedFinding;
 }
 
 /** The start of the message: for a Trace, its id and name. */
@@ -57,8 +58,14 @@ export function problemsOf(doc: Doc): { kept: Problem[]; total: number } {
   const { analysis } = doc;
   const { calls } = analysis;
   const problems = doc.result.verdict.findings
-    .flatMap(({ code, severity, record, message, marks = [{ record, label: message }] }) =>
-      marks.map((mark): Problem => ({ record: mark.record, code, level: severity, about: mark.label })),
+    .flatMap((finding) =>
+      (finding.marks ?? [{ record: finding.record, label: finding.message }]).map(({ record, label }): Problem => ({
+        record,
+        code: finding.code,
+        level: finding.severity,
+        about: label,
+        finding,
+      })),
     )
     .filter(({ record }) => doc.has(record));
   const isMerged = analysis.incident.origins !== undefined;
@@ -88,8 +95,17 @@ export function problemsOf(doc: Doc): { kept: Problem[]; total: number } {
   };
 }
 
-function relatedTo(doc: Doc, call: number, shown: number): DiagnosticRelatedInformation[] {
-  const { analysis, context } = doc;
+type Related = { record: number; message: string }[];
+
+function relativesOf({ result }: Doc, { id, causedBy }: WordedFinding): Related {
+  const relatives = result.verdict.findings.filter((other) => other.id === causedBy || other.causedBy === id);
+  return relatives.slice(0, MAX_RELATED).map(({ id: own, record, message }) => ({
+    record,
+    message: `${own === causedBy ? 'Caused by' : 'It led to'}: ${message}`,
+  }));
+}
+
+function relatedTo({ analysis }: Doc, call: number): Related {
   const { calls, incident, stalls } = analysis;
   const stall = stalls.of(call);
   const leads = calls
@@ -97,23 +113,28 @@ function relatedTo(doc: Doc, call: number, shown: number): DiagnosticRelatedInfo
     .map((record) => ({ record, message: KINDS[incident.records.kind[record] as Kind] ?? quoteOf(incident, record) }));
   if (stall !== undefined && stalls.size[stall] > 1)
     leads.push({ record: calls.record[stalls.firstCall[stall]], message: stallTitle(analysis, stall) });
+  return leads;
+}
+
+function located(doc: Doc, leads: Related, shown: number): DiagnosticRelatedInformation[] {
   return leads
     .filter(({ record }) => record !== shown)
     .map(({ record, message }) => {
-      const home = doc.has(record) ? doc : SourceDoc.of(context, record);
+      const home = doc.has(record) ? doc : SourceDoc.of(doc.context, record);
       const { start } = home.extentOf(record);
       return { location: { uri: home.uri, range: { start, end: start } }, message };
     });
 }
 
-function diagnosticOf(doc: Doc, { record, code, level, about }: Problem): Diagnostic {
+function diagnosticOf(doc: Doc, { record, code, level, about, finding }: Problem): Diagnostic {
+  const related = typeof about === 'number' ? relatedTo(doc, about) : finding ? relativesOf(doc, finding) : [];
   return {
     range: underlineOf(doc, record),
     severity: SEVERITIES[level],
     code,
     source: 'Klog Lens',
     message: typeof about === 'string' ? about : sentenceOf(doc.analysis, about),
-    relatedInformation: typeof about === 'string' ? undefined : relatedTo(doc, about, record),
+    relatedInformation: located(doc, related, record),
   };
 }
 

@@ -12,7 +12,6 @@ import {
   type Step,
 } from '../../analysis/calls/details';
 import { usesOf } from '../../analysis/calls/related';
-import { stallSentence } from '../../analysis/findings/stalls';
 import { nameOfRun } from '../../analysis/runs/summary';
 import { capitalized, clip, counted, duration, figure } from '../../base/words';
 import { CallFailure, type MessageClass } from '../../components/terms';
@@ -21,6 +20,8 @@ import { auditIdsIn } from '../../records/audit-id';
 import { messageStartOf } from '../../records/klog/header';
 import { isJson, isRequest, Kind, SEVERITY_NAMES } from '../../records/records';
 import { fenced, escapeMarkdown as md, tableLines } from '../../report/text';
+import { peerName, whyOf } from '../../report/wording/reasons';
+import { stallSentence } from '../../report/wording/stalls';
 import { placeAt, type Doc, type Placed } from '../doc';
 import { ViewDoc } from '../view-doc';
 
@@ -154,10 +155,14 @@ function headerLines(doc: Doc, record: number): string[] {
 }
 
 function messageLines(analysis: Analysis, record: number): string[] {
-  const { class: kind, meaning, nextStep } = analysis.incident.ruleOf(record);
+  const { class: kind, meaning, nextStep: ofRule } = analysis.incident.ruleOf(record);
+  const failure = analysis.incident.failureOf(record);
+  const why = kind === 'noise' ? undefined : whyOf(failure, true);
+  const nextStep = (why && failure.reason?.nextStep) || ofRule;
   const call = analysis.calls.of(record);
   return [
     meaning ? `${kind ? `**${CLASSES[kind]}.** ` : ''}${md(meaning)}` : '',
+    why ? `**Reason:** ${md(why)}${failure.peer ? md(` (${peerName(failure)})`) : ''}.` : '',
     nextStep ? `Check: ${md(nextStep)}` : '',
     call !== NO_CALL && analysis.calls.record[call] !== record
       ? `It belongs to this call: ${md(sentenceOf(analysis, call))}`

@@ -1,5 +1,5 @@
 import type { CodeLens, Position } from 'vscode-languageserver';
-import { stallTitle } from '../../analysis/findings/stalls';
+import { stallTitle } from '../../analysis/calls/details';
 import { largest } from '../../base/lists';
 import { clip, counted, figure } from '../../base/words';
 import { isJson } from '../../records/records';

@@ -1,9 +1,8 @@
 // The ways from the cursor to another record.
 import type { Position, Range } from 'vscode-languageserver';
 import { NO_CALL } from '../../analysis/calls/calls';
-import { detailsOf, detailsOfRecord, sentenceOf } from '../../analysis/calls/details';
+import { detailsOf, detailsOfRecord, sentenceOf, stallTitle } from '../../analysis/calls/details';
 import { relatedCalls } from '../../analysis/calls/related';
-import { stallTitle } from '../../analysis/findings/stalls';
 import { MOMENT_HELP, momentOf } from '../../analysis/query/moment';
 import { quoted } from '../../analysis/query/syntax';
 import { capitalized, duration } from '../../base/words';

@@ -1,12 +1,12 @@
 import { SymbolKind, type DocumentSymbol } from 'vscode-languageserver';
-import { quoteOf } from '../../analysis/findings/messages';
-import { stallTitle } from '../../analysis/findings/stalls';
+import { stallTitle } from '../../analysis/calls/details';
 import type { Run, RunPhase } from '../../analysis/runs/run';
 import { bootOf, endingOf, nameOfRun } from '../../analysis/runs/summary';
 import { groupBy, largest } from '../../base/lists';
 import { counted, duration, figure, seconds } from '../../base/words';
 import { titleOf } from '../../components/rules';
 import { Kind } from '../../records/records';
+import { quoteOf } from '../../report/wording/reasons';
 import { comparePositions, type Doc } from '../doc';
 
 const MAX_STALLS = 1000;

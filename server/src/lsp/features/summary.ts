@@ -17,16 +17,21 @@ export function summaryOf(doc: Doc, listing: ProblemListing): Summary {
     name: listed(doc.context.roots.map((root) => clip(nameOfUri(root).replace(/^.*[\\/](?=.)/, '')))),
     roots: [...doc.context.roots],
     verdict: verdict.text,
+    leading: verdict.leading,
     severity: verdict.severity,
-    findings: verdict.findings.map(({ code, severity, record, message, detail, nextStep, leads, count }) => ({
-      code,
-      severity,
-      record,
-      message,
-      detail,
-      check: nextStep,
-      hasLeads: leads !== undefined && count > 1,
-    })),
+    findings: verdict.findings.map(
+      ({ id, causedBy, code, severity, record, message, detail, nextStep, leads, count }) => ({
+        id,
+        causedBy,
+        code,
+        severity,
+        record,
+        message,
+        detail,
+        check: nextStep,
+        hasLeads: leads !== undefined && count > 1,
+      }),
+    ),
     marks: (listing.key === '' ? [] : problemsOf(doc).kept)
       .filter((problem) => isListedElsewhere(doc, problem, listing))
       .map(({ record, level }) => ({ range: underlineOf(doc, record), severity: level })),

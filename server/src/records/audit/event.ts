@@ -8,7 +8,12 @@ export interface AuditEvent {
   /** The last event of its request, which has the status and the latency. */
   isFinal: boolean;
   request: Request;
+  /** Who it acted as, and who authenticated. They differ under impersonation. */
   user: Bytes;
+  caller: Bytes;
+  /** As the event gives them: `deletecollection`, and the namespace that is itself the object. */
+  verb: Bytes;
+  namespace: Bytes;
   status: number;
   message: Bytes;
   latencyMs: number;
@@ -41,7 +46,10 @@ export function readAuditEvent(json: Bytes): AuditEvent | undefined {
     id: text('auditID'),
     isFinal: ['ResponseComplete', 'Panic'].includes(text('stage')),
     request: describeRequest(text('verb'), text('requestURI'), text('userAgent'), text('sourceIPs', 0)),
-    user: text('user', 'username'),
+    user: text('impersonatedUser', 'username') || text('user', 'username'),
+    caller: text('user', 'username'),
+    verb: text('verb').toLowerCase(),
+    namespace: text('objectRef', 'namespace'),
     status: Number(member(member(event, 'responseStatus'), 'code')) || 0,
     message: text('responseStatus', 'message'),
     latencyMs: utcOf(text('stageTimestamp')) - utcOf(text('requestReceivedTimestamp')) || 0,

@@ -1,6 +1,6 @@
 // The access log of -v=3, in its three forms.
 import { Char } from '../../input/char';
-import { type Bytes, codesOf, type LazyChunk } from '../../input/source';
+import { codesOf, type Bytes, type LazyChunk } from '../../input/source';
 import { durationOf } from '../duration';
 import { describeRequest, type Request } from '../request';
 import { pairValue } from './fields';
@@ -13,6 +13,8 @@ export interface Access {
   priorityLevel: Bytes;
   /** The time in the handler. The rest was spent before it, mostly in the priority-and-fairness queue. */
   executionMs: number;
+  authenticationMs: number;
+  authorizationMs: number;
 }
 
 const MODERN_START = codesOf('"HTTP"');
@@ -45,5 +47,13 @@ export function readAccess(message: Bytes): Access | undefined {
   const request = describeRequest(oldest?.[1] ?? value('verb'), uri, agent, oldest?.[6] ?? value('srcIP'));
   request.isStream ||= status === 'hijacked' || message.endsWith(' hijacked') || message.endsWith(' hijacked=true');
   const executionMs = durationOf(value('apf_execution_time'));
-  return { request, latencyMs, status: Number(status) || 0, priorityLevel: value('apf_pl'), executionMs };
+  return {
+    request,
+    latencyMs,
+    status: Number(status) || 0,
+    priorityLevel: value('apf_pl'),
+    executionMs,
+    authenticationMs: durationOf(value('fl_authentication')) || 0,
+    authorizationMs: durationOf(value('fl_authorization')) || 0,
+  };
 }

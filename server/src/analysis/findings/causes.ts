@@ -1,0 +1,86 @@
+// Gives findings their causes, and orders them with each root before its consequences.
+
+import { evenSample, groupBy, largest } from '../../base/lists';
+import { Link, LINKS } from '../../components/failures/links';
+import { Trouble } from '../../components/failures/terms';
+import { Incident } from '../../incident/incident';
+import { Process } from '../../incident/process';
+import { Interval } from '../episodes/bursts';
+import { Finding, LEVELS, rankOf, worstOf } from './finding';
+
+/** An effect may be logged this long before its cause is, and this long after. */
+const LEAD_MS = 2000;
+const LAG_MS = 6000;
+const MAX_COMPARED = 200;
+
+/** The share of the effect's moments that fall in those of the cause. */
+function overlapOf(
+  { intervals: causes = [] }: Finding,
+  { intervals = [], moments: effects = intervals }: Finding,
+): number {
+  const [ours, theirs] = [evenSample(effects, MAX_COMPARED), causes.slice(-5 * MAX_COMPARED)];
+  const meets = ([start, end]: Interval): boolean =>
+    theirs.some(([from, to]) => from - LEAD_MS <= end && start <= to + LAG_MS);
+  return ours.filter(meets).length / ours.length;
+}
+
+function haveSame({ same, isFromOther }: Link, cause: Finding, effect: Finding): boolean {
+  const pairs = (test: (a: Process, b: Process) => boolean): boolean =>
+    (cause.processes ?? []).some((a) => effect.processes?.some((b) => test(a, b)));
+  if (isFromOther) return pairs((a, b) => a !== b);
+  if (same === 'process') return pairs((a, b) => a === b);
+  if (same === 'node') return pairs((a, b) => !a.node || !b.node || a.node === b.node);
+  const names = (finding: Finding): string[] => (finding.about ?? '').split(' ');
+  return (
+    same !== 'name' ||
+    names(effect).some((ours) => names(cause).some((theirs) => theirs !== '' && ours.includes(theirs)))
+  );
+}
+
+function* ancestry(finding: Finding): Generator<Finding> {
+  for (let own: Finding | undefined = finding; own; own = own.cause?.finding) yield own;
+}
+
+export function linkCauses({ records: { time } }: Pick<Incident, 'records'>, findings: readonly Finding[]): void {
+  const having = (troubles: readonly Trouble[]): Finding[] =>
+    findings.filter((finding) => finding.troubles?.some((trouble) => troubles.includes(trouble)));
+  for (const link of LINKS) {
+    const causes = having(link.causes).filter(
+      ({ processes, isSummary }) =>
+        !isSummary && (!link.by || processes?.some(({ component }) => component === link.by)),
+    );
+    for (const effect of causes.length > 0 ? having(link.effects) : []) {
+      if (effect.cause || effect.isFinal) continue;
+      const fitting = causes.filter(
+        (cause) =>
+          haveSame(link, cause, effect) && ![...ancestry(cause)].includes(effect) && overlapOf(cause, effect) >= 0.5,
+      );
+      const best = largest(fitting, 1, (cause) => overlapOf(cause, effect) * 100 + rankOf(cause)).at(0);
+      const isInferred =
+        best?.intervals?.[0][0] === -Infinity && time[effect.records[0]] < time[best.records[0]] - 10 * LAG_MS;
+      if (best) effect.cause = { finding: best, link, isInferred };
+    }
+  }
+}
+
+/** A cause is as bad as what came of it. */
+export function inOrder(findings: readonly Finding[]): Finding[] {
+  for (const finding of findings) {
+    for (const cause of [...ancestry(finding)].slice(1)) {
+      cause.rank = Math.max(rankOf(cause), rankOf(finding));
+      cause.severity = worstOf([cause.severity, finding.severity]);
+    }
+  }
+  const byImpact = (a: Finding, b: Finding): number =>
+    LEVELS.indexOf(b.severity) - LEVELS.indexOf(a.severity) ||
+    rankOf(b) - rankOf(a) ||
+    Number(b.isOngoing ?? false) - Number(a.isOngoing ?? false) ||
+    b.weight - a.weight ||
+    a.record - b.record;
+  const children = new Map(
+    groupBy(findings.toSorted(byImpact), ({ cause }) => cause?.finding).map((own) => [own[0].cause?.finding, own]),
+  );
+  const below = (parent: Finding | undefined): Finding[] =>
+    (children.get(parent) ?? []).flatMap((own) => [own, ...below(own)]);
+  return below(undefined);
+}

@@ -1,0 +1,50 @@
+// All findings of an analysis, linked and ranked.
+
+import { Analysis } from '../analysis';
+import { Course } from '../episodes/course';
+import { inOrder, linkCauses } from './causes';
+import { episodeFindings, withQuietJoined } from './episodes';
+import { failedCallFindings, webhookFindings } from './failures';
+import { Finding, MAX_FINDINGS } from './finding';
+import { leaseFindings } from './leases';
+import { readingFindings, remark } from './reading';
+import { refusedFindings, throttledFindings, unauthenticatedFindings, writeFightFindings } from './requests';
+import { runFindings, vanishedFindings } from './runs';
+import { heavyListFindings, stallFindings } from './stalls';
+
+const FINDERS = [
+  runFindings,
+  stallFindings,
+  heavyListFindings,
+  failedCallFindings,
+  webhookFindings,
+  leaseFindings,
+  throttledFindings,
+  unauthenticatedFindings,
+  refusedFindings,
+  writeFightFindings,
+  episodeFindings,
+  readingFindings,
+];
+
+/** A lone call that was slow and failed is told once. */
+function withoutEchoes(findings: Finding[]): Finding[] {
+  const lone = new Set(
+    findings.filter(({ code, count }) => code === 'failed-call' && count === 1).map(({ record }) => record),
+  );
+  return findings.filter(({ topic, count, record }) => topic.kind !== 'stall' || count > 1 || !lone.has(record));
+}
+
+/** Each root is followed by its consequences. */
+export function findingsOf(analysis: Analysis): Finding[] {
+  const course = new Course(analysis);
+  const found = withoutEchoes(FINDERS.flatMap((find) => find(analysis, course)));
+  found.push(...vanishedFindings(analysis, found));
+  linkCauses(analysis.incident, found);
+  const ranked = inOrder(withQuietJoined(analysis, found));
+  const isIdle = ({ code, severity }: Finding): boolean => code === 'process-stopped' && severity === 'info';
+  for (const finding of ranked) if (finding.cause && isIdle(finding.cause.finding)) finding.cause = undefined;
+  const all = inOrder(ranked.filter((finding) => !isIdle(finding)));
+  const cut = all.length - MAX_FINDINGS;
+  return cut > 0 ? [...all.slice(0, MAX_FINDINGS), remark('more-problems', { kind: 'cut' }, 0, cut)] : all;
+}

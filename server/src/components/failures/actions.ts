@@ -1,0 +1,154 @@
+// What a process was doing when it failed. The first row that fits has the message.
+import { Harm, type Action } from './terms';
+
+const { Vague, Plain, Grave } = Harm;
+const FOR_POD = {
+  harm: Plain,
+  isForPod: true,
+  isEarly: true,
+  trouble: 'podFails',
+  nextStep: 'kubectl describe pod.',
+} as const;
+
+export const AUTHENTICATE: Action = {
+  sign: /Unable to authenticate the request/,
+  says: 'authenticate requests',
+  harm: Plain,
+  isEarly: true,
+  example: '"Unable to authenticate the request" err="odd"',
+};
+
+export const ACCEPT: Action = {
+  sign: /TLS handshake error from (\S+):\d+|rejected connection.*?(?:from "|remote-addr=")(\S+):\d+/,
+  says: 'complete TLS with the client( at %s)',
+  harm: Vague,
+  trouble: 'rejectsClient',
+  example: 'http: TLS handshake error from 10.0.0.7:4321: odd',
+};
+
+export const ACTIONS: Action[] = [
+  AUTHENTICATE,
+  ACCEPT,
+  {
+    sign: /PostStartHook "([^"]+)" failed/,
+    says: 'finish the start-up step %s',
+    harm: Vague,
+    example: 'PostStartHook "rbac/bootstrap-roles" failed: odd',
+  },
+  {
+    sign: /conversion webhook for \S+ Kind=(\w+)/,
+    says: 'call the conversion webhook of %s, so those objects [cannot|could not] be read',
+    harm: Grave,
+    trouble: 'unreadableObjects',
+    isEarly: true,
+    example: 'conversion webhook for a.io/v1, Kind=Widget failed: odd',
+  },
+  {
+    sign: /failed calling (?:admission )?webhook "([^"]+)"/,
+    says: 'get past the webhook %s',
+    harm: Plain,
+    trouble: 'failedCalls',
+    isEarly: true,
+    example: 'Internal error occurred: failed calling webhook "a.io": odd',
+  },
+  {
+    sign: /webhook (authenticator|authorizer) request/,
+    says: 'ask its webhook %s',
+    harm: Grave,
+    example: 'Failed to make webhook authorizer request: odd',
+  },
+  {
+    sign: /(v\d\w*\.[\w.-]*\w)"? failed with(?!.*Operation cannot)|(?:OpenAPI spec for|APIService|failed to download) "?(v\d\w*\.[\w.-]*\w)|error resolving ([\w-]+\/[\w-]+)/,
+    says: 'reach the aggregated API %s',
+    harm: Plain,
+    trouble: 'aggregatedApiDown',
+    isEarly: true,
+    nextStep: 'The pods behind it: kubectl get apiservices.',
+    example: 'v1beta1.metrics.k8s.io failed with: failing or missing response',
+  },
+  {
+    sign: /(?:complete list of server APIs: |get resource list for |failed to discover some groups.{1,30}?)([a-z][\w.-]+\/v\w+)/,
+    says: 'discover the aggregated API %s, which also holds up the deletion of namespaces',
+    harm: Plain,
+    trouble: 'discoveryFails',
+    isEarly: true,
+    nextStep: 'The pods behind it: kubectl get apiservices.',
+    example: 'unable to retrieve the complete list of server APIs: a.io/v1: odd',
+  },
+  {
+    ...FOR_POD,
+    sign: /(?:sandbox image|pull(?:ing)? (?:and unpack )?image|[Cc]ontainer image|PullImage) "([^"]+)"|PullImage from image service.* image="([^"]+)"|(?:ErrImage|ImagePullBackOff)(?!.*image ")/,
+    says: 'pull the image( %s)',
+    nextStep: "The image's name, and the way from the node to its registry.",
+    example: 'failed to pull image "shop/cart:9": odd',
+  },
+  {
+    ...FOR_POD,
+    sign: /CrashLoopBackOff|[Bb]ack-off (?:\S+ )?restarting failed/,
+    says: 'stay up',
+    trouble: 'crashLoop',
+    example: 'with CrashLoopBackOff: "back-off 10s"',
+  },
+  {
+    ...FOR_POD,
+    sign: /(?:[Cc]reate|Run)(?: pod |Pod)?[Ss]and[Bb]ox|create sandbox for pod|FailedCreatePodSandBox/,
+    says: 'get a sandbox',
+    example: '"Failed to create sandbox for pod" err="odd"',
+  },
+  {
+    ...FOR_POD,
+    sign: /MountVolume\.|AttachVolume\.|FailedMount|FailedAttachVolume|(?:attach or )?mount volumes|preparing data for projected/,
+    says: 'mount a volume',
+    example: 'MountVolume.SetUp failed for volume "a"',
+  },
+  {
+    ...FOR_POD,
+    sign: /FailedScheduling|Unschedulable|[Uu]nable to schedule|Error scheduling|selecting node for pod|reason="OutOf/,
+    says: 'be scheduled',
+    trouble: undefined,
+    example: '"Unable to schedule pod; no fit; waiting" pod="a/b"',
+  },
+  {
+    ...FOR_POD,
+    sign: /(Liveness|Readiness|Startup) probe (?:failed|errored)/,
+    says: 'pass the %s probe',
+    harm: Vague,
+    trouble: 'probeFails',
+    example: 'Liveness probe failed: HTTP probe failed',
+  },
+  {
+    ...FOR_POD,
+    sign: /"StartContainer"|CreateContainer\w*Error|RunContainerError|start failed in pod|^"Container status"|reason="Failed" pod=/,
+    says: 'run a container',
+    example: 'failed to "StartContainer" for "app"',
+  },
+  {
+    sign: /[Uu]nable to register node/,
+    says: 'register its node',
+    harm: Grave,
+    trouble: 'cannotRegister',
+    isEarly: true,
+    example: '"Unable to register node with API server" err="odd"',
+  },
+  {
+    sign: /FailedCreate|[Ss]ync(?:ing)? "[^"]+" failed with pods/,
+    says: 'create pods',
+    harm: Plain,
+    isEarly: true,
+    example: 'sync "a/b" failed with pods "b-" is forbidden',
+  },
+  {
+    sign: /[Ff]ailed to (?:list|watch) \*?(?:\w+\.)?([A-Z]\w+)|cannot (?:list|watch) (?:resource ")?(\w+)/,
+    says: 'list %s',
+    harm: Vague,
+    isEarly: true,
+    example: 'failed to list *v1.Pod: odd',
+  },
+  {
+    sign: /resource lock|lease lock|(?:update|release) (?:lock|(?:node )?lease)|ensure (?:node )?lease/,
+    says: 'read or write its lease',
+    harm: Vague,
+    isEarly: true,
+    example: 'error retrieving resource lock a/b: odd',
+  },
+];

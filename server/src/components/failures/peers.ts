@@ -1,0 +1,76 @@
+// Whom a process could not reach. gRPC writes one line for etcd, a KMS plugin and a runtime: the address says who.
+import { APISERVER } from '../apiserver/component';
+import { isOrHosts } from '../registry';
+import type { Component } from '../terms';
+import type { Trouble } from './terms';
+
+export interface Peer {
+  name: string;
+  /** In the message. */
+  sign: RegExp;
+  trouble?: Trouble;
+  example: string;
+}
+
+const KMS: Peer = {
+  name: 'the KMS plugin',
+  sign: /\bkms|[/@-]kms|grpc_service|create connection to unix socket/i,
+  trouble: 'kmsUnreachable',
+  example: 'dial unix /run/kms.sock',
+};
+const ETCD: Peer = {
+  name: 'etcd',
+  sign: /:2379\b|etcd-endpoints:|etcd MemberList|etcd status/,
+  trouble: 'etcdUnreachable',
+  example: 'dial tcp 10.0.0.1:2379',
+};
+const GRPC_SOCKET: Peer = {
+  name: '',
+  sign: /createTransport.*dial unix(?!.*(?:konnectivity|kine))/,
+  example: 'createTransport failed: dial unix /a',
+};
+const GRPC: Peer = {
+  name: '',
+  sign: /createTransport(?!.*(?::4317|dial unix))/,
+  example: 'createTransport failed: dial tcp 10.0.0.1:1',
+};
+
+/** The first that fits has the message. */
+export const PEERS: Peer[] = [
+  {
+    name: 'the container runtime',
+    sign: /(?:containerd|crio|docker|dockershim|cri-dockerd)\.sock|Docker daemon/,
+    trouble: 'runtimeUnreachable',
+    example: 'dial unix /run/containerd/containerd.sock',
+  },
+  {
+    name: 'an etcd peer',
+    sign: /remote-peer-id|for peer \w+|reach the peerURL|:2380\b/,
+    trouble: 'etcdPeerLost',
+    example: 'remote-peer-id="a1"',
+  },
+  ETCD,
+  { name: 'a kubelet', sign: /:1025[05]\b|:10248\b/, example: 'Get "https://10.0.0.1:10250/stats"' },
+  {
+    name: 'the apiserver',
+    sign: /:\/\/[^\s/"]+\/(?:api\/v1\b|apis\/|apis?\?|version\?|healthz\?timeout)|:1?6443\b|connection to the server|10\.(?:96|43)\.0\.1:443/,
+    trouble: 'apiserverUnreachable',
+    example: 'Get "https://10.0.0.1:1/api/v1/pods"',
+  },
+  KMS,
+  GRPC_SOCKET,
+  GRPC,
+];
+
+/** Only in an apiserver can an unknown gRPC address be told: it has a socket for KMS, and TCP for etcd. */
+export function peerFor(peer: Peer | undefined, program: Component): Peer | undefined {
+  if (peer !== GRPC && peer !== GRPC_SOCKET) return peer;
+  return !isOrHosts(program, APISERVER) ? undefined : peer === GRPC ? ETCD : KMS;
+}
+
+const ADDRESS =
+  /:\/\/(?!0x)([\w.:[\]-]*[\w\]])|dial (?:tcp|udp|unix)(?: |: lookup )([^\s"]*[^\s":])|Addr: "([^"]+)|to the server (\S+) was/;
+
+export function addressIn(message: string): string {
+  return ADDRESS.exec(message)?.slice(1).find(Boolean) ?? '';
+}

@@ -1,0 +1,60 @@
+// A failure's reason, in our words where it is known, and else in the log's own.
+
+import { clip, listed } from '../../base/words';
+import { chainOf, Failure } from '../../components/failures/read';
+import { Incident } from '../../incident/incident';
+import { toText } from '../../input/source';
+import { pairValue } from '../../records/klog/fields';
+import { filled } from './words';
+
+const QUOTED_WORDS = 16;
+
+/** The record's own words, less the wrapping that 1.31 puts around plain errors. */
+export function quoteOf(incident: Incident, record: number): string {
+  const message = incident.messageOf(record).slice(0, 2000);
+  const error = /^"(?:Unhandled Error|command failed)"/.test(message) ? pairValue(message, 'err') : undefined;
+  return clip(toText((error ?? message).split('\n')[0]), 200);
+}
+
+/** The start of a message and the end of its error chain, as plain words. */
+export function gistOf(incident: Incident, record: number): string {
+  const message = incident.messageOf(record).slice(0, 20_000);
+  const title = /^"((?:[^"\\]|\\.)*)"(?= [\w.-]+=|$)/.exec(message)?.[1];
+  const error = title && (pairValue(message, 'err') ?? pairValue(message, 'error') ?? pairValue(message, 'message'));
+  const isWrapping = /^(?:Unhandled Error|command failed|Event|Reconciler error|\w+ status)$/.test(title ?? '');
+  const links = chainOf(title ? [isWrapping && error ? '' : title, error].join(': ') : message.split('\n')[0])
+    .replace(
+      /\S+\.(?:go|s):\d+:?|rpc error: code = \w+ desc =|&[\w.]+\{.*\}|^(?:[Ee]rror|panic): |^[\x80-\xff]+ |[\\"{}]/g,
+      '',
+    )
+    .split(/:(?: |$)/)
+    .map((link) => link.trim())
+    .filter(Boolean);
+  const ends = links.length > 2 ? [links[0], links[links.length - 1]] : links;
+  const shortened = ends.map((link) => {
+    const words = toText(link).split(' ');
+    const most = QUOTED_WORDS / ends.length;
+    return words.length > most ? `${words.slice(0, most).join(' ')}…` : words.join(' ');
+  });
+  return `“${clip(shortened.join(': ').replace(/\.$/, ''), 130)}”`;
+}
+
+export function peerName({ peer, address }: Failure): string {
+  const at = clip(address, 80);
+  return peer ? `${peer.name}${at && ` at ${at}`}` : at || 'its peer';
+}
+
+/** As the end of a sentence. `details` are what the records name, if there are several. */
+export function whyOf(failure: Failure, isOngoing: boolean, details = [failure.detail]): string | undefined {
+  return (
+    failure.reason &&
+    filled(
+      failure.reason.says,
+      listed(
+        details.filter(Boolean).map((own) => clip(own.replaceAll('"', ''), 90)),
+        2,
+      ),
+      isOngoing,
+    )
+  );
+}

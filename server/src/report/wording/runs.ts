@@ -1,0 +1,146 @@
+// How runs began and ended.
+
+import { Analysis } from '../../analysis/analysis';
+import { Run } from '../../analysis/runs/run';
+import { nameOfRun, processNameOf } from '../../analysis/runs/summary';
+import { clip, counted, duration, listed, times } from '../../base/words';
+import { Harm } from '../../components/failures/terms';
+import { Format, Kind } from '../../records/records';
+import { gistOf, peerName, quoteOf, whyOf } from './reasons';
+import { during, filled, howOften, MAX_LEADS, sentence, Wording } from './words';
+
+function deathOf({ incident }: Analysis, deaths: readonly Run[]): string {
+  const [run] = deaths;
+  const isExit = incident.ruleOf(run.crash).effect === 'electionLost';
+  const verb =
+    run.component.role === 'tool'
+      ? 'gave up'
+      : run.hasFailedToStart
+        ? 'failed to start'
+        : isExit
+          ? 'lost its election and exited'
+          : incident.failureOf(run.crash).reason?.id === 'bug' || incident.records.kind[run.crash] === Kind.Dump
+            ? 'crashed'
+            : 'exited';
+  // An apiserver holds no election, but k3s and its like run the other components beside it.
+  const who = `${isExit && run.servesApi ? 'the process of ' : ''}${nameOfRun(run)}`;
+  return `${who} ${verb}${deaths.length > 1 ? ` ${times(deaths.length)}` : ''}`;
+}
+
+function deathMessage(analysis: Analysis, deaths: readonly Run[]): string {
+  const { incident } = analysis;
+  const [run] = deaths;
+  const failure = incident.failureOf(run.crash);
+  const { reason, action } = failure;
+  const when = run.hasTime
+    ? `${deaths.length > 1 ? ', first' : ''} at ${incident.clockOf(incident.records.time[run.crash])}`
+    : '';
+  const doing =
+    action && !action.isForPod && reason?.form !== 'story'
+      ? filled(action.says, clip(failure.object), false)
+      : undefined;
+  const why =
+    incident.ruleOf(run.crash).effect === 'electionLost'
+      ? ''
+      : reason?.form === 'connection' && (failure.peer || failure.address)
+        ? `: it could not reach ${peerName(failure)}, as ${whyOf(failure, false)}`
+        : reason && reason.harm >= Harm.Plain
+          ? `: ${doing ? `it could not ${doing}, as ` : ''}${whyOf(failure, true)}`
+          : doing
+            ? `: it could not ${doing}`
+            : `, with the last words ${gistOf(incident, run.crash)}`;
+  return sentence(`${deathOf(analysis, deaths)}${when}${why}`);
+}
+
+export const deathWords: Wording<'deaths'> = (analysis, { isOngoing }, { runs: deaths }) => {
+  const { incident } = analysis;
+  const [run] = deaths;
+  const rule = incident.ruleOf(run.crash);
+  const { reason, action, object } = incident.failureOf(run.crash);
+  const lived = duration(incident.records.time[run.crash] - run.start);
+  const waits = listed([...run.waits.values()].map((record) => incident.subjectOf(record)));
+  const facts = [
+    run.hasFailedToStart &&
+      run.hasStart &&
+      `It died after ${lived}, in the phase "${run.nameOf(run.phases[run.phases.length - 1])}".`,
+    run.hasFailedToStart && waits && `These caches never synced: ${waits}.`,
+    `The line: ${quoteOf(incident, run.crash)}`,
+  ];
+  return {
+    message: deathMessage(analysis, deaths),
+    course:
+      run.component.role === 'tool'
+        ? undefined
+        : isOngoing
+          ? 'Nothing shows it running again after that.'
+          : 'A later start succeeded.',
+    brief: `${deathOf(analysis, deaths)}${action && object ? `, unable to ${filled(action.says, clip(object), false)}` : ''}`,
+    detail: facts.filter(Boolean).join(' '),
+    nextStep: (reason && reason.harm >= Harm.Plain ? reason.nextStep : rule.nextStep) ?? 'Its last lines.',
+    marks:
+      deaths.length > 1
+        ? deaths.slice(0, MAX_LEADS).map((own) => ({ record: own.crash, label: deathMessage(analysis, [own]) }))
+        : undefined,
+  };
+};
+
+export const restartWords: Wording<'restarts'> = ({ incident }, { records }, { runs }) => {
+  const names = [...new Set(runs.map((run) => nameOfRun(run)))];
+  const who = listed(names, 2);
+  return {
+    message: `${who} started again ${(names.length > 1 && names.length === runs.length ? during : howOften)(incident, records)}, with no shutdown or crash logged before.`,
+    brief: `${who} was restarted ${times(records.length)}`,
+    nextStep: "Whether it was killed: the container's last state, its liveness probe, and the kernel's OOM messages.",
+  };
+};
+
+export const downtimeWords: Wording<'downtime'> = ({ incident }, { record }, { run, next }) => ({
+  message: `${nameOfRun(run)} was told to shut down at ${incident.clockOf(incident.records.time[record])}, and ${next?.hasStart ? `started again ${duration(next.start - incident.records.time[record])} later` : next ? 'ran again later' : 'no later start is logged'}.`,
+  nextStep: 'Who stopped it: an upgrade, a changed manifest, a failed liveness probe or a reboot.',
+});
+
+export const unsyncedWords: Wording<'unsynced'> = ({ incident }, { records }, { run }) => ({
+  message: `${counted(records.length, 'cache')} of ${nameOfRun(run)} had not synced after ${duration(run.end - incident.records.time[records[0]])}: ${listed(records.map((record) => incident.subjectOf(record)))}.`,
+  brief: `the caches of ${processNameOf(run)} did not sync`,
+  nextStep: 'List and watch errors after this line: etcd, RBAC, or a conversion webhook.',
+  leads: () => records.map((record) => ({ record, label: incident.subjectOf(record) })),
+});
+
+export const tracesOffWords: Wording<'tracesOff'> = ({ incident }, _, { run }) => {
+  const hasAudit = incident.streams.some(({ stream }) => stream.format === Format.Audit);
+  return {
+    message: `${nameOfRun(run)} logs no traces below -v=2, so ${hasAudit ? 'latency comes from the audit log alone' : 'this log says nothing about latency'}.`,
+    nextStep: `Start it with -v=2${hasAudit ? ' to see where the time goes' : ', or read this log together with its audit log'}.`,
+  };
+};
+
+export const leaseWords: Wording<'lease'> = ({ incident, settings, runs }, { record }, { lease }) => {
+  const { name, slowestMs, failures, losses } = lease;
+  const deadlineMs = settings.renewDeadlineSeconds * 1000;
+  const at = incident.clockOf(incident.records.time[record]);
+  const short = name.replace(/^kube-system\//, '');
+  if (losses.length > 0) {
+    const when =
+      losses.length > 1
+        ? `${times(losses.length)}, first at ${at}`
+        : `at ${at}${failures > 0 ? ` after ${counted(failures, 'failed renewal')}` : ''}`;
+    return {
+      message: `The leader of ${name} lost its lease ${when}${runs.of(record)?.ending === 'crashed' ? ', and exited' : ''}.`,
+      brief: `${short} lost its lease${losses.length > 1 ? ` ${times(losses.length)}` : ''}`,
+      nextStep: "The apiserver's stalls in the 15 s before.",
+    };
+  }
+  return {
+    message:
+      failures > 0
+        ? `${counted(failures, 'renewal')} of lease ${name} failed, ${failures > 1 ? 'the first ' : ''}at ${at}. Its leader steps down after ${duration(deadlineMs)} without one.`
+        : `Renewing lease ${name} took ${duration(slowestMs)}${slowestMs > deadlineMs ? ', more than' : ' of'} the ${duration(deadlineMs)} allowed, at ${at}.`,
+    brief: `the lease ${short} was at risk`,
+    nextStep: 'Whether its leader restarted at that time.',
+  };
+};
+
+export const vanishedWords: Wording<'vanished'> = ({ incident }, { intervals = [] }, { run, address }) => ({
+  message: `${nameOfRun(run)} went down without a word by ${incident.clockOf(intervals[0][0])}: its log ends, and ${clip(address)} refuses connections from then on.`,
+  nextStep: "Whether it was killed: the container's last state, and the kernel's OOM messages.",
+});

@@ -1,0 +1,317 @@
+// Small logs in the shapes that people report, each with what its verdict must say.
+import { expect, test } from 'vitest';
+import { access, audit, bringUp, error, line, log, trace } from '../support/logs';
+import { report } from '../support/read';
+
+const again = (make, count = 6, gap = 5, start = 0) =>
+  Array.from({ length: count }, (_, i) => make(start + i * gap, i));
+const errors = (message, site = 'x.go:1') => again((at) => error(at, message, site));
+const kubelet = (message) => errors(message, 'kubelet.go:1');
+const podError = (pod, chain) => kubelet(`"Error syncing pod, skipping" err=${JSON.stringify(chain)} pod="${pod}"`);
+const stamp = (at) => new Date(Date.UTC(2026, 0, 2, 10) + at * 1000).toISOString();
+const etcd = (at, level, msg, fields = {}) =>
+  JSON.stringify({ level, ts: stamp(at), caller: 'etcdserver/server.go:1', msg, ...fields });
+const journal = (at, program, text) => `Jan 02 ${stamp(at).slice(11, 19)} n1 ${program}: ${text}`;
+const dies = (chain) => [error(0, `"command failed" err=${JSON.stringify(chain)}`, 'run.go:74')];
+const API = 'Get "https://10.0.0.1:6443/api/v1/pods?limit=500"';
+const request = (at, fields) => JSON.stringify({ ...JSON.parse(audit(at, 5)), ...fields });
+
+const FAULTS = {
+  'a unit that cannot be executed': [
+    again((at) => journal(at, 'systemd[1]', 'kubelet.service: Main process exited, code=exited, status=203/EXEC')),
+    /service kubelet keeps failing/,
+  ],
+  'an argument that is no flag': [
+    [journal(0, 'kubelet[7]', line(0, 'unknown command: /etc/a.conf', 'F'))],
+    /kubelet exited.*unknown command/,
+  ],
+  'a missing configuration': [
+    dies('failed to load kubelet config file, error: open /var/lib/kubelet/config.yaml: no such file or directory'),
+    /config.yaml does not exist/,
+  ],
+  'an expired bootstrap certificate': [
+    [
+      error(
+        0,
+        'part of the existing bootstrap client certificate in /etc/kubelet.conf is expired: 2025-01-01',
+        'bootstrap.go:2',
+      ),
+      ...dies(
+        'failed to run Kubelet: unable to load bootstrap kubeconfig: stat /etc/bootstrap.conf: no such file or directory',
+      ),
+    ],
+    /certificate has expired/,
+  ],
+  'an old runtime': [
+    dies(
+      'validate service connection: rpc error: code = Unimplemented desc = unknown service runtime.v1.RuntimeService',
+    ),
+    /version of the CRI/,
+  ],
+  'a removed flag': [
+    ['Error: unknown flag: --network-plugin', 'Usage:', '  --timeout   when timed out, permission denied'],
+    /does not know the flag --network-plugin/,
+  ],
+  'a bug': [
+    [line(0, 'up'), 'panic: runtime error: index out of range [1]', '', 'goroutine 1 [running]:'],
+    /crashed.*bug/,
+  ],
+  'only a node that is not found': [kubelet('node "n1" not found'), /node is not registered/],
+  'a runtime that hangs': [
+    kubelet('"Skipping pod synchronization" err="PLEG is not healthy: pleg was last seen active 3m5s ago"'),
+    /runtime does not answer/,
+  ],
+  'a full disk': [kubelet('"Failed to write" err="write /var/lib/kubelet/a: no space left on device"'), /disk is full/],
+  'too few inotify watches': [
+    kubelet('"Failed to watch" err="inotify_add_watch /sys/fs: no space left on device"'),
+    /inotify/,
+  ],
+  'disk pressure': [
+    again((at) =>
+      line(
+        at,
+        '"Eviction manager: attempting to reclaim" resourceName="ephemeral-storage"',
+        'I',
+        'eviction_manager.go:1',
+      ),
+    ),
+    /short of disk/,
+  ],
+  'a controller in a crash loop': [
+    podError(
+      'kube-system/kube-controller-manager-cp1',
+      'failed to "StartContainer" for "a" with CrashLoopBackOff: "back-off 5m0s restarting failed container=a"',
+    ),
+    /kube-controller-manager-cp1 cannot stay up/,
+  ],
+  'a private image': [
+    podError(
+      'shop/cart',
+      'failed to "StartContainer" with ErrImagePull: "failed to pull and unpack image \\"r.io/cart:1\\": pull access denied"',
+    ),
+    /shop\/cart cannot pull the image r.io\/cart:1: the registry denied/,
+  ],
+  'no addresses for pods': [
+    podError(
+      'shop/cart',
+      'failed to "CreatePodSandbox": plugin type="bridge" failed (add): no IP addresses available in range set',
+    ),
+    /no IP address is free/,
+  ],
+  'a volume without its ConfigMap': [
+    kubelet(
+      'Operation for "v" failed. Error: MountVolume.SetUp failed for volume "v" pod "cart" : configmap "conf" not found',
+    ),
+    /mount a volume: the configmap conf does not exist/,
+  ],
+  'a name that does not resolve': [
+    errors(`failed to list *v1.Pod: ${API}: dial tcp: lookup api.example on 10.0.0.2:53: no such host`),
+    /api.example does not resolve/,
+  ],
+  'a certificate for another address': [
+    errors(`failed to list *v1.Pod: ${API}: x509: certificate is valid for 10.0.0.2, not 10.0.0.1`),
+    /cannot reach the apiserver.*does not cover/,
+  ],
+  'a clock that is behind': [
+    errors(
+      `${API}: x509: certificate has expired or is not yet valid: current time 2020-01-01T00:00:00Z is before 2026-01-01`,
+    ),
+    /not valid yet/,
+  ],
+  'a webhook that blocks pods': [
+    errors(
+      'sync "shop/cart" failed with Internal error occurred: failed calling webhook "a.io": Post "https://a.b.svc:443/x": no endpoints available for service "a"',
+    ),
+    /webhook a.io: its Service had no endpoints/,
+  ],
+  'a quota': [
+    errors('sync "shop/cart" failed with pods "cart-" is forbidden: exceeded quota: small'),
+    /create pods.*ResourceQuota small/,
+  ],
+  'a kubelet that the apiserver cannot reach': [
+    errors(
+      'apiserver received an error that is not an metav1.Status: &url.Error{Op:"Get"}: Get "https://10.0.0.5:10250/logs": dial tcp 10.0.0.5:10250: connect: no route to host',
+    ),
+    /a kubelet at 10.0.0.5:10250.*no route/,
+  ],
+  'a missing CRD': [
+    [
+      `${stamp(0)}\tERROR\tsetup\tunable to create controller\t{"error": "no matches for kind \\"Widget\\" in version \\"a.io/v1\\""}`,
+    ],
+    /does not serve that kind Widget/,
+  ],
+  'a member that was set up before': [
+    [etcd(0, 'fatal', 'discovery failed', { error: 'member a1 has already been bootstrapped' })],
+    /list of members/,
+  ],
+  'a damaged write-ahead log': [[etcd(0, 'fatal', 'discovery failed', { error: 'walpb: crc mismatch' })], /corrupt/],
+  'a data directory that may not be opened': [
+    [
+      etcd(0, 'fatal', 'failed to start etcd', {
+        error: 'cannot access data directory: open /data/.touch: permission denied',
+      }),
+    ],
+    /denied access to \/data/,
+  ],
+  'clocks that differ': [
+    again((at) => etcd(at, 'warn', 'prober found high clock drift', { 'clock-drift': '4s' })),
+    /clocks/,
+  ],
+  'a process that the kernel killed': [
+    [journal(0, 'kernel', 'Out of memory: Killed process 7 (kube-apiserver) total-vm:9kB')],
+    /memory ran out for kube-apiserver/,
+  ],
+  'a node that stopped reporting': [
+    [line(0, '"Node is unresponsive. Adding it to the Taint queue" node="n1"', 'I', 'node_lifecycle_controller.go:1')],
+    /node n1 is not ready/,
+  ],
+  'a pod that fits nowhere': [
+    again((at) =>
+      line(
+        at,
+        '"Unable to schedule pod; no fit; waiting" pod="shop/cart" err="0/3 nodes are available: 3 Insufficient memory."',
+        'I',
+        'schedule_one.go:1',
+      ),
+    ),
+    /enough memory/,
+  ],
+  'requests that are cut off': [
+    errors('apiserver was unable to write a JSON response: http: Handler timeout'),
+    /timed out or lost their clients/,
+  ],
+  'an error that nobody knows': [
+    errors('"Failed to frob" err="rpc error: code = Unknown desc = a: b: the frobnicator is \\"upside down\\"" id="7"'),
+    /“Failed to frob: the frobnicator is upside down”/,
+  ],
+  'a controller manager that cannot start': [
+    [
+      line(0, '"Starting" version="v1.31.1"'),
+      error(9, `"Error starting controllers" err=${JSON.stringify(`${API}: connect: connection refused`)}`),
+    ],
+    /failed to start.*could not reach the apiserver/,
+  ],
+  'a slow authenticator': [
+    again((at) => access(at, '4s', { extra: ' fl_authentication="3.9s" apf_execution_time="2ms"' }), 3, 1),
+    /^Authentication was slow/,
+  ],
+  'a budget that blocks a drain': [
+    again((at) => access(at, '2ms', { status: 429, uri: '/api/v1/namespaces/shop/pods/cart/eviction' })),
+    /PodDisruptionBudget/,
+  ],
+  'a client that is refused': [again((at) => audit(at, 1, { code: 403 })), /6 requests of ops were forbidden/],
+  'two clients that fight': [
+    again((at, i) => request(at, { verb: 'patch', userAgent: i % 2 ? 'a/1' : 'b/1' }), 80, 0.2),
+    /a and b fight over pods shop\/cart/,
+  ],
+};
+
+test.each(Object.entries(FAULTS))('%s', (_, [lines, expected]) => {
+  const { verdict, findings } = report(log(...lines));
+  expect(verdict).toMatch(expected);
+  expect(verdict).not.toMatch(/\.go:\d|err=|\\"|rpc error/);
+  expect(findings[0].severity).not.toBe('info');
+  expect(findings[0].check).toBeTruthy();
+});
+
+const scheduler = line(0, '"Starting Kubernetes Scheduler" version="v1.30.4"');
+const standby = line(1, 'attempting to acquire leader lease kube-system/kube-scheduler...');
+const forbidden = (at) =>
+  error(at, 'failed to list *v1.Pod: pods is forbidden: User "system:kube-scheduler" cannot list resource "pods"');
+
+const HEALTHY = {
+  'a first boot': [
+    scheduler,
+    ...again(forbidden, 4, 1, 1),
+    line(9, 'successfully acquired lease kube-system/kube-scheduler'),
+  ],
+  'a standby that loses the race': [
+    scheduler,
+    standby,
+    error(600, 'Failed to update lock kube-system/kube-scheduler: the object has been modified'),
+  ],
+  'probes of a port': again((at) =>
+    etcd(at, 'warn', 'rejected connection', { 'remote-addr': '10.0.0.1:4321', error: 'EOF' }),
+  ),
+  "a watch from Python's client": [access(1900, '31m0s', { uri: '/api/v1/pods?watch=True' })],
+  'containers that are gone': kubelet('"ContainerStatus from runtime service failed" err="container a1 not found"'),
+  'the election of a start': [
+    etcd(0, 'info', 'starting an etcd server'),
+    etcd(1, 'info', 'a1b2c3d4e5f60718 is starting a new election at term 1'),
+  ],
+  'one writer that is busy': again((at) => request(at, { verb: 'patch' }), 80, 0.2),
+  'a scheduler that is told to stop': [scheduler, error(50, '"command failed" err="finished without leader elect"')],
+};
+
+test.each(Object.entries(HEALTHY))('%s raises no alarm', (_, lines) => {
+  expect(report(log(...lines)).findings.filter(({ severity }) => severity !== 'info')).toEqual([]);
+});
+
+const tree = (files) =>
+  report(files)
+    .findings.filter(({ severity }) => severity !== 'info')
+    .map(({ id, code, causedBy }) => [id, code, causedBy]);
+const stalled = log(bringUp(), trace(203, 3000, { verb: 'Update' }), trace(203, 2000, { verb: 'Update' }));
+
+test('a slow disk explains the stall beside it, and not one an hour later', () => {
+  const disk = (at) =>
+    log(
+      etcd(0, 'info', 'starting an etcd server'),
+      ...again((own) => etcd(own, 'warn', 'slow fdatasync', { took: '2s' }), 2, 1, at),
+    );
+  expect(tree({ 'apiserver.log': stalled, 'etcd.log': disk(202) })).toEqual([
+    [1, 'known-problem', null],
+    [2, 'slow-call', 1],
+  ]);
+  expect(tree({ 'apiserver.log': stalled, 'etcd.log': disk(3800) }).map(([, , cause]) => cause)).toEqual([null, null]);
+});
+
+test('etcd is not blamed while it serves another apiserver', () => {
+  const writes = again((at) => access(at, '3ms').replace('"GET"', '"PUT"'), 4, 0.4, 201);
+  expect(report({ 'cp1/apiserver.log': stalled, 'cp2/apiserver.log': log(bringUp(1), ...writes) }).verdict).toMatch(
+    /^The connection from kube-apiserver \(cp1\) to etcd was stuck/,
+  );
+  expect(report({ 'cp1/apiserver.log': stalled, 'cp2/apiserver.log': log(bringUp(1)) }).verdict).toMatch(
+    /^etcd stalled/,
+  );
+});
+
+test('an apiserver that hears nothing while its clients time out stood still', () => {
+  const frozen = log(bringUp(), trace(208, 8000, { verb: 'Update' }), trace(208, 7990, { verb: 'Update' }));
+  const client = log(
+    scheduler,
+    error(206, `${API}: net/http: request canceled (Client.Timeout exceeded while awaiting headers)`),
+  );
+  expect(report({ 'apiserver.log': frozen, 'scheduler.log': client }).verdict).toContain('itself stood still');
+  expect(report(frozen).verdict).toMatch(/^etcd stalled/);
+});
+
+test('time decides severity', () => {
+  const refused = again((at) => error(at, `${API}: connect: connection refused`), 20, 5, 400);
+  const levelOf = (...rest) =>
+    report(log(scheduler, ...refused, ...rest)).findings.map(({ severity, ongoing }) => [severity, ongoing]);
+  expect([levelOf(), levelOf(line(900, 'later'))]).toEqual([[['error', true]], [['warning', false]]]);
+});
+
+test('twenty call sites with one reason and peer are one finding', () => {
+  const lines = again(
+    (at, i) => error(at, `thing ${i} failed: ${API}: connect: connection refused`, `file${i}.go:1`),
+    20,
+    1,
+  );
+  expect(report(log(...lines)).findings).toMatchObject([{ count: 20 }]);
+});
+
+test('a list of 1.36 shows no cause, and SQLite is not called etcd', () => {
+  const list = trace(20, 4000, {
+    verb: 'List',
+    url: '/api/v1/pods',
+    steps: ['["List(recursive=true) etcd3" key:/pods 4000ms (10:00:16.000)]'],
+  });
+  expect(['v1.30.0', 'v1.36.0'].map((version) => report(log(bringUp(0, version), list)).stalls[0].cause)).toEqual([
+    'etcd',
+    'unknown',
+  ]);
+  const k3s = log(line(0, 'Starting k3s v1.30.4+k3s1'), line(1, 'Kine available at unix://kine.sock'), trace(50, 3000));
+  expect(report(k3s).verdict).toContain('waiting for the SQL datastore');
+});
