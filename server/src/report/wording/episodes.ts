@@ -89,7 +89,7 @@ function headlineOf(analysis: Analysis, { records, isOngoing = false }: Finding,
   if (group.focus === 'message')
     return `${who} logged ${main.harm === Harm.None ? 'a warning' : 'an error'} for which no reason is known: ${gistOf(incident, telling)}`;
   if (!doing)
-    return main.harm < Harm.Plain
+    return !reason || (main.harm < Harm.Plain && (reason.trouble ?? 'vague') === 'vague')
       ? `${who} logged ${gistOf(incident, telling)}`
       : `${who} ${isOngoing ? 'reports' : 'reported'} that ${why}`;
   const pods = distinct(({ pod }) => clip(pod, 70));
