@@ -54,7 +54,7 @@ test.each([
   ['after:25:00', 'write a time as'],
   ['cause:', 'a value is missing'],
 ])('%s is refused', (query, message) => {
-  expect(() => parseQuery(query)).toThrow(message);
+  expect(() => parseQuery(query)(analysis)).toThrow(message);
 });
 
 test('any query runs or is refused', () => {

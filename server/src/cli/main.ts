@@ -1,14 +1,17 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../../package.json';
 import { compare, sideOfComparison, type Side } from '../analysis/compare';
+import { DIMENSIONS, Dimension } from '../analysis/requests/statistics';
 import { DEFAULT_SETTINGS, settingsFrom, type Settings } from '../analysis/settings';
 import { utcOffsetMsOf } from '../base/time';
-import { clip } from '../base/words';
+import { clip, listed } from '../base/words';
+import { durationOf } from '../records/duration';
 import { comparisonText } from '../report/comparison';
 import { SCHEMA_VERSION } from '../report/report';
 import { analyse } from './inputs';
 import { json, print } from './output';
 import { printReport, type ReportOptions } from './report';
+import { StatsOptions } from './stats';
 import type { TRACE_FORMATS } from './traces';
 
 const BAD_INPUT = 2;
@@ -81,7 +84,7 @@ analysing('filter', 'the records that match a query, as clean klog')
   .allowUnknownOption()
   .addHelpText(
     'after',
-    '\nTerms: text, "some text", /regex/, severity:, took>=, cause:, client:, resource:, object:, verb:, status:,\nsource:, from:, component:, node:, audit-id:, after:, before:, is:. All must hold; a,b is either; -term negates.',
+    '\nTerms: text, "some text", /regex/, severity:, took>=, cause:, client:, resource:, object:, verb:, status:,\nuser:, namespace:, name:, subresource:, priority:, webhook:, reason:, finding:, source:, from:, component:, node:,\naudit-id:, after:, before:, is:, and any key of a structured record. All must hold; a,b is either; -term negates.',
   )
   .action(async (query: string, files: string[], options: Settings & { context: number }, command: Command) => {
     const unknown = [query, ...files].find((argument) => /^--\w/.test(argument));
@@ -89,6 +92,41 @@ analysing('filter', 'the records that match a query, as clean klog')
     const { printFiltered } = await import('./filter');
     await printFiltered(query, files, options.context, settingsFrom(options));
   });
+
+analysing('stats', 'requests by group, with their failures and latency')
+  .argument('<path...>', FILES)
+  .option(
+    '--by <keys>',
+    `what to group by: ${DIMENSIONS.join(', ')}`,
+    checked(
+      (text) => [...new Set(text.split(',').map((key) => key.trim()))] as Dimension[],
+      (keys) => keys.every((key) => DIMENSIONS.includes(key)),
+      `Choose from ${listed(DIMENSIONS, 20)}.`,
+    ),
+    ['client', 'verb'],
+  )
+  .option('--where <query>', 'count only the requests that match')
+  .option(
+    '--bucket <duration>',
+    'the length of a bucket of time, such as 10s',
+    checked(durationOf, (ms) => ms >= 1, 'Give it as 10s or 5m.'),
+  )
+  .addOption(
+    new Option('--sort <column>', 'the largest first').choices([
+      'count',
+      'failed',
+      'rejected',
+      'p50',
+      'p99',
+      'max',
+      'total',
+    ]),
+  )
+  .option('--all', 'show every group, not only one screen of them')
+  .addOption(format('table', 'json', 'csv'))
+  .action(async (files: string[], options: Settings & StatsOptions) =>
+    (await import('./stats')).printStats(files, settingsFrom(options), options),
+  );
 
 analysing('compare', 'two runs side by side')
   .argument('<a>')

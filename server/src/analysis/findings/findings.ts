@@ -1,6 +1,7 @@
 // All findings of an analysis, linked and ranked.
 
 import { Analysis } from '../analysis';
+import { NO_CALL } from '../calls/calls';
 import { Course } from '../episodes/course';
 import { inOrder, linkCauses } from './causes';
 import { episodeFindings, withQuietJoined } from './episodes';
@@ -47,4 +48,13 @@ export function findingsOf(analysis: Analysis): Finding[] {
   const all = inOrder(ranked.filter((finding) => !isIdle(finding)));
   const cut = all.length - MAX_FINDINGS;
   return cut > 0 ? [...all.slice(0, MAX_FINDINGS), remark('more-problems', { kind: 'cut' }, 0, cut)] : all;
+}
+
+/** The records that a finding rests on, with all the records of their calls. */
+export function recordsBehind({ calls, stalls }: Analysis, { topic, record, records }: Finding): number[] {
+  const own =
+    topic.kind === 'stalls'
+      ? topic.stalls.flatMap((stall) => stalls.callsOf(stall).map((call) => calls.record[call]))
+      : records;
+  return [record, ...own].flatMap((one) => (calls.of(one) === NO_CALL ? one : calls.recordsOf(calls.of(one))));
 }

@@ -23,41 +23,79 @@ export class QueryError extends Error {
   }
 }
 
-const START = /(-(?=\S))?(?:([a-z][a-z-]*)(:(?!\/\/)|[<>]=?))?/y;
+const START = /(-(?=\S))?(?:(\.?[A-Za-z][\w./-]*)(:(?!\/\/)|[<>]=?|=(?=[^\s,])))?/y;
+/** One of our own keys is also known with spaces or a spare sign around its operator: `took >= 1s`, `took:>1s`. */
+const LOOSE_START = /(-)?([a-z-]+)\s*(?::\s*(?=[<>]))?(:(?!\/\/)|[<>]=?|=(?=\s*[^\s,]))=?\s*/y;
+const WORD = /(OR|AND|NOT|\|\|?|&&)(?=\s|$)/y;
 /** A path such as /api/v1/pods is text: a regular expression ends where its value ends. */
 const VALUE = /"((?:[^"\\]|\\.)*)"|\/((?:[^/\\]|\\.)+)\/(?=[\s,]|$)|([^\s,"][^\s,]*)/y;
 
-export function termsOf(query: string): Term[] {
+function termAt(query: string, at: number, ownKeys: readonly string[]): Term {
+  START.lastIndex = LOOSE_START.lastIndex = at;
+  const loose = LOOSE_START.exec(query);
+  const [start = '', minus, key = '', operator = ''] =
+    (loose && ownKeys.includes(loose[2]) ? loose : START.exec(query)) ?? [];
+  const values: Term['values'] = [];
+  let end = at + start.length;
+  do {
+    VALUE.lastIndex = end += values.length > 0 ? 1 : 0;
+    const found: (string | undefined)[] | null = VALUE.exec(query);
+    const typed = { text: query.slice(at, end) + query.slice(end).split(/\s/)[0], at };
+    if (!found && values.length === 0 && key && !/^[a-z-]+[:<>]/.test(key + operator))
+      return {
+        ...typed,
+        isNegated: Boolean(minus),
+        key: '',
+        operator: '',
+        values: [{ text: typed.text.slice(minus ? 1 : 0), isRegex: false }],
+      };
+    if (!found) throw new QueryError(typed, query[end] === '"' ? 'the quote is not closed' : 'a value is missing');
+    values.push({
+      text: found[1]?.replace(/\\(["\\])/g, '$1') ?? found[2] ?? found[3] ?? '',
+      isRegex: found[2] !== undefined,
+    });
+    end = VALUE.lastIndex;
+  } while (query[end] === ',');
+  return { text: query.slice(at, end), at, isNegated: Boolean(minus), key, operator, values };
+}
+
+/** All clauses must hold, and one holds if any of its terms does. */
+export function clausesOf(query: string, ownKeys: readonly string[]): Term[][] {
   if (query.length > MAX_QUERY_LENGTH)
     throw new QueryError({ text: query, at: 0 }, `a query can have ${MAX_QUERY_LENGTH} characters at most`);
-  const terms: Term[] = [];
+  const clauses: Term[][] = [];
+  let words: Pick<Term, 'text' | 'at'>[] = [];
+  const isOr = ({ text }: Pick<Term, 'text'>): boolean => /^(?:OR|\|)/.test(text);
+  const stray = (word: Pick<Term, 'text' | 'at'>): QueryError =>
+    new QueryError(word, 'it must stand between terms. Quote it to search for its text');
   for (let at = 0; at < query.length;) {
-    if (/\s/.test(query[at])) {
-      at++;
+    WORD.lastIndex = at;
+    const word = WORD.exec(query)?.[0];
+    if (word) words.push({ text: word, at });
+    if (word || /\s/.test(query[at])) {
+      at += word?.length ?? 1;
       continue;
     }
-    START.lastIndex = at;
-    const [start = '', minus, key = '', operator = ''] = START.exec(query) ?? [];
-    const values: Term['values'] = [];
-    let end = at + start.length;
-    do {
-      VALUE.lastIndex = end += values.length > 0 ? 1 : 0;
-      const found: (string | undefined)[] | null = VALUE.exec(query);
-      const typed = { text: query.slice(at, end) + query.slice(end).split(/\s/)[0], at };
-      if (!found) throw new QueryError(typed, query[end] === '"' ? 'the quote is not closed' : 'a value is missing');
-      values.push({
-        text: found[1]?.replace(/\\(["\\])/g, '$1') ?? found[2] ?? found[3] ?? '',
-        isRegex: found[2] !== undefined,
-      });
-      end = VALUE.lastIndex;
-    } while (query[end] === ',');
-    terms.push({ text: query.slice(at, end), at, isNegated: Boolean(minus), key, operator, values });
-    at = end;
+    const term = termAt(query, at, ownKeys);
+    at += term.text.length;
+    if (words.some(({ text }) => text === 'NOT')) term.isNegated = !term.isNegated;
+    const or = words.find(isOr);
+    if (!or) clauses.push([term]);
+    else if (!clauses.at(-1)?.push(term)) throw stray(or);
+    words = [];
   }
-  return terms;
+  if (words.length > 0) throw stray(words[0]);
+  const bracketed = clauses.find((clause) => clause.length > 1 && clause[0].text.startsWith('('));
+  if (bracketed) throw new QueryError(bracketed[0], 'leave the brackets out: OR joins the terms next to it');
+  return clauses;
 }
 
 /** A value as it must be typed in a query. */
 export function quoted(value: string): string {
   return /^[\w.-][\w./:-]*$/.test(value) ? value : `"${value.replace(/["\\]/g, '\\$&')}"`;
+}
+
+/** A value that matches this text and no longer one. */
+export function exactly(value: string): string {
+  return `/^${value.replace(/[\\/.*+?()[\]{}|^$]/g, '\\$&')}$/`;
 }

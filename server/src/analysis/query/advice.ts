@@ -1,0 +1,142 @@
+// Helps with typing a query: what could follow, and why nothing matched.
+import { groupBy } from '../../base/lists';
+import { clip, listed } from '../../base/words';
+import { CAUSE_NAMES } from '../../components/terms';
+import { isRequest, SEVERITY_NAMES } from '../../records/records';
+import type { Analysis } from '../analysis';
+import { FACTS, type FactName } from '../requests/facts';
+import { fieldsOf, objectsNamedIn, sampleOf } from './fields';
+import { CLASSES, Test } from './keys';
+import { parseQuery, QUERY_KEYS } from './query';
+import { clausesOf, quoted } from './syntax';
+
+const MAX_COMPLETIONS = 40;
+const MAX_VALUE_LENGTH = 120;
+
+function commonestFirst(values: (string | undefined)[]): string[] {
+  const usable = values.filter(
+    (value): value is string =>
+      Boolean(value) && (value ?? '').length <= MAX_VALUE_LENGTH && !/\p{C}/u.test(value ?? ''),
+  );
+  return groupBy(usable, (value) => value)
+    .sort((a, b) => b.length - a.length)
+    .map(([value]) => value);
+}
+
+/** One record of each user, client and namespace, so that a rare one is offered too. */
+function requestSampleOf({ incident }: Analysis): number[] {
+  const { requests, records } = incident;
+  const seen = new Set<number>();
+  const isNew = (id: number): boolean => seen.size < 5000 && seen.size < seen.add(id).size;
+  const rare = requests.where((row) =>
+    [
+      requests.user[row],
+      requests.namespace[row],
+      requests.resource[row],
+      requests.verb[row],
+      -records.client[requests.record[row]],
+      2 ** 16 + requests.status[row],
+    ].some(isNew),
+  );
+  return [...sampleOf(incident), ...rare.map((row) => requests.record[row])];
+}
+
+/** The values that a key has in this log, the commonest first. */
+function valuesOf(analysis: Analysis, key: string): string[] {
+  const { incident, calls, runs } = analysis;
+  const inSample = (valueOf: (record: number) => string | undefined): string[] =>
+    commonestFirst(sampleOf(incident).map(valueOf));
+  const own: Record<string, (() => string[]) | undefined> = {
+    is: () => Object.keys(CLASSES),
+    severity: () => [...SEVERITY_NAMES],
+    cause: () =>
+      commonestFirst(calls.where((call) => calls.isSlow(call)).map((call) => CAUSE_NAMES[calls.cause[call]])),
+    source: () => inSample((record) => incident.sites.textOf(incident.records.site[record]).replace(/:\d+$/, '')),
+    from: () => commonestFirst(incident.streams.map(({ label }) => label)),
+    component: () => commonestFirst(runs.all.map(({ component }) => component.name)),
+    reason: () => inSample((record) => incident.failureOf(record).reason?.id),
+    webhook: () =>
+      commonestFirst(
+        Array.from(incident.evidence.webhook.subarray(0, incident.evidence.length), (id) =>
+          incident.subjects.textOf(id),
+        ).concat(
+          analysis.problemsWhere(({ effect }) => effect === 'failedOpen').map((record) => incident.subjectOf(record)),
+        ),
+      ),
+  };
+  if (Object.hasOwn(own, key)) return own[key]?.() ?? [];
+  if (!Object.hasOwn(FACTS, key))
+    return QUERY_KEYS.includes(key) ? [] : inSample((record) => fieldsOf(incident, record).get(key.replace(/^\./, '')));
+  const fact = FACTS[key as FactName](analysis);
+  const isNamed = key === 'name' || key === 'namespace';
+  return commonestFirst(
+    requestSampleOf(analysis).flatMap((record) => [
+      fact(record, incident.requests.rowOf(record)),
+      ...(isNamed && !isRequest(incident.records.kind[record])
+        ? objectsNamedIn(incident, record).map((object) => object[key])
+        : []),
+    ]),
+  );
+}
+
+/** The whole queries that the last word of `typed` could become. */
+export function completionsOf(analysis: Analysis, typed: string): string[] {
+  const [, before = '', key = '', part = ''] = /^((?:.*\s)?-?)(?:([\w./-]+):(?=\S*$))?(\S*)$/s.exec(typed) ?? [];
+  const chosen = part.slice(0, part.lastIndexOf(',') + 1);
+  const begun = part.slice(chosen.length).replace(/^"/, '').toLowerCase();
+  const { incident } = analysis;
+  const ownKeys = (): string[] =>
+    begun
+      ? commonestFirst(sampleOf(incident).flatMap((record) => [...fieldsOf(incident, record).keys()])).filter((own) =>
+          /^[A-Za-z][\w./-]*$/.test(own),
+        )
+      : [];
+  const all = key
+    ? valuesOf(analysis, key).map(quoted)
+    : [...new Set([...QUERY_KEYS, ...ownKeys()])].map((own) => (own === 'took' ? 'took>=' : `${own}:`));
+  return all
+    .filter((own) => (key ? own.toLowerCase().includes(begun) : own.toLowerCase().startsWith(begun)))
+    .slice(0, MAX_COMPLETIONS)
+    .map((own) => `${before}${key && `${key}:${chosen}`}${own}`);
+}
+
+const NEEDS: Record<string, string | undefined> = {
+  user: 'Only an audit log names users.',
+  priority: 'Only access lines, from -v=3, name the priority level.',
+  status: 'Only access lines and audit events have a status.',
+};
+
+/** For a query that matches nothing: the clause to blame, and what the log has in its place. */
+export function* whyNoMatch(analysis: Analysis, query: string): Generator<number, string> {
+  const clauses = clausesOf(query, QUERY_KEYS);
+  const word = clauses.flat().find(({ text }) => /^(?:or|and|not)$/.test(text));
+  if (word && clauses.length > 1) return `"${word.text}" was searched for as text: write ${word.text.toUpperCase()}.`;
+  for (const clause of clauses) {
+    const [{ key, isNegated, text }] = clause;
+    if (clause.length > 1 || isNegated) continue;
+    if (clauses.length > 1 && (yield* anyPasses(analysis.incident.records.length, parseQuery(text)(analysis))))
+      continue;
+    const values = key ? valuesOf(analysis, key) : [];
+    const begun = clause[0].values[0].text.toLowerCase();
+    const near = [...new Set([...values.filter((own) => own.toLowerCase().includes(begun)), ...values])];
+    const help =
+      near.length > 0
+        ? `The log has ${listed(
+            near.map((own) => `${key}:${quoted(own)}`),
+            4,
+          )}.`
+        : Object.hasOwn(NEEDS, key)
+          ? NEEDS[key]
+          : '';
+    return [clauses.length > 1 && `None has ${clip(text, 80)}.`, help].filter(Boolean).join(' ');
+  }
+  return clauses.length > 1 ? 'All terms must hold for one record. For either, put OR between them.' : '';
+}
+
+function* anyPasses(count: number, passes: Test): Generator<number, boolean> {
+  for (let record = 0; record < count; record++) {
+    if (record % 1024 === 0) yield record / count;
+    if (passes(record)) return true;
+  }
+  return false;
+}

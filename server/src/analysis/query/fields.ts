@@ -1,0 +1,80 @@
+// The keys and values of a structured record: klog's and zap's pairs, a Trace's fields, and an audit event's members.
+import { evenSample } from '../../base/lists';
+import type { Incident } from '../../incident/incident';
+import { toText } from '../../input/source';
+import { pairValue, traceFields } from '../../records/klog/fields';
+import { Kind } from '../../records/records';
+import { traceIn } from '../calls/details';
+
+const MAX_DEPTH = 12;
+const MAX_SAMPLED = 1500;
+const PER_SITE = 3;
+/** A quoted text is passed over, since it may hold what looks like a pair. */
+const PAIR = /"(?:[^"\\]|\\.)*"|(?<![^ ])([A-Za-z_][\w./-]*)=/g;
+const MAX_MESSAGE_BYTES = 20_000;
+
+/** Each leaf of a JSON value, under its path. An item of a list goes by its name if it has one. */
+export function leavesOf(value: unknown, path = '', into = new Map<string, string>(), depth = 0): Map<string, string> {
+  const isLeaf =
+    typeof value !== 'object' ||
+    value === null ||
+    depth > MAX_DEPTH ||
+    (Array.isArray(value) && value.every((item) => typeof item !== 'object'));
+  if (isLeaf) return into.set(path, typeof value === 'string' ? value : JSON.stringify(value));
+  for (const [key, member] of Object.entries(value)) {
+    const { name, type } = (member ?? {}) as { name?: unknown; type?: unknown };
+    const label = [name, type].find((own) => typeof own === 'string') ?? key;
+    leavesOf(member, Array.isArray(value) ? `${path}[${label}]` : path ? `${path}.${key}` : key, into, depth + 1);
+  }
+  return into;
+}
+
+/** Undefined for an event that was cut short. */
+export function auditObjectOf(incident: Incident, record: number): Record<string, unknown> | undefined {
+  const text = toText(incident.textOf(record).text);
+  try {
+    return JSON.parse(text.slice(0, text.lastIndexOf('}') + 1)) as Record<string, unknown>;
+  } catch {
+    return undefined;
+  }
+}
+
+export function fieldsOf(incident: Incident, record: number): Map<string, string> {
+  const kind: Kind = incident.records.kind[record];
+  if (kind === Kind.Audit) return leavesOf(auditObjectOf(incident, record) ?? {});
+  if (kind === Kind.Trace) {
+    const { text, head } = traceIn(incident.textOf(record).text);
+    const fields = traceFields(text.slice(head.fieldsFrom, head.fieldsTo));
+    return new Map(Array.from(fields, ([key, value]) => [key, toText(value)]));
+  }
+  const message = incident.messageOf(record).slice(0, MAX_MESSAGE_BYTES);
+  const pairs = [...message.matchAll(PAIR)].filter((found) => found[1]);
+  return new Map(pairs.map(({ 1: key, index }) => [key, toText(pairValue(message.slice(index), key) ?? '')]));
+}
+
+/** Records that show which keys a log has. A line of code always logs the same keys. */
+export function sampleOf({ records: { site, length }, sites }: Incident): number[] {
+  const seen = new Uint8Array(sites.size);
+  const stride = Math.ceil(length / MAX_SAMPLED);
+  const sample: number[] = [];
+  for (let record = 0; record < length; record++)
+    if ((seen[site[record]] < PER_SITE && ++seen[site[record]] > 0) || record % stride === 0) sample.push(record);
+  return evenSample(sample, 8 * MAX_SAMPLED);
+}
+
+export function valueOf(incident: Incident, record: number, key: string): string | undefined {
+  const mayHaveIt = incident.textOf(record).text.includes(/\w*(?=\W*$)/.exec(key)?.[0] ?? '');
+  return mayHaveIt ? fieldsOf(incident, record).get(key) : undefined;
+}
+
+/** The objects that a message names in its pairs, as in `pod="shop/cart"`. */
+export function objectsNamedIn(incident: Incident, record: number): { namespace: string; name: string }[] {
+  const fields = fieldsOf(incident, record);
+  const paired = [...fields].flatMap(([key, value]) => {
+    const [, namespace, name] = /^([a-z\d][a-z\d-]*)\/([a-z\d][\w.:-]*)$/.exec(value) ?? [];
+    if (name && !/version|type|agent|accept|resource|path|controller$|logger|reflector|image/i.test(key))
+      return [{ namespace, name }];
+    return key === 'node' || key.endsWith('Name') ? [{ namespace: '', name: value }] : [];
+  });
+  return [...paired, { namespace: fields.get('namespace') ?? '', name: fields.get('name') ?? '' }];
+}

@@ -1,0 +1,270 @@
+// What each key of a query asks of a record.
+import { listed } from '../../base/words';
+import { UNKNOWN } from '../../components/registry';
+import { CallFailure, CAUSE_NAMES } from '../../components/terms';
+import { Flag } from '../../incident/classify/columns';
+import { SLOW_MS } from '../../incident/classify/record-classifier';
+import type { Incident } from '../../incident/incident';
+import type { IncidentStream } from '../../incident/process';
+import { toBytes, toText } from '../../input/source';
+import { AUDIT_ID_BYTES, auditHashOf } from '../../records/audit-id';
+import { durationOf } from '../../records/duration';
+import type { Names } from '../../records/names';
+import { isRequest, Kind, SEVERITY_NAMES } from '../../records/records';
+import { describeRequest } from '../../records/request';
+import type { Analysis } from '../analysis';
+import { NO_CALL } from '../calls/calls';
+import { detailsOfRecord } from '../calls/details';
+import { usesOf } from '../calls/related';
+import { findingsOf, recordsBehind } from '../findings/findings';
+import { FactName, FACTS, requestOf } from '../requests/facts';
+import { countedTest } from '../requests/statistics';
+import { objectsNamedIn, valueOf } from './fields';
+import { MOMENT_HELP, momentOf } from './moment';
+
+export type Test = (record: number) => boolean;
+export type Query = (analysis: Analysis) => Test;
+
+export interface Value {
+  text: string;
+  operator: string;
+  /** As a part of the text in any case, or as the regular expression that it is. */
+  occursIn(text: string): boolean;
+  /** As the whole text in any case, or as the regular expression that it is. */
+  is(text: string): boolean;
+  reject(problem: string): never;
+}
+
+/** Checks a value at once, and gives what tests records with it. */
+type Key = (value: Value) => Query;
+
+function oneOf<T extends string>(value: Value, names: readonly T[]): T {
+  return names.find((name) => name === value.text.toLowerCase()) ?? value.reject(`choose from ${listed(names, 20)}`);
+}
+
+/** Tests each interned name once. */
+function byName(names: Names, holds: (id: number) => boolean): (id: number) => boolean {
+  const known: (boolean | undefined)[] = new Array<undefined>(names.size);
+  return (id) => (known[id] ??= holds(id));
+}
+
+function ofCall({ calls }: Analysis, holds: (call: number) => boolean): Test {
+  return (record) => {
+    const call = calls.of(record);
+    return call !== NO_CALL && holds(call);
+  };
+}
+
+function ofFact(name: FactName, holds: (fact: string) => boolean): Query {
+  return (analysis) => {
+    const fact = FACTS[name](analysis);
+    return (record) => holds(fact(record, analysis.incident.requests.rowOf(record)));
+  };
+}
+
+/** An empty fact is one that the record does not have, and no value matches it. */
+function whole(name: FactName): Key {
+  return (value) => ofFact(name, (fact) => fact !== '' && value.is(fact));
+}
+
+/** Of a request, or of an object that a message names. */
+function ofObject(part: 'namespace' | 'name'): Key {
+  return (value) => (analysis) => {
+    const { incident, calls } = analysis;
+    const isOfRequest = whole(part)(value)(analysis);
+    return (record) =>
+      isRequest(incident.records.kind[record]) || calls.of(record) !== NO_CALL
+        ? isOfRequest(record)
+        : objectsNamedIn(incident, record).some((object) => object[part] !== '' && value.is(object[part]));
+  };
+}
+
+export function ofField(key: string, value: Value): Query {
+  return ({ incident }) =>
+    (record) => {
+      const own = valueOf(incident, record, key);
+      return own !== undefined && value.occursIn(own);
+    };
+}
+
+const finding: Key = (value) => {
+  if (!/^[1-9]\d*$/.test(value.text)) value.reject("give the finding's number, as in finding:1");
+  return (analysis) => {
+    const found = findingsOf(analysis).at(Number(value.text) - 1);
+    const records = new Set(found && recordsBehind(analysis, found));
+    return (record) => records.has(record);
+  };
+};
+
+const status: Key = (value) => {
+  const isCompared = value.operator !== ':';
+  if (!(isCompared ? /^\d{3}$/ : /^[1-5][\dx]{2}$/i).test(value.text)) value.reject('write a status as 429 or 5xx');
+  const pattern = new RegExp(value.text.replace(/x/gi, '.'));
+  return ofFact('status', (own) =>
+    isCompared ? own !== '' && compares(Number(own), value.operator, Number(value.text)) : pattern.test(own),
+  );
+};
+
+function compares(own: number, operator: string, limit: number): boolean {
+  return own === limit ? operator.endsWith('=') : operator.startsWith('>') ? own > limit : own < limit;
+}
+
+function ofStream(namesOf: (stream: IncidentStream, incident: Incident) => string[]): Key {
+  return (value) =>
+    ({ incident }) => {
+      const holds = incident.streams.map((stream) => namesOf(stream, incident).some((name) => value.occursIn(name)));
+      return (record) => holds[incident.records.stream[record]];
+    };
+}
+
+function moment(isAfter: boolean): Key {
+  return (value) => {
+    if (momentOf(value.text, [0, 0]) === undefined) value.reject(MOMENT_HELP);
+    return ({ span, incident }) => {
+      const time = momentOf(value.text, span) ?? 0;
+      return (record) => incident.records.time[record] >= time === isAfter;
+    };
+  };
+}
+
+const isOfKind =
+  (kind: Kind): Query =>
+  ({ incident }) =>
+  (record) =>
+    incident.records.kind[record] === kind;
+
+export const CLASSES: Record<string, Query> = {
+  noise: (analysis) => (record) => analysis.isNoise(record),
+  trace: isOfKind(Kind.Trace),
+  access: isOfKind(Kind.Access),
+  audit: isOfKind(Kind.Audit),
+  request: countedTest,
+  slow: (analysis) => ofCall(analysis, (call) => analysis.calls.isSlow(call)),
+  failed: (analysis) => ofCall(analysis, (call) => analysis.calls.failure[call] !== CallFailure.None),
+  problem: (analysis) => {
+    const problems = new Set(analysis.runs.problems.flat());
+    const isOfCall = ofCall(analysis, (call) => (analysis.levelOf(call) ?? 'info') !== 'info');
+    return (record) => problems.has(record) || analysis.incident.records.kind[record] === Kind.Dump || isOfCall(record);
+  },
+};
+
+const took: Key = (value) => {
+  const limit = /^(?:[\d.]+(?:ms|s|m|h|us|µs))+$/.test(value.text) ? durationOf(toBytes(value.text)) : NaN;
+  if (Number.isNaN(limit) || value.operator === ':')
+    value.reject('compare with a duration, as in took>=1s or took<750ms');
+  const isOver = value.operator.startsWith('>');
+  return ({ incident }) =>
+    (record) => {
+      const { evidence, records } = incident;
+      if (!isRequest(records.kind[record])) return false;
+      const row = evidence.rowOf(record);
+      // A request with no evidence was quick, or was a stream, whose length is no latency.
+      if (row < 0 && isOver && limit >= SLOW_MS) return false;
+      const details = row < 0 ? detailsOfRecord(incident, record) : undefined;
+      if (details ? details.request?.isStream : evidence.flags[row] & Flag.Stream) return false;
+      const ms = details ? (details.ms ?? NaN) : evidence.ms[row];
+      return compares(ms, value.operator, limit);
+    };
+};
+
+/** Cheapest first: a query's terms are tried in this order. */
+export const KEYS: Record<string, Key> = {
+  after: moment(true),
+  before: moment(false),
+  severity: (value) => {
+    const severity = SEVERITY_NAMES.indexOf(oneOf(value, SEVERITY_NAMES));
+    return ({ incident }) =>
+      (record) =>
+        incident.records.severity[record] === severity;
+  },
+  status,
+  finding,
+  source:
+    (value) =>
+    ({ incident }) => {
+      const holds = byName(incident.sites, (site) => value.occursIn(incident.sites.textOf(site)));
+      return (record) => holds(incident.records.site[record]);
+    },
+  from: ofStream(({ label, source }, { sources }) => [label, sources[source].name.replace(/^.*[\\/]/, '')]),
+  component: (value) => (analysis) => {
+    const { incident, runs } = analysis;
+    const holds = ofStream(({ process }) => [process.component.name])(value)(analysis);
+    // A file of several programs that nothing else names has their runs to tell them apart.
+    return (record) =>
+      incident.processOf(record).component === UNKNOWN
+        ? value.occursIn(runs.of(record)?.component.name ?? '')
+        : holds(record);
+  },
+  node: ofStream(({ process }) => (process.node ? [process.node] : [])),
+  'audit-id': (value) => (analysis) => {
+    const { incident, calls } = analysis;
+    const id = toBytes(value.text).slice(0, AUDIT_ID_BYTES);
+    const uses = id ? usesOf(incident, id) : [];
+    const records = new Set(
+      uses.flatMap(({ record }) => (calls.of(record) === NO_CALL ? [] : calls.recordsOf(calls.of(record)))),
+    );
+    const hash = uses.length > 0 ? auditHashOf(id) : NaN;
+    return (record) =>
+      records.has(record) || (incident.records.auditHash[record] === hash && incident.textOf(record).text.includes(id));
+  },
+  is: (value) => CLASSES[oneOf(value, Object.keys(CLASSES))],
+  cause: (value) => {
+    const cause = CAUSE_NAMES.indexOf(oneOf(value, CAUSE_NAMES));
+    return (analysis) =>
+      ofCall(analysis, (call) => analysis.calls.isSlow(call) && analysis.calls.cause[call] === cause);
+  },
+  client: (value) => (analysis) => {
+    const { incident, clients, calls } = analysis;
+    const holds = byName(
+      incident.clients,
+      (client) =>
+        client !== 0 && (value.occursIn(incident.clients.textOf(client)) || value.occursIn(clients.nameOf(client))),
+    );
+    const isOfCall = ofCall(analysis, (call) => holds(calls.client[call]) || value.occursIn(clients.ofCall(call)));
+    return (record) => holds(incident.records.client[record]) || isOfCall(record);
+  },
+  took,
+  reason:
+    (value) =>
+    ({ incident }) =>
+    (record) => {
+      const id = incident.failureOf(record).reason?.id;
+      // A status or an Event gives its own reason.
+      const given = (): string | undefined => valueOf(incident, record, 'reason');
+      return (
+        (id !== undefined && value.is(id)) || (!isRequest(incident.records.kind[record]) && value.is(given() ?? '\n'))
+      );
+    },
+  webhook: (value) => (analysis) => {
+    const { incident, calls } = analysis;
+    const holds = byName(incident.subjects, (name) => name !== 0 && value.occursIn(incident.subjects.textOf(name)));
+    const isOfCall = ofCall(analysis, (call) => holds(calls.webhook[call]));
+    return (record) => {
+      const { effect } = incident.ruleOf(record);
+      return (
+        isOfCall(record) ||
+        ((effect === 'failedOpen' || effect === 'failedClosed') && holds(incident.records.subject[record]))
+      );
+    };
+  },
+  user: whole('user'),
+  verb: (value) => {
+    const meant = describeRequest(value.text, '').verb;
+    return ofFact('verb', (verb) => verb !== '' && (value.occursIn(verb) || verb === meant));
+  },
+  resource: (value) => ofFact('resource', (resource) => resource !== '' && value.occursIn(resource)),
+  subresource: whole('subresource'),
+  priority: whole('priority'),
+  namespace: ofObject('namespace'),
+  name: ofObject('name'),
+  object: (value) => (analysis) => (record) => {
+    const request = requestOf(analysis, record);
+    const path = toText(request?.path ?? '');
+    return request !== undefined && (value.text.startsWith('/') ? path === value.text : value.occursIn(path));
+  },
+  '':
+    (value) =>
+    ({ incident }) =>
+    (record) =>
+      value.occursIn(toText(incident.textOf(record).text)),
+};

@@ -1,0 +1,95 @@
+// One request can leave several audit events and an access line. The ledger knows which belong together.
+import type { Incident } from '../../incident/incident';
+import { Kind } from '../../records/records';
+
+/** A client can send one id with every request. Past this many, its records stand alone. */
+const MAX_TWINS = 12;
+/** Two servers that log one request, as an aggregated API and its proxy do, end it at about the same time. */
+const SAME_END_MS = 1000;
+
+const ledgers = new WeakMap<Incident, Ledger>();
+
+/** Its rows are those of `incident.requests`. */
+export class Ledger {
+  readonly hasAudit: boolean;
+  readonly hasAccess: boolean;
+  /** By row, the next row with the same audit-id, in a ring. */
+  private readonly next: Uint32Array;
+  private readonly length: number;
+  private readonly lastHash: number;
+
+  private constructor(private readonly incident: Incident) {
+    const { requests, records } = incident;
+    const kinds = records.kind.subarray(0, records.length);
+    [this.hasAudit, this.hasAccess] = [kinds.includes(Kind.Audit), kinds.includes(Kind.Access)];
+    [this.length, this.lastHash] = [requests.length, lastHashOf(incident)];
+    this.next = new Uint32Array(requests.length);
+    const slots = new Uint32Array(2 ** Math.ceil(Math.log2(requests.length * 1.3 + 1)));
+    const sizes = new Uint8Array(slots.length);
+    const mask = slots.length - 1;
+    for (let row = 0; row < requests.length; row++) {
+      this.next[row] = row;
+      const hash = records.auditHash[requests.record[row]];
+      if (hash === 0) continue;
+      let slot = (Math.imul(hash, 0x9e3779b1) >>> 4) & mask;
+      while (slots[slot] !== 0 && records.auditHash[requests.record[slots[slot] - 1]] !== hash)
+        slot = (slot + 1) & mask;
+      const before = slots[slot] - 1;
+      if (before >= 0 && ++sizes[slot] < MAX_TWINS) [this.next[row], this.next[before]] = [this.next[before], row];
+      else sizes[slot] = 0;
+      slots[slot] = row + 1;
+    }
+  }
+
+  /** It is made when first asked for, and anew once the log has grown. */
+  static of(incident: Incident): Ledger {
+    const known = ledgers.get(incident);
+    if (known?.length === incident.requests.length && known.lastHash === lastHashOf(incident)) return known;
+    const made = new Ledger(incident);
+    ledgers.set(incident, made);
+    return made;
+  }
+
+  kindOf(row: number): Kind {
+    return this.incident.records.kind[this.incident.requests.record[row]];
+  }
+
+  /** The request's row of this kind, or -1. */
+  twinOf(row: number, kind: Kind): number {
+    let twin = row;
+    do if (this.kindOf(twin) === kind) return twin;
+    while ((twin = this.next[twin]) !== row);
+    return -1;
+  }
+
+  /** Whether this is the one row that stands for its request. */
+  isCounted(row: number): boolean {
+    const { requests, records } = this.incident;
+    // Old access lines have no id by which they could be told from their audit events.
+    if (this.hasAudit && this.kindOf(row) === Kind.Access && records.auditHash[requests.record[row]] === 0)
+      return false;
+    for (let twin = this.next[row]; twin !== row; twin = this.next[twin])
+      if ((this.rankOf(twin) - this.rankOf(row) || twin - row) > 0 && this.isSameRequest(row, twin)) return false;
+    return true;
+  }
+
+  private rankOf(row: number): number {
+    return this.incident.requests.isUnfinished[row] ? 0 : this.kindOf(row) === Kind.Access ? 1 : 2;
+  }
+
+  private isSameRequest(a: number, b: number): boolean {
+    const { requests, records } = this.incident;
+    if (this.kindOf(a) !== this.kindOf(b)) return true;
+    if (requests.verb[a] !== requests.verb[b] || requests.resource[a] !== requests.resource[b]) return false;
+    if (requests.isUnfinished[a] || requests.isUnfinished[b]) return true;
+    const [ours, theirs] = [requests.record[a], requests.record[b]];
+    return (
+      records.stream[ours] !== records.stream[theirs] &&
+      Math.abs(records.time[ours] - records.time[theirs]) < SAME_END_MS
+    );
+  }
+}
+
+function lastHashOf({ requests, records }: Incident): number {
+  return requests.length > 0 ? records.auditHash[requests.record[requests.length - 1]] : 0;
+}
