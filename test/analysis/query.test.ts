@@ -42,6 +42,22 @@ test.each([
   ['-is:noise -is:trace', [3, 4, 5]],
   ['is:problem', [1, 2, 3, 5]],
   ['is:failed', [2, 3]],
+  ['took >= 1s', [1]],
+  ['took:>=1s', [1]],
+  ['verb:PUT', []],
+  ['cause=etcd', [1]],
+  ['cause: etcd', [1]],
+  ['status>=400', [4]],
+  ['verb="GET"', [1, 2, 3, 4]],
+  ['status=Running', []],
+  ['odd OR cause:etcd', [1, 5]],
+  ['NOT odd AND severity:error', [3]],
+  ['dispatcher.go:', [5]],
+  ['namespace:shop name:cart', [2, 3, 4]],
+  ['name:car', []],
+  ['name:/^car/', [2, 3, 4]],
+  ['userAgent:kubectl', [4]],
+  ['.colour:red', []],
 ])('%s', (query, records) => {
   expect([0, 1, 2, 3, 4, 5].filter(parseQuery(query)(analysis))).toEqual(records);
 });
@@ -53,6 +69,9 @@ test.each([
   ['/(?=x)/', 'not RE2 syntax'],
   ['after:25:00', 'write a time as'],
   ['cause:', 'a value is missing'],
+  ['a OR', 'must stand between terms'],
+  ['(a OR b) c', 'leave the brackets out'],
+  ['finding:first', "give the finding's number"],
 ])('%s is refused', (query, message) => {
   expect(() => parseQuery(query)(analysis)).toThrow(message);
 });
@@ -64,4 +83,9 @@ test('any query runs or is refused', () => {
 test('the length of a stream is no latency', () => {
   const watch = analysisOf(access(30, '20s', { uri: '/api/v1/pods?watch=true' }).replace('"GET"', '"WATCH"'));
   expect(['took>=1s', 'took>=100ms'].map((query) => parseQuery(query)(watch)(0))).toEqual([false, false]);
+});
+
+test("HTTP's methods stand for the API's verbs", () => {
+  const update = analysisOf(trace(10, 600, { verb: 'Update' }));
+  expect(['verb:PUT', 'verb:POST'].map((query) => parseQuery(query)(update)(0))).toEqual([true, false]);
 });

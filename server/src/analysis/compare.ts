@@ -3,6 +3,17 @@ import { groupBy, largest } from '../base/lists';
 import { CAUSE_NAMES } from '../components/terms';
 import type { Analysis } from './analysis';
 import type { Finding } from './findings/finding';
+import {
+  harmChanges,
+  harmsOf,
+  loadChanges,
+  trafficOf,
+  type Harm,
+  type HarmChange,
+  type LoadChange,
+  type Traffic,
+} from './harm';
+import { Basis } from './requests/statistics';
 import type { Run } from './runs/run';
 import { bootOf, nameOfRun, servicesOf } from './runs/summary';
 
@@ -24,7 +35,11 @@ export interface Wait {
 }
 
 export interface Comparison {
-  runs: { file: string; name: string; boot: string }[];
+  runs: { file: string; name: string; boot: string; basis: Basis }[];
+  /** What is new, worse, better or gone in B. */
+  changes: HarmChange[];
+  /** Those whose rate or latency changed most. */
+  clients: LoadChange[];
   /** Durations, and for Services the time since the start, in milliseconds. `mostlyAfter` names the wait that explains most of a Service's difference. */
   phases: Pair[];
   services: (Pair & { mostlyAfter: string | null })[];
@@ -114,21 +129,30 @@ function findingFigures(all: readonly Finding[]): [string, number][] {
 /** The figures of one incident. They outlast its analysis. */
 export interface Side {
   run: Comparison['runs'][number];
+  harms: Harm[];
+  traffic: Traffic;
   phases: [string, number][];
   services: [string, number][];
   stalls: [string, number][];
   findings: [string, number][];
 }
 
-export function sideOfComparison(analysis: Analysis, { findings }: { findings: readonly Finding[] }): Side {
+export function sideOfComparison(
+  analysis: Analysis,
+  { findings }: { findings: readonly (Finding & { message: string })[] },
+): Side {
   const { incident } = analysis;
   const run = mainRunOf(analysis);
+  const traffic = trafficOf(analysis);
   return {
     run: {
       file: incident.sourceOf(run?.first ?? 0).name,
       name: run ? nameOfRun(run) : 'audit events',
       boot: run ? bootOf(run) : '',
+      basis: traffic.basis,
     },
+    harms: harmsOf(analysis, findings),
+    traffic,
     phases: run?.phases.map((phase) => [run.nameOf(phase), phase.end - phase.start]) ?? [],
     services: run
       ? servicesOf(incident, run).map((record) => [
@@ -150,6 +174,8 @@ export function compare(ours: Side, theirs: Side): Comparison {
       : (divergences.find((wait) => wait.startMs < a - 1000 && (wait.b - wait.a) * (b - a) > 0)?.after ?? null);
   return {
     runs: [ours.run, theirs.run],
+    changes: harmChanges(ours.harms, theirs.harms),
+    clients: loadChanges(ours.traffic, theirs.traffic),
     phases: paired(ours.phases, theirs.phases),
     services: services.map((service) => ({ ...service, mostlyAfter: mostlyAfter(service) })),
     divergences,

@@ -8,6 +8,7 @@ import { clip, listed } from '../base/words';
 import { durationOf } from '../records/duration';
 import { comparisonText } from '../report/comparison';
 import { SCHEMA_VERSION } from '../report/report';
+import { HistoryOptions } from './history';
 import { analyse } from './inputs';
 import { json, print } from './output';
 import { printReport, type ReportOptions } from './report';
@@ -126,6 +127,22 @@ analysing('stats', 'requests by group, with their failures and latency')
   .addOption(format('table', 'json', 'csv'))
   .action(async (files: string[], options: Settings & StatsOptions) =>
     (await import('./stats')).printStats(files, settingsFrom(options), options),
+  );
+
+analysing('explain', 'all that is known of one request or line')
+  .argument('<what>', 'an audit-id, the id of a Trace, or FILE:LINE')
+  .argument('<path...>', FILES)
+  .action(async (what: string, files: string[], options: Settings) =>
+    (await import('./explain')).printExplanation(what, files, settingsFrom(options)),
+  );
+
+analysing('history', 'who created, changed and deleted an object, and what was logged about it')
+  .argument('<resource/name>', 'such as pods/cart or deploy/cart')
+  .argument('<path...>', FILES)
+  .option('-n, --namespace <namespace>', 'needed only if the name occurs in several')
+  .addOption(format('text', 'json'))
+  .action(async (object: string, files: string[], options: Settings & HistoryOptions) =>
+    (await import('./history')).printHistory(object, files, settingsFrom(options), options),
   );
 
 analysing('compare', 'two runs side by side')

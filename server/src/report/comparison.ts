@@ -1,7 +1,8 @@
 import type { Comparison, Pair, Wait } from '../analysis/compare';
-import { largest } from '../base/lists';
-import { clip, duration, figure, listed, seconds } from '../base/words';
-import { tableLines } from './text';
+import type { Harm, HarmChange } from '../analysis/harm';
+import { groupBy, largest } from '../base/lists';
+import { clip, counted, duration, figure, listed, seconds, times } from '../base/words';
+import { tableLines, wrapped } from './text';
 
 function signed(text: string, difference: number): string {
   return difference > 0 ? `+${text}` : text;
@@ -44,6 +45,55 @@ function summary({ services, divergences, phases }: Comparison): string {
     : 'The runs have no phase of bring-up and no Service in common.';
 }
 
+const CHANGE_TITLES: Record<HarmChange['change'], string> = {
+  new: 'New in B',
+  worse: 'Worse in B',
+  better: 'Better in B',
+  gone: 'Gone in B',
+  same: 'In both',
+};
+const MAX_PER_CHANGE = 20;
+const WIDTH = 120;
+
+function harmFigures({ severity, count, worstMs }: Harm): string {
+  return `${severity}, ${worstMs === null ? times(count) : `${counted(count, 'call')} of up to ${duration(worstMs)}`}`;
+}
+
+function harmLines({ changes }: Comparison): string[] {
+  if (changes.length === 0) return ['', 'Neither has a failure or a stall.'];
+  return groupBy(changes, ({ change }) => change).flatMap((group) => [
+    '',
+    CHANGE_TITLES[group[0].change],
+    ...group.slice(0, MAX_PER_CHANGE).flatMap(({ a, b }) => {
+      const harm = b ?? a;
+      const figures =
+        a && b
+          ? ` (A: ${harmFigures(a)}. B: ${harmFigures(b)}.)`
+          : harm?.worstMs && harm.count > 1
+            ? ` (In all, ${harmFigures(harm).replace(/^\w+, /, '')}.)`
+            : '';
+      return wrapped(`${harm?.message}${figures}`, WIDTH - 11).map(
+        (line, i) => `  ${(i > 0 ? '' : (harm?.severity ?? '')).padEnd(9)}${line}`,
+      );
+    }),
+    ...(group.length > MAX_PER_CHANGE ? [`  and ${figure(group.length - MAX_PER_CHANGE)} more`] : []),
+  ]);
+}
+
+function clientLines({ clients, runs }: Comparison): string[] {
+  const isTail = runs.some(({ basis }) => basis === 'traces');
+  if (clients.length === 0) return isTail ? [] : ['', "No client's rate or latency has doubled or halved."];
+  const rows = clients.map(({ name, a, b }) => [
+    `  ${name}`,
+    ...[a, b].map((load) => (isTail ? figure(load?.requests ?? 0) : figure(Math.round(load?.perMinute ?? 0)))),
+    ...[a, b].map((load) => load?.p99Ms ?? load?.maxMs ?? null).map((ms) => (ms === null ? '-' : duration(ms))),
+  ]);
+  const titles = isTail
+    ? ['A slow calls', 'B slow calls', 'A worst', 'B worst']
+    : ['A per min', 'B per min', 'A p99', 'B p99'];
+  return ['', ...tableLines([['Clients that changed', ...titles], ...rows], [1, 2, 3, 4])];
+}
+
 export function comparisonText(comparison: Comparison): string {
   const { runs, phases, services, divergences, stalls, findings } = comparison;
   const only = (['a', 'b'] as const).flatMap((side) => {
@@ -53,6 +103,8 @@ export function comparisonText(comparison: Comparison): string {
   const counts = (pairs: Pair[]): Pair[] => pairs.map(({ name, a, b }) => ({ name, a: a ?? 0, b: b ?? 0 }));
   return `${[
     ...runs.map(({ file, name, boot }, i) => `${'AB'[i]}: ${clip(file)} (${[name, boot].filter(Boolean).join(', ')})`),
+    ...harmLines(comparison),
+    ...clientLines(comparison),
     '',
     summary(comparison),
     ...table(

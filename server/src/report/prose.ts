@@ -123,7 +123,7 @@ export function reportText(report: Report, screen: Screen): string {
     const branch = depth > 0 ? `${'  '.repeat(depth - 1)}↳ ` : '';
     const indent = margin + ' '.repeat(branch.length);
     const isVerdict = shown === 0 && leadsWithFinding;
-    const place = `(${placeText(finding, nameOf)})`;
+    const place = `(${isWhole ? `finding:${finding.id}, ` : ''}${placeText(finding, nameOf)})`;
     const [first, ...rest] = wrapped(`${isVerdict ? report.verdict : message} ${place}`, width - indent.length).map(
       (line) => (isVerdict ? screen.paint('strong', line) : line.replace(place, () => screen.paint('faint', place))),
     );

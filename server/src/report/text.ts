@@ -13,6 +13,28 @@ export function fenced(text: string): string {
   return `${fence}text\n${text}\n${fence}`;
 }
 
+/** How paragraphs are written. Each function takes plain text. */
+export interface Markup {
+  text: (text: string) => string;
+  strong: (text: string) => string;
+  block: (text: string) => string;
+  link: (title: string, url: string) => string;
+}
+
+export const MARKDOWN: Markup = {
+  text: escapeMarkdown,
+  strong: (text) => `**${escapeMarkdown(text)}**`,
+  block: fenced,
+  link: (title, url) => `[${escapeMarkdown(title)}](${url})`,
+};
+
+export const PLAIN_TEXT: Markup = {
+  text: String,
+  strong: String,
+  block: String,
+  link: (title, url) => `${title}: ${url}`,
+};
+
 /** Pads cells into columns. Those named in `right` are aligned to the right. */
 export function tableLines(rows: readonly (readonly string[])[], right: readonly number[] = []): string[] {
   const widths = rows.reduce<number[]>((most, row) => row.map((cell, i) => Math.max(cell.length, most[i] ?? 0)), []);

@@ -51,10 +51,13 @@ export function findingsOf(analysis: Analysis): Finding[] {
 }
 
 /** The records that a finding rests on, with all the records of their calls. */
-export function recordsBehind({ calls, stalls }: Analysis, { topic, record, records }: Finding): number[] {
+export function recordsBehind({ calls, stalls, runs }: Analysis, { topic, record, records }: Finding): number[] {
   const own =
     topic.kind === 'stalls'
       ? topic.stalls.flatMap((stall) => stalls.callsOf(stall).map((call) => calls.record[call]))
       : records;
-  return [record, ...own].flatMap((one) => (calls.of(one) === NO_CALL ? one : calls.recordsOf(calls.of(one))));
+  const exits = topic.kind === 'lease' ? topic.lease.losses.map((loss) => runs.of(loss)?.crash ?? -1) : [];
+  return [record, ...own, ...exits.filter((exit) => exit >= 0)].flatMap((one) =>
+    calls.of(one) === NO_CALL ? one : calls.recordsOf(calls.of(one)),
+  );
 }

@@ -11,6 +11,8 @@ const MAX_SAMPLED = 1500;
 const PER_SITE = 3;
 /** A quoted text is passed over, since it may hold what looks like a pair. */
 const PAIR = /"(?:[^"\\]|\\.)*"|(?<![^ ])([A-Za-z_][\w./-]*)=/g;
+/** Keys whose values have a slash for another reason. */
+const NO_OBJECT = /version|type|agent|accept|^resource$|path|^controller$|logger|reflector|image/i;
 const MAX_MESSAGE_BYTES = 20_000;
 
 /** Each leaf of a JSON value, under its path. An item of a list goes by its name if it has one. */
@@ -68,13 +70,12 @@ export function valueOf(incident: Incident, record: number, key: string): string
 }
 
 /** The objects that a message names in its pairs, as in `pod="shop/cart"`. */
-export function objectsNamedIn(incident: Incident, record: number): { namespace: string; name: string }[] {
+export function objectsNamedIn(incident: Incident, record: number): { key: string; namespace: string; name: string }[] {
   const fields = fieldsOf(incident, record);
   const paired = [...fields].flatMap(([key, value]) => {
     const [, namespace, name] = /^([a-z\d][a-z\d-]*)\/([a-z\d][\w.:-]*)$/.exec(value) ?? [];
-    if (name && !/version|type|agent|accept|resource|path|controller$|logger|reflector|image/i.test(key))
-      return [{ namespace, name }];
-    return key === 'node' || key.endsWith('Name') ? [{ namespace: '', name: value }] : [];
+    if (name && !NO_OBJECT.test(key)) return [{ key, namespace, name }];
+    return key === 'node' || key.endsWith('Name') ? [{ key, namespace: '', name: value }] : [];
   });
-  return [...paired, { namespace: fields.get('namespace') ?? '', name: fields.get('name') ?? '' }];
+  return [...paired, { key: 'name', namespace: fields.get('namespace') ?? '', name: fields.get('name') ?? '' }];
 }

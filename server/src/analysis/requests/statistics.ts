@@ -39,6 +39,8 @@ export interface Statistics {
 export interface Grouping {
   by: Dimension[];
   bucketMs?: number;
+  /** `traces` asks for the slow tail of a log that has more. */
+  basis?: Basis;
   where?: (record: number) => boolean;
 }
 
@@ -63,11 +65,11 @@ export interface RequestList {
 
 const SERVER_ERROR = 500;
 
-export function requestListOf(analysis: Analysis): RequestList {
+export function requestListOf(analysis: Analysis, basis = basisOf(analysis)): RequestList {
   const { incident, calls } = analysis;
   const { requests } = incident;
   const ledger = Ledger.of(incident);
-  if (basisOf(analysis) !== 'traces')
+  if (basis !== 'traces')
     return {
       length: requests.length,
       recordOf: (row) => (ledger.isCounted(row) ? requests.record[row] : -1),
@@ -143,7 +145,7 @@ function groupOf(
 
 export function* statisticsOf(
   analysis: Analysis,
-  { by, where, bucketMs: given }: Grouping,
+  { by, where, bucketMs: given, basis = basisOf(analysis) }: Grouping,
 ): Generator<number, Statistics> {
   const { span, incident } = analysis;
   const { time } = incident.records;
@@ -154,7 +156,7 @@ export function* statisticsOf(
       ? (record): number => Math.floor(time[record] / bucketMs) * bucketMs
       : FACTS[dimension](analysis),
   );
-  const list = requestListOf(analysis);
+  const list = requestListOf(analysis, basis);
   const root: Branch = { branches: undefined, tally: undefined };
   const tallies: Tally[] = [];
   /** For an entry with a latency, the id of its tally plus 1. */
@@ -199,7 +201,6 @@ export function* statisticsOf(
     yield from / list.length;
     for (let entry = from; entry < Math.min(list.length, from + REQUESTS_PER_STEP); entry++) count(entry);
   }
-  const basis = basisOf(analysis);
   const latencies = latenciesOf(list, tallyOf, tallies);
   const bucketOf = ({ start }: Group): number => (by.includes('time') ? Math.floor(start / bucketMs) : 0);
   const groups = tallies

@@ -1,0 +1,175 @@
+// What happened to one object: the requests that changed it, and what the components logged about it.
+import { pluralOf, stemOf } from '../../components/resources';
+import { toBytes, toText } from '../../input/source';
+import { isRequest, Kind } from '../../records/records';
+import type { Analysis } from '../analysis';
+import { auditObjectOf, fieldsOf, objectsNamedIn } from '../query/fields';
+import { FACTS, type FactName } from '../requests/facts';
+import { countedTest } from '../requests/statistics';
+import { inTimeOrder } from '../view';
+import { ObjectState, type FieldChange } from './changes';
+
+export interface ObjectName {
+  /** In the plural, as a path has it. */
+  resource: string;
+  name: string;
+  /** Undefined for any. */
+  namespace?: string;
+}
+
+export interface ObjectRequest extends Record<'verb' | 'subresource' | 'user' | 'client', string> {
+  status: number | null;
+  isDryRun: boolean;
+  changes: FieldChange[] | undefined;
+}
+
+/** One request or message, or its routine repeats. */
+export interface HistoryRow {
+  records: number[];
+  /** The last of them. Undefined for a message. */
+  request: ObjectRequest | undefined;
+}
+
+export interface History {
+  object: ObjectName;
+  /** Those in which requests show an object of this name. */
+  namespaces: string[];
+  rows: HistoryRow[];
+  /** Requests that only read it, and have no row. */
+  reads: number;
+}
+
+interface Happening {
+  record: number;
+  request?: ObjectRequest;
+  /** The same for repeats. */
+  key: string;
+}
+
+const LEAST_REPEATS = 4;
+const RECORDS_PER_STEP = 1024;
+const SESSIONS = ['exec', 'attach', 'portforward'];
+
+/** Undefined unless it is RESOURCE/NAME. */
+export function objectNameOf(typed: string, namespace?: string): ObjectName | undefined {
+  const [, resource, name] = /^([A-Za-z][\w.-]*)\/([^\s/]+)$/.exec(typed) ?? [];
+  return name ? { resource: pluralOf(resource), name, namespace } : undefined;
+}
+
+/** The object that a record is about: that of its request, or the first that its pairs name. */
+export function objectOfRecord(analysis: Analysis, record: number): ObjectName | undefined {
+  const { incident } = analysis;
+  const row = incident.requests.rowOf(record);
+  const [resource, name, namespace] = (['resource', 'name', 'namespace'] as const).map((fact) =>
+    FACTS[fact](analysis)(record, row),
+  );
+  if (resource && name)
+    return { resource, name, namespace: resource === 'namespaces' ? undefined : namespace || undefined };
+  const fields = fieldsOf(incident, record);
+  const named = objectsNamedIn(incident, record).filter(({ key }) => !/^(?:key|name)$|Name$/.test(key));
+  const first = named.find((own) => own.namespace) ?? named.at(0);
+  const kind = first?.key === 'object' ? fields.get('kind') : first?.key;
+  return first && kind
+    ? { resource: pluralOf(kind), name: first.name, namespace: first.namespace || undefined }
+    : undefined;
+}
+
+/** A Deployment and its Service often share a name, so the message must name the kind too. */
+function mentionTest({ resource, name, namespace }: ObjectName): (text: string) => boolean {
+  const [own, space] = [name, namespace ?? ''].map((part) => part.replace(/[^\w-]/g, '\\$&'));
+  const anySpace = space || '[a-z\\d-]+';
+  const qualified = new RegExp(
+    `(?<![\\w.-])(?:${anySpace}/(?:${resource.replace(/\W/g, '')}/)?${own}|${own}_${anySpace})(?![\\w-]|\\.\\w)`,
+  );
+  const bare = new RegExp(`(?<![\\w./-])${own}(?![\\w/-]|\\.\\w)`);
+  const inSpace = new RegExp(`(?<![\\w.-])${anySpace}(?![\\w.-])`);
+  const [stem, isNamespaced] = [stemOf(resource), resource !== 'nodes' && resource !== 'namespaces'];
+  return (text) =>
+    text.toLowerCase().replaceAll('_', '').includes(stem) &&
+    ((isNamespaced && qualified.test(text)) || (bare.test(text) && inSpace.test(text)));
+}
+
+/** A routine goes on through the repeats of others, and ends where something new happens. */
+function folded(happenings: readonly Happening[]): HistoryRow[] {
+  const open = new Map<string, Happening[]>();
+  const groups: Happening[][] = [];
+  for (const happening of happenings) {
+    const { request, key } = happening;
+    const isTurn = request !== undefined && /^(?:create|delete)/.test(request.verb) && (request.status ?? 0) < 400;
+    if (!isTurn && open.get(key)?.push(happening)) continue;
+    for (const [other, group] of open)
+      if (isTurn || group.length >= LEAST_REPEATS || open.size > 50) open.delete(other);
+    groups.push([happening]);
+    open.set(key, groups[groups.length - 1]);
+  }
+  const places = new Map(happenings.map((happening, i) => [happening, i]));
+  return groups
+    .flatMap((group) => (group.length >= LEAST_REPEATS ? [group] : group.map((own) => [own])))
+    .sort((a, b) => (places.get(a[0]) ?? 0) - (places.get(b[0]) ?? 0))
+    .map((group) => ({ records: group.map(({ record }) => record), request: group[group.length - 1].request }));
+}
+
+export function* historyOf(analysis: Analysis, object: ObjectName): Generator<number, History> {
+  const { incident } = analysis;
+  const { kind, site, stream } = incident.records;
+  const facts = new Map(Object.entries(FACTS).map(([name, fact]) => [name, fact(analysis)]));
+  const isCounted = countedTest(analysis);
+  const isMentioned = mentionTest(object);
+  const state = new ObjectState(object.resource === 'secrets');
+  const nameBytes = toBytes(object.name);
+  const namespaces = new Set<string>();
+  const happenings: Happening[] = [];
+  let [reads, isGone] = [0, false];
+
+  function ofRequest(record: number): void {
+    const row = incident.requests.rowOf(record);
+    const fact = (name: FactName): string => facts.get(name)?.(record, row) ?? '';
+    if (fact('resource') !== object.resource || !isCounted(record)) return;
+    const [verb, subresource] = [fact('verb'), fact('subresource')];
+    const namespace = object.resource === 'namespaces' ? '' : fact('namespace');
+    if (object.namespace !== undefined && namespace !== '' && namespace !== object.namespace) return;
+    const isNamed = incident.textOf(record).text.includes(nameBytes) && fact('name') === object.name;
+    const isSweep = verb.startsWith('delete') && !isGone && namespaces.has(namespace) && fact('name') === '';
+    if (!isNamed && !isSweep) return;
+    namespaces.add(namespace);
+    const status = Number(fact('status')) || null;
+    const hasSucceeded = (status ?? 0) < 400;
+    const event = kind[record] === Kind.Audit && hasSucceeded ? auditObjectOf(incident, record) : undefined;
+    const isDryRun = /[?&]dryRun=All/.test(incident.textOf(record).text.slice(0, 2000).replaceAll('\\u0026', '&'));
+    const changes = event && !isDryRun ? state.apply(verb, subresource, event) : undefined;
+    // A read is worth a row if it was refused or failed. A 404 is an answer.
+    if (['get', 'list', 'watch'].includes(verb) && !SESSIONS.includes(subresource) && (hasSucceeded || status === 404))
+      return void reads++;
+    if (hasSucceeded && !subresource && !isDryRun) isGone = verb === 'delete' && !isSweep;
+    const request = {
+      verb: isSweep ? 'deletecollection' : verb,
+      subresource,
+      user: fact('user'),
+      client: fact('client'),
+      status,
+      isDryRun,
+      changes,
+    };
+    const paths = changes?.map(({ path }) => path);
+    happenings.push({ record, request, key: JSON.stringify({ ...request, changes: paths }) });
+  }
+
+  const order = inTimeOrder(incident);
+  for (let i = 0; i < order.length; i++) {
+    if (i % RECORDS_PER_STEP === 0) yield i / order.length;
+    const record = order[i];
+    if (isRequest(kind[record])) ofRequest(record);
+    else if (incident.textOf(record).text.includes(nameBytes) && isMentioned(toText(incident.textOf(record).text))) {
+      const words = incident
+        .messageOf(record)
+        .slice(0, 400)
+        .replace(/[\da-f]*\d[\da-f]*/g, '');
+      happenings.push({ record, key: `${stream[record]} ${site[record]} ${words}` });
+    }
+  }
+  const found = [...namespaces].filter(Boolean);
+  // The messages were matched in any namespace.
+  if (object.namespace === undefined && found.length === 1)
+    return yield* historyOf(analysis, { ...object, namespace: found[0] });
+  return { object, namespaces: found, rows: folded(happenings), reads };
+}
