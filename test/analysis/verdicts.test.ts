@@ -17,6 +17,41 @@ const API = 'Get "https://10.0.0.1:6443/api/v1/pods?limit=500"';
 const request = (at, fields) => JSON.stringify({ ...JSON.parse(audit(at, 5)), ...fields });
 
 const FAULTS = {
+  'an apiserver that the kernel killed': [
+    [
+      journal(0, 'kernel', 'Out of memory: Killed process 12 (kube-apiserver) total-vm:1kB'),
+      ...again((at) => journal(at, 'kubelet[7]', error(at, `Failed: ${API}: connection refused`)), 6, 5, 1),
+    ],
+    /memory ran out for kube-apiserver.*As a result, kubelet cannot reach the apiserver/,
+  ],
+  'a proxy that is down': [
+    errors(`Failed: ${API}: proxyconnect tcp: dial tcp 10.9.9.9:3128: connect: connection refused`),
+    /cannot reach its HTTP proxy at 10.9.9.9:3128/,
+  ],
+  'a network plugin whose token is refused': [
+    kubelet(
+      '"Failed to create sandbox for pod" err="plugin failed: connection is unauthorized: Unauthorized" pod="a/b"',
+    ),
+    /sandbox: its credentials are not accepted/,
+  ],
+  'a node that only an Event tells of': [
+    [line(0, '"Event occurred" object="n2" type="Normal" message="Node n2 status is now: NodeNotReady"')],
+    /node is not ready/,
+  ],
+
+  'a reason whose last link is only a value': [
+    dies('starting: opening the store: no such shard: 7 (hint: none)'),
+    /“starting: no such shard: 7 \(hint: none\)”/,
+  ],
+  'a list whose reason was cut off': [
+    errors('Failed to list *v1.Service: Get http://10.0.0.1:8080/api', 'reflector.go:1'),
+    /cannot list Service/,
+  ],
+  'a read from a peer that times out': [
+    errors('Lost: read tcp 10.0.0.1:1->10.0.0.2:9200: connection timed out'),
+    /cannot reach 10.0.0.2:9200/,
+  ],
+
   'a unit that cannot be executed': [
     again((at) => journal(at, 'systemd[1]', 'kubelet.service: Main process exited, code=exited, status=203/EXEC')),
     /service kubelet keeps failing/,
@@ -314,4 +349,9 @@ test('a list of 1.36 shows no cause, and SQLite is not called etcd', () => {
   ]);
   const k3s = log(line(0, 'Starting k3s v1.30.4+k3s1'), line(1, 'Kine available at unix://kine.sock'), trace(50, 3000));
   expect(report(k3s).verdict).toContain('waiting for the SQL datastore');
+});
+
+test('many errors of a harmless kind are not passed over in silence', () => {
+  const { verdict } = report(log(...again((at) => error(at, 'Sync failed: context canceled'), 30)));
+  expect(verdict).toMatch(/usually harmless, 30 of them like “Sync failed/);
 });

@@ -14,6 +14,7 @@ import { Lead } from '../lsp/protocol';
 import { Severity } from '../records/records';
 import { episodeWords } from './wording/episodes';
 import { cutWords, repeatedWords, skippedFileWords, skippedTextWords, zoneAssumedWords } from './wording/reading';
+import { gistOf } from './wording/reasons';
 import {
   evictionWords,
   failedCallWords,
@@ -37,6 +38,7 @@ import { MAX_LEADS, Wording, Words } from './wording/words';
 
 const MAX_VERDICT = 360;
 const NOTABLE_MS = 5000;
+const MANY_ERRORS = 10;
 
 const WORDINGS: { [Kind in keyof Topics]: Wording<Kind> } = {
   episodes: episodeWords,
@@ -90,12 +92,18 @@ function allClear({ runs, incident }: Analysis, findings: WordedFinding[]): stri
         incident.records.severity[topic.episodes[0].telling] !== Severity.Info),
   );
   const unsettled = passing.find(({ isOngoing, code }) => isOngoing && code !== 'unknown-problem');
+  const harmless = findings.find(
+    ({ topic, record, count }) =>
+      topic.kind === 'episodes' && count >= MANY_ERRORS && incident.records.severity[record] >= Severity.Error,
+  );
   const scope = damage ? ' in what could be read' : '';
   const head = unsettled
     ? `No lasting failure shows${scope}, but one is too recent to judge: ${unsettled.brief}.`
     : passing.length > 0
       ? `No lasting failure shows${scope}: ${counted(passing.length, 'kind')} of error ${passing.length > 1 ? 'were' : 'was'} brief, or part of a start.`
-      : `No failure is logged${scope}.`;
+      : harmless
+        ? `No lasting failure shows${scope}, only errors that are usually harmless, ${figure(harmless.count)} of them like ${gistOf(incident, harmless.record)}.`
+        : `No failure is logged${scope}.`;
   const run = runs.all.find(({ servingAfterMs, servesApi }) => servesApi && servingAfterMs !== null);
   const mayBeQuiet = runs.all.some(
     ({ component, version, hasTraces, isVerbose }) => component === APISERVER && !version && !hasTraces && !isVerbose,

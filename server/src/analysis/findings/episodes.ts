@@ -19,10 +19,21 @@ const EDGE_MS = 10_000;
 /** The longest load average covers a quarter of an hour, and takes as long to build up. */
 const LOAD_AVERAGE_MS = 1_800_000;
 
+/** A program that the kernel killed is taken to be down for this long, if its own log is not there to say. */
+const KILLED_MS = 120_000;
+const DOWN_IF_KILLED = new Map<string, Trouble>([
+  ['kube-apiserver', 'apiserverDown'],
+  ['etcd', 'etcdDown'],
+  ['kubelet', 'kubeletDown'],
+  ['containerd', 'runtimeDown'],
+  ['dockerd', 'runtimeDown'],
+]);
+
 function troublesOf({ incident }: Analysis, { group, failure, harm, records }: Episode): Trouble[] {
   const { reason, action, peer } = failure;
   const isBlocker = harm === Harm.Grave && !peer?.trouble && reason?.trouble !== 'apiserverDown';
   const troubles = [
+    reason?.trouble === 'outOfMemory' ? DOWN_IF_KILLED.get(failure.detail) : undefined,
     group.focus === 'peer' ? peer?.trouble : reason?.trouble,
     group.focus === 'action' || action?.trouble === 'cannotRegister' ? action?.trouble : undefined,
     group.focus === 'action' && isOfStaticPod(failure) && harm === Harm.Grave ? 'staticPodFails' : undefined,
@@ -44,7 +55,10 @@ function reachOf(
   const isCut =
     failure.reason?.trouble === 'slowDisk' && run !== undefined && !run.hasStart && start - run.start < EDGE_MS;
   const before = failure.reason?.trouble === 'overload' ? LOAD_AVERAGE_MS : incident.tookMsOf(records[0]);
-  return [isCut ? -Infinity : start - before, isOngoing ? Infinity : end];
+  return [
+    isCut ? -Infinity : start - before,
+    isOngoing ? Infinity : end + (failure.reason?.trouble === 'outOfMemory' ? KILLED_MS : 0),
+  ];
 }
 
 export function episodeFinding(analysis: Analysis, episodes: Episode[]): Finding {

@@ -41,5 +41,18 @@ export const CONTROLLER_MANAGER: Component = {
       meaning: 'Its kubelet has stopped reporting, so its pods will be evicted.',
       example: '"Node is unresponsive. Adding it to the Taint queue" node="n1"',
     },
+    {
+      texts: ['Multi-Attach error'],
+      class: 'degraded',
+      meaning: 'A pod waits for a volume that another node still has.',
+      example: '"Multi-Attach error: volume is already used by pods"',
+    },
+    {
+      texts: ['Event occurred', 'Event(v1.ObjectReference'],
+      mustMatch: /status is now: NodeNotReady|type(?:="|: ')Warning/,
+      class: 'degraded',
+      meaning: 'It recorded an Event that tells of trouble.',
+      example: '"Event occurred" object="n1" type="Normal" message="Node n1 status is now: NodeNotReady"',
+    },
   ],
 };

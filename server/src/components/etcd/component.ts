@@ -73,6 +73,12 @@ export const ETCD: Component = {
   ],
   messages: [
     {
+      texts: ['db file is flocked'],
+      class: 'degraded',
+      meaning: 'etcd has waited 10 s for its database file.',
+      example: 'db file is flocked by another process, or taking too long',
+    },
+    {
       texts: ['raft.node: '],
       mustMatch: / (?:lost|changed) leader/,
       class: 'degraded',

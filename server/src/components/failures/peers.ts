@@ -37,6 +37,7 @@ const GRPC: Peer = {
 
 /** The first that fits has the message. */
 export const PEERS: Peer[] = [
+  { name: 'its HTTP proxy', sign: /proxyconnect tcp/, example: 'proxyconnect tcp: dial tcp 10.0.0.9:3128' },
   {
     name: 'the container runtime',
     sign: /(?:containerd|crio|docker|dockershim|cri-dockerd)\.sock|Docker daemon/,
@@ -69,8 +70,13 @@ export function peerFor(peer: Peer | undefined, program: Component): Peer | unde
 }
 
 const ADDRESS =
-  /:\/\/(?!0x)([\w.:[\]-]*[\w\]])|dial (?:tcp|udp|unix)(?: |: lookup )([^\s"]*[^\s":])|Addr: "([^"]+)|to the server (\S+) was/;
+  /:\/\/(?!0x)([\w.:[\]-]*[\w\]])|dial (?:tcp|udp|unix)(?: |: lookup )([^\s"]*[^\s":])|Addr: "([^"]+)|to the server (\S+) was|(?:read|write) (?:tcp|udp) (?:\S+->)?(\S+:\d+): /;
 
 export function addressIn(message: string): string {
-  return ADDRESS.exec(message)?.slice(1).find(Boolean) ?? '';
+  // Through a proxy, the address in the URL was never dialled.
+  return (
+    ADDRESS.exec(message.replace(/^.*proxyconnect /, ''))
+      ?.slice(1)
+      .find(Boolean) ?? ''
+  );
 }

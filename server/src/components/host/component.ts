@@ -16,7 +16,20 @@ export const SYSTEMD: Component = {
     },
   ],
 };
-export const KERNEL: Component = { name: 'kernel', role: 'host', phases: {}, landmarks: [], messages: [] };
+export const KERNEL: Component = {
+  name: 'kernel',
+  role: 'host',
+  phases: {},
+  landmarks: [],
+  messages: [
+    {
+      texts: ['invoked oom-killer'],
+      class: 'noise',
+      meaning: 'It names who asked for memory. A later line names who was killed.',
+      example: 'a invoked oom-killer: order=0',
+    },
+  ],
+};
 
 /** No program: the conditions, statuses and events of a dump. */
 export const CLUSTER_STATE: Component = {

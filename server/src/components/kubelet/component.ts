@@ -4,7 +4,7 @@ import { Phase, type Component } from '../terms';
 export const KUBELET: Component = {
   name: 'kubelet',
   role: 'node',
-  aliases: /kubelet(?!-client)/,
+  aliases: /kubelet(?!-client)|^kubenswrapper$/,
   sites:
     /^(?:kubelet(?:_\w+)?|kuberuntime_\w+|pod_workers|remote_(?:runtime|image)|eviction_manager|container_manager_linux|cpu_manager|pod_startup_latency_tracker|docker_service)\.go/,
   phases: { [Phase.Controllers]: 'Starting managers', [Phase.Registration]: 'Node registration' },
@@ -74,6 +74,12 @@ export const KUBELET: Component = {
       class: 'noise',
       meaning: 'The kubelet logs this while it starts, and goes on without harm.',
       example: '"Failed creating a mirror pod" err="already exists"',
+    },
+    {
+      texts: ['Nameserver limits'],
+      class: 'noise',
+      meaning: "Pods get only the first three of the node's name servers.",
+      example: '"Nameserver limits exceeded"',
     },
   ],
 };

@@ -66,7 +66,7 @@ export const API_REASONS: Reason[] = [
   reason(
     'unknown-kind',
     Plain,
-    /no matches for kind "(\w+)"|could not find the requested resource/,
+    /no matches for kind "(\w+)"|REST mapping for (?:kind: |\S+\/)(\w+)|could not find the requested resource/,
     'the API does not serve that kind( %s)',
     'Whether its CRD or API is installed, or this version of it was removed.',
     'no matches for kind "Widget" in version "a.io/v1"',

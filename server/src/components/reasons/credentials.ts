@@ -54,7 +54,7 @@ export const CREDENTIAL_REASONS: Reason[] = [
     'wrong-name',
     Grave,
     /certificate is valid for .*?, not ([\w.:-]*\w)|cannot validate certificate for ([\w.:-]*\w)|relies on legacy Common Name|wanted to match ([\w.-]*\w)|does not match any of DNSNames/,
-    'the certificate does not cover the name that was used( %s)',
+    'the certificate does not cover the name( %s) that was used',
     "The certificate's subject alternative names.",
     'x509: certificate is valid for 10.0.0.1, not 10.0.0.2',
     CONNECTION,
@@ -146,7 +146,7 @@ export const CREDENTIAL_REASONS: Reason[] = [
   reason(
     'registry-denied',
     Plain,
-    /pull access denied|authentication required|failed to authorize|no basic auth credentials|unauthorized: |access to the resource is denied/,
+    /pull access denied|authentication required|failed to authorize|no basic auth credentials|(?<!connection is )unauthorized: |access to the resource is denied/,
     'the registry denied access, or the repository does not exist',
     "The image's name, and the pod's imagePullSecrets.",
     'pull access denied, repository does not exist',

@@ -25,6 +25,15 @@ export const ETCD_REASONS: Reason[] = [
     { form: 'story', trouble: 'etcdRefuses' },
   ),
   reason(
+    'etcd-file-locked',
+    Grave,
+    /db file is flocked|another etcd process is using|file already locked/,
+    "etcd's database [is|was] locked by another process, or too slow to open",
+    'Whether a second etcd runs with the same data directory.',
+    'db file is flocked by another process, or taking too long',
+    { form: 'story', trouble: 'blocker' },
+  ),
+  reason(
     'cluster-id-mismatch',
     Grave,
     /cluster ID mismatch/i,
@@ -99,7 +108,7 @@ export const ETCD_REASONS: Reason[] = [
   reason(
     'etcd-timeout',
     Plain,
-    /etcdserver: request timed out/,
+    /etcdserver: request timed out|etcd (?:status|MemberList)[^:]*: context deadline exceeded/,
     'requests to etcd [time|timed] out',
     "etcd's own log: its disk, its leader and the network between its members.",
     'etcdserver: request timed out',
@@ -113,6 +122,14 @@ export const ETCD_REASONS: Reason[] = [
     "The datastore's disk and size, and whether a second process has it open.",
     'sqlite3.Error{Code:5, err:"database is locked"}',
     { form: 'story', trouble: 'etcdRefuses' },
+  ),
+  reason(
+    'database-login',
+    Grave,
+    /Access denied for user|password authentication failed for user|no pg_hba\.conf entry/,
+    'the database refused the login',
+    "The user and password in the connection string, and the database's grants.",
+    "Error 1045: Access denied for user 'a'",
   ),
   reason(
     'slow-sql',

@@ -6,6 +6,15 @@ const CHECK_POD = 'kubectl describe pod, and kubectl logs --previous.';
 
 export const NODE_REASONS: Reason[] = [
   reason(
+    'runtime-not-heard',
+    Plain,
+    /pleg has yet to be successful(?!.*(?:[Nn]etwork|cni))/,
+    'it has not heard from the container runtime yet, as is usual for a moment after its start',
+    'If it goes on, whether the runtime answers: crictl ps.',
+    'PLEG is not healthy: pleg has yet to be successful',
+    { isEarly: true },
+  ),
+  reason(
     'gone',
     None,
     /No such container|container .{0,80}not found|ContainerStatus from runtime|not found in pod's containers|failed to fetch token: pod|checkpoint is not found|is being terminated|UID in precondition/,
@@ -25,10 +34,26 @@ export const NODE_REASONS: Reason[] = [
   reason(
     'no-pod-address',
     Plain,
-    /no IP addresses available|failed to assign an IP address|range is full|no remaining CIDRs|pod cidr not assigned|CIDRNotAvailable/,
-    'no IP address is free or assigned',
-    "The node's pod CIDR or subnet, and addresses that have leaked.",
+    /no IP addresses available|failed to assign an IP address|range is full|no remaining CIDRs|CIDRNotAvailable/,
+    'no IP address is free',
+    'The range of pod or Service addresses, and addresses that have leaked.',
     'failed to allocate for range 0: no IP addresses available in range set',
+  ),
+  reason(
+    'no-pod-cidr',
+    Plain,
+    /pod cidr not assigned|doesn't contain "[\d./]+" PodCIDR/,
+    'the node has no pod CIDR, or not the one that the network plugin expects',
+    "--cluster-cidr and --allocate-node-cidrs of the controller manager, against the plugin's network.",
+    'node "n1" pod cidr not assigned',
+  ),
+  reason(
+    'stale-bridge',
+    Plain,
+    /"?(\w+)"? already has an IP address different from/,
+    'the bridge %s still has the address of an earlier network',
+    'Delete that link on the node; the plugin makes it again.',
+    '"cni0" already has an IP address different from 10.244.1.1/24',
   ),
   reason(
     'cni-missing',
@@ -77,10 +102,19 @@ export const NODE_REASONS: Reason[] = [
   reason(
     'disk-pressure',
     Grave,
-    /type="DiskPressure"|low on resource: ephemeral|(?:reclaim|Attempting to reclaim).{1,20}(?:ephemeral-storage|nodefs|imagefs|inodes)|condition: \[DiskPressure|garbage collect required amount|FreeDiskSpaceFailed/,
+    /type="DiskPressure"|low on resource: ephemeral|(?:reclaim|Attempting to reclaim).{1,20}(?:ephemeral-storage|nodefs|imagefs|inodes)|condition: \[DiskPressure/,
     'the node [is|was] short of disk space (DiskPressure), and [evicts|evicted] pods',
     'df on the node: images, logs and emptyDir volumes.',
     '"Eviction manager: attempting to reclaim" resourceName="ephemeral-storage"',
+    { form: 'story', trouble: 'nodePressure' },
+  ),
+  reason(
+    'images-not-freed',
+    Grave,
+    /garbage collect required amount|FreeDiskSpaceFailed/,
+    "the node's disk [is|was] nearly full, and deleting unused images [does|did] not free enough",
+    'df on the node: what else fills the file system of the images.',
+    'failed to garbage collect required amount of images',
     { form: 'story', trouble: 'nodePressure' },
   ),
   reason(
@@ -95,7 +129,7 @@ export const NODE_REASONS: Reason[] = [
   reason(
     'node-not-ready',
     Grave,
-    /^"Node condition"|stopped posting node status|Node is (?:NotReady|unresponsive)|Node became not ready/,
+    /^"Node condition"|stopped posting node status|Node is (?:NotReady|unresponsive)|Node became not ready|status is now: NodeNotReady|all Nodes are not-Ready/,
     'a node [is|was] not ready',
     "The kubelet's log on that node.",
     '"Node condition" node="n1" type="Ready" status="Unknown"',
@@ -121,11 +155,19 @@ export const NODE_REASONS: Reason[] = [
   reason(
     'unbound-claim',
     Plain,
-    /unbound (?:immediate )?PersistentVolumeClaims|volume node affinity conflict|available persistent volumes to bind/,
+    /unbound (?:immediate )?PersistentVolumeClaims|available persistent volumes to bind/,
     'a PersistentVolumeClaim is not bound to a usable volume',
     'kubectl describe pvc, its StorageClass and its provisioner.',
     'pod has unbound immediate PersistentVolumeClaims',
     { isEarly: true },
+  ),
+  reason(
+    'volume-elsewhere',
+    Plain,
+    /volume node affinity conflict|no available volume zone/,
+    'its volume is in another zone or on another node than those that could run it',
+    "The PersistentVolume's node affinity.",
+    '1 node(s) had volume node affinity conflict',
   ),
   reason(
     'no-ready-node',
@@ -177,6 +219,22 @@ export const NODE_REASONS: Reason[] = [
     'the volume is attached to another node',
     'The pod or VolumeAttachment that still holds it.',
     'Multi-Attach error for volume "a"',
+  ),
+  reason(
+    'mount-refused',
+    Plain,
+    /access denied by server while mounting|mount error\(13\)/,
+    'the storage server refused the mount',
+    "The server's exports and credentials, for this node's address.",
+    'mount.nfs: access denied by server while mounting 10.0.0.9:/a',
+  ),
+  reason(
+    'no-mount-helper',
+    Plain,
+    /wrong fs type, bad option|need a \/sbin\/mount\./,
+    "the node lacks the mount helper, or the volume's file system is another or damaged",
+    'That nfs-common or its like is installed; then fsck.',
+    'mount: wrong fs type, bad option, bad superblock',
   ),
   reason(
     'no-csi-driver',

@@ -48,6 +48,14 @@ export const STARTUP_REASONS: Reason[] = [
     { trouble: 'cannotRegister' },
   ),
   reason(
+    'kernel-flag',
+    Grave,
+    /invalid kernel flag: ([\w/]+)/,
+    'the kernel setting %s is not as --protect-kernel-defaults demands',
+    'Set the sysctls that the line names.',
+    'invalid kernel flag: vm/overcommit_memory, expected value: 1',
+  ),
+  reason(
     'swap-on',
     Grave,
     /swap on is not supported/,

@@ -85,7 +85,8 @@ function headlineOf(analysis: Analysis, { records, isOngoing = false }: Finding,
   }
   if (group.focus === 'peer')
     return `${who} ${cannot} reach ${peerName(failure)}: ${why}${otherPortOf(analysis, main)}`;
-  if (group.focus === 'rule') return titleOf(incident.ruleOf(telling), incident.subjectOf(telling));
+  if (group.focus === 'rule' && !(doing && incident.ruleOf(telling).class === 'transient'))
+    return titleOf(incident.ruleOf(telling), incident.subjectOf(telling));
   if (group.focus === 'message')
     return `${who} logged ${main.harm === Harm.None ? 'a warning' : 'an error'} for which no reason is known: ${gistOf(incident, telling)}`;
   if (!doing)
@@ -109,11 +110,13 @@ function headlineOf(analysis: Analysis, { records, isOngoing = false }: Finding,
 
 function courseOf(analysis: Analysis, { records, isOngoing, severity }: Finding, episodes: readonly Episode[]): string {
   const { incident } = analysis;
-  const [{ group, isExpected, interval }] = episodes;
+  const [{ group, isExpected, interval, failure, telling }] = episodes;
   if (records.every((record) => incident.records.kind[record] === Kind.State))
     return 'That is how things stood when the dump was taken.';
   const isNamed = episodes.some(({ process }) => process.component !== UNKNOWN);
-  const by = isNamed && (group.focus === 'story' || group.focus === 'rule') ? ` by ${whoOf(analysis, episodes)}` : '';
+  const isWhoTold =
+    group.focus === 'rule' ? failure.action && incident.ruleOf(telling).class === 'transient' : group.focus !== 'story';
+  const by = isNamed && !isWhoTold ? ` by ${whoOf(analysis, episodes)}` : '';
   const ending =
     isExpected && severity === 'info'
       ? ', as is usual around a start or a shutdown'

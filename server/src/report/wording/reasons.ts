@@ -8,6 +8,7 @@ import { pairValue } from '../../records/klog/fields';
 import { filled } from './words';
 
 const QUOTED_WORDS = 16;
+const LEAST_REASON_WORDS = 4;
 
 /** The record's own words, less the wrapping that 1.31 puts around plain errors. */
 export function quoteOf(incident: Incident, record: number): string {
@@ -27,15 +28,23 @@ export function gistOf(incident: Incident, record: number): string {
       /\S+\.(?:go|s):\d+:?|rpc error: code = \w+ desc =|&[\w.]+\{.*\}|^(?:[Ee]rror|panic): |^[\x80-\xff]+ |[\\"{}]/g,
       '',
     )
-    .split(/:(?: |$)/)
+    .split(/:(?: |$)(?![^()]*\))/)
     .map((link) => link.trim())
-    .filter(Boolean);
-  const ends = links.length > 2 ? [links[0], links[links.length - 1]] : links;
-  const shortened = ends.map((link) => {
-    const words = toText(link).split(' ');
-    const most = QUOTED_WORDS / ends.length;
-    return words.length > most ? `${words.slice(0, most).join(' ')}…` : words.join(' ');
-  });
+    .filter(Boolean)
+    .map((link) => toText(link).split(' '));
+  const cut = (words: string[], most: number): string =>
+    `${words.slice(0, most).join(' ')}${words.length > most ? '…' : ''}`;
+  // A last link of a word or two is only a value, so the links before it come along.
+  let from = links.length - 1;
+  while (from > 1 && links.slice(from).flat().length < LEAST_REASON_WORDS) from--;
+  const end = links
+    .slice(Math.max(1, from))
+    .map((words) => words.join(' '))
+    .join(': ');
+  const endWords = end ? end.split(' ').slice(0, QUOTED_WORDS - LEAST_REASON_WORDS).length : 0;
+  const shortened = [cut(links.at(0) ?? [], QUOTED_WORDS - endWords), end && cut(end.split(' '), endWords)].filter(
+    Boolean,
+  );
   return `“${clip(shortened.join(': ').replace(/\.$/, ''), 130)}”`;
 }
 

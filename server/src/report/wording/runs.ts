@@ -5,6 +5,7 @@ import { Run } from '../../analysis/runs/run';
 import { nameOfRun, processNameOf } from '../../analysis/runs/summary';
 import { clip, counted, duration, listed, times } from '../../base/words';
 import { Harm } from '../../components/failures/terms';
+import { UNKNOWN } from '../../components/registry';
 import { Format, Kind } from '../../records/records';
 import { gistOf, peerName, quoteOf, whyOf } from './reasons';
 import { during, filled, howOften, MAX_LEADS, sentence, Wording } from './words';
@@ -100,7 +101,7 @@ export const downtimeWords: Wording<'downtime'> = ({ incident }, { record }, { r
 });
 
 export const unsyncedWords: Wording<'unsynced'> = ({ incident }, { records }, { run }) => ({
-  message: `${counted(records.length, 'cache')} of ${nameOfRun(run)} had not synced after ${duration(run.end - incident.records.time[records[0]])}: ${listed(records.map((record) => incident.subjectOf(record)))}.`,
+  message: `${counted(records.length, 'cache')} of ${run.component === UNKNOWN ? 'the process' : nameOfRun(run)} had not synced after ${duration(run.end - incident.records.time[records[0]])}: ${listed(records.map((record) => incident.subjectOf(record)))}.`,
   brief: `the caches of ${processNameOf(run)} did not sync`,
   nextStep: 'List and watch errors after this line: etcd, RBAC, or a conversion webhook.',
   leads: () => records.map((record) => ({ record, label: incident.subjectOf(record) })),
