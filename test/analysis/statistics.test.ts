@@ -49,6 +49,11 @@ test('a request counts once through its stages and its access line, and a watch 
   expect(result.groups.map(({ maxMs }) => maxMs)).toEqual([5, null, 5]);
 });
 
+test('a request that fails authentication ends with its first event', () => {
+  const refused = event(1, 'list', 'shop/pods', { ms: 7, code: 401, stage: 'ResponseStarted' });
+  expect(statistics(log(refused), ['status']).groups[0]).toMatchObject({ count: 1, maxMs: 7 });
+});
+
 test('requests that a client sends with one id all count', () => {
   const events = Array.from({ length: 40 }, (_, i) => event(i / 10, 'get', 'shop/pods/cart', { id: 'same' }));
   expect(counts(statistics(log(...events), ['verb']))).toEqual([['get', 40]]);

@@ -17,6 +17,20 @@ const API = 'Get "https://10.0.0.1:6443/api/v1/pods?limit=500"';
 const request = (at, fields) => JSON.stringify({ ...JSON.parse(audit(at, 5)), ...fields });
 
 const FAULTS = {
+  'a failure that is logged as info': [
+    again((at) => line(at, `Could not update the status: ${API}: no route to host`)),
+    /cannot reach the apiserver/,
+  ],
+  'an agent whose server is not ready': [
+    again((at) => `time="${stamp(at)}" level=info msg="Waiting to retrieve kube-proxy configuration; status 500"`),
+    /waits for its server/,
+  ],
+  'an agent with the name of another node': [
+    again(
+      (at) => `time="${stamp(at)}" level=info msg="Waiting to retrieve agent configuration; Node password rejected"`,
+    ),
+    /rejects the password of a node/,
+  ],
   'an apiserver that the kernel killed': [
     [
       journal(0, 'kernel', 'Out of memory: Killed process 12 (kube-apiserver) total-vm:1kB'),
@@ -255,6 +269,8 @@ const forbidden = (at) =>
   error(at, 'failed to list *v1.Pod: pods is forbidden: User "system:kube-scheduler" cannot list resource "pods"');
 
 const HEALTHY = {
+  'a retry that is logged as info': again((at) => line(at, 'Failed to update a/b: the object has been modified')),
+  'an info line that names no reason': again((at) => line(at, 'Unable to find a hint, going on without it')),
   'a first boot': [
     scheduler,
     ...again(forbidden, 4, 1, 1),

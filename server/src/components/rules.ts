@@ -2,6 +2,7 @@
 import { Char } from '../input/char';
 import { escapeRegExp, type Bytes } from '../input/source';
 import { CLIENT_GO_LANDMARKS, CLIENT_GO_MESSAGES, LEASE } from './libraries/client-go';
+import { RANCHER_MESSAGES } from './libraries/rancher';
 import { REQUEST_MESSAGES } from './libraries/requests';
 import { SERVING_LANDMARKS, SERVING_MESSAGES } from './libraries/serving';
 import { TRANSPORT_MESSAGES } from './libraries/transport';
@@ -33,16 +34,24 @@ function rulesOf(owner: Component | undefined, isLandmark: boolean, rows: readon
   return rows.map(({ texts, example, ...rest }) => ({ texts, example, owner, isLandmark, ...EMPTY, ...rest }));
 }
 
+/** Programs log many failures as info. This rule makes them count, and gives way to any other. */
+const ANY_FAILURE: MessageRule = {
+  texts: ['Failed to ', 'failed to ', 'Could not ', 'Unable to ', 'Error '],
+  effect: 'admitsFailure',
+  example: 'Could not fetch the settings: connection refused',
+};
+
 /** A record's rule is an index into this. 0 is the message that no rule knows. A component's rule goes before a library's. */
 export const RULES: readonly Rule[] = [
   ...rulesOf(undefined, true, [{ texts: [], example: 'anything else' }]),
   ...COMPONENTS.flatMap((own) => [...rulesOf(own, true, own.landmarks), ...rulesOf(own, false, own.messages)]),
-  ...rulesOf(undefined, true, [...SERVING_LANDMARKS, ...CLIENT_GO_LANDMARKS]),
+  ...rulesOf(undefined, true, [...SERVING_LANDMARKS, ...CLIENT_GO_LANDMARKS, ANY_FAILURE]),
   ...rulesOf(undefined, false, [
     ...REQUEST_MESSAGES,
     ...SERVING_MESSAGES,
     ...TRANSPORT_MESSAGES,
     ...CLIENT_GO_MESSAGES,
+    ...RANCHER_MESSAGES,
   ]),
 ];
 
@@ -88,10 +97,11 @@ function fitting(found: RegExpExecArray | null, message: Bytes): number {
 
 /** Problems are often wrapped in other errors, so for them the leftmost known text counts. */
 export function ruleOf(message: Bytes, mayBeProblem: boolean): number {
-  let rule = fitting(AT_START.exec(message), message);
+  const atStart = fitting(AT_START.exec(message), message);
+  let rule = RULES[atStart].effect === 'admitsFailure' ? 0 : atStart;
   ANYWHERE.lastIndex = 0;
   for (let found; rule === 0 && mayBeProblem && (found = ANYWHERE.exec(message));) rule = fitting(found, message);
-  return rule;
+  return rule || atStart;
 }
 
 /** The rules that have this one's first text. */

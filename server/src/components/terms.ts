@@ -103,6 +103,7 @@ export type Effect =
   | 'failedClosed'
   | 'unauthenticated'
   | 'namesRequest'
+  | 'admitsFailure'
   | 'repeats';
 
 /** One kind of message. */

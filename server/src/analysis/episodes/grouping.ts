@@ -81,9 +81,13 @@ export function failureGroups(analysis: Analysis): FailureGroup[] {
   const groupOf = (record: number): FailureGroup | undefined => {
     const { class: kind, effect } = incident.ruleOf(record);
     const hasOwnFinding = effect === 'failedOpen' || effect === 'failedClosed' || effect === 'leaseLost';
-    const isRemark = kind === undefined && incident.records.severity[record] === Severity.Info;
+    const failure = incident.failureOf(record);
+    const isRemark =
+      kind === undefined &&
+      incident.records.severity[record] === Severity.Info &&
+      !(effect === 'admitsFailure' && (failure.reason?.harm ?? Harm.None) >= Harm.Plain);
     if (kind === 'noise' || hasOwnFinding || isRemark) return undefined;
-    const parts = keyOf(incident, record, incident.failureOf(record));
+    const parts = keyOf(incident, record, failure);
     const key = parts.join('\t');
     return groups.get(key) ?? groups.set(key, { focus: parts[0], key, records: [] }).get(key);
   };

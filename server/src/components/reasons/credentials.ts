@@ -24,6 +24,15 @@ export const CREDENTIAL_REASONS: Reason[] = [
     { form: 'story', isEarly: true },
   ),
   reason(
+    'node-password',
+    Grave,
+    /[Nn]ode password (?:rejected|validation failed)|unable to verify (?:hash|password) for node/,
+    'the server [rejects|rejected] the password of a node that it already knows by that name',
+    "Whether two nodes have one hostname. After a reinstall, delete the node's node-password Secret.",
+    'server is not ready: Node password rejected, duplicate hostname',
+    { form: 'story' },
+  ),
+  reason(
     'certificate-not-yet-valid',
     Grave,
     /not yet valid: current time \S+ is before/,

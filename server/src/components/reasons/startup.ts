@@ -130,9 +130,9 @@ export const STARTUP_REASONS: Reason[] = [
   reason(
     'bootstrap-token',
     Grave,
-    /encrypted with different token|token CA hash does not match|[Nn]ode password (?:rejected|validation failed)/,
-    "its token or node password does not match the cluster's",
-    'The token that the cluster was made with, and nodes of the same name.',
+    /encrypted with different token|token CA hash does not match/,
+    "its token does not match the cluster's",
+    'The token that the cluster was made with.',
     'bootstrap data already found and encrypted with different token',
   ),
   reason(

@@ -55,7 +55,7 @@ function auditHashAmong(text: Bytes): number {
 /** A failed call leaves several lines. Only the one with its error says more than the call does. */
 function isFailure(rule: Rule, mayBeProblem: boolean): boolean {
   if (rule.class === 'noise' && !rule.owner) return false;
-  if (!rule.failure) return mayBeProblem || rule.class !== undefined;
+  if (!rule.failure) return mayBeProblem || rule.class !== undefined || rule.effect === 'admitsFailure';
   return rule.failure === CallFailure.Etcd || rule.failure === CallFailure.Error;
 }
 

@@ -21,6 +21,7 @@ export interface AuditEvent {
   layers: Map<string, number>;
 }
 
+const UNAUTHORIZED = 401;
 const LATENCY = 'apiserver.latency.k8s.io/';
 
 function member(value: unknown, key: string | number): unknown {
@@ -42,15 +43,17 @@ export function readAuditEvent(json: Bytes): AuditEvent | undefined {
   const layers = Object.keys(member(event, 'annotations') ?? {})
     .filter((key) => key.startsWith(LATENCY))
     .map((key): [string, number] => [key.slice(LATENCY.length), durationOf(text('annotations', key)) || 0]);
+  const status = Number(member(member(event, 'responseStatus'), 'code')) || 0;
   return {
     id: text('auditID'),
-    isFinal: ['ResponseComplete', 'Panic'].includes(text('stage')),
+    // A request that fails authentication has no event after `ResponseStarted`.
+    isFinal: ['ResponseComplete', 'Panic'].includes(text('stage')) || status === UNAUTHORIZED,
     request: describeRequest(text('verb'), text('requestURI'), text('userAgent'), text('sourceIPs', 0)),
     user: text('impersonatedUser', 'username') || text('user', 'username'),
     caller: text('user', 'username'),
     verb: text('verb').toLowerCase(),
     namespace: text('objectRef', 'namespace'),
-    status: Number(member(member(event, 'responseStatus'), 'code')) || 0,
+    status,
     message: text('responseStatus', 'message'),
     latencyMs: utcOf(text('stageTimestamp')) - utcOf(text('requestReceivedTimestamp')) || 0,
     layers: new Map(layers),
