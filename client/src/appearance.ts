@@ -2,6 +2,7 @@
 import {
   commands,
   OverviewRulerLane,
+  Range,
   ThemeColor,
   window,
   workspace,
@@ -25,12 +26,29 @@ export function adaptEditors(context: ExtensionContext, current: CurrentLog): vo
     }),
   }));
 
+  const heading = window.createTextEditorDecorationType({
+    before: {
+      color: new ThemeColor('badge.foreground'),
+      backgroundColor: new ThemeColor('badge.background'),
+      fontWeight: 'bold',
+      margin: '0 1ch 0 0',
+    },
+  });
+
   context.subscriptions.push(
+    heading,
     ...underlines.map(({ type }) => type),
     current.onChange((shown) => {
       if (!shown?.document || typeof shown.summary === 'string') return;
       const { document, summary } = shown;
       for (const editor of window.visibleTextEditors.filter((own) => own.document === document)) {
+        editor.setDecorations(
+          heading,
+          summary.headings.map(({ line, label }) => ({
+            range: new Range(line, 0, line, 0),
+            renderOptions: { before: { contentText: `\u00a0${label}\u00a0` } },
+          })),
+        );
         for (const { severity, type } of underlines)
           editor.setDecorations(
             type,

@@ -1,5 +1,8 @@
 export const LANGUAGE = 'k8s-klog';
 export const VIEW_SCHEME = 'klog-lens';
+export const COMPARISON_SCHEME = 'klog-lens-comparison';
+/** Those of the server's `reports.ts`. Each needs its `onFileSystem` activation event in the manifest. */
+export const REPORT_SCHEMES = [COMPARISON_SCHEME];
 
 /** In status items and pick lists, `$(name)` would be drawn as an icon. */
 export function withoutIcons(text: string): string {

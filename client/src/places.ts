@@ -1,7 +1,13 @@
 // Between the editor's positions and the server's.
-import { commands, Range, type TextEditor, Uri, type ViewColumn, window } from 'vscode';
-import type { Location, Position, Range as PlainRange } from 'vscode-languageclient';
+import { commands, Range, TabInputText, type TextEditor, Uri, type ViewColumn, window } from 'vscode';
+import type { Location, Range as PlainRange, Position } from 'vscode-languageclient';
 import { LANGUAGE } from './names';
+
+/** Above 50 MB an extension gets no document, so a large file is found through its tab. */
+export function activeTabUri(): Uri | undefined {
+  const input = window.tabGroups.activeTabGroup.activeTab?.input;
+  return input instanceof TabInputText ? input.uri : undefined;
+}
 
 export function activeLogEditor(): TextEditor | undefined {
   const editor = window.activeTextEditor;

@@ -14,6 +14,8 @@ import { looksLikeKlog, SNIFFED_CHARACTERS } from './sniff';
 
 const CHOSEN = 'languageChosenByHand';
 const SNIFFED_LANGUAGES = new Set(['log', 'plaintext']);
+/** A file in one of these is taken only if it has an object on each line, as a log has. */
+const JSON_LANGUAGES = new Set(['json', 'jsonl']);
 const SKIPPED_SCHEMES = new Set(['output', 'vscode', 'vscode-scm', 'comment', 'debug']);
 
 export function recognizeLogs(context: ExtensionContext, onLog: () => void): void {
@@ -31,8 +33,10 @@ export function recognizeLogs(context: ExtensionContext, onLog: () => void): voi
     const { uri, languageId } = document;
     if (languageId === LANGUAGE) return onLog();
     if (chosen.has(uri.toString()) || SKIPPED_SCHEMES.has(uri.scheme)) return;
+    const isJsonLines = JSON_LANGUAGES.has(languageId) && /^\{.*\}\s*$/.test(document.lineAt(0).text);
     const isCandidate =
-      SNIFFED_LANGUAGES.has(languageId) && workspace.getConfiguration('klogLens').get('recognizeByContent', true);
+      (SNIFFED_LANGUAGES.has(languageId) || isJsonLines) &&
+      workspace.getConfiguration('klogLens').get('recognizeByContent', true);
     const head = (): string => document.getText(new Range(new Position(0, 0), document.positionAt(SNIFFED_CHARACTERS)));
     if (uri.scheme === VIEW_SCHEME || (isCandidate && looksLikeKlog(head())))
       void languages.setTextDocumentLanguage(document, LANGUAGE);

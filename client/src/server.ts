@@ -21,6 +21,7 @@ export class Server {
   private readonly progressed = new EventEmitter<number>();
   /** Gives the URI of a document whose analysis is new. */
   readonly onAnalysed = this.analysed.event;
+  private readonly watches = new Set<{ uri: string }>();
   private client: LanguageClient | undefined;
 
   /** `incidents` gives the roots of those that are open. */
@@ -52,6 +53,16 @@ export class Server {
       : client.sendRequest(`klogLens/${method}`, params);
   }
 
+  /** Until this is disposed, `onAnalysed` tells of the URI although it is not open as a log. */
+  watch(uri: string): Disposable {
+    const watch = { uri };
+    // A server that is not there gets the list as it starts.
+    const send = (): void => void this.ask('setWatched', { uris: this.watched }).catch(() => undefined);
+    this.watches.add(watch);
+    send();
+    return new Disposable(() => this.watches.delete(watch) && this.client?.state === State.Running && send());
+  }
+
   /** Shows progress with a cancel button if the answer takes a while. Undefined if the user cancelled. */
   async askAtLength<Method extends keyof Requests>(
     title: string,
@@ -81,6 +92,10 @@ export class Server {
     return work.token.isCancellationRequested ? undefined : answer;
   }
 
+  private get watched(): string[] {
+    return [...new Set(Array.from(this.watches, ({ uri }) => uri))];
+  }
+
   private create(): LanguageClient {
     const outputChannel = window.createOutputChannel('Klog Lens', { log: true });
     const client = new LanguageClient(
@@ -95,6 +110,7 @@ export class Server {
           views: true,
           settings: workspace.getConfiguration('klogLens'),
           incidents: this.incidents(),
+          watched: this.watched,
         }),
         synchronize: { configurationSection: 'klogLens' },
       },

@@ -1,5 +1,5 @@
 // The status bar: the verdict, and the time that the selection spans.
-import { type ExtensionContext, StatusBarAlignment, type TextEditor, window } from 'vscode';
+import { type ExtensionContext, StatusBarAlignment, type TextEditor, ThemeColor, window } from 'vscode';
 import type { CurrentLog } from './current';
 import { LANGUAGE, withoutIcons } from './names';
 import { plain } from './places';
@@ -10,6 +10,12 @@ const MAX_VERDICT_CHARACTERS = 70;
 export function showStatus(context: ExtensionContext, server: Server, current: CurrentLog): void {
   const verdict = window.createStatusBarItem('klogLens.verdict', StatusBarAlignment.Left);
   const span = window.createStatusBarItem('klogLens.span', StatusBarAlignment.Right, 101);
+  const gone = window.createStatusBarItem('klogLens.gone', StatusBarAlignment.Left, 1);
+  Object.assign(gone, {
+    name: 'Klog Lens: File Gone',
+    tooltip: 'What you see was read before',
+    backgroundColor: new ThemeColor('statusBarItem.warningBackground'),
+  });
   Object.assign(verdict, { name: 'Klog Lens: Verdict', command: 'klogLens.showFindings' });
   Object.assign(span, {
     name: 'Klog Lens: Time Selected',
@@ -29,6 +35,12 @@ export function showStatus(context: ExtensionContext, server: Server, current: C
   context.subscriptions.push(
     verdict,
     span,
+    gone,
+    current.onChange((shown) => {
+      const text = typeof shown?.summary === 'object' ? shown.summary.gone : undefined;
+      gone.text = `$(warning) ${withoutIcons(text ?? '')}`;
+      gone[text ? 'show' : 'hide']();
+    }),
     window.onDidChangeTextEditorSelection(({ textEditor }) => showSpan(textEditor)),
     window.onDidChangeActiveTextEditor(showSpan),
     current.onChange((shown) => {

@@ -1,5 +1,4 @@
 // The extension's side of the timeline: it passes windows from the server to the page, and clicks back to the log.
-import { randomBytes } from 'node:crypto';
 import {
   commands,
   Disposable,
@@ -9,49 +8,41 @@ import {
   workspace,
   type ExtensionContext,
   type TextEditor,
-  type Webview,
   type WebviewPanel,
 } from 'vscode';
+import { ViewSpec } from '../../server/src/lsp/protocol';
+import { Commands } from './commands/register';
+import { CurrentLog } from './current';
 import { LANGUAGE } from './names';
+import { Panels } from './panels';
 import { cursorOf, show } from './places';
 import type { Server } from './server';
 import { isFromPage, type FromPage, type ToPage } from './timeline/messages';
 import { openView, specOf } from './views';
 
-const panels = new Map<string, WebviewPanel>();
-
-/** The tabs of one incident share one timeline. */
-async function incidentKeyOf(server: Server, uri: string): Promise<string> {
-  const { roots } = await server.ask('summary', { uri });
-  return JSON.stringify([roots, specOf(Uri.parse(uri)).follow]);
+interface Subject {
+  /** The document that it was opened from, and that document's group. */
+  uri: string;
+  viewColumn?: ViewColumn;
+  /** The tabs of one incident share one timeline. */
+  incident: Pick<ViewSpec, 'sources' | 'follow'>;
 }
 
-function pageOf(webview: Webview, root: Uri): string {
-  const nonce = randomBytes(16).toString('base64');
-  const [script, style] = ['timeline.js', 'timeline.css'].map((name) =>
-    webview.asWebviewUri(Uri.joinPath(root, name)).toString(),
-  );
-  return `<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${webview.cspSource}; script-src 'nonce-${nonce}'">
-<link rel="stylesheet" href="${style}">
-<title>Timeline</title>
-</head>
-<body>
-<h1 id="verdict"></h1>
+const KEYS =
+  'Arrows select a call, and Enter goes to its line. Wheel or +/− zooms, drag or Shift+←/→ pans, Shift+drag selects a range.';
+const BODY = `<h1 id="verdict"></h1>
 <nav>
   <ul id="legend" aria-label="Legend"></ul>
   <button id="whole" title="0">Whole log</button>
   <button id="open" title="F. Shift and drag to select a range.">Open range as a view</button>
 </nav>
-<main><canvas id="chart" tabindex="0" role="application" aria-label="Timeline" aria-describedby="keys"></canvas><div id="tip" hidden></div></main>
+<main id="lanes"><canvas id="chart" tabindex="0" role="application" aria-label="Timeline" aria-describedby="keys"></canvas><div id="tip" hidden></div></main>
 <section id="call" aria-live="polite"></section>
-<p id="keys">Scroll or +/− zooms, drag or Shift+←/→ pans, Shift+drag selects a range. Arrow keys select a call, and Enter goes to its line.</p>
-<script nonce="${nonce}" src="${script}"></script>
-</body>
-</html>`;
+<p id="keys" title="${KEYS}">${KEYS}</p>`;
+
+async function incidentOf(server: Server, uri: string): Promise<Subject['incident']> {
+  const { roots } = await server.ask('summary', { uri });
+  return { sources: roots, follow: specOf(Uri.parse(uri)).follow };
 }
 
 function rangeQuery(from: number, to: number): string {
@@ -59,42 +50,35 @@ function rangeQuery(from: number, to: number): string {
   return `after:${after} before:${before}`;
 }
 
-export async function openTimeline(context: ExtensionContext, server: Server, shown: string): Promise<void> {
-  const key = await incidentKeyOf(server, shown);
-  const known = panels.get(key);
-  if (known) return known.reveal();
-  const [sources, isFollowed] = JSON.parse(key) as [string[], boolean | null];
-  const follow = isFollowed ?? undefined;
-  const viewColumn = window.activeTextEditor?.viewColumn;
-  let uri = shown;
-  const root = Uri.joinPath(context.extensionUri, 'dist');
-  // Time runs across, so the timeline goes below the log, at its full width.
-  const isAlone = window.tabGroups.all.length === 1;
-  if (isAlone)
+/** Time runs across, so the timeline goes below the log, at its full width. */
+async function placeBelow(editor: TextEditor | undefined): Promise<ViewColumn> {
+  if (window.tabGroups.all.length === 1) {
     await commands.executeCommand('vscode.setEditorLayout', { orientation: 1, groups: [{ size: 0.3 }, { size: 0.7 }] });
-  const title = `Timeline: ${Uri.parse(sources[0]).path.replace(/^.*\//, '')}`;
-  const panel = window.createWebviewPanel('klogLens.timeline', title, isAlone ? ViewColumn.Two : ViewColumn.Beside, {
-    enableScripts: true,
-    localResourceRoots: [root],
-  });
-  panels.set(key, panel);
+    return ViewColumn.Two;
+  }
+  if (editor) await window.showTextDocument(editor.document, editor.viewColumn);
+  await commands.executeCommand('workbench.action.newGroupBelow');
+  return ViewColumn.Active;
+}
+
+function attach(server: Server, panel: WebviewPanel, subject: Subject): Disposable {
+  const { incident, viewColumn } = subject;
+  let { uri } = subject;
   const post = (message: ToPage): void => void panel.webview.postMessage(message);
 
   async function answer(message: FromPage): Promise<void> {
     if (message.type === 'ready') {
-      const { verdict, span } = await server.ask('summary', { uri });
-      post({ type: 'log', verdict, span });
+      const { verdict, span, gone } = await server.ask('summary', { uri });
+      post({ type: 'log', verdict: gone ? `${gone}. ${verdict}` : verdict, span });
     } else if (message.type === 'window')
       post({
         type: 'content',
         content: await server.ask('timeline', { uri, from: message.from, to: message.to, pixels: message.pixels }),
       });
     else if (message.type === 'range')
-      await openView(
-        server,
-        { spec: { sources, follow, query: rangeQuery(message.from, message.to) } },
-        { viewColumn },
-      );
+      await openView(server, { spec: { ...incident, query: rangeQuery(message.from, message.to) } }, { viewColumn });
+    else if (message.type === 'describe')
+      post({ type: 'call', call: await server.ask('waterfall', { uri, record: message.record }) });
     else {
       post({ type: 'call', call: await server.ask('waterfall', { uri, record: message.record }) });
       await show(await server.ask('locate', { uri, record: message.record }), {
@@ -105,7 +89,7 @@ export async function openTimeline(context: ExtensionContext, server: Server, sh
   }
 
   const isOfIncident = async (other: string): Promise<boolean> =>
-    other === uri || (await incidentKeyOf(server, other).catch(() => '')) === key;
+    other === uri || JSON.stringify(await incidentOf(server, other).catch(() => '')) === JSON.stringify(incident);
 
   async function followCursor(moved: TextEditor): Promise<void> {
     if (moved.document.languageId !== LANGUAGE || panel.active) return;
@@ -118,7 +102,8 @@ export async function openTimeline(context: ExtensionContext, server: Server, sh
   }
 
   const report = (error: unknown): void => post({ type: 'problem', text: (error as Error).message });
-  const listeners = Disposable.from(
+  return Disposable.from(
+    server.watch(uri),
     panel.webview.onDidReceiveMessage((message: unknown) => isFromPage(message) && answer(message).catch(report)),
     window.onDidChangeTextEditorSelection(({ textEditor }) => followCursor(textEditor).catch(report)),
     server.onAnalysed(async (changed) => (await isOfIncident(changed)) && answer({ type: 'ready' }).catch(report)),
@@ -126,9 +111,22 @@ export async function openTimeline(context: ExtensionContext, server: Server, sh
       if (closed.scheme === 'untitled' && closed.toString() === uri) panel.dispose();
     }),
   );
-  panel.onDidDispose(() => {
-    panels.delete(key);
-    listeners.dispose();
+}
+
+export function timelineCommands(context: ExtensionContext, server: Server, current: CurrentLog): Commands {
+  const panels = new Panels<Subject>(context, {
+    name: 'timeline',
+    body: BODY,
+    titleOf: ({ incident }) => `Timeline: ${Uri.parse(incident.sources[0]).path.replace(/^.*\//, '')}`,
+    keyOf: ({ incident }) => JSON.stringify(incident),
+    attach: (panel, subject) => attach(server, panel, subject),
   });
-  panel.webview.html = pageOf(panel.webview, root);
+  return {
+    async openTimeline(): Promise<void> {
+      const { uri } = current;
+      const editor = window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri);
+      const subject = { uri, viewColumn: editor?.viewColumn, incident: await incidentOf(server, uri) };
+      await panels.show(subject, () => placeBelow(editor));
+    },
+  };
 }

@@ -1,15 +1,26 @@
 // What only real clicks and keys can test, on the packaged extension.
 import assert from 'node:assert/strict';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
 
 const SAMPLE = 'test/samples/etcd-stall/apiserver.log';
 
-export function browserTests({ page, timeline, load, open, command, type, goTo }) {
+export function browserTests({
+  page,
+  timeline,
+  open,
+  command,
+  type,
+  goTo,
+  shows,
+  folderOf,
+  openFolder,
+  openInFolder,
+  fromExplorer,
+  reload,
+}) {
   const chart = timeline.locator('#chart');
-  const shows = (selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
   const focusLog = () => page.locator('.tab').first().click();
   const shownMs = async () => {
     await page.waitForTimeout(400);
@@ -90,39 +101,37 @@ export function browserTests({ page, timeline, load, open, command, type, goTo }
       await shows('.codelens-decoration', /^\d records?, lines 192/);
     },
 
-    async 'an archive opens as an incident, and a finding and a process lead to their lines in it'() {
-      const folder = mkdtempSync(join(tmpdir(), 'klog-lens-bundle-'));
+    async 'an archive opens as an incident, and a finding and a process lead to their lines in it, also after a reload'() {
       const logs = ['apiserver', 'scheduler'].map((name) => [
         `cp1/${name}.log`,
         readFileSync(SAMPLE.replace('apiserver', name)),
       ]);
-      writeFileSync(join(folder, 'bundle.zip'), zipSync(Object.fromEntries(logs)));
-      await load({}, folder);
-      await page.locator('.explorer-item', { hasText: 'bundle.zip' }).click({ button: 'right' });
-      await page.waitForTimeout(500);
-      await page.locator('.action-menu-item', { hasText: 'Open as Incident' }).click();
+      await openFolder({ 'bundle.zip': zipSync(Object.fromEntries(logs)) });
+      await fromExplorer('bundle.zip', 'Open as Incident');
+      await page
+        .getByRole('treeitem', { name: /^etcd stalled for 14 s/, expanded: true })
+        .locator('.monaco-tl-twistie')
+        .click();
       await page.locator('.monaco-list-row', { hasText: 'Webhook policy.shop.example.com' }).click();
       await shows('.tab.active', 'apiserver.log');
       await shows('[id="status.editor.selection"]', 'Ln 150,');
       await page.locator('.monaco-list-row[aria-level="2"]', { hasText: /^kube-scheduler/ }).click();
       await shows('.tab.active', 'scheduler.log');
       await shows('[id$="klogLens.verdict"]', 'etcd stalled for 14 s');
-      rmSync(folder, { recursive: true });
+      await reload();
+      await shows('.tab.active', 'scheduler.log');
+      await shows('[id$="klogLens.verdict"]', 'etcd stalled for 14 s');
     },
 
     async 'log text stays text in the hover, the findings and the timeline'() {
-      const folder = mkdtempSync(join(tmpdir(), 'klog-lens-hostile-'));
       const hostile = '<img>[x](command:workbench.action.quit)$(bug)';
-      writeFileSync(
-        join(folder, 'a.log'),
-        readFileSync(SAMPLE, 'utf8').replaceAll('dashboard', hostile).replaceAll('inventory,user', `${hostile},user`),
-      );
+      const folder = folderOf({
+        'a.log': readFileSync(SAMPLE, 'utf8')
+          .replaceAll('dashboard', hostile)
+          .replaceAll('inventory,user', `${hostile},user`),
+      });
       await open(join(folder, 'a.log'));
       await command('Klog Lens: Show Findings');
-      await page
-        .locator('.monaco-list-row', { hasText: 'etcd stalled for 14 s' })
-        .locator('.monaco-tl-twistie')
-        .click();
       await shows('.monaco-list-row', hostile);
       await focusLog();
       await goTo(315, 52);
@@ -135,7 +144,74 @@ export function browserTests({ page, timeline, load, open, command, type, goTo }
       for (let i = 0; i < 4; i++) await chart.press('ArrowRight').then(shownMs);
       await timeline.locator('#call', { hasText: hostile }).waitFor();
       assert.equal(await timeline.locator('img, a').count(), 0);
-      rmSync(folder, { recursive: true });
+    },
+
+    async 'going to a time refuses one outside the log, and takes a pasted stamp'() {
+      await open(SAMPLE);
+      await command('Klog Lens: Go to Time');
+      await type('12-26T16:25');
+      await shows('.quick-input-message', 'is after this log, which runs from 12-25 16:24');
+      await type('I1225 16:24:34.114014');
+      await shows('[id="status.editor.selection"]', 'Ln 114,');
+      await command('Klog Lens: Go to Time');
+      await type('16:25:09Z');
+      await shows('[id="status.editor.selection"]', 'Ln 144,');
+    },
+
+    async 'folding a flattened log says why it cannot, and offers the clean view'() {
+      await open(join(folderOf({ 'flat.log': readFileSync(SAMPLE, 'utf8').replace(/\s+/g, ' ') }), 'flat.log'));
+      await command('Klog Lens: Fold All Traces');
+      await shows('.notification-toast', 'have no lines of their own');
+      await page.locator('.notification-toast .monaco-button', { hasText: 'Open Clean View' }).click();
+      await shows('.tab.active', 'flat.log (clean)');
+    },
+
+    async 'a large log under any name, and audit logs in JSON, are taken or offered'() {
+      const audit = readFileSync(SAMPLE.replace('apiserver', 'audit'), 'utf8');
+      await openFolder({
+        'big.txt': readFileSync(SAMPLE, 'utf8').repeat(470),
+        'audit.json': audit,
+        'audit.jsonl': audit,
+        'pretty.json': JSON.stringify(
+          audit.split('\n', 5).map((event) => JSON.parse(event)),
+          null,
+          2,
+        ),
+        'other.json': '{"name":"shop"}\n',
+      });
+      await openInFolder('big.txt');
+      await page.locator('[id$="klogLens.large"]', { hasText: 'Open Large Log' }).click();
+      await shows('.tab.active', 'big.txt (slice 1)');
+      for (const name of ['audit.json', 'audit.jsonl']) {
+        await openInFolder('other.json');
+        await shows('[id="status.editor.mode"]', 'JSON');
+        await openInFolder(name);
+        await shows('[id="status.editor.mode"]', 'Kubernetes Log');
+        await shows('.view-line', /^\d\d:\d\d:\d\d\.\d{3}\s\w+\s.*·\s20\d\s·\s[\d.]+\s[mµ]?s.?\{"kind"/);
+      }
+      await openInFolder('pretty.json');
+      await page.locator('[id$="klogLens.large"]', { hasText: 'Open as Kubernetes Log' }).click();
+      await shows('[id="status.editor.mode"]', 'Kubernetes Log');
+    },
+
+    async 'a slow call leads with its time in Problems'() {
+      await open(SAMPLE);
+      await page.keyboard.press('Control+Shift+M');
+      await page.getByPlaceholder(/^Filter \(e.g. text/).fill('slow-call');
+      await shows('.markers-panel .marker-message-line', /^[\d.]+ m?s: \w+ /);
+    },
+
+    async 'the walkthrough stays beside the sample and its timeline'() {
+      await openFolder({ 'notes.md': '' });
+      await command('Welcome: Open Walkthrough');
+      await type('Read an apiserver log');
+      await page.getByText('Open the sample beside this page').click();
+      await shows('.codelens-decoration', 'etcd stalled for 14 s');
+      await page.getByText('See it in time').click();
+      await page.locator('.monaco-button', { hasText: 'Open Timeline' }).click();
+      await shows('.tab.active', 'Timeline');
+      assert.equal(await page.locator('.tab.active').count(), 3);
+      assert.ok(await page.getByText('Cut it down').isVisible());
     },
   };
 }

@@ -1,10 +1,16 @@
 // Runs the suite in real VS Code: through code-server and Chromium where both are on PATH, else a downloaded desktop build.
-import { resolve } from 'node:path';
-import { runTests } from '@vscode/test-electron';
+// An argument picks the browser tests whose names match it, and leaves out the rest.
+import { readdirSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { downloadAndUnzipVSCode, runTests } from '@vscode/test-electron';
 import { browserTests } from './browser.mjs';
+import { lookTests } from './looks.mjs';
+import { viewTests } from './views.mjs';
 import { hasWorkbench, startWorkbench } from './workbench.mjs';
 
 const paths = { extensionDevelopmentPath: resolve('.'), extensionTestsPath: resolve('test/editor/suite.cjs') };
+const [only] = process.argv.slice(2);
 const counts = { ok: 0, FAIL: 0 };
 
 function note(text) {
@@ -30,21 +36,32 @@ async function runSuite() {
 
 async function runInBrowser() {
   const workbench = await startWorkbench({ vsix: 'klog-lens.vsix' });
-  for (const [name, body] of Object.entries(browserTests(workbench)))
-    note(
-      await body().then(
-        () => `ok ${name}`,
-        (error) => `FAIL ${name}\n${error.stack}`,
-      ),
-    );
+  const tests = { ...browserTests(workbench), ...viewTests(workbench), ...lookTests(workbench) };
+  for (const [name, body] of Object.entries(tests)) {
+    if (!new RegExp(only ?? '').test(name)) continue;
+    try {
+      await body();
+      note(`ok ${name}`);
+    } catch (error) {
+      const path = join(tmpdir(), `klog-lens-failure-${counts.FAIL + 1}.png`);
+      await workbench.page.screenshot({ path });
+      note(`FAIL ${name}\n${error.stack}\nThe window is in ${path}`);
+    }
+  }
   await workbench.close();
 }
 
+/** test-electron 2 expects `MacOS/Electron`, which VS Code has renamed. The 3.1 that knows this needs Node 22. */
+async function desktopBuild() {
+  const expected = await downloadAndUnzipVSCode();
+  return process.platform === 'darwin' ? join(dirname(expected), readdirSync(dirname(expected))[0]) : expected;
+}
+
 if (hasWorkbench) {
-  await runSuite();
+  if (!only) await runSuite();
   await runInBrowser();
   console.log(`${counts.ok} passed, ${counts.FAIL} failed`);
   process.exitCode = counts.FAIL > 0 ? 1 : 0;
 } else {
-  await runTests({ ...paths, launchArgs: ['--disable-extensions'] });
+  await runTests({ ...paths, vscodeExecutablePath: await desktopBuild(), launchArgs: ['--disable-extensions'] });
 }

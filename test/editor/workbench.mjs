@@ -1,4 +1,7 @@
 // Real VS Code in a browser: code-server, driven by Chromium.
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import which from 'which';
 import { codeServer, serve, windowUrl } from '../../scripts/code-server.mjs';
@@ -33,6 +36,8 @@ export async function startWorkbench({ settings = {}, vsix, viewport = { width: 
   const page = await context.newPage();
   page.setDefaultTimeout(45_000);
 
+  const scratch = mkdtempSync(join(tmpdir(), 'klog-lens-logs-'));
+
   const workbench = {
     page,
     timeline: page.frameLocator('iframe.webview').frameLocator('#active-frame'),
@@ -40,6 +45,29 @@ export async function startWorkbench({ settings = {}, vsix, viewport = { width: 
     async open(file) {
       await workbench.load({ openFile: file });
       await page.locator('[id$="klogLens.verdict"]').waitFor();
+    },
+    shows: (selector, text) => page.locator(selector, { hasText: text }).first().waitFor(),
+    /** A new folder with these files, which goes with the editor. */
+    folderOf(files) {
+      const folder = mkdtempSync(join(scratch, 'logs-'));
+      for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+      return folder;
+    },
+    /** A window of its own on a folder, which a reload comes back to. */
+    async openFolder(files) {
+      const folder = workbench.folderOf(files);
+      await workbench.load({}, folder);
+      await page.locator('.explorer-item').first().waitFor();
+      return folder;
+    },
+    openInFolder: (name) => page.locator('.explorer-item', { has: page.getByText(name, { exact: true }) }).dblclick(),
+    async fromExplorer(name, title) {
+      await page.locator('.explorer-item', { has: page.getByText(name, { exact: true }) }).click({ button: 'right' });
+      await page.waitForTimeout(500);
+      await page.locator('.action-menu-item', { hasText: title }).click();
+    },
+    async reload() {
+      await Promise.all([page.waitForEvent('load'), workbench.command('Developer: Reload Window')]);
     },
     async type(text) {
       await page.locator('.quick-input-widget input[type=text]:visible').fill(text);
@@ -57,6 +85,7 @@ export async function startWorkbench({ settings = {}, vsix, viewport = { width: 
     async close() {
       await browser.close();
       stop();
+      rmSync(scratch, { recursive: true });
     },
   };
   return workbench;

@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, renameSync, rmSync, truncateSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
@@ -15,7 +15,6 @@ const files = temporaryFolder();
 afterAll(() => [server.stop(), files.remove()]);
 
 const uriOf = (path) => pathToFileURL(path).href;
-const POLLING = { timeout: 20_000 };
 
 test('diagnostics follow appends, rapid edits and settings', async () => {
   const doc = await server.open(log(trace(5, 600)));
@@ -125,7 +124,10 @@ test('a large log is read in slices, cancellably, and without blocking', async (
   expect(first.diagnostics.length).toBeGreaterThan(0);
   const last = await server.ask('locate', {
     uri: first.uri,
-    record: await server.ask('atTime', { uri: first.uri, time: '03-20T00:00' }),
+    record: await server.ask('atTime', {
+      uri: first.uri,
+      time: new Date((await server.ask('summary', { uri: first.uri })).span[1]).toISOString().slice(5, 16),
+    }),
   });
   expect(decodeURIComponent(last.uri)).toContain('(slice 10)');
   const text = await server.ask('viewText', { uri: last.uri });
@@ -138,23 +140,6 @@ test('a gzip opens as a view, and a missing file is refused by name', async () =
   await expect(server.openView({ sources: [uriOf(join(files.folder, 'gone.log'))] })).rejects.toThrow(
     'gone.log: no such file',
   );
-});
-
-test('following survives growth, truncation, rotation and deletion', async () => {
-  const path = files.write('live.log', sample('apiserver').repeat(2));
-  const { uri } = await server.openView({ sources: [uriOf(path)], follow: true });
-  const text = () => server.ask('viewText', { uri });
-  appendFileSync(path, log(line(0, 'grown')));
-  await expect.poll(text, POLLING).toMatch(/END\n[^]*grown\n$/);
-  truncateSync(path);
-  await expect.poll(text, POLLING).toContain('the file is empty');
-  appendFileSync(path, log(line(1, 'refilled')));
-  await expect.poll(text, POLLING).toBe(log(line(1, 'refilled')));
-  renameSync(path, `${path}.1`);
-  files.write('live.log', log(line(2, 'rotated')));
-  await expect.poll(text, POLLING).toBe(log(line(2, 'rotated')));
-  rmSync(path);
-  expect(await text()).toBe(log(line(2, 'rotated')));
 });
 
 test('a view lists the problems of those sources that are not open', async () => {

@@ -56,7 +56,7 @@ test('hovers explain headers, known messages and audit-ids', async () => {
     '**Warning** at 10:00:01.000, in "API installation" of kube-apiserver v1.28.13\n\n1 s after the run began. 500 ms after the record before.',
   );
   expect(await hoverAt(doc, 'Skipping')).toContain('**Harmless.**');
-  expect(await hoverAt(doc, 'id-é')).toMatch(/Update pods shop\/cart[^]*also in:\n- access line, .* line 13/);
+  expect(await hoverAt(doc, 'id-é')).toMatch(/Update pods shop\/cart[^]*also in:\n- access line, line 13 of/);
 });
 
 test('log text stays text in a hover', async () => {
@@ -188,4 +188,74 @@ test('the timeline merges what would share its pixels', async () => {
   const [narrow, wide] = [await barsAt(3), await barsAt(8000)];
   expect(narrow.length).toBeLessThan(wide.length);
   for (const bars of [narrow, wide]) expect(bars.reduce((sum, bar) => sum + bar.count, 0)).toBe(38);
+});
+
+test('a slow call leads with its time, and an audit event with its gist', async () => {
+  const doc = await server.open(log(trace(5, 1500, { verb: 'Update' })));
+  expect(doc.diagnostics[0].message).toBe('1.5 s: Update pods shop/cart for kubectl, waiting for etcd.');
+  const events = await server.open(log(audit(1, 12), audit(5, 2000, { code: 504 })));
+  const range = { start: { line: 0, character: 0 }, end: { line: 2, character: 0 } };
+  expect((await events.ask('inlayHint', { range })).map(({ position, label }) => [position.character, label])).toEqual([
+    [0, '10:00:01.000 Get pods shop/cart · ops · 200 · 12 ms'],
+    [0, '10:00:05.000 Get pods shop/cart · ops · 504 · 2 s · failed'],
+  ]);
+});
+
+test.each(['v1.18-mixed', 'v1.23-mixed', 'v1.29-restart', 'v1.29-mixed-v3', 'v1.34-healthy', 'v1.34-mixed-v2'])(
+  'in the outline of %s each run that served has its cache sync, and siblings never cross',
+  async (name) => {
+    const doc = await server.open(recording(name));
+    const runs = await doc.ask('documentSymbol');
+    for (const { children } of runs)
+      expect(children.map((phase) => phase.name)).toContain('Controllers and cache sync');
+    const check = (siblings) => {
+      const offsets = siblings.flatMap(({ range }) => [range.start, range.end].map((at) => doc.document.offsetAt(at)));
+      expect(offsets).toEqual(offsets.toSorted((a, b) => a - b));
+      for (const { children } of siblings) check(children);
+    };
+    check(runs);
+  },
+);
+
+test('a milestone splits a burst of arrivals', async () => {
+  const doc = await server.open(
+    log(
+      bringUp(),
+      service(60, 'shop/a'),
+      service(61, 'shop/b'),
+      line(62, 'initial CRD sync complete...'),
+      service(63, 'shop/c'),
+    ),
+  );
+  expect(namesOf(await doc.ask('documentSymbol'))[0]['kube-apiserver v1.28.13, existing cluster'].at(-1)).toEqual({
+    Running: [{ 'shop: 2 Services': ['Service shop/a', 'Service shop/b'] }, 'CRDs synced', 'Service shop/c'],
+  });
+});
+
+test.each([
+  ['10:00', 0],
+  ['10:00:20', 1],
+  ['10:00:20.001', 2],
+  ['2026-01-02T10:00:20Z', 1],
+  ['2026-01-02 12:00:20+02:00', 1],
+  ['I0102 10:00:20.000000', 1],
+  [line(20, 'b'), 1],
+  ['09:00', '01-02 09:00:00 is before this log, which runs from 01-02 10:00:10 to 01-02 10:00:30.'],
+  ['10:01', '01-02 10:01:00 is after this log, which runs from 01-02 10:00:10 to 01-02 10:00:30.'],
+  ['01-03T10:00:20', '01-03 10:00:20 is after this log, which runs from 01-02 10:00:10 to 01-02 10:00:30.'],
+  ['noon', 'Write a time as 01:15, 01:15:23.5 or 04-23T01:15:23, or paste a stamp from the log.'],
+])('going to %s gives %s', async (time, expected) => {
+  const { uri } = await server.open(log(line(10, 'a'), line(20, 'b'), line(30, 'c')));
+  const found = await server.ask('atTime', { uri, time });
+  expect(found.problem ?? found).toBe(expected);
+});
+
+test("a stamp from the audit log is moved to the log's own clock", async () => {
+  const own = temporaryFolder();
+  const text = log(line(1, 'a'), trace(5, 600, { id: 'both' }), line(20, 'b'));
+  own.write('audit.log', log(audit(5, 600, { id: 'both', hoursBehind: 2 })));
+  const { uri } = await server.open(text, own.write('api.log', text));
+  const record = await server.ask('atTime', { uri, time: '2026-01-02T08:00:19.000000Z' });
+  expect((await server.ask('locate', { uri, record })).range.start.line).toBe(4);
+  own.remove();
 });

@@ -16,7 +16,15 @@ export function temporaryFolder() {
   return { folder, write, remove: () => rmSync(folder, { recursive: true }) };
 }
 
-export async function startServer({ views = true } = {}) {
+const CAPABILITIES = {
+  textDocument: {
+    hover: { contentFormat: ['markdown', 'plaintext'] },
+    documentSymbol: { hierarchicalDocumentSymbolSupport: true },
+    publishDiagnostics: { relatedInformation: true },
+  },
+};
+
+export async function startServer({ views = true, capabilities = CAPABILITIES as object, settings = undefined } = {}) {
   const child = spawn(process.execPath, ['dist/cli.js', 'lsp', '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
   const connection = createMessageConnection(
     new StreamMessageReader(child.stdout),
@@ -33,10 +41,10 @@ export async function startServer({ views = true } = {}) {
   connection.onNotification('klogLens/analysed', ({ uri }) => analysing.get(uri)?.(latest.get(uri)));
   connection.onNotification('window/logMessage', ({ message }) => void errors.push(message));
   connection.listen();
-  await connection.sendRequest('initialize', {
+  const initialized = await connection.sendRequest('initialize', {
     processId: process.pid,
-    capabilities: {},
-    initializationOptions: { views },
+    capabilities,
+    initializationOptions: { views, settings },
   });
   const published = (uri) => new Promise((resolve) => waiting.set(uri, resolve));
   const ask = (method, params, ...token) => connection.sendRequest(`klogLens/${method}`, params, ...token);
@@ -81,5 +89,6 @@ export async function startServer({ views = true } = {}) {
     child.kill();
   }
 
-  return { connection, errors, ask, open, openView, stop };
+  const analysed = (uri) => new Promise((resolve) => analysing.set(uri, resolve));
+  return { connection, initialized, errors, analysed, ask, open, openView, stop };
 }

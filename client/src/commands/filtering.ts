@@ -72,7 +72,7 @@ export function filterCommands(context: ExtensionContext, server: Server): Comma
     if (!Object.values(READY).includes(query))
       await context.globalState.update(RECENT, [query, ...recent.filter((own) => own !== query)].slice(0, MAX_RECENT));
     const spec = { sources, follow, query, context: workspace.getConfiguration('klogLens').get('filterContext', 0) };
-    await openView(server, { spec, near: cursorOf(editor) });
+    await openView(server, { spec, near: cursorOf(editor) }, { viewColumn: editor.viewColumn });
   }
 
   async function filterBy(key: 'client' | 'object' | 'auditId', name: string): Promise<void> {

@@ -84,11 +84,12 @@ export function navigationCommands(server: Server, current: CurrentLog): Command
           : await window.showInputBox({
               title: 'Go to time',
               placeHolder: '01:15:23',
-              prompt: "On the log's own clock",
+              prompt: "On the log's own clock, or a stamp pasted from a log",
               validateInput,
             });
       const found = time ? await server.ask('atTime', { uri, time }) : undefined;
       if (typeof found === 'number') await revealRecord(uri, found);
+      else if (found) throw new Error(found.problem);
     },
   };
 }

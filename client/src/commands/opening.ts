@@ -1,14 +1,12 @@
 // Commands that open a log, or several, in some form.
 import { commands, FileType, languages, Uri, window, workspace, type ExtensionContext } from 'vscode';
 import type { Incidents } from '../incidents';
-import { activeTabUri } from '../large-tabs';
-import { LANGUAGE, withoutIcons } from '../names';
-import { cursorOf, logEditor } from '../places';
+import { COMPARISON_SCHEME, LANGUAGE, withoutIcons } from '../names';
+import { activeTabUri, cursorOf, logEditor } from '../places';
 import type { Server } from '../server';
 import { openView, specOf } from '../views';
 import type { Commands } from './register';
 
-const COMPARISON_SCHEME = 'klog-lens-comparison';
 const MERGEABLE_NAME = /log|audit|\.(?:txt|gz|jsonl?|csv)$/i;
 
 function nameOf({ path }: Uri): string {
@@ -61,17 +59,6 @@ async function pickIncident(): Promise<Uri[]> {
 }
 
 export function openingCommands(context: ExtensionContext, server: Server, incidents: Incidents): Commands {
-  context.subscriptions.push(
-    workspace.registerTextDocumentContentProvider(COMPARISON_SCHEME, {
-      provideTextDocumentContent: async ({ query }) =>
-        (await server.askAtLength(
-          'Klog Lens is comparing',
-          'compare',
-          JSON.parse(query) as { a: string; b: string },
-        )) ?? 'Cancelled.\n',
-    }),
-  );
-
   /** The files that a menu passed, or else the sources of the log in front. */
   function sourcesOf(clicked?: Uri | string, selected?: unknown): string[] {
     if (Array.isArray(selected) && selected.length > 0) return selected.map(String);

@@ -6,7 +6,7 @@ import { type Box, type Colour, Painter } from './painter';
 export const GUTTER = 230;
 export const RIGHT_MARGIN = 12;
 const DAY_MS = 86_400_000;
-const AXIS = 22;
+export const AXIS = 22;
 const LINE = 15;
 const MIN_BAR = 3;
 
@@ -16,6 +16,8 @@ export interface Scene {
   selected: number | undefined;
   cursor: number | undefined;
   range: [number, number] | undefined;
+  /** How far the rows are scrolled. The axis stays in sight. */
+  top: number;
 }
 
 interface Row {
@@ -123,20 +125,19 @@ function laneRow(scene: Scene, { name, bars }: Lane, lane: number): Row {
   return { name, height: LINE, draw };
 }
 
-function drawAxis(painter: Painter, { x }: Scene): void {
+function drawAxis(painter: Painter, { x, top }: Scene, ticks: Date[], count: number): void {
   const [from, to] = x.domain();
-  const count = Math.max(2, (painter.width - GUTTER) / 110);
   const stepMs = (to - from) / count;
   let freeFrom = -Infinity;
-  for (const tick of scaleUtc([from, to], [0, 1]).ticks(count)) {
+  painter.fill({ x: 0, y: top, width: painter.width, height: AXIS - 4 }, 'background');
+  for (const tick of ticks) {
     const stamp = tick.toISOString().replace('T', ' ');
     const end = stepMs < 800 ? 23 : stepMs < 50_000 ? 19 : stepMs < DAY_MS ? 16 : 10;
     const label = stamp.slice(to - from > DAY_MS ? 5 : 11, end);
     const reach = painter.widthOf(label) / 2 + 4;
-    painter.fill({ x: x(tick), y: AXIS - 4, width: 1, height: painter.height }, 'grid');
     // Ticks fall on round times, and so can be much closer than asked for.
     if (x(tick) - reach < freeFrom) continue;
-    painter.text(label, x(tick), 9, 'faint', 'center');
+    painter.text(label, x(tick), top + 9, 'faint', 'center');
     freeFrom = x(tick) + reach;
   }
 }
@@ -155,7 +156,9 @@ export function draw(canvas: HTMLCanvasElement, scene: Scene): Painter {
   const tops = rows.reduce((all, row) => [...all, all[all.length - 1] + row.height], [AXIS]);
   const painter = new Painter(canvas, canvas.clientWidth, tops[rows.length] + 4);
   const { width, height } = painter;
-  drawAxis(painter, scene);
+  const tickCount = Math.max(2, (width - GUTTER) / 110);
+  const ticks = scaleUtc(x.domain(), [0, 1]).ticks(tickCount);
+  for (const tick of ticks) painter.fill({ x: x(tick), y: AXIS - 4, width: 1, height }, 'grid');
   for (const stall of content.stalls) painter.fill(boxOf(scene, stall, tops[firstLane], height), stall.kind, 0.1);
   rows.forEach((row, i) => row.draw(painter, tops[i]));
   if (range)
@@ -172,5 +175,6 @@ export function draw(canvas: HTMLCanvasElement, scene: Scene): Painter {
       'right',
     );
   });
+  drawAxis(painter, scene, ticks, tickCount);
   return painter;
 }

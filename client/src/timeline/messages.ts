@@ -11,10 +11,17 @@ export type FromPage =
   | { type: 'ready' }
   | ({ type: 'window' } & TimeWindow)
   | { type: 'select'; record: number; takesFocus: boolean }
+  | { type: 'describe'; record: number }
   | { type: 'range'; from: number; to: number };
 
 const NUMBERS = new Map<unknown, string[]>(
-  Object.entries({ ready: [], window: ['from', 'to', 'pixels'], select: ['record'], range: ['from', 'to'] }),
+  Object.entries({
+    ready: [],
+    window: ['from', 'to', 'pixels'],
+    select: ['record'],
+    describe: ['record'],
+    range: ['from', 'to'],
+  }),
 );
 
 export function isFromPage(message: unknown): message is FromPage {

@@ -3,7 +3,8 @@ import { scaleLinear } from 'd3-scale';
 import { select } from 'd3-selection';
 import { zoom, zoomIdentity, type D3ZoomEvent, type ZoomTransform } from 'd3-zoom';
 import type { WindowContent } from '../../../server/src/lsp/protocol';
-import { draw, GUTTER, RIGHT_MARGIN, type Scene } from './chart';
+import { connectToHost } from '../page-host';
+import { AXIS, draw, GUTTER, RIGHT_MARGIN, type Scene } from './chart';
 import type { FromPage, ToPage } from './messages';
 import type { Target } from './painter';
 import './style.css';
@@ -11,49 +12,60 @@ import { element, waterfallOf } from './waterfall';
 
 type Interval = [from: number, to: number];
 
-declare function acquireVsCodeApi(): {
-  postMessage(message: FromPage): void;
-  getState(): { window?: Interval } | undefined;
-  setState(state: { window?: Interval }): void;
-};
-
 const NARROWEST_MS = 5;
 const REACH_PIXELS = 4;
 const MARKS = ['inferred', 'failed', 'warning', 'error'];
 /** The causes that have been in sight. */
 const causes = new Set<string>();
 
-const host = acquireVsCodeApi();
+const host = connectToHost<FromPage, { window: Interval; selected: number }>();
 const part = (id: string): HTMLElement => document.getElementById(id) as HTMLElement;
 const canvas = part('chart') as HTMLCanvasElement;
+const lanes = part('lanes');
 const whole = scaleLinear();
 const zooming = zoom<HTMLCanvasElement, unknown>()
   .filter((event: MouseEvent) => !event.shiftKey && !event.button)
   .clickDistance(3);
-const state: Omit<Scene, 'content'> & { content?: WindowContent } = {
+const state: Omit<Scene, 'content' | 'top'> & { content?: WindowContent } = {
   x: whole,
-  selected: undefined,
+  selected: host.saved.selected,
   cursor: undefined,
   range: undefined,
 };
 let targets: Target[] = [];
 let isAsking = false;
 let isDrawDue = false;
+/** The call that was last scrolled to. */
+let revealed: number | undefined;
+
+function selectedBar(): Target | undefined {
+  return targets.find(({ span, lane }) => lane !== undefined && span.record === state.selected);
+}
+
+/** Scrolls to the lane of a call that was newly selected. */
+function revealSelected(): void {
+  const bar = selectedBar();
+  if (!bar || revealed === state.selected) return;
+  revealed = state.selected;
+  const [least, most] = [bar.y + 2 * bar.height - lanes.clientHeight, bar.y - bar.height - AXIS];
+  lanes.scrollTop = Math.min(most, Math.max(least, lanes.scrollTop));
+}
 
 function redraw(): void {
   if (isDrawDue) return;
   isDrawDue = true;
   requestAnimationFrame(() => {
     isDrawDue = false;
-    if (state.content) targets = draw(canvas, { ...state, content: state.content }).targets;
-    canvas.dataset.window = state.x.domain().join();
+    if (state.content) targets = draw(canvas, { ...state, content: state.content, top: lanes.scrollTop }).targets;
+    revealSelected();
+    Object.assign(canvas.dataset, { window: state.x.domain().join(), selectedY: selectedBar()?.y ?? '' });
   });
 }
 
 /** One request at a time: while it is out, what is at hand is drawn at the new scale. */
 function askForWindow(): void {
   const [from, to] = state.x.domain();
-  if (!isAsking) host.postMessage({ type: 'window', from, to, pixels: canvas.clientWidth - GUTTER });
+  if (!isAsking) host.post({ type: 'window', from, to, pixels: canvas.clientWidth - GUTTER });
   isAsking = true;
 }
 
@@ -75,7 +87,7 @@ function fit(): void {
     .extent(extent)
     .translateExtent(extent)
     .scaleExtent([1, Math.max(1, (end - start) / NARROWEST_MS)]);
-  zooming.transform(select(canvas), transformFor(host.getState()?.window ?? [start, end]));
+  zooming.transform(select(canvas), transformFor(host.saved.window ?? [start, end]));
 }
 
 function bringIntoView(time: number): void {
@@ -88,6 +100,7 @@ function targetAt({ offsetX, offsetY }: MouseEvent): Target | undefined {
   const near = targets.filter(
     (target) =>
       offsetX >= GUTTER &&
+      offsetY >= lanes.scrollTop + AXIS &&
       offsetY >= target.y - 2 &&
       offsetY <= target.y + target.height + 2 &&
       distanceOf(target) <= REACH_PIXELS,
@@ -98,7 +111,7 @@ function targetAt({ offsetX, offsetY }: MouseEvent): Target | undefined {
 function choose(record: number | undefined, takesFocus = false): void {
   if (record === undefined) return;
   state.selected = record;
-  host.postMessage({ type: 'select', record, takesFocus });
+  host.post({ type: 'select', record, takesFocus });
   redraw();
 }
 
@@ -124,13 +137,13 @@ function pan(direction: number): void {
 }
 
 function scaleBy(factor: number): void {
-  const chosen = targets.find(({ span, lane }) => lane !== undefined && span.record === state.selected);
+  const chosen = selectedBar();
   zooming.scaleBy(select(canvas), factor, chosen && [state.x((chosen.span.start + chosen.span.end) / 2), 0]);
 }
 
 function openRange(): void {
   const range = state.range ?? state.x.domain();
-  host.postMessage({ type: 'range', from: Math.min(...range), to: Math.max(...range) });
+  host.post({ type: 'range', from: Math.min(...range), to: Math.max(...range) });
 }
 
 function showWhole(): void {
@@ -155,7 +168,7 @@ function receive(message: ToPage): void {
   if (message.type === 'log') {
     const [start, end] = message.span;
     const margin = Math.max(NARROWEST_MS, (end - start) / 100);
-    part('verdict').textContent = message.verdict;
+    Object.assign(part('verdict'), { textContent: message.verdict, title: message.verdict });
     whole.domain([start - margin, end + margin]);
     isAsking = false;
     fit();
@@ -170,6 +183,7 @@ function receive(message: ToPage): void {
     if (from !== message.content.from || to !== message.content.to) askForWindow();
   } else if (message.type === 'call') {
     state.selected = message.call?.record;
+    host.save({ selected: state.selected });
     part('call').replaceChildren(...(message.call ? waterfallOf(message.call) : []));
   } else if (message.type === 'cursor') bringIntoView((state.cursor = message.time));
   else {
@@ -181,14 +195,15 @@ function receive(message: ToPage): void {
 
 zooming.on('zoom', ({ transform }: D3ZoomEvent<HTMLCanvasElement, unknown>) => {
   state.x = transform.rescaleX(whole);
-  host.setState({ window: transform.k > 1 ? (state.x.domain() as Interval) : undefined });
+  host.save({ window: transform.k > 1 ? (state.x.domain() as Interval) : undefined });
   askForWindow();
   redraw();
 });
 select(canvas).call(zooming);
 
-canvas.addEventListener('keydown', (event) => {
-  const act = event.ctrlKey || event.metaKey || event.altKey ? undefined : KEYS.get(event.key);
+addEventListener('keydown', (event) => {
+  const isForButton = event.key === 'Enter' && event.target instanceof HTMLButtonElement;
+  const act = event.ctrlKey || event.metaKey || event.altKey || isForButton ? undefined : KEYS.get(event.key);
   if (!act) return;
   event.preventDefault();
   act(event);
@@ -221,6 +236,8 @@ canvas.addEventListener('pointerleave', () => (part('tip').hidden = true));
 part('whole').addEventListener('click', showWhole);
 part('open').addEventListener('click', openRange);
 addEventListener('message', ({ data }: MessageEvent<ToPage>) => receive(data));
-addEventListener('resize', () => state.content && fit());
+lanes.addEventListener('scroll', redraw);
+new ResizeObserver(() => state.content && fit()).observe(lanes);
 new MutationObserver(redraw).observe(document.documentElement, { attributes: true });
-host.postMessage({ type: 'ready' });
+host.post({ type: 'ready' });
+if (state.selected !== undefined) host.post({ type: 'describe', record: state.selected });

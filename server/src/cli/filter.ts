@@ -1,15 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Analysis } from '../analysis/analysis';
+import { NO_CALL } from '../analysis/calls/calls';
 import { parseQuery, type Query } from '../analysis/query/query';
 import type { Settings } from '../analysis/settings';
 import { inTimeOrder, marked, markerOf, select } from '../analysis/view';
 import { TooLargeError, UnreadableInputError } from '../base/errors';
 import { runCooperatively } from '../base/tasks';
 import { printable } from '../base/words';
+import { Cause } from '../components/terms';
 import { packingOf, peek, type Chunks } from '../disk/chunks';
 import { LiveInput } from '../disk/pipe-input';
 import type { Incident } from '../incident/incident';
 import { toText } from '../input/source';
+import { Severity } from '../records/records';
 import { Service } from '../service/service';
 import { analyse, STANDARD_INPUT, STANDARD_INPUT_NAME } from './inputs';
 import { print } from './output';
@@ -19,6 +22,19 @@ const PAUSE_MS = 150;
 /** A pipe that never pauses is printed this often, up to its last whole record. */
 const BUSY_MS = 1000;
 const REJUDGED_RECORDS = 2000;
+/** The other lines of a call, and the calls that show its cause, come within this time: the log's, or else of silence. */
+const SETTLING_MS = 3000;
+
+type PipeState = 'busy' | 'paused' | 'silent' | 'ended';
+
+/** Whether later lines may change what a record means: an error may turn out to be a call's, and a call may get a cause. */
+function isOpenToChange({ incident, calls }: Analysis, record: number): boolean {
+  const { time, severity, length } = incident.records;
+  if (time[length - 1] - time[record] > SETTLING_MS || length - record > REJUDGED_RECORDS) return false;
+  const call = calls.of(record);
+  if (call === NO_CALL) return severity[record] !== Severity.Info;
+  return calls.cause[call] === Cause.Unknown || Boolean(calls.isInferred[call]);
+}
 
 async function printRecords(incident: Incident, records: Uint32Array): Promise<void> {
   const markerFor = markerOf(incident);
@@ -42,7 +58,7 @@ class LiveFilter {
     private readonly service: Service,
   ) {}
 
-  async catchUp(state: 'busy' | 'paused' | 'ended'): Promise<void> {
+  async catchUp(state: PipeState): Promise<void> {
     const { input } = this;
     input.catchUp();
     await this.service
@@ -53,7 +69,7 @@ class LiveFilter {
       });
   }
 
-  private async printNew(analysis: Analysis, state: 'busy' | 'paused' | 'ended'): Promise<void> {
+  private async printNew(analysis: Analysis, state: PipeState): Promise<void> {
     const { incident } = analysis;
     const [source] = incident.sources;
     // An export that is newest first can be put in order only once it is whole.
@@ -69,10 +85,14 @@ class LiveFilter {
             { length: Math.max(0, end - first) },
             (_, i) => incident.origins?.merged[0][first + i] ?? first + i,
           );
-    const selected = await runCooperatively(select(candidates, this.query(analysis), this.context));
+    // What is printed cannot be taken back, so such a record waits, and those behind it keep their order.
+    const open =
+      state === 'busy' || state === 'paused' ? candidates.findIndex((record) => isOpenToChange(analysis, record)) : -1;
+    const due = open < 0 ? candidates : candidates.subarray(0, open);
+    const selected = await runCooperatively(select(due, this.query(analysis), this.context));
     const fresh = selected.filter((record) => !this.printed.has(incident.localOf(record)));
     for (const record of fresh) this.printed.add(incident.localOf(record));
-    this.judged = Math.max(this.judged, end);
+    this.judged = Math.max(this.judged, first + due.length);
     await printRecords(incident, fresh);
   }
 }
@@ -83,8 +103,11 @@ async function follow(text: Chunks, query: Query, context: number, settings: Set
   const chunks = input.fill(text);
   for (let dueAt = performance.now() + BUSY_MS; ;) {
     const next = chunks.next();
-    const isPaused = !(await Promise.race([next, sleep(PAUSE_MS, undefined, { ref: false })]));
+    const isQuietFor = async (ms: number): Promise<boolean> =>
+      !(await Promise.race([next, sleep(ms, undefined, { ref: false })]));
+    const isPaused = await isQuietFor(PAUSE_MS);
     if (isPaused) await filter.catchUp('paused');
+    if (isPaused && (await isQuietFor(SETTLING_MS))) await filter.catchUp('silent');
     if ((await next).done) return filter.catchUp('ended');
     if (!isPaused && performance.now() > dueAt) await filter.catchUp('busy');
     if (isPaused || performance.now() > dueAt) dueAt = performance.now() + BUSY_MS;

@@ -9,7 +9,7 @@ import { FileSource } from './sources';
 import { problemOf, Unpacker } from './unpacker';
 
 /** The end of what was read is kept, to tell a file that grew from one that was emptied and has filled again. */
-const TAIL_BYTES = 256;
+export const TAIL_BYTES = 256;
 
 export function statOf(path: string): Stats | undefined {
   try {
@@ -20,9 +20,32 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
+export function isUnchanged(old: Stats | undefined, now: Stats | undefined): boolean {
+  return old?.ino === now?.ino && old?.size === now?.size && old?.mtimeMs === now?.mtimeMs;
+}
+
+/** Whether a file that starts with these bytes has to be unpacked or decoded. */
+function isEncoded(head: Buffer): boolean {
+  return packingOf(head) !== undefined || hasByteOrderMark(head);
+}
+
+/** A regular file whose bytes are its text. */
+export function isPlainFile(path: string): boolean {
+  const file = new NamedFile(path);
+  try {
+    return statSync(path).isFile() && !isEncoded(new FileSource(file, file.size).readBuffer(0, SIGNATURE_BYTES));
+  } catch {
+    // Reading the file names the cause.
+    return false;
+  } finally {
+    file.close();
+  }
+}
+
 /** A file on disk: a log, a packed log or an archive. */
 export class FileInput extends Input {
   private stats = statOf(this.name);
+  override isGone = this.stats === undefined;
   /** Set while it is plain text that is read in place. */
   private inPlace: { bytes: FileSource; tail: Buffer } | undefined;
 
@@ -30,13 +53,12 @@ export class FileInput extends Input {
     return this.stats?.size ?? 0;
   }
 
-  /** Looks at the file again. True if it has changed. */
-  refresh(): boolean {
+  override refresh(): boolean {
     const [old, now] = [this.stats, statOf(this.name)];
-    if (old?.ino === now?.ino && old?.size === now?.size && old?.mtimeMs === now?.mtimeMs) return false;
+    const hasComeOrGone = this.noteGone(now === undefined);
     const { inPlace } = this;
-    // A file that has gone stays readable, and its successor may not be there yet.
-    if (!now && inPlace) return false;
+    // A file that has gone stays readable, and may be the only copy of the evidence.
+    if (isUnchanged(old, now) || (!now && inPlace)) return hasComeOrGone;
     const hasGrown =
       old && now && old.ino === now.ino && now.size > old.size && inPlace?.tail.equals(tailOf(inPlace.bytes));
     this.stats = now;
@@ -63,7 +85,7 @@ export class FileInput extends Input {
         bytes = new FileSource(file, file.size);
       }
       const head = bytes.readBuffer(0, SIGNATURE_BYTES);
-      if (packingOf(head) ?? hasByteOrderMark(head)) return await new Unpacker(name, options).read(bytes);
+      if (isEncoded(head)) return await new Unpacker(name, options).read(bytes);
       const contents = await readText(name, bytes, known, options);
       keepsFile = contents.sources.length > 0;
       if (keepsFile && !options.signal?.aborted) this.inPlace = { bytes, tail: tailOf(bytes) };

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { TextDocumentContentChangeEvent } from 'vscode-languageserver';
 import type { TaskOptions } from '../base/tasks';
-import type { FileInput } from '../disk/file-input';
+import { statOf, type FileInput } from '../disk/file-input';
 import { TextSource } from '../disk/sources';
 import { Input, readText, type Contents } from '../service/input';
 import { BufferText } from './buffer-text';
@@ -15,7 +15,11 @@ export class BufferInput extends Input {
   private isEdited = false;
   readonly size: number;
 
-  constructor(name: string, text: string) {
+  constructor(
+    name: string,
+    text: string,
+    private readonly isOfFile: boolean,
+  ) {
     super(name);
     this.text = new BufferText(text);
     this.size = text.length;
@@ -38,6 +42,11 @@ export class BufferInput extends Input {
     if (this.isEdited || Math.abs(file.size - this.size) > this.size) return false;
     if (this.compared?.versions !== versions) this.compared = { versions, isSame: this.equals(file) };
     return this.compared.isSame;
+  }
+
+  /** What the file holds is the editor's to tell. */
+  override refresh(): boolean {
+    return this.isOfFile && this.noteGone(statOf(this.name) === undefined);
   }
 
   override reset(): void {

@@ -1,9 +1,12 @@
 // A document as the features see it: some records of a log, and where their text stands.
-import type { Position, Range } from 'vscode-languageserver';
+import type { Location, Position, Range } from 'vscode-languageserver';
 import type { Analysis } from '../analysis/analysis';
+import { clip, figure } from '../base/words';
+import { FollowedInput, Restart } from '../disk/followed-input';
 import type { IndexedSource } from '../incident/indexed-source';
 import type { Mapped } from '../input/mapped';
 import type { Bytes } from '../input/source';
+import { Input } from '../service/input';
 import type { AnalysisResult } from '../service/result';
 
 /** A record's clean text, and the way between it and the document. */
@@ -21,6 +24,8 @@ export interface DocContext {
   /** The URIs of the files, folders and archives that make up the incident. */
   readonly roots: readonly string[];
   readonly offeredAuditLogs: readonly string[];
+  /** Those whose files are no longer on disk. */
+  readonly goneInputs: readonly Input[];
   /** That of the document that shows a source as it is. */
   uriOf(source: number): string;
   /** That of the file that a source is, or was unpacked from. */
@@ -55,6 +60,29 @@ export function placeAt(doc: Doc, position: Position): (Placed & { index: number
     if (index !== undefined) return { ...placed, index };
   }
   return undefined;
+}
+
+/** Where a followed source's file started over. */
+export function restartsOf({ provenance }: AnalysisResult, source: number): readonly Restart[] {
+  const input = provenance.at(source)?.input;
+  return input instanceof FollowedInput ? input.restarts : [];
+}
+
+/** Where a record's text, from `index` on, stands in its file. Undefined if the file has started over since. */
+export function originalOf(context: DocContext, record: number, index = 0): Location | undefined {
+  const doc = SourceDoc.of(context, record);
+  const { start } = doc.place(record).rangeOf(index, index);
+  const restart = restartsOf(context.result, doc.sourceIndex).at(-1);
+  const line = start.line - (restart ? doc.source.index.positions.positionOf(restart.offset).line : 0);
+  return line < 0 ? undefined : { uri: doc.uri, range: { start: { ...start, line }, end: { ...start, line } } };
+}
+
+/** `line 12 of a.log`. */
+export function originalLineOf(context: DocContext, record: number): string {
+  const { incident } = context.result;
+  const line = originalOf(context, record)?.range.start.line;
+  const name = clip(incident.labelOf(incident.sourceOf(record)));
+  return line === undefined ? `an earlier ${name}` : `line ${figure(line + 1)} of ${name}`;
 }
 
 const FLATTENED_SAMPLE = 200;

@@ -42,19 +42,19 @@ export class Incidents {
     return this.openedAround(uri) !== undefined;
   }
 
-  async resolve({ sources, follow }: ViewSpec, options: TaskOptions): Promise<ResolvedIncident> {
+  async resolve({ sources, follow, alone }: ViewSpec, options: TaskOptions): Promise<ResolvedIncident> {
     const own = sources.map(normalized);
     if (follow)
       return {
         ...this.inputsOf(
           own,
-          own.map((uri) => this.inputs.file(uri)),
+          own.map((uri) => this.inputs.followed(uri)),
           [],
         ),
         offeredAuditLogs: [],
       };
     const isFolder = own.length === 1 && this.isFolder(own[0]);
-    const around = own.length === 1 && !isFolder ? this.openedAround(own[0]) : undefined;
+    const around = own.length === 1 && !isFolder && !alone ? this.openedAround(own[0]) : undefined;
     const whole = around && (await this.expand(around).catch(() => undefined));
     if (whole?.inputs.includes(this.inputs.get(own[0]))) return whole;
     if (own.length > 1 || isFolder) return this.expand(own);

@@ -1,7 +1,8 @@
 // The buffers and files that the server holds, by URI, and for how long.
 import { URI } from 'vscode-uri';
 import { UnreadableInputError } from '../base/errors';
-import { FileInput } from '../disk/file-input';
+import { FileInput, isPlainFile } from '../disk/file-input';
+import { FollowedInput } from '../disk/followed-input';
 import type { Input } from '../service/input';
 import { BufferInput } from './buffer-input';
 
@@ -25,13 +26,14 @@ export function nameOfUri(uri: string): string {
 export class Inputs {
   readonly buffers = new Map<string, BufferInput>();
   private readonly files = new Map<string, FileInput>();
+  private readonly following = new Map<string, FollowedInput>();
   /** Buffers that exist nowhere else and that a view may still show. */
   private readonly closed = new Map<string, BufferInput>();
   private readonly uris = new WeakMap<Input, string>();
   private readonly neededAt = new WeakMap<Input, number>();
 
   open(uri: string, text: string): void {
-    this.buffers.set(normalized(uri), this.known(new BufferInput(nameOfUri(uri), text), uri));
+    this.buffers.set(normalized(uri), this.known(new BufferInput(nameOfUri(uri), text, isFileUri(uri)), uri));
   }
 
   close(uri: string): void {
@@ -58,7 +60,20 @@ export class Inputs {
     return buffer ?? this.file(key);
   }
 
-  file(uri: string): FileInput {
+  /** A packed file is not appended to, so following it is reading it again. */
+  followed(uri: string): Input {
+    const key = normalized(uri);
+    if (!this.following.has(key) && isPlainFile(nameOfUri(key)))
+      this.following.set(key, this.known(new FollowedInput(nameOfUri(key)), key));
+    return this.following.get(key) ?? this.file(key);
+  }
+
+  /** Whether it is in the editor, or has been read lately. */
+  has(uri: string): boolean {
+    return this.buffers.has(normalized(uri)) || this.files.has(normalized(uri));
+  }
+
+  private file(uri: string): FileInput {
     const key = normalized(uri);
     const file = this.files.get(key) ?? this.known(new FileInput(nameOfUri(uri)), key);
     this.files.set(key, file);
@@ -67,12 +82,12 @@ export class Inputs {
 
   holds(input: Input): boolean {
     const key = normalized(this.uriOf(input));
-    return [this.buffers, this.files, this.closed].some((held) => held.get(key) === input);
+    return [this.buffers, this.files, this.following, this.closed].some((held) => held.get(key) === input);
   }
 
   /** Lets go of all that the open documents have not needed for a while. */
   collect(needed: ReadonlySet<Input>): void {
-    for (const held of [this.files, this.closed]) {
+    for (const held of [this.files, this.following, this.closed]) {
       for (const [key, input] of held) {
         if (needed.has(input) || input.isInUse) this.neededAt.set(input, Date.now());
         if (Date.now() - (this.neededAt.get(input) ?? 0) < KEEP_MS) continue;

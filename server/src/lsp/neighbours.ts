@@ -18,6 +18,10 @@ const MAX_COMPANIONS = 10;
 const MAX_JOINED_BYTES = 32 * 2 ** 20;
 const AUDIT = /audit/i;
 
+export function isAuditName(uri: string): boolean {
+  return AUDIT.test(basename(nameOfUri(uri)));
+}
+
 /** The URIs of the files beside this one that look like logs. */
 export async function neighboursOf(
   uri: string,
@@ -78,7 +82,7 @@ async function sharingIds(inputs: Inputs, source: IndexedSource | undefined, uri
 export async function companionsOf(inputs: Inputs, uri: string): Promise<Companions> {
   const source = await firstSourceOf(inputs.get(uri));
   const alone = { joined: [uri], offered: [] };
-  if (!AUDIT.test(basename(nameOfUri(uri)))) {
+  if (!isAuditName(uri)) {
     const audits = source ? (await neighboursOf(uri, (name) => AUDIT.test(name))).slice(-MAX_COMPANIONS).reverse() : [];
     const joined = await sharingIds(inputs, source, audits);
     return { joined: [uri, ...joined], offered: audits.filter((audit) => !joined.includes(audit)) };

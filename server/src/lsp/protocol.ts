@@ -14,10 +14,12 @@ export interface ViewSpec {
   context?: number;
   /** Which slice, from 0. */
   slice?: number;
-  /** The end of a growing file, in place of a slice. */
+  /** Growing files, with all that they held since they were first followed. Without a slice, the end of that. */
   follow?: boolean;
   /** The name of one packed file among the sources, which is shown as it is. */
   member?: string;
+  /** Not as a part of the incident that is open around it. */
+  alone?: boolean;
 }
 
 export interface Lead {
@@ -58,6 +60,10 @@ export interface Summary {
   findings: FindingItem[];
   /** Problems that are listed under another document, to be underlined only. */
   marks: { range: Range; severity: Severity }[];
+  /** The lines on which runs and phases begin. */
+  headings: { line: number; label: string }[];
+  /** Names the files that are no longer on disk. */
+  gone?: string;
   isFlattened: boolean;
   span: [number, number];
 }
@@ -102,6 +108,10 @@ export interface Requests {
   processes: [Of, TreeRow[]];
   /** The incidents that the user has opened, each as its roots, the latest first. A document inside one is a window on it. */
   setIncidents: [{ incidents: string[][] }, null];
+  /** The documents that `analysed` is wanted for although they are not open as logs: reports, and what pages show. */
+  setWatched: [{ uris: string[] }, null];
+  /** While a followed view is held, its text only grows. */
+  hold: [Of & { isHeld: boolean }, null];
   leads: [Of & { finding: number }, Lead[]];
   /** With `inSource`, a view of the whole incident leads to the record's own file. */
   locate: [Of & { record: number; inSource?: boolean }, Location];
@@ -112,17 +122,19 @@ export interface Requests {
   atTime: [Of & { time: string }, number | { problem: string }];
   timeSpanned: [Of & { range: Range }, string | null];
   markdownReport: [Of, string];
-  compare: [{ a: string; b: string }, string];
+  /** Whether there are Trace blocks, and whether they have lines to fold. */
+  traceForm: [Of, 'none' | 'one line' | 'lines'];
   checkQuery: [{ query: string }, string | null];
   /** It opens at the record that `near` is on, or at the finding that the verdict tells of. */
   openView: [{ spec: ViewSpec; near?: At; atVerdict?: boolean }, Location & { slices: number }];
+  /** That of a view or a report. */
   viewText: [Of, string];
   timeline: [Of & TimeWindow, WindowContent];
   waterfall: [Of & { record: number }, Waterfall | null];
 }
 
 export interface Notifications {
-  /** The document's analysis is new; for a view, so may its text be. */
+  /** The document's analysis is new; for a view or a report, so may its text be. */
   analysed: Of;
   progress: { done: number };
 }

@@ -3,11 +3,13 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Connection, Diagnostic } from 'vscode-languageserver';
 import { UnreadableInputError } from '../base/errors';
 import type { AnalysisResult } from '../service/result';
+import { Client } from './client';
 import type { Doc } from './doc';
 import { diagnosticsOf } from './features/diagnostics';
 import type { ResolvedIncident } from './incidents';
 import { listingFor, type ProblemListing } from './listing';
 import type { Notifications } from './protocol';
+import { reportAt } from './reports';
 import { specOf } from './selection';
 import type { Workspace } from './workspace';
 
@@ -18,6 +20,9 @@ const POLLING_SHARE = 0.2;
 const TYPING_MS = 200;
 
 interface OpenDocument {
+  readonly uri: string;
+  /** If it is only watched: the report or page's document that it is read for. It then gets no diagnostics. */
+  readonly watcher?: string;
   incident?: ResolvedIncident;
   /** The result or the refusal that was last published, and the documents that shared its problems. */
   published?: [AnalysisResult | string, string];
@@ -30,25 +35,42 @@ interface OpenDocument {
 export class Publisher {
   /** In the order in which they were opened. */
   private readonly open = new Map<string, OpenDocument>();
+  private watched: OpenDocument[] = [];
   private readonly work = new Set<Promise<void>>();
   private quietAt = 0;
 
   constructor(
     private readonly connection: Connection,
     private readonly workspace: Workspace,
-    /** A document has a new analysis although its own text is as it was. */
-    private readonly onStale: () => void,
+    private readonly client: Client,
   ) {
     setTimeout(() => void this.poll(), POLL_MS).unref();
   }
 
   opened(uri: string): void {
-    this.open.set(uri, { state: 'due' });
+    this.open.set(uri, { uri, state: 'due' });
+    this.update();
+  }
+
+  setWatched(uris: readonly string[]): void {
+    const known = this.watched;
+    this.watched = uris.flatMap((watcher) =>
+      (reportAt(watcher)?.subjects ?? [watcher]).map(
+        (uri) => known.find((own) => own.uri === uri && own.watcher === watcher) ?? { uri, watcher, state: 'due' },
+      ),
+    );
+    this.startDue();
+  }
+
+  /** A view shows other records of the same analysis. */
+  moved(uri: string): void {
+    Object.assign(this.open.get(uri) ?? {}, { published: undefined });
     this.update();
   }
 
   closed(uri: string): void {
     this.open.delete(uri);
+    this.workspace.tails.close(uri);
     void this.connection.sendDiagnostics({ uri, diagnostics: [] });
     this.update();
   }
@@ -63,8 +85,7 @@ export class Publisher {
 
   /** Something may have changed for any document. One for which nothing has is sent nothing. */
   update(): void {
-    for (const document of this.open.values())
-      document.state = document.state.startsWith('busy') ? 'busy and due' : 'due';
+    for (const document of this.all) document.state = document.state.startsWith('busy') ? 'busy and due' : 'due';
     this.startDue();
   }
 
@@ -72,11 +93,15 @@ export class Publisher {
     return listingFor(doc, [...this.open.keys()], this.workspace);
   }
 
+  private get all(): OpenDocument[] {
+    return [...this.open.values(), ...this.watched];
+  }
+
   private startDue(): void {
-    for (const [uri, document] of Date.now() >= this.quietAt ? this.open : []) {
+    for (const document of Date.now() >= this.quietAt ? this.all : []) {
       if (document.state !== 'due') continue;
       document.state = 'busy';
-      const work: Promise<void> = this.publish(uri, document).finally(() => {
+      const work: Promise<void> = this.publish(document).finally(() => {
         this.work.delete(work);
         document.state = document.state === 'busy' ? 'done' : 'due';
         this.startDue();
@@ -85,45 +110,49 @@ export class Publisher {
     }
   }
 
-  private async publish(uri: string, document: OpenDocument): Promise<void> {
+  private async publish(document: OpenDocument): Promise<void> {
     const { workspace } = this;
+    const { uri } = document;
     try {
       document.incident = await workspace.resolve(uri);
       await workspace.read(uri, {}, (doc) => {
         const listing = this.listingFor(doc);
-        this.send(uri, document, [doc.result, listing.key], () => diagnosticsOf(doc, listing));
+        this.send(document, [doc.result, document.watcher ?? listing.key], () => diagnosticsOf(doc, listing));
       });
     } catch (error) {
       const { message, stack } = error as Error;
       if (!(error instanceof UnreadableInputError)) this.connection.console.error(`Diagnostics failed: ${stack}`);
-      this.send(uri, document, [message, ''], () => []);
+      this.send(document, [message, ''], () => []);
     }
   }
 
-  private send(
-    uri: string,
-    document: OpenDocument,
-    state: NonNullable<OpenDocument['published']>,
-    make: () => Diagnostic[],
-  ): void {
+  private send(document: OpenDocument, state: NonNullable<OpenDocument['published']>, make: () => Diagnostic[]): void {
     const { connection, workspace } = this;
-    if (this.open.get(uri) !== document || state.every((part, i) => part === document.published?.[i])) return;
+    const { uri, watcher } = document;
+    if (!this.all.includes(document) || state.every((part, i) => part === document.published?.[i])) return;
+    if (watcher !== undefined) {
+      document.published = state;
+      return this.announce(watcher);
+    }
     const diagnostics = make();
     const isStale = document.published !== undefined && document.published[0] !== state[0] && !document.isEdited;
     [document.published, document.isEdited] = [state, false];
     // The protocol takes only the whole list, which can be megabytes. Our own client hears of an analysis anyway.
     if (!workspace.hasViews || !isDeepStrictEqual(diagnostics, document.sent))
-      void connection.sendDiagnostics({ uri, diagnostics });
+      void connection.sendDiagnostics({ uri, diagnostics: this.client.diagnostics(diagnostics) });
     // A view's text is replaced after this, which can move them.
     document.sent = specOf(uri) ? undefined : diagnostics;
-    if (workspace.hasViews)
-      void connection.sendNotification('klogLens/analysed', { uri } satisfies Notifications['analysed']);
-    if (isStale) this.onStale();
+    if (workspace.hasViews) this.announce(uri);
+    if (isStale) this.client.refresh();
+  }
+
+  private announce(uri: string): void {
+    void this.connection.sendNotification('klogLens/analysed', { uri } satisfies Notifications['analysed']);
   }
 
   private async poll(): Promise<void> {
     const started = Date.now();
-    const incidents = [...this.open.values()].flatMap(({ incident }) => incident ?? []);
+    const incidents = this.all.flatMap(({ incident }) => incident ?? []);
     if (await this.workspace.refresh(incidents)) {
       const earlier = new Set(this.work);
       this.update();

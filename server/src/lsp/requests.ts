@@ -1,21 +1,23 @@
 // The answers to our own extension's requests.
 import type { Connection } from 'vscode-languageserver';
-import { compare, sideOfComparison, type Side } from '../analysis/compare';
 import { parseQuery } from '../analysis/query/query';
 import { windowOf } from '../analysis/timeline';
 import { UnreadableInputError } from '../base/errors';
-import { comparisonText } from '../report/comparison';
+import { FollowedInput } from '../disk/followed-input';
 import { reportMarkdown } from '../report/prose';
 import { reportOf } from '../report/report';
 import { SourceDoc, type Doc } from './doc';
+import { traceFormOf } from './features/folding';
 import { adjacentStall, cursorAt, recordAtTime, related, timeSpanned } from './features/navigation';
 import { processesOf } from './features/processes';
 import { original } from './features/references';
 import { summaryOf, waterfallOf } from './features/summary';
 import { guarded, type Handler } from './guard';
+import { goneNoteOf } from './notes';
 import type { Notifications, Requests } from './protocol';
 import type { Publisher } from './publisher';
-import { viewUri } from './selection';
+import { ReadSubject, reportAt } from './reports';
+import { isTail, viewUri } from './selection';
 import { ViewDoc } from './view-doc';
 import type { Workspace } from './workspace';
 
@@ -23,6 +25,8 @@ type Handlers = { [Method in keyof Requests]: Handler<Requests[Method][0], Reque
 
 const PROGRESS_MS = 100;
 const MAX_PIXELS = 8000;
+/** The editor takes a line past the end for the last. */
+const END = { line: 2 ** 30, character: 0 };
 
 export function answerRequests(connection: Connection, workspace: Workspace, publisher: Publisher): void {
   let reportedAt = 0;
@@ -39,6 +43,30 @@ export function answerRequests(connection: Connection, workspace: Workspace, pub
     return workspace.read(uri, options, use);
   }
 
+  async function textOf(uri: string, signal: AbortSignal): Promise<string> {
+    const report = reportAt(uri);
+    if (!report) return workspace.read(uri, { signal, onProgress }, (doc) => (doc as SourceDoc | ViewDoc).text);
+    const notes = new Set<string | undefined>();
+    const read: ReadSubject = (subject, use) =>
+      readAfresh(subject, signal, (doc) => {
+        notes.add(goneNoteOf(doc.context));
+        return use(doc);
+      });
+    const text = await report.textOf(read);
+    return (
+      [...notes].flatMap((note) => (note ? `${note}. This tells of what was read before.\n\n` : [])).join('') + text
+    );
+  }
+
+  /** It opens at its end, and also while its file has no record yet. */
+  async function openTail(uri: string, signal: AbortSignal): Promise<Requests['openView'][1]> {
+    await readAfresh(uri, signal, () => undefined).catch(async (error: Error) => {
+      const { inputs } = await workspace.resolve(uri);
+      if (!inputs.some((input) => input instanceof FollowedInput && input.isWaiting)) throw error;
+    });
+    return { uri, range: { start: END, end: END }, slices: 1 };
+  }
+
   const onDoc =
     <P extends { uri: string }, R>(answer: (doc: Doc, params: P) => R | Promise<R>): Handler<P, R> =>
     (params, signal) =>
@@ -52,6 +80,15 @@ export function answerRequests(connection: Connection, workspace: Workspace, pub
       publisher.update();
       return null;
     },
+    setWatched: ({ uris }) => {
+      publisher.setWatched(uris);
+      return null;
+    },
+    hold: ({ uri, isHeld }) => {
+      workspace.tails.hold(uri, isHeld);
+      if (!isHeld) publisher.moved(uri);
+      return null;
+    },
     leads: onDoc((doc, { finding }) => doc.result.verdict.findings.at(finding)?.leads?.() ?? []),
     locate: onDoc((doc, { record: wanted, inSource }) => {
       const record = Math.min(wanted, doc.analysis.incident.records.length - 1);
@@ -62,7 +99,7 @@ export function answerRequests(connection: Connection, workspace: Workspace, pub
     original: onDoc((doc, { position }) => original(workspace, doc, position)),
     related: onDoc((doc, { position }) => related(doc, position)),
     adjacentStall: onDoc((doc, { position, direction }) => adjacentStall(doc, position, direction)),
-    atTime: onDoc((doc, { time }) => recordAtTime(doc, time)),
+    atTime: onDoc(async (doc, { time }) => recordAtTime(doc, await workspace.recordsAround(doc), time)),
     timeSpanned: onDoc((doc, { range }) => timeSpanned(doc, range)),
     markdownReport: onDoc(({ analysis, result }) => reportMarkdown(reportOf(analysis, result.verdict))),
     timeline: onDoc(({ analysis, result }, { from, to, pixels }) =>
@@ -73,13 +110,7 @@ export function answerRequests(connection: Connection, workspace: Workspace, pub
       }),
     ),
     waterfall: onDoc((doc, { record }) => waterfallOf(doc, record)),
-    compare: async ({ a, b }, signal) => {
-      const sideOf = (uri: string): Promise<Side> =>
-        readAfresh(viewUri({ sources: [uri] }), signal, ({ result }) =>
-          sideOfComparison(result.analysis, result.verdict),
-        );
-      return comparisonText(compare(await sideOf(a), await sideOf(b)));
-    },
+    traceForm: onDoc(traceFormOf),
     checkQuery: ({ query }) => {
       try {
         parseQuery(query);
@@ -89,6 +120,7 @@ export function answerRequests(connection: Connection, workspace: Workspace, pub
       }
     },
     openView: async ({ spec, near, atVerdict }, signal) => {
+      if (isTail(spec)) return openTail(viewUri(spec), signal);
       const from =
         near &&
         (await workspace.read(near.uri, { signal }, (doc) => ({
@@ -102,18 +134,19 @@ export function answerRequests(connection: Connection, workspace: Workspace, pub
           : undefined;
         const record = from?.result === result ? from.record : worst;
         const own = record === undefined ? undefined : selection.sliceOf(record);
-        const view = workspace.view({ ...spec, slice: selection.slices > 1 ? (own ?? slice) : undefined }, selection);
+        const view = workspace.view(
+          { ...spec, slice: selection.slices > 1 || spec.follow ? (own ?? slice) : undefined },
+          selection,
+        );
         const start =
           record !== undefined && view.has(record) ? view.extentOf(record).start : { line: 0, character: 0 };
         return { uri: view.uri, range: { start, end: start }, slices: selection.slices };
       });
     },
     viewText: ({ uri }, signal) =>
-      workspace
-        .read(uri, { signal }, (doc) => (doc instanceof SourceDoc ? doc.text : (doc as ViewDoc).text))
-        .catch((error: Error) =>
-          error instanceof UnreadableInputError ? `${error.message}\n` : Promise.reject(error),
-        ),
+      textOf(uri, signal).catch((error: Error) =>
+        error instanceof UnreadableInputError ? `${error.message}\n` : Promise.reject(error),
+      ),
   };
   for (const [method, handler] of Object.entries(handlers))
     connection.onRequest(`klogLens/${method}`, guarded(connection, handler as Handler<unknown, unknown>));

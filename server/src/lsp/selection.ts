@@ -15,16 +15,18 @@ const VIEW_SCHEME = 'klog-lens';
 /** Well below the size at which VS Code drops colours and folding, and quick to open over a remote connection. */
 const SLICE_BYTES = 4 * 2 ** 20;
 const SLICE_RECORDS = 20_000;
-/** A followed view shows this many records, found among this many of the latest. */
-const FOLLOWED_RECORDS = 1000;
-const FOLLOWED_REACH = 20_000;
 
 export function specOf(uri: string): ViewSpec | undefined {
   const { scheme, query } = URI.parse(uri);
   return scheme === VIEW_SCHEME ? (JSON.parse(query) as ViewSpec) : undefined;
 }
 
-export function viewUri({ sources, query, context, slice, follow, member }: ViewSpec): string {
+/** Whether it is the moving end of a followed file. */
+export function isTail({ follow, slice }: ViewSpec): boolean {
+  return follow === true && slice === undefined;
+}
+
+export function viewUri({ sources, query, context, slice, follow, member, alone }: ViewSpec): string {
   if (member !== undefined) {
     // The path is the member's own, so that the editor shows where it is from.
     const path = `/${member.replaceAll('\\', '/').replace(/^\/+/, '')}`;
@@ -45,6 +47,7 @@ export function viewUri({ sources, query, context, slice, follow, member }: View
     context: context || undefined,
     slice,
     follow: follow || undefined,
+    alone,
   };
   return URI.from({
     scheme: VIEW_SCHEME,
@@ -92,11 +95,12 @@ export class Selection {
   }
 }
 
-/** The incident may hold more than the view names. */
+/** The incident may hold more than the view names. A followed one is selected from its record `first` on. */
 export async function selectionOf(
   docContext: DocContext,
   { sources: named, query, context = 0, follow }: ViewSpec,
   options: TaskOptions,
+  first = 0,
 ): Promise<Selection> {
   const { analysis, incident } = docContext.result;
   const { origins } = incident;
@@ -107,13 +111,12 @@ export async function selectionOf(
     ),
   );
   const { length } = incident.records;
-  const reach = Math.min(length, query ? FOLLOWED_REACH : FOLLOWED_RECORDS);
-  let records = follow ? Uint32Array.from({ length: reach }, (_, i) => length - reach + i) : inTimeOrder(incident);
+  let records = follow ? new Uint32Array(length - first).map((_, i) => first + i) : inTimeOrder(incident);
   if (origins && sources.size < incident.sources.length) {
     const isShown = new Uint8Array(length);
     for (const source of sources) for (const record of origins.merged[source]) isShown[record] = 1;
     records = records.filter((record) => isShown[record] === 1);
   }
   if (query) records = await runCooperatively(select(records, parseQuery(query)(analysis), context), options);
-  return new Selection(docContext, sources, follow ? records.slice(-FOLLOWED_RECORDS) : records);
+  return new Selection(docContext, sources, records);
 }

@@ -2,16 +2,18 @@ import {
   createConnection,
   DidChangeConfigurationNotification,
   TextDocumentSyncKind,
-  type ClientCapabilities,
-  type Location,
+  type ExecuteCommandParams,
+  type Position,
   type ServerCapabilities,
   type TextDocumentIdentifier,
   type TextDocumentPositionParams,
 } from 'vscode-languageserver/node';
 import { version } from '../../../package.json';
 import { settingsFrom } from '../analysis/settings';
-import { runCooperatively } from '../base/tasks';
+import { runCooperatively, TaskOptions } from '../base/tasks';
+import { Client } from './client';
 import { SourceDoc, type Doc } from './doc';
+import { portableLenses, runCommand, SERVER_COMMANDS } from './features/commands';
 import { foldingRanges } from './features/folding';
 import { restoringEdits } from './features/formatting';
 import { inlayHints } from './features/hints';
@@ -46,26 +48,20 @@ export function serve(): void {
   const connection = createConnection(process.stdin, process.stdout);
   const workspace = new Workspace();
   const { inputs, service } = workspace;
-  let client: ClientCapabilities['workspace'];
-  // The editor asks again by itself only when a document's own text changes.
-  const publisher = new Publisher(connection, workspace, () => {
-    const refreshes = {
-      codeLens: client?.codeLens,
-      semanticTokens: client?.semanticTokens,
-      inlayHint: client?.inlayHint,
-    };
-    for (const [feature, own] of Object.entries(refreshes))
-      if (own?.refreshSupport) connection.sendRequest(`workspace/${feature}/refresh`).catch(() => undefined);
-  });
+  const client = new Client(connection);
+  const publisher = new Publisher(connection, workspace, client);
 
   connection.onInitialize(({ capabilities, initializationOptions }) => {
     const options = initializationOptions as
-      { views?: boolean; settings?: unknown; incidents?: string[][] } | undefined;
-    client = capabilities.workspace;
+      { views?: boolean; settings?: unknown; incidents?: string[][]; watched?: string[] } | undefined;
+    client.capabilities = capabilities;
     workspace.incidents.setOpened(options?.incidents ?? []);
-    workspace.hasViews = options?.views === true;
+    workspace.hasViews = client.isOurs = options?.views === true;
     service.settings = settingsFrom(options?.settings);
-    return { capabilities: CAPABILITIES, serverInfo: { name: 'klog-lens', version } };
+    publisher.setWatched(options?.watched ?? []);
+    // Our extension has commands of these names itself.
+    const executeCommandProvider = client.isOurs ? undefined : { commands: SERVER_COMMANDS };
+    return { capabilities: { ...CAPABILITIES, executeCommandProvider }, serverInfo: { name: 'klog-lens', version } };
   });
   connection.onNotification(DidChangeConfigurationNotification.type, ({ settings }) => {
     const given = (settings as { klogLens?: unknown } | null)?.klogLens;
@@ -97,29 +93,40 @@ export function serve(): void {
       null,
     );
 
-  connection.onHover(feature((doc, { position }) => hover(doc, position)));
-  connection.onFoldingRanges(feature((doc, _, signal) => runCooperatively(foldingRanges(doc), { signal })));
-  connection.onDocumentSymbol(feature((doc) => outline(doc)));
-  connection.onDefinition(
-    guarded(
+  const search = <R>(
+    find: (workspace: Workspace, uri: string, position: Position, options: TaskOptions) => Promise<R>,
+  ): ReturnType<typeof guarded<TextDocumentPositionParams, R | null>> =>
+    guarded<TextDocumentPositionParams, R | null>(
       connection,
-      ({ textDocument, position }: TextDocumentPositionParams, signal) =>
-        definition(workspace, textDocument.uri, position, { signal }),
+      ({ textDocument, position }, signal) =>
+        client.withProgress('Searching for the audit-id', signal, (options) =>
+          find(workspace, textDocument.uri, position, options),
+        ),
       null,
-    ),
+    );
+
+  connection.onHover(feature((doc, { position }) => client.hover(hover(doc, position))));
+  connection.onFoldingRanges(
+    feature(async (doc, _, signal) => client.folds(await runCooperatively(foldingRanges(doc), { signal }))),
   );
-  connection.onReferences(
-    guarded<TextDocumentPositionParams, Location[] | null>(
-      connection,
-      ({ textDocument, position }, signal) => references(workspace, textDocument.uri, position, { signal }),
-      null,
-    ),
-  );
+  connection.onDocumentSymbol(feature((doc) => client.symbols(doc.uri, outline(doc))));
+  connection.onDefinition(search(definition));
+  connection.onReferences(search(references));
   connection.onDocumentHighlight(feature((doc, { position }) => highlights(doc, position)));
   connection.onDocumentFormatting(
     feature((doc, _, signal) => (doc instanceof SourceDoc ? runCooperatively(restoringEdits(doc), { signal }) : [])),
   );
-  connection.onCodeLens(feature(async (doc) => codeLenses(doc, await workspace.bundleAround(doc))));
+  connection.onCodeLens(
+    feature(async (doc) =>
+      client.isOurs ? codeLenses(doc, await workspace.bundleAround(doc)) : portableLenses(doc.uri, codeLenses(doc)),
+    ),
+  );
+  connection.onExecuteCommand(
+    guarded(connection, async ({ command, arguments: given }: ExecuteCommandParams) => {
+      await runCommand(connection, workspace, client, command, given as [string, Position]);
+      return null;
+    }),
+  );
   connection.languages.inlayHint.on(feature((doc, { range }) => inlayHints(doc, range)));
   connection.languages.semanticTokens.on(
     feature((doc, _, signal) => runCooperatively(semanticTokens(doc), { signal })),

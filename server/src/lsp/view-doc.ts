@@ -2,9 +2,10 @@ import type { Position, Range } from 'vscode-languageserver';
 import type { Analysis } from '../analysis/analysis';
 import { marked, markerOf } from '../analysis/view';
 import { firstWhere } from '../base/search';
-import { afterColumns, columnsIn, type Bytes } from '../input/source';
+import { afterColumns, columnsIn, toBytes, type Bytes } from '../input/source';
 import type { AnalysisResult } from '../service/result';
 import type { Doc, DocContext, Placed } from './doc';
+import { notesOf } from './notes';
 import type { ViewSpec } from './protocol';
 import type { Selection } from './selection';
 
@@ -23,9 +24,7 @@ export class ViewDoc implements Doc {
   readonly records: number[];
   readonly text: string;
   readonly slice: number;
-  /** The line on which each record starts, and one more for the end. */
-  private readonly lines = [0];
-  private readonly lastWidths: number[] = [];
+  private readonly extents: Range[] = [];
   private readonly places: Map<number, number>;
   private readonly markerFor: (record: number) => Bytes;
 
@@ -41,13 +40,22 @@ export class ViewDoc implements Doc {
     this.records = Array.from(selection.recordsOf(this.slice));
     this.places = new Map(this.records.map((record, i) => [record, i]));
     this.markerFor = markerOf(this.analysis.incident, selection.sources);
-    const texts = this.records.map((record, i) => {
-      const text = marked(this.textOf(record), this.markerFor(record));
-      this.lines.push(this.lines[i] + lineBreaksIn(text) + 1);
-      this.lastWidths.push(columnsIn(text, text.lastIndexOf('\n') + 1, text.length));
-      return `${text}\n`;
-    });
-    this.text = texts.length > 0 ? Buffer.from(texts.join(''), 'latin1').toString() : 'No record matches.\n';
+    const notes = notesOf(spec, selection, this.records);
+    const texts: Bytes[] = [];
+    for (let i = 0, line = 0, note = 0; i <= this.records.length; i++) {
+      for (; notes[note]?.at === i; note++, line++) texts.push(`--- ${toBytes(notes[note].text)} ---\n`);
+      if (i === this.records.length) break;
+      const text = marked(this.textOf(this.records[i]), this.markerFor(this.records[i]));
+      const end = {
+        line: line + lineBreaksIn(text),
+        character: columnsIn(text, text.lastIndexOf('\n') + 1, text.length),
+      };
+      this.extents.push({ start: { line, character: 0 }, end });
+      texts.push(`${text}\n`);
+      line = end.line + 1;
+    }
+    if (this.records.length === 0) texts.push(`No record matches${spec.follow ? ' yet' : ''}.\n`);
+    this.text = Buffer.from(texts.join(''), 'latin1').toString();
   }
 
   has(record: number): boolean {
@@ -65,16 +73,12 @@ export class ViewDoc implements Doc {
   }
 
   extentOf(record: number): Range {
-    const i = this.places.get(record) ?? 0;
-    return {
-      start: { line: this.lines[i], character: 0 },
-      end: { line: this.lines[i + 1] - 1, character: this.lastWidths[i] },
-    };
+    return this.extents[this.places.get(record) ?? 0];
   }
 
   place(record: number): Placed {
     const text = this.textOf(record);
-    const firstLine = this.lines[this.places.get(record) ?? 0];
+    const firstLine = this.extentOf(record).start.line;
     const marker = this.markerFor(record);
     const indent = columnsIn(marker, 0, marker.length);
     const positionOf = (index: number): Position => ({
@@ -84,7 +88,7 @@ export class ViewDoc implements Doc {
     const indexAt = ({ line, character }: Position): number | undefined => {
       let start = 0;
       for (let left = line - firstLine; left > 0; left--) start = text.indexOf('\n', start) + 1;
-      return character < indent ? undefined : afterColumns(text, start, character - indent);
+      return character < indent || line < firstLine ? undefined : afterColumns(text, start, character - indent);
     };
     return { record, text, rangeOf: (from, to) => ({ start: positionOf(from), end: positionOf(to) }), indexAt };
   }
@@ -95,6 +99,6 @@ export class ViewDoc implements Doc {
   }
 
   private placeOfLine(line: number): number {
-    return firstWhere(this.records.length, (i) => this.lines[i + 1] > line);
+    return firstWhere(this.records.length, (i) => this.extents[i].end.line >= line);
   }
 }

@@ -3,16 +3,17 @@ import type { Location } from 'vscode-languageserver';
 import { DEFAULT_SETTINGS } from '../analysis/settings';
 import { UnreadableInputError } from '../base/errors';
 import { pauseIfDue, type TaskOptions } from '../base/tasks';
-import { FileInput } from '../disk/file-input';
+import { FollowedInput } from '../disk/followed-input';
 import type { Input } from '../service/input';
 import type { AnalysisResult } from '../service/result';
 import { Service } from '../service/service';
-import { SourceDoc, type Doc, type DocContext } from './doc';
+import { restartsOf, SourceDoc, type Doc, type DocContext } from './doc';
 import { Incidents, type ResolvedIncident } from './incidents';
 import { Inputs, nameOfUri, normalized } from './inputs';
 import { bundleAround } from './neighbours';
 import type { ViewSpec } from './protocol';
-import { selectionOf, specOf, viewUri, type Selection } from './selection';
+import { isTail, selectionOf, specOf, viewUri, type Selection } from './selection';
+import { Tails } from './tails';
 import { ViewDoc } from './view-doc';
 
 /** From here VS Code shows a file without colours or folding, so its records are shown in slices. */
@@ -30,6 +31,7 @@ export class Workspace {
   readonly inputs = new Inputs();
   readonly incidents = new Incidents(this.inputs);
   readonly service = new Service(DEFAULT_SETTINGS);
+  readonly tails = new Tails();
   /** Only our own extension can open views. */
   hasViews = false;
   private readonly selections = new Map<string, Selection>();
@@ -41,6 +43,7 @@ export class Workspace {
     const incident = await this.resolve(uri, options);
     return this.service.read(incident, options, async (result) => {
       const context = this.contextOf(result, incident);
+      if (spec && isTail(spec)) return use(this.view(spec, await this.tails.select(uri, context, spec, options), uri));
       if (spec && spec.member === undefined)
         return use(this.view(spec, await this.select(context, spec, options), uri));
       const { sources, skippedFiles } = result.incident;
@@ -60,24 +63,34 @@ export class Workspace {
 
   /** The record in this document, in another slice of it, or else in its source. */
   async locate(doc: Doc, record: number, from = 0, to = from): Promise<Location> {
-    const slice = doc instanceof ViewDoc && !doc.has(record) ? doc.selection.sliceOf(record) : undefined;
     const isHere = doc.has(record) && !(doc instanceof SourceDoc && this.needsSlices(doc.context, doc.sourceIndex));
-    if (!isHere && !(doc instanceof ViewDoc && slice !== undefined))
-      return this.locateInSource(doc.context, record, from, to);
-    const home = doc instanceof ViewDoc && !isHere ? this.view({ ...doc.spec, slice }, doc.selection) : doc;
+    const home = isHere
+      ? doc
+      : doc instanceof ViewDoc
+        ? await this.sliceWith(doc.context, doc.spec, record)
+        : undefined;
+    return home
+      ? { uri: home.uri, range: home.place(record).rangeOf(from, to) }
+      : this.locateInSource(doc.context, record, from, to);
+  }
+
+  /** The record's own line, unless its file is too large for that, or has started over. */
+  async locateInSource(context: DocContext, record: number, from = 0, to = from): Promise<Location> {
+    const own = SourceDoc.of(context, record);
+    const { input } = context.result.provenance[own.sourceIndex];
+    const spec =
+      input instanceof FollowedInput
+        ? { sources: [...context.roots], follow: true }
+        : { sources: [this.inputs.uriOf(input)] };
+    const isSliced =
+      this.needsSlices(context, own.sourceIndex) || restartsOf(context.result, own.sourceIndex).length > 0;
+    const home = (isSliced && (await this.sliceWith(context, spec, record))) || own;
     return { uri: home.uri, range: home.place(record).rangeOf(from, to) };
   }
 
-  /** The record's own line, unless its file is too large for that. */
-  async locateInSource(context: DocContext, record: number, from = 0, to = from): Promise<Location> {
-    const source = context.result.incident.origins?.source[record] ?? 0;
-    let home: Doc = new SourceDoc(context, source);
-    if (this.needsSlices(context, source)) {
-      const spec = { sources: [this.inputs.uriOf(context.result.provenance[source].input)] };
-      const selection = await this.select(context, spec, {});
-      home = this.view({ ...spec, slice: selection.slices > 1 ? selection.sliceOf(record) : undefined }, selection);
-    }
-    return { uri: home.uri, range: home.place(record).rangeOf(from, to) };
+  /** The records of all of a view's slices. For the end of a followed file, those before it too. */
+  async recordsAround(doc: Doc): Promise<Iterable<number>> {
+    return doc instanceof ViewDoc ? (await this.select(doc.context, doc.spec, {})).records : doc.recordsIn();
   }
 
   /** The folder to offer as an incident, unless the document is in one already. */
@@ -110,7 +123,7 @@ export class Workspace {
     let hasChanged = await this.incidents.relist([...new Set(incidents.flatMap(({ roots }) => roots))]);
     for (const input of new Set(incidents.flatMap(({ inputs }) => inputs))) {
       await pauseIfDue();
-      if (input instanceof FileInput && input.refresh()) hasChanged = true;
+      if (input.refresh()) hasChanged = true;
     }
     return hasChanged;
   }
@@ -120,20 +133,30 @@ export class Workspace {
     const { inputs } = this;
     inputs.collect(new Set(incidents.flatMap((own) => own.inputs)));
     this.incidents.keepOnly(new Set(incidents.flatMap(({ roots }) => roots)));
-    const isGone = (input: Input): boolean => !inputs.holds(input);
-    this.service.forget(isGone);
+    const isDropped = (input: Input): boolean => !inputs.holds(input);
+    const isOfDropped = ({ result }: Selection | ViewDoc): boolean =>
+      result.provenance.some(({ input }) => isDropped(input));
+    this.service.forget(isDropped);
+    this.tails.forget(isOfDropped);
     for (const cache of [this.selections, this.views])
-      for (const [key, { result }] of cache)
-        if (result.provenance.some(({ input }) => isGone(input))) cache.delete(key);
+      for (const [key, own] of cache) if (isOfDropped(own)) cache.delete(key);
   }
 
-  private contextOf(result: AnalysisResult, { roots, offeredAuditLogs }: ResolvedIncident): DocContext {
+  private contextOf(result: AnalysisResult, { roots, offeredAuditLogs, inputs }: ResolvedIncident): DocContext {
     const inputUriOf = (source: number): string => this.inputs.uriOf(result.provenance[source].input);
     const uriOf = (source: number): string =>
       result.provenance[source].isPacked && this.hasViews
         ? viewUri({ sources: [inputUriOf(source)], member: result.incident.sources[source].name })
         : inputUriOf(source);
-    return { result, roots, offeredAuditLogs, uriOf, inputUriOf };
+    const goneInputs = inputs.filter(({ isGone }) => isGone);
+    return { result, roots, offeredAuditLogs, goneInputs, uriOf, inputUriOf };
+  }
+
+  private async sliceWith(context: DocContext, spec: ViewSpec, record: number): Promise<ViewDoc | undefined> {
+    const selection = await this.select(context, spec, {});
+    const slice = selection.sliceOf(record);
+    if (slice === undefined) return undefined;
+    return this.view({ ...spec, slice: selection.slices > 1 || spec.follow ? slice : undefined }, selection);
   }
 
   private async select(context: DocContext, spec: ViewSpec, options: TaskOptions): Promise<Selection> {

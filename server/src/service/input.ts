@@ -20,6 +20,8 @@ export abstract class Input {
   version = this.id;
   /** How often its content was replaced. */
   resets = 0;
+  /** Its file is no longer on disk. What was read of it may still be readable. */
+  isGone = false;
   private work = new AbortController();
   private reading: { version: number; contents: Promise<Contents>; isDone: boolean } | undefined;
   /** The progress listeners of those who wait for the reading. */
@@ -56,6 +58,11 @@ export abstract class Input {
     }
   }
 
+  /** Looks at its file again, if it has one. True if that has changed. */
+  refresh(): boolean {
+    return false;
+  }
+
   /** Until `work` has settled, its sources neither grow nor close. */
   hold(work: Promise<unknown>): void {
     const held: Promise<unknown> = work.catch(() => undefined).then(() => this.holds.delete(held));
@@ -78,6 +85,14 @@ export abstract class Input {
   /** It has grown. */
   protected changed(): void {
     this.version = ++lastVersion;
+  }
+
+  /** True if this is news. */
+  protected noteGone(isGone: boolean): boolean {
+    if (isGone === this.isGone) return false;
+    this.isGone = isGone;
+    this.changed();
+    return true;
   }
 
   /** `known` is what it gave before it grew. Its sources are either taken further or closed. */

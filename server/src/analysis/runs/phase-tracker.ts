@@ -113,14 +113,17 @@ export class PhaseTracker {
         this.current = before;
       }
     }
+    // Goroutines log a phase's landmarks in any order, so one that comes after the closing one keeps the next phase due.
+    const due = phase === this.current.phase && this.pending !== Phase.Running ? this.pending : undefined;
     if (phase > this.current.phase) {
-      if (this.pending !== undefined && this.pending < phase && this.pending === Phase.Running) this.pass(record, time);
+      if (this.pending !== undefined && this.pending < phase) this.pass(record, time);
       this.current.end = Math.max(this.current.start, time);
       this.current = this.open(phase, record, this.current.end);
     } else if (phase === this.current.phase) this.pending = undefined;
     this.pass(record, time);
     if (phase === this.current.phase && rule.then !== undefined && phaseName(run.component, rule.then))
       this.pending = rule.then;
+    else this.pending ??= due;
   }
 
   private open(phase: Phase, first: number, start: number): RunPhase {

@@ -5,16 +5,16 @@ import {
   type Range,
 } from 'vscode-languageserver';
 import type { Analysis } from '../../analysis/analysis';
-import { sentenceOf, stallTitle } from '../../analysis/calls/details';
+import { causeOf, detailsOf, sentenceOf, stallTitle } from '../../analysis/calls/details';
 import type { Code } from '../../analysis/findings/finding';
 import { largest } from '../../base/lists';
-import { figure } from '../../base/words';
+import { duration, figure } from '../../base/words';
 import { CallFailure, type Level } from '../../components/terms';
 import { messageStartOf } from '../../records/klog/header';
 import { Kind } from '../../records/records';
 import { WordedFinding } from '../../report/verdict';
 import { quoteOf } from '../../report/wording/reasons';
-import { SourceDoc, type Doc } from '../doc';
+import { originalOf, SourceDoc, type Doc } from '../doc';
 import type { ProblemListing } from '../listing';
 
 /** VS Code lists 1,000 problems of a file, and underlines 500. */
@@ -119,11 +119,22 @@ function relatedTo({ analysis }: Doc, call: number): Related {
 function located(doc: Doc, leads: Related, shown: number): DiagnosticRelatedInformation[] {
   return leads
     .filter(({ record }) => record !== shown)
-    .map(({ record, message }) => {
-      const home = doc.has(record) ? doc : SourceDoc.of(doc.context, record);
-      const { start } = home.extentOf(record);
-      return { location: { uri: home.uri, range: { start, end: start } }, message };
+    .flatMap(({ record, message }) => {
+      const start = doc.has(record) ? doc.extentOf(record).start : undefined;
+      const location = start ? { uri: doc.uri, range: { start, end: start } } : originalOf(doc.context, record);
+      return location ? { location, message } : [];
     });
+}
+
+/** A list of problems is scanned down its left edge, so a slow call's time comes first. */
+function callMessage(analysis: Analysis, call: number): string {
+  const { calls, clients } = analysis;
+  if (!calls.isSlow(call)) return sentenceOf(analysis, call);
+  const took = duration(calls.ms[call]);
+  if (calls.failure[call] !== CallFailure.None) return `${took}: ${sentenceOf(analysis, call)}`;
+  const { title, user, status = 0 } = detailsOf(analysis, call);
+  const client = clients.ofCall(call) || user;
+  return `${took}: ${title}${client ? ` for ${client}` : ''}, ${causeOf(analysis, call)}${status >= 400 ? ` (status ${status})` : ''}.`;
 }
 
 function diagnosticOf(doc: Doc, { record, code, level, about, finding }: Problem): Diagnostic {
@@ -133,7 +144,7 @@ function diagnosticOf(doc: Doc, { record, code, level, about, finding }: Problem
     severity: SEVERITIES[level],
     code,
     source: 'Klog Lens',
-    message: typeof about === 'string' ? about : sentenceOf(doc.analysis, about),
+    message: typeof about === 'string' ? about : callMessage(doc.analysis, about),
     relatedInformation: located(doc, related, record),
   };
 }

@@ -2,6 +2,7 @@ import { type FoldingRange, FoldingRangeKind } from 'vscode-languageserver';
 import { traceIn } from '../../analysis/calls/details';
 import { Kind } from '../../records/records';
 import type { Doc } from '../doc';
+import { Requests } from '../protocol';
 import { phasesIn } from './outline';
 
 /** VS Code keeps 65,000 folds at most. */
@@ -54,4 +55,10 @@ export function* foldingRanges(doc: Doc): Generator<number, FoldingRange[]> {
   const taken = new Set(whole.map(({ startLine }) => startLine));
   const isFree = ({ startLine }: FoldingRange): boolean => !taken.has(startLine) && Boolean(taken.add(startLine));
   return [...outer.filter(isFree), ...whole, ...inner.filter(isFree)].slice(0, MAX_FOLDS);
+}
+
+export function traceFormOf(doc: Doc): Requests['traceForm'][1] {
+  const traces = doc.recordsIn().filter((record) => doc.analysis.incident.records.kind[record] === Kind.Trace);
+  const hasLines = (record: number): boolean => doc.extentOf(record).end.line > doc.extentOf(record).start.line;
+  return traces.length === 0 ? 'none' : !doc.isFlattened && traces.some(hasLines) ? 'lines' : 'one line';
 }

@@ -1,4 +1,4 @@
-import { MarkupKind, type Hover, type Position } from 'vscode-languageserver';
+import { MarkupKind, type Hover, type MarkupContent, type Position } from 'vscode-languageserver';
 import type { Analysis } from '../../analysis/analysis';
 import { NO_CALL } from '../../analysis/calls/calls';
 import {
@@ -13,7 +13,7 @@ import {
 } from '../../analysis/calls/details';
 import { usesOf } from '../../analysis/calls/related';
 import { nameOfRun } from '../../analysis/runs/summary';
-import { capitalized, clip, counted, duration, figure } from '../../base/words';
+import { capitalized, clip, counted, duration } from '../../base/words';
 import { CallFailure, type MessageClass } from '../../components/terms';
 import { toText, type Bytes } from '../../input/source';
 import { auditIdsIn } from '../../records/audit-id';
@@ -22,8 +22,10 @@ import { isJson, isRequest, Kind, SEVERITY_NAMES } from '../../records/records';
 import { fenced, escapeMarkdown as md, tableLines } from '../../report/text';
 import { peerName, whyOf } from '../../report/wording/reasons';
 import { stallSentence } from '../../report/wording/stalls';
-import { placeAt, type Doc, type Placed } from '../doc';
+import { originalLineOf, placeAt, type Doc, type Placed } from '../doc';
 import { ViewDoc } from '../view-doc';
+
+export type MarkdownHover = Hover & { contents: MarkupContent };
 
 const BAR_CELLS = 16;
 const MAX_STEPS = 25;
@@ -111,15 +113,12 @@ function timedLines(analysis: Analysis, { record, text }: Placed, index: number)
   ];
 }
 
-function auditIdLines(analysis: Analysis, record: number, id: Bytes): string[] {
+function auditIdLines({ analysis, context }: Doc, record: number, id: Bytes): string[] {
   const { incident } = analysis;
   const others = [...new Set(usesOf(incident, id).map((use) => use.record))].filter((other) => other !== record);
   const places = others
     .slice(0, MAX_USES)
-    .map(
-      (other) =>
-        `- ${KINDS[incident.records.kind[other] as Kind]}, ${md(clip(incident.labelOf(incident.sourceOf(other))))} line ${figure(incident.positionOf(other).line + 1)}`,
-    );
+    .map((other) => `- ${KINDS[incident.records.kind[other] as Kind]}, ${md(originalLineOf(context, other))}`);
   const described =
     incident.records.kind[record] === Kind.Message
       ? (others.find((other) => incident.records.kind[other] !== Kind.Message) ?? record)
@@ -148,9 +147,7 @@ function headerLines(doc: Doc, record: number): string[] {
   return [
     `**${capitalized(SEVERITY_NAMES[severity[record]])}** at ${incident.clockOf(time[record], true)}${run && phase ? `, in "${run.nameOf(phase)}" of ${md(nameOfRun(run))}` : ''}`,
     `${run ? `${duration(time[record] - run.start)} after ${run.hasStart ? 'the run began' : 'its first record'}. ` : ''}${sincePrevious}`,
-    doc instanceof ViewDoc
-      ? `Line ${figure(incident.positionOf(record).line + 1)} of ${md(clip(incident.labelOf(incident.sourceOf(record))))}.`
-      : '',
+    doc instanceof ViewDoc ? `From ${md(originalLineOf(doc.context, record))}.` : '',
   ];
 }
 
@@ -171,17 +168,17 @@ function messageLines(analysis: Analysis, record: number): string[] {
   ];
 }
 
-export function hover(doc: Doc, position: Position): Hover | null {
+export function hover(doc: Doc, position: Position): MarkdownHover | null {
   const placed = placeAt(doc, position);
   if (!placed) return null;
   const { analysis } = doc;
   const { record, text, index } = placed;
-  const answer = (lines: string[], from: number, to: number): Hover | null => {
+  const answer = (lines: string[], from: number, to: number): MarkdownHover | null => {
     const value = lines.filter(Boolean).join('\n\n');
     return value ? { contents: { kind: MarkupKind.Markdown, value }, range: placed.rangeOf(from, to) } : null;
   };
   const id = auditIdsIn(text).find(({ from, to }) => from <= index && index <= to);
-  if (id) return answer(auditIdLines(analysis, record, id.id), id.from, id.to);
+  if (id) return answer(auditIdLines(doc, record, id.id), id.from, id.to);
   const message = messageStartOf(text);
   if (index < message && !isJson(analysis.incident.records.format[record]))
     return answer(headerLines(doc, record), 0, message - 1);

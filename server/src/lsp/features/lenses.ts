@@ -3,8 +3,9 @@ import { stallTitle } from '../../analysis/calls/details';
 import { largest } from '../../base/lists';
 import { clip, counted, figure } from '../../base/words';
 import { isJson } from '../../records/records';
-import { SourceDoc, type Doc } from '../doc';
+import { originalOf, SourceDoc, type Doc } from '../doc';
 import { nameOfUri } from '../inputs';
+import { isTail } from '../selection';
 import { ViewDoc } from '../view-doc';
 
 /** Each is a node in the editor's page, and thousands freeze it. */
@@ -48,16 +49,17 @@ function viewLenses(doc: ViewDoc): CodeLens[] {
   const { incident } = doc.analysis;
   if (records.length === 0) return [];
   const [first, last] = [records[0], records[records.length - 1]];
+  const numbers = [first, last].flatMap((record) => originalOf(doc.context, record)?.range.start.line ?? []);
   const lines =
-    selection.sources.size > 1
+    selection.sources.size > 1 || numbers.length < 2
       ? ''
-      : `, lines ${[first, last].map((record) => figure(incident.positionOf(record).line + 1)).join(' to ')} of ${clip(incident.labelOf(incident.sourceOf(first)))}`;
+      : `, lines ${numbers.map((line) => figure(line + 1)).join(' to ')} of ${clip(incident.labelOf(incident.sourceOf(first)))}`;
+  const slices = isTail(spec) ? 1 : selection.slices;
   const what =
-    selection.slices > 1
-      ? `Slice ${slice + 1} of ${figure(selection.slices)}, from ${incident.clockOf(incident.records.time[first])}`
-      : counted(records.length, spec.follow ? 'latest record' : 'record');
-  const next = (at: Position): CodeLens[] =>
-    slice + 1 < selection.slices ? [lens(at, 'Next slice', 'nextSlice')] : [];
+    slices > 1
+      ? `Slice ${slice + 1} of ${figure(slices)}, from ${incident.clockOf(incident.records.time[first])}`
+      : counted(records.length, isTail(spec) ? 'latest record' : 'record');
+  const next = (at: Position): CodeLens[] => (slice + 1 < slices ? [lens(at, 'Next slice', 'nextSlice')] : []);
   return [
     ...(slice > 0 ? [lens(TOP, 'Previous slice', 'previousSlice')] : []),
     ...next(TOP),

@@ -3,13 +3,18 @@ import type { Position, Range } from 'vscode-languageserver';
 import { NO_CALL } from '../../analysis/calls/calls';
 import { detailsOf, detailsOfRecord, sentenceOf, stallTitle } from '../../analysis/calls/details';
 import { relatedCalls } from '../../analysis/calls/related';
-import { MOMENT_HELP, momentOf } from '../../analysis/query/moment';
+import { clockOffsetMsOf, MOMENT_HELP, momentOf } from '../../analysis/query/moment';
 import { quoted } from '../../analysis/query/syntax';
-import { capitalized, duration } from '../../base/words';
+import { capitalized, duration, stamp } from '../../base/words';
 import { toText } from '../../input/source';
 import type { Doc } from '../doc';
 import type { Cursor, Requests } from '../protocol';
 import { ViewDoc } from '../view-doc';
+
+/** A record's own stamp must find it, however its microseconds were rounded. */
+const ROUNDING_MS = 0.0005;
+/** 01:15 finds a log that starts at 01:15:23. */
+const LEAD_MS = 60_000;
 
 function callAt(doc: Doc, position: Position): number {
   const record = doc.recordNear(position);
@@ -64,16 +69,25 @@ export function adjacentStall(doc: Doc, position: Position, direction: 1 | -1): 
   );
 }
 
-/** The first record at or after the time, or else the last. A view is searched in all its slices. */
-export function recordAtTime(doc: Doc, text: string): number | { problem: string } {
-  const wanted = momentOf(text.trim(), doc.analysis.span);
-  if (wanted === undefined) return { problem: `${capitalized(MOMENT_HELP)}.` };
-  const { time } = doc.analysis.incident.records;
-  const distanceOf = (record: number): number => (time[record] >= wanted ? time[record] - wanted : 1e15 - time[record]);
-  let best = -1;
-  for (const record of doc instanceof ViewDoc ? doc.selection.records : doc.recordsIn())
-    if (best < 0 || distanceOf(record) < distanceOf(best)) best = record;
-  return best < 0 ? { problem: 'This view has no record.' } : best;
+/** The first of `records` at or after the time. A time outside them is refused with their span. */
+export function recordAtTime(doc: Doc, records: Iterable<number>, text: string): number | { problem: string } {
+  const { analysis } = doc;
+  const typed = momentOf(text.trim().replace(/^"|",?$/g, ''), analysis.span, clockOffsetMsOf(analysis));
+  if (typed === undefined) return { problem: `${capitalized(MOMENT_HELP)}, or paste a stamp from the log.` };
+  const wanted = typed - ROUNDING_MS;
+  const { time } = analysis.incident.records;
+  let [best, first, last] = [-1, Infinity, -Infinity];
+  for (const record of records) {
+    [first, last] = [Math.min(first, time[record]), Math.max(last, time[record])];
+    if (time[record] >= wanted && (best < 0 || time[record] < time[best])) best = record;
+  }
+  if (first > last) return { problem: 'This view has no record.' };
+  if (best >= 0 && wanted > first - LEAD_MS) return best;
+  const [from, to, asked] = [first, last, typed].map((own) =>
+    stamp(own).replace(/^--/, '').replace('T', ' ').slice(0, -4),
+  );
+  const what = doc instanceof ViewDoc && doc.spec.query ? 'view' : 'log';
+  return { problem: `${asked} is ${best < 0 ? 'after' : 'before'} this ${what}, which runs from ${from} to ${to}.` };
 }
 
 export function timeSpanned(doc: Doc, range: Range): string | null {

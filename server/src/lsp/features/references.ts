@@ -3,12 +3,14 @@ import type { DocumentHighlight, Location, Position } from 'vscode-languageserve
 import { usesOf } from '../../analysis/calls/related';
 import { UnreadableInputError } from '../../base/errors';
 import type { TaskOptions } from '../../base/tasks';
+import { isPlainFile, statOf } from '../../disk/file-input';
 import type { Bytes } from '../../input/source';
-import { auditHashOf, auditIdsIn } from '../../records/audit-id';
+import { auditIdsIn } from '../../records/audit-id';
 import { Kind } from '../../records/records';
-import { placeAt, SourceDoc, type Doc } from '../doc';
-import { normalized } from '../inputs';
-import { neighboursOf } from '../neighbours';
+import { originalOf, placeAt, SourceDoc, type Doc } from '../doc';
+import { nameOfUri, normalized } from '../inputs';
+import { isAuditName, neighboursOf } from '../neighbours';
+import { mayHold, rangesIn } from '../search';
 import { ViewDoc } from '../view-doc';
 import type { Workspace } from '../workspace';
 
@@ -20,6 +22,12 @@ interface Use {
 
 /** What defines a request best: its audit event, then its Trace, then its access line. */
 const DEFINING = [Kind.Audit, Kind.Trace, Kind.Access, Kind.Message];
+
+/**
+ * A neighbour that has the id is indexed, so that a large one can be shown in slices. The first always is, and others
+ * up to this much. In the rest its text is looked for.
+ */
+const MAX_INDEXED_BYTES = 64 * 2 ** 20;
 
 function idAt(doc: Doc, position: Position): { id: Bytes; record: number } | undefined {
   const placed = placeAt(doc, position);
@@ -62,16 +70,30 @@ async function usesAround(
   });
   if (!own) return undefined;
   const { id, uses, root } = own;
-  for (const other of [...inputs.buffers.keys(), ...(await neighboursOf(root))]) {
+  // An audit log defines an id best, so it gets the room first.
+  const beside = (await neighboursOf(root)).sort((a, b) => Number(isAuditName(b)) - Number(isAuditName(a)));
+  const others = [...new Set([...inputs.buffers.keys(), ...beside])];
+  let room = MAX_INDEXED_BYTES;
+  const usesInOther = async (other: string, share: TaskOptions): Promise<Use[]> => {
+    const [path, isKnown] = [nameOfUri(other), inputs.has(other)];
+    if (!(await mayHold(inputs, other, id, share))) return [];
+    const size = isKnown ? 0 : (statOf(path)?.size ?? 0);
+    if (size > room && room < MAX_INDEXED_BYTES && isPlainFile(path))
+      return (await rangesIn(path, id, share)).map((range) => ({
+        location: { uri: other, range },
+        kind: Kind.Message,
+        isOfCursor: false,
+      }));
+    room -= size;
+    return workspace.read(other, share, (doc) => search(doc, id));
+  };
+  for (const [i, other] of others.entries()) {
     if (isEnough && uses.some(isEnough)) break;
     if (searched.has(other)) continue;
-    const contents = await inputs
-      .get(other)
-      .contents(options)
-      .catch(() => undefined);
+    const onProgress = (done: number): void => options.onProgress?.((i + done) / others.length);
+    // A neighbour that cannot be read has no use of it.
+    const more = await usesInOther(other, { ...options, onProgress }).catch(() => []);
     options.signal?.throwIfAborted();
-    const mayHaveIt = contents?.sources.some(({ index }) => index.records.auditHash.includes(auditHashOf(id)));
-    const more = mayHaveIt ? await workspace.read(other, options, (doc) => search(doc, id)) : [];
     uses.push(...more.filter((use) => !uses.some((known) => isDeepStrictEqual(known.location, use.location))));
   }
   return uses;
@@ -94,7 +116,10 @@ export function original(workspace: Workspace, doc: Doc, position: Position): Lo
   const source = SourceDoc.of(doc.context, record);
   if (doc.result.provenance[source.sourceIndex].isPacked && workspace.needsSlices(doc.context, source.sourceIndex))
     throw new UnreadableInputError(source.source.name, 'it is packed and too large for the editor to show its lines');
-  return { uri: source.uri, range: source.place(record).rangeOf(index, index) };
+  const location = originalOf(doc.context, record, index);
+  if (!location)
+    throw new UnreadableInputError(source.source.name, 'it has started over since this record was written');
+  return location;
 }
 
 export async function definition(

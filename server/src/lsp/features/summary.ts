@@ -8,8 +8,10 @@ import { Kind } from '../../records/records';
 import type { Doc } from '../doc';
 import { nameOfUri } from '../inputs';
 import type { ProblemListing } from '../listing';
+import { goneNoteOf } from '../notes';
 import type { Summary, Waterfall } from '../protocol';
 import { isListedElsewhere, problemsOf, underlineOf } from './diagnostics';
+import { headingsOf } from './outline';
 
 export function summaryOf(doc: Doc, listing: ProblemListing): Summary {
   const { verdict, analysis } = doc.result;
@@ -35,6 +37,8 @@ export function summaryOf(doc: Doc, listing: ProblemListing): Summary {
     marks: (listing.key === '' ? [] : problemsOf(doc).kept)
       .filter((problem) => isListedElsewhere(doc, problem, listing))
       .map(({ record, level }) => ({ range: underlineOf(doc, record), severity: level })),
+    headings: headingsOf(doc),
+    gone: goneNoteOf(doc.context),
     isFlattened: doc.isFlattened,
     span: analysis.span,
   };

@@ -1,0 +1,95 @@
+// A followed view keeps its end in sight, until the cursor or the scroll bar leaves the end.
+import {
+  Selection,
+  StatusBarAlignment,
+  window,
+  workspace,
+  type ExtensionContext,
+  type TextDocument,
+  type TextEditor,
+} from 'vscode';
+import type { Commands } from './commands/register';
+import type { Server } from './server';
+import { specOf } from './views';
+
+interface Tail {
+  isCursorAway: boolean;
+  isScrolledAway: boolean;
+  firstLine: string;
+}
+
+function isHeld({ isCursorAway, isScrolledAway }: Tail): boolean {
+  return isCursorAway || isScrolledAway;
+}
+
+function showEnd(editor: TextEditor): void {
+  const { end } = editor.document.lineAt(editor.document.lineCount - 1).range;
+  editor.selection = new Selection(end, end);
+  editor.revealRange(editor.selection);
+}
+
+export function followViews(context: ExtensionContext, server: Server): Commands {
+  const tails = new WeakMap<TextDocument, Tail>();
+  /** The first line in sight, by editor. */
+  const tops = new WeakMap<TextEditor, number>();
+  const status = window.createStatusBarItem('klogLens.follow', StatusBarAlignment.Left, 1);
+  Object.assign(status, { name: 'Klog Lens: Follow', command: 'klogLens.resumeFollowing' });
+
+  function tailOf(document: TextDocument): Tail | undefined {
+    const { follow, slice } = specOf(document.uri);
+    if (follow && slice === undefined && !tails.has(document))
+      tails.set(document, { isCursorAway: false, isScrolledAway: false, firstLine: document.lineAt(0).text });
+    return tails.get(document);
+  }
+
+  function showStatus(): void {
+    const tail = window.activeTextEditor && tailOf(window.activeTextEditor.document);
+    if (!tail) return status.hide();
+    status.text = isHeld(tail) ? '$(debug-pause) Held' : '$(eye) Following';
+    status.tooltip = isHeld(tail)
+      ? 'Click, or go to the end, to follow again'
+      : 'Move the cursor or scroll up to hold the view';
+    status.show();
+  }
+
+  function change(document: TextDocument, changes: Partial<Tail>): void {
+    const tail = tailOf(document);
+    if (!tail || isHeld(tail) === isHeld(Object.assign(tail, changes))) return;
+    // If the server is not there, the view has nothing to lose.
+    void server.ask('hold', { uri: document.uri.toString(), isHeld: isHeld(tail) }).catch(() => undefined);
+    showStatus();
+  }
+
+  function keepUp(editors: readonly TextEditor[]): void {
+    for (const editor of editors) {
+      const tail = tailOf(editor.document);
+      if (tail && !isHeld(tail)) showEnd(editor);
+    }
+  }
+
+  context.subscriptions.push(
+    status,
+    window.onDidChangeActiveTextEditor(showStatus),
+    window.onDidChangeVisibleTextEditors((editors) => keepUp(editors.filter((editor) => !tops.has(editor)))),
+    // A change without a kind comes from new text.
+    window.onDidChangeTextEditorSelection(({ textEditor: { document, selection }, kind }) => {
+      if (kind)
+        change(document, { isCursorAway: !selection.isEmpty || selection.active.line < document.lineCount - 1 });
+    }),
+    window.onDidChangeTextEditorVisibleRanges(({ textEditor, visibleRanges }) => {
+      const { document } = textEditor;
+      const [top, bottom] = [visibleRanges.at(0)?.start.line ?? 0, visibleRanges.at(-1)?.end.line ?? 0];
+      if (bottom >= document.lineCount - 1) change(document, { isScrolledAway: false });
+      else if (top < (tops.get(textEditor) ?? 0)) change(document, { isScrolledAway: true });
+      tops.set(textEditor, top);
+    }),
+    workspace.onDidChangeTextDocument(({ document }) => {
+      const firstLine = tailOf(document) && document.lineAt(0).text;
+      // Only a view that is not held drops its first records, and that scrolls it as a user would.
+      if (firstLine !== tailOf(document)?.firstLine)
+        change(document, { firstLine, isCursorAway: false, isScrolledAway: false });
+      keepUp(window.visibleTextEditors.filter((editor) => editor.document === document));
+    }),
+  );
+  return { resumeFollowing: () => window.activeTextEditor && showEnd(window.activeTextEditor) };
+}

@@ -1,0 +1,59 @@
+// Offers to open the tab in front, if it holds a log that was not recognised by itself or is too large to be.
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { text } from 'node:stream/consumers';
+import { commands, StatusBarAlignment, window, workspace, type ExtensionContext, type Uri } from 'vscode';
+import { activeTabUri } from './places';
+import { looksLikeKlog, SNIFFED_CHARACTERS } from './sniff';
+
+/** Over a remote connection VS Code asks before it opens more than this. */
+const LARGE_BYTES = 10 * 2 ** 20;
+const LOG_NAME = /\.(?:log|gz)(?:[.-][\w.-]*)?$/i;
+/** An export in one of these may be wanted as it is, so it is only offered. */
+const DATA_LANGUAGES = new Set(['json', 'jsonl', 'csv']);
+
+const OFFERS = {
+  openLargeLog: {
+    text: '$(database) Open Large Log',
+    tooltip: 'Read this Kubernetes log from disk, in slices that have every feature',
+  },
+  openAsLog: { text: '$(pulse) Open as Kubernetes Log', tooltip: 'This file holds a Kubernetes log' },
+};
+
+async function offerFor(uri: Uri): Promise<keyof typeof OFFERS | undefined> {
+  const holdsLog = async (): Promise<boolean> =>
+    workspace.getConfiguration('klogLens').get('recognizeByContent', true) &&
+    looksLikeKlog(await text(createReadStream(uri.fsPath, { end: SNIFFED_CHARACTERS })));
+  if (uri.path.endsWith('.gz')) return 'openLargeLog';
+  if ((await stat(uri.fsPath)).size > LARGE_BYTES)
+    return LOG_NAME.test(uri.path) || (await holdsLog()) ? 'openLargeLog' : undefined;
+  const document = workspace.textDocuments.find((own) => own.uri.toString() === uri.toString());
+  return document && DATA_LANGUAGES.has(document.languageId) && (await holdsLog()) ? 'openAsLog' : undefined;
+}
+
+export function offerToOpen(context: ExtensionContext): void {
+  const item = window.createStatusBarItem('klogLens.large', StatusBarAlignment.Left);
+  item.name = 'Klog Lens: Offer to Open';
+  let latest = 0;
+
+  async function update(): Promise<void> {
+    const [uri, turn] = [activeTabUri(), ++latest];
+    // A file that cannot be read gets no offer.
+    const offer = uri?.scheme === 'file' ? await offerFor(uri).catch(() => undefined) : undefined;
+    if (turn !== latest) return;
+    if (offer)
+      Object.assign(item, OFFERS[offer], {
+        command: { title: 'Open', command: `klogLens.${offer}`, arguments: [uri] },
+      }).show();
+    else item.hide();
+    await commands.executeCommand('setContext', 'klogLens.offer', offer);
+  }
+
+  context.subscriptions.push(
+    item,
+    window.tabGroups.onDidChangeTabs(update),
+    window.tabGroups.onDidChangeTabGroups(update),
+    workspace.onDidOpenTextDocument(update),
+  );
+  void update();
+}

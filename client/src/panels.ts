@@ -1,0 +1,87 @@
+// Webview pages. There is one for each subject, and it comes back after a reload.
+import { randomBytes } from 'node:crypto';
+import {
+  Uri,
+  window,
+  type Disposable,
+  type ExtensionContext,
+  type ViewColumn,
+  type Webview,
+  type WebviewPanel,
+} from 'vscode';
+
+/** `Subject` is JSON: all that is needed to make the page again. */
+export interface PageKind<Subject> {
+  /** The bundles are `dist/NAME.js` and `.css`, and the manifest needs `onWebviewPanel:klogLens.NAME`. */
+  name: string;
+  /** Fixed markup. What comes from a log is posted to the page. */
+  body: string;
+  titleOf(subject: Subject): string;
+  /** Subjects with one key share a page. */
+  keyOf(subject: Subject): string;
+  /** Answers the page's messages until the result is disposed. */
+  attach(panel: WebviewPanel, subject: Subject): Disposable;
+}
+
+export class Panels<Subject> {
+  private readonly open = new Map<string, WebviewPanel>();
+  private readonly root: Uri;
+
+  constructor(
+    context: ExtensionContext,
+    private readonly kind: PageKind<Subject>,
+  ) {
+    this.root = Uri.joinPath(context.extensionUri, 'dist');
+    context.subscriptions.push(
+      window.registerWebviewPanelSerializer(`klogLens.${kind.name}`, {
+        deserializeWebviewPanel: (panel, state: { subject?: Subject } | undefined) => {
+          // A tab that is restored behind another is unknown until it is shown, so its page may have been opened again.
+          if (state?.subject && !this.open.has(kind.keyOf(state.subject))) this.adopt(panel, state.subject);
+          else panel.dispose();
+          return Promise.resolve();
+        },
+      }),
+    );
+  }
+
+  /** `place` makes room for a new page. */
+  async show(subject: Subject, place: () => Promise<ViewColumn>): Promise<void> {
+    const { kind } = this;
+    const known = this.open.get(kind.keyOf(subject));
+    if (known) known.reveal();
+    else this.adopt(window.createWebviewPanel(`klogLens.${kind.name}`, kind.titleOf(subject), await place()), subject);
+  }
+
+  private adopt(panel: WebviewPanel, subject: Subject): void {
+    const key = this.kind.keyOf(subject);
+    const attached = this.kind.attach(panel, subject);
+    this.open.set(key, panel);
+    panel.onDidDispose(() => {
+      this.open.delete(key);
+      attached.dispose();
+    });
+    panel.webview.options = { enableScripts: true, localResourceRoots: [this.root] };
+    panel.webview.html = this.htmlOf(panel.webview, subject);
+  }
+
+  private htmlOf(webview: Webview, subject: Subject): string {
+    const { name, body } = this.kind;
+    const nonce = randomBytes(16).toString('base64');
+    const [script, style] = ['js', 'css'].map((type) =>
+      webview.asWebviewUri(Uri.joinPath(this.root, `${name}.${type}`)).toString(),
+    );
+    return `<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${webview.cspSource}; script-src 'nonce-${nonce}'">
+<link rel="stylesheet" href="${style}">
+<title>${name}</title>
+</head>
+<body data-subject="${encodeURIComponent(JSON.stringify(subject))}">
+${body}
+<script nonce="${nonce}" src="${script}"></script>
+</body>
+</html>`;
+  }
+}

@@ -1,0 +1,123 @@
+// A file as `tail -F` gives it: one text that only grows, through rotation and truncation.
+import { open, type FileHandle } from 'node:fs/promises';
+import { TooLargeError } from '../base/errors';
+import type { TaskOptions } from '../base/tasks';
+import { Input, readText, type Contents } from '../service/input';
+import { MAX_SOURCE_BYTES, tooManyBytes } from '../service/limits';
+import { skippedFile } from '../service/scan';
+import { isUnchanged, statOf, TAIL_BYTES } from './file-input';
+import { TemporaryFile } from './open-file';
+import { FileSource } from './sources';
+import { problemOf } from './unpacker';
+
+const CHUNK_BYTES = 2 ** 20;
+
+/** A place in the followed text at which the file started over. */
+export interface Restart {
+  offset: number;
+  kind: 'rotated' | 'truncated';
+}
+
+/** All that has been read of the file. It is a copy, since truncation destroys the original. */
+class Transcript {
+  readonly restarts: Restart[] = [];
+  private readonly copy = new TemporaryFile();
+  readonly bytes = new FileSource(this.copy, 0);
+  private file: FileHandle | undefined;
+
+  /** Where the file of today begins. */
+  private get start(): number {
+    return this.restarts.at(-1)?.offset ?? 0;
+  }
+
+  async catchUp(path: string, signal?: AbortSignal): Promise<void> {
+    const earlier = this.file;
+    // It is opened first, so that all that went to the earlier file before it came is read.
+    const latest = await open(path).catch((error: Error) => (earlier ? undefined : Promise.reject(error)));
+    this.file = latest ?? earlier;
+    try {
+      if (earlier) await this.take(earlier, 'truncated', signal);
+      if (latest && (await latest.stat()).ino !== (await earlier?.stat())?.ino)
+        await this.take(latest, 'rotated', signal);
+    } finally {
+      if (latest) await earlier?.close();
+    }
+  }
+
+  close(): void {
+    this.copy.close();
+    void this.file?.close();
+  }
+
+  /** Copies what the file has gained. If it does not go on from what was read, it has started over. */
+  private async take(file: FileHandle, kind: Restart['kind'], signal?: AbortSignal): Promise<void> {
+    const { bytes } = this;
+    const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+    const readAt = async (offset: number, length: number): Promise<Buffer> =>
+      buffer.subarray(0, (await file.read(buffer, 0, length, offset - this.start)).bytesRead);
+    const tail = bytes.readBuffer(Math.max(this.start, bytes.size - TAIL_BYTES), bytes.size);
+    if (!tail.equals(await readAt(bytes.size - tail.length, tail.length))) {
+      if (!tail.includes('\n', -1)) this.append(Buffer.from('\n'));
+      this.restarts.push({ offset: bytes.size, kind });
+    }
+    for (let chunk; (chunk = await readAt(bytes.size, CHUNK_BYTES)).length > 0; signal?.throwIfAborted())
+      this.append(chunk);
+  }
+
+  private append(chunk: Buffer): void {
+    this.copy.write(chunk, this.bytes.size);
+    this.bytes.size += chunk.length;
+  }
+}
+
+export class FollowedInput extends Input {
+  /** It can be read, but has had no record so far. */
+  isWaiting = false;
+  private stats = statOf(this.name);
+  private transcript: Transcript | undefined;
+
+  get size(): number {
+    return this.stats?.size ?? 0;
+  }
+
+  get restarts(): readonly Restart[] {
+    return this.transcript?.restarts ?? [];
+  }
+
+  override refresh(): boolean {
+    const old = this.stats;
+    this.stats = statOf(this.name);
+    this.noteGone(this.stats === undefined);
+    if (isUnchanged(old, this.stats)) return false;
+    this.changed();
+    return true;
+  }
+
+  override reset(): void {
+    this.forget();
+    super.reset();
+  }
+
+  protected async read(known: Contents | undefined, options: TaskOptions): Promise<Contents> {
+    const { name } = this;
+    const transcript = (this.transcript ??= new Transcript());
+    try {
+      if (this.size > MAX_SOURCE_BYTES) throw tooManyBytes(name);
+      await transcript.catchUp(name, options.signal);
+      const contents = await readText(name, transcript.bytes, known, options);
+      const skipped = contents.skipped.find(({ reason }) => reason === 'emptyFile' || reason === 'otherFile');
+      this.isWaiting = skipped !== undefined;
+      if (skipped) skipped.problem += '; waiting for its first record';
+      return contents;
+    } catch (error) {
+      if (transcript === this.transcript) this.forget();
+      if (error instanceof TooLargeError || options.signal?.aborted) throw error;
+      return { sources: [], skipped: [skippedFile(name, 'unreadableFile', problemOf(error))], isPacked: false };
+    }
+  }
+
+  private forget(): void {
+    this.transcript?.close();
+    [this.transcript, this.isWaiting] = [undefined, false];
+  }
+}

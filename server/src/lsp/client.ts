@@ -1,0 +1,101 @@
+// Cuts answers down to what the client has declared that it can show.
+import {
+  MarkupKind,
+  type ClientCapabilities,
+  type Connection,
+  type Diagnostic,
+  type DocumentSymbol,
+  type FoldingRange,
+  type Hover,
+  type SymbolInformation,
+  type WorkDoneProgressServerReporter,
+} from 'vscode-languageserver';
+import { TaskOptions } from '../base/tasks';
+import { MarkdownHover } from './features/hover';
+
+/** Work that ends sooner shows no progress. */
+const QUIET_MS = 300;
+
+/** Undoes what hovers use of Markdown: fences, bold and escapes. */
+function plainText(markdown: string): string {
+  return markdown.replace(
+    /^(`{3,})text\n([^]*?)\n\1$|\\(.)|\*\*/gm,
+    (_, __, code?: string, char?: string) => code ?? char ?? '',
+  );
+}
+
+function flattened(uri: string, symbols: DocumentSymbol[], containerName?: string): SymbolInformation[] {
+  return symbols.flatMap(({ name, kind, range, children = [] }) => [
+    { name, kind, location: { uri, range }, containerName },
+    ...flattened(uri, children, name),
+  ]);
+}
+
+export class Client {
+  capabilities: ClientCapabilities = {};
+  /** It is our own extension, which has views and commands. */
+  isOurs = false;
+
+  constructor(private readonly connection: Connection) {}
+
+  /** It can ask the user to pick a place, and go there. */
+  get canJump(): boolean {
+    return this.capabilities.window?.showDocument?.support === true;
+  }
+
+  hover(hover: MarkdownHover | null): Hover | null {
+    // The formats come in the order that the client prefers.
+    if (!hover || this.capabilities.textDocument?.hover?.contentFormat?.[0] === MarkupKind.Markdown) return hover;
+    return { ...hover, contents: { kind: MarkupKind.PlainText, value: plainText(hover.contents.value) } };
+  }
+
+  symbols(uri: string, symbols: DocumentSymbol[]): DocumentSymbol[] | SymbolInformation[] {
+    return this.capabilities.textDocument?.documentSymbol?.hierarchicalDocumentSymbolSupport
+      ? symbols
+      : flattened(uri, symbols);
+  }
+
+  /** `ranges` come with the most useful first. */
+  folds(ranges: FoldingRange[]): FoldingRange[] {
+    // VS Code's client library declares 5,000 whatever the editor's setting is, and our language raises that.
+    return this.isOurs ? ranges : ranges.slice(0, this.capabilities.textDocument?.foldingRange?.rangeLimit);
+  }
+
+  diagnostics(diagnostics: Diagnostic[]): Diagnostic[] {
+    return this.capabilities.textDocument?.publishDiagnostics?.relatedInformation
+      ? diagnostics
+      : diagnostics.map((own) => ({ ...own, relatedInformation: undefined }));
+  }
+
+  /** Shows progress if the work lasts and the client can. The user can cancel it there too. */
+  async withProgress<T>(title: string, signal: AbortSignal, work: (options: TaskOptions) => Promise<T>): Promise<T> {
+    const cancelled = new AbortController();
+    const showsAt = Date.now() + QUIET_MS;
+    let reporter: Promise<WorkDoneProgressServerReporter | undefined> | undefined;
+    let shown = -1;
+    const begin = async (): Promise<WorkDoneProgressServerReporter> => {
+      const own = await this.connection.window.createWorkDoneProgress();
+      own.token.onCancellationRequested(() => cancelled.abort());
+      own.begin(title, 0, undefined, true);
+      return own;
+    };
+    const onProgress = (done: number): void => {
+      const percentage = Math.floor(done * 100);
+      if (Date.now() < showsAt || percentage <= shown) return;
+      shown = percentage;
+      void (reporter ??= begin().catch(() => undefined)).then((own) => own?.report(percentage, `${percentage}%`));
+    };
+    try {
+      return await work({ signal: AbortSignal.any([signal, cancelled.signal]), onProgress });
+    } finally {
+      void reporter?.then((own) => own?.done());
+    }
+  }
+
+  /** An editor asks again by itself only when a document's own text changes. */
+  refresh(): void {
+    for (const feature of ['codeLens', 'semanticTokens', 'inlayHint', 'foldingRange'] as const)
+      if (this.capabilities.workspace?.[feature]?.refreshSupport)
+        this.connection.sendRequest(`workspace/${feature}/refresh`).catch(() => undefined);
+  }
+}

@@ -1,0 +1,32 @@
+// Read-only documents that tell of logs and are none themselves. Each is made again when one of its logs changes.
+import { URI } from 'vscode-uri';
+import { compare, sideOfComparison, type Side } from '../analysis/compare';
+import { comparisonText } from '../report/comparison';
+import type { Doc } from './doc';
+import { viewUri } from './selection';
+
+/** Runs `use` on one of a report's subjects as it is now. */
+export type ReadSubject = <T>(uri: string, use: (doc: Doc) => T) => Promise<T>;
+
+interface Report {
+  /** The URIs of the documents that it is made from. */
+  subjects: string[];
+  textOf(read: ReadSubject): Promise<string>;
+}
+
+function comparison({ a, b }: { a: string; b: string }): Report {
+  const subjects = [a, b].map((uri) => viewUri({ sources: [uri], alone: true }));
+  const sideOf = ({ result }: Doc): Side => sideOfComparison(result.analysis, result.verdict);
+  return {
+    subjects,
+    textOf: async (read) => comparisonText(compare(await read(subjects[0], sideOf), await read(subjects[1], sideOf))),
+  };
+}
+
+/** By the scheme of a report's URI. Each takes the URI's query, which is JSON. */
+const REPORTS = new Map<string, (params: never) => Report>([['klog-lens-comparison', comparison]]);
+
+export function reportAt(uri: string): Report | undefined {
+  const { scheme, query } = URI.parse(uri);
+  return REPORTS.get(scheme)?.(JSON.parse(query) as never);
+}

@@ -1,0 +1,60 @@
+// The ends of followed files. Each is a window that grows, and drops its older records only while nobody reads them.
+import type { TaskOptions } from '../base/tasks';
+import type { DocContext } from './doc';
+import { normalized } from './inputs';
+import type { ViewSpec } from './protocol';
+import { Selection, selectionOf } from './selection';
+
+/** A window starts with this many records, and is cut back to them when it has twice as many. */
+const SHOWN_RECORDS = 1000;
+/** Those of a filter are looked for among this many of the latest. */
+const SEARCHED_RECORDS = 20_000;
+
+interface Tail {
+  isHeld: boolean;
+  selection?: Selection;
+  /** It was released since the selection was made. */
+  isDue?: boolean;
+}
+
+export class Tails {
+  private readonly tails = new Map<string, Tail>();
+
+  hold(uri: string, isHeld: boolean): void {
+    Object.assign(this.tailOf(uri), { isHeld, isDue: !isHeld });
+  }
+
+  close(uri: string): void {
+    this.tails.delete(normalized(uri));
+  }
+
+  /** Forgets those whose selection is of no use any more. */
+  forget(isGone: (selection: Selection) => boolean): void {
+    for (const [uri, { selection }] of this.tails) if (selection && isGone(selection)) this.tails.delete(uri);
+  }
+
+  async select(uri: string, context: DocContext, spec: ViewSpec, options: TaskOptions): Promise<Selection> {
+    const tail = this.tailOf(uri);
+    const known = tail.selection;
+    if (known?.result === context.result && !tail.isDue) return known;
+    const { length } = context.result.incident.records;
+    const shown = known?.records.at(0) ?? Infinity;
+    const first = shown < length ? shown : undefined;
+    const from = tail.isHeld && first !== undefined ? first : Math.max(first ?? 0, length - SEARCHED_RECORDS);
+    let selection = await selectionOf(context, spec, options, from);
+    const last = (count: number): Selection =>
+      new Selection(context, selection.sources, selection.records.slice(-count));
+    if (!tail.isHeld || first === undefined) {
+      if (first === undefined || selection.records.length > 2 * SHOWN_RECORDS) selection = last(SHOWN_RECORDS);
+      while (selection.slices > 1) selection = last(Math.ceil(selection.records.length / 2));
+    }
+    Object.assign(tail, { selection, isDue: false });
+    return selection;
+  }
+
+  private tailOf(uri: string): Tail {
+    const tail = this.tails.get(normalized(uri)) ?? { isHeld: false };
+    this.tails.set(normalized(uri), tail);
+    return tail;
+  }
+}

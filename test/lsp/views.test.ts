@@ -1,0 +1,116 @@
+import { appendFileSync, renameSync, rmSync, truncateSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { gzipSync } from 'node:zlib';
+import { afterAll, afterEach, expect, test } from 'vitest';
+import { URI } from 'vscode-uri';
+import { bringUp, line, log, trace } from '../support/logs';
+import { startServer, temporaryFolder } from '../support/server';
+
+const server = await startServer();
+const files = temporaryFolder();
+afterEach(() => expect(server.errors).toEqual([]));
+afterAll(() => [server.stop(), files.remove()]);
+
+const uriOf = (path) => pathToFileURL(path).href;
+const textOf = (uri) => expect.poll(() => server.ask('viewText', { uri }), { timeout: 20_000 });
+const numbered = (from, to) => log(...Array.from({ length: to - from }, (_, i) => line(from + i, `n${from + i}`)));
+const follow = async (name, text) => {
+  const path = files.write(name, text);
+  return { path, ...(await server.openView({ sources: [uriOf(path)], follow: true })) };
+};
+
+test('a view grows with its file, says when that is gone, and stops saying so when it is back', async () => {
+  const path = files.write('kept.log', numbered(0, 1));
+  const view = await server.openView({ sources: [uriOf(path)] });
+  appendFileSync(path, log(trace(5, 600)));
+  await textOf(view.uri).toMatch(/END\n$/);
+  renameSync(path, `${path}.away`);
+  await textOf(view.uri).toMatch(/^--- kept.log is gone from disk\. .* ---\nI0102 .* n0\n/);
+  expect((await server.ask('summary', { uri: view.uri })).gone).toBe('kept.log is gone from disk');
+  expect((await view.ask('hover', { position: { line: 3, character: 2 } })).contents.value).toContain('600 ms');
+  renameSync(`${path}.away`, path);
+  await textOf(view.uri).toMatch(/^I0102/);
+});
+
+test('a view of an open log says that its file is gone', async () => {
+  const path = files.write('open.log', numbered(0, 1));
+  await server.open(numbered(0, 1), path);
+  const { uri } = await server.openView({ sources: [uriOf(path)] });
+  rmSync(path);
+  await textOf(uri).toContain('open.log is gone from disk');
+});
+
+test('a view of a gzip shows its replacement, or that there is none', async () => {
+  const path = files.write('a.log.gz', gzipSync(numbered(0, 1)));
+  const { uri } = await server.openView({ sources: [uriOf(path)] });
+  files.write('a.log.gz', gzipSync(numbered(1, 2)));
+  await textOf(uri).toBe(numbered(1, 2));
+  rmSync(path);
+  await textOf(uri).toContain('a.log.gz: no such file');
+});
+
+test('a comparison is of each file alone, and is announced when one changes', async () => {
+  const own = temporaryFolder();
+  const [a, b] = ['a.log', 'b.log'].map((name) =>
+    uriOf(own.write(name, log(bringUp(0, name === 'a.log' ? 'v1.28.1' : 'v1.29.1')))),
+  );
+  const uri = URI.from({ scheme: 'klog-lens-comparison', path: '/c', query: JSON.stringify({ a, b }) }).toString();
+  await server.ask('setIncidents', { incidents: [[uriOf(own.folder)]] });
+  await Promise.all([server.analysed(uri), server.ask('setWatched', { uris: [uri] })]);
+  await textOf(uri).toMatch(/v1\.28\.1[^]*v1\.29\.1/);
+  const announced = server.analysed(uri);
+  own.write('b.log', log(bringUp(0, 'v1.30.12')));
+  await announced;
+  await textOf(uri).toContain('v1.30.12');
+  own.remove();
+  await textOf(uri).toMatch(/^a.log is gone from disk/);
+  await server.ask('setWatched', { uris: [] });
+});
+
+test('following keeps every line through rotation, truncation and deletion, and marks each', async () => {
+  const { path, uri } = await follow('live.log', log(trace(0, 600)));
+  const start = await server.ask('viewText', { uri });
+  appendFileSync(path, numbered(1, 4));
+  renameSync(path, `${path}.1`);
+  files.write('live.log', numbered(4, 6));
+  const rotated = `${start}${numbered(1, 4)}--- live.log was rotated ---\n${numbered(4, 6)}`;
+  await textOf(uri).toBe(rotated);
+  expect((await server.ask('summary', { uri })).verdict).toContain('600 ms');
+  const originalAt = (row) => server.ask('original', { uri, position: { line: row, character: 0 } });
+  expect((await originalAt(8)).range.start.line).toBe(1);
+  await expect(originalAt(3)).rejects.toThrow('has started over');
+  truncateSync(path);
+  await textOf(uri).toBe(`${rotated}--- live.log was truncated ---\n`);
+  appendFileSync(path, numbered(6, 7));
+  const refilled = `${rotated}--- live.log was truncated ---\n${numbered(6, 7)}`;
+  await textOf(uri).toBe(refilled);
+  rmSync(path);
+  await textOf(uri).toBe(`${refilled}--- live.log is gone from disk. This is what was read before. ---\n`);
+});
+
+test('a followed file that is replaced by a longer copy of itself has only grown', async () => {
+  const { path, uri } = await follow('copied.log', numbered(0, 2));
+  renameSync(files.write('copy', numbered(0, 3)), path);
+  await textOf(uri).toBe(numbered(0, 3));
+});
+
+test('following waits for an empty file', async () => {
+  const { path, uri, text } = await follow('empty.log', '');
+  expect(text).toContain('waiting for its first record');
+  appendFileSync(path, numbered(0, 1));
+  await textOf(uri).toBe(numbered(0, 1));
+});
+
+test('a held view only grows, and an early time leads to a slice of all that was followed', async () => {
+  const { path, uri, text } = await follow('long.log', numbered(0, 1740));
+  expect(text).toBe(numbered(740, 1740));
+  const early = await server.ask('locate', { uri, record: await server.ask('atTime', { uri, time: '10:00:05' }) });
+  expect((await server.ask('viewText', early)).split('\n')[early.range.start.line]).toMatch(/ n5$/);
+  await server.ask('hold', { uri, isHeld: true });
+  appendFileSync(path, numbered(1740, 3000));
+  await textOf(uri).toBe(numbered(740, 3000));
+  appendFileSync(path, numbered(3000, 22_000));
+  await textOf(uri).toBe(`${numbered(740, 20_740)}--- More has come. Go to the end to follow again. ---\n`);
+  await Promise.all([server.analysed(uri), server.ask('hold', { uri, isHeld: false })]);
+  await textOf(uri).toBe(numbered(21_000, 22_000));
+});
