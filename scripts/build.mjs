@@ -1,4 +1,4 @@
-// Bundles the command line, the language server, the extension and the timeline page into dist/.
+// Bundles the command line, the language server, the extension and its pages into dist/.
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
@@ -77,7 +77,11 @@ const results = await Promise.all([
       extension: 'client/src/extension.ts',
     },
   }),
-  build({ ...common, target: 'es2022', entryPoints: { timeline: 'client/src/timeline/page.ts' } }),
+  build({
+    ...common,
+    target: 'es2022',
+    entryPoints: { timeline: 'client/src/timeline/page.ts', table: 'client/src/table/page.ts' },
+  }),
 ]);
 writeFileSync('dist/NOTICES.txt', notices(results).join('\n\n'));
 execFileSync(process.execPath, ['scripts/cache-bytecode.mjs', 'report', 'test/samples/recordings/v1.29-mixed-v3.log']);

@@ -15,6 +15,7 @@ import { showProcesses } from './processes';
 import { recognizeLogs } from './recognition';
 import { Server } from './server';
 import { showStatus } from './status';
+import { tableCommands } from './table-panel';
 import { timelineCommands } from './timeline-panel';
 import { watchDocuments } from './watching';
 
@@ -31,10 +32,11 @@ export function activate(context: ExtensionContext): void {
   offerToOpen(context);
   register(context, {
     ...navigationCommands(server, current),
-    ...filterCommands(context, server),
+    ...filterCommands(context, server, current),
     ...openingCommands(context, server, incidents),
     ...followViews(context, server),
     ...timelineCommands(context, server, current),
+    ...tableCommands(context, server, current),
     ...foldingCommands(server),
     showFindings: () => commands.executeCommand('klogLens.findings.focus'),
     async copyReport(): Promise<void> {

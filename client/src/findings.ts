@@ -12,6 +12,8 @@ function findingRow(server: Server, current: CurrentLog, item: FindingItem, all:
   const row = new Row(message, severityIcon(severity), record);
   row.description = code;
   row.tooltip = [message, detail, check && `Check: ${check}`].filter(Boolean).join('\n\n');
+  row.contextValue = 'finding';
+  row.query = `finding:${item.id}`;
   row.id = `${finding} ${code} ${record}`;
   if (!detail && !check && !hasLeads && consequences.length === 0) return row;
   const leadRows = async (): Promise<Row[]> =>

@@ -24,3 +24,14 @@ export function connectToHost<Message, State>(): Host<Message, State> {
     save: (changes) => api.setState(Object.assign(saved, changes)),
   };
 }
+
+export function part(id: string): HTMLElement {
+  return document.getElementById(id) as HTMLElement;
+}
+
+/** Strings go in as text nodes. */
+export function element(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}

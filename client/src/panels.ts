@@ -1,17 +1,55 @@
 // Webview pages. There is one for each subject, and it comes back after a reload.
 import { randomBytes } from 'node:crypto';
 import {
+  commands,
+  TabInputWebview,
   Uri,
+  ViewColumn,
   window,
   type Disposable,
   type ExtensionContext,
-  type ViewColumn,
+  type TextEditor,
   type Webview,
   type WebviewPanel,
 } from 'vscode';
+import type { ViewSpec } from '../../server/src/lsp/protocol';
+import type { Server } from './server';
+import { incidentOf } from './views';
+
+/** The document that a page was opened from, that document's group, and its incident. */
+export interface Origin {
+  uri: string;
+  viewColumn?: ViewColumn;
+  incident: Pick<ViewSpec, 'sources' | 'follow'>;
+}
+
+function editorOf(uri: string): TextEditor | undefined {
+  return window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri);
+}
+
+export async function originOf(server: Server, uri: string): Promise<Origin> {
+  return { uri, viewColumn: editorOf(uri)?.viewColumn, incident: await incidentOf(server, uri) };
+}
+
+/** Pages are wide, so they share one group below the log. */
+async function placeBelow(editor: TextEditor | undefined): Promise<ViewColumn> {
+  const shared = window.tabGroups.all.find(
+    ({ tabs, viewColumn }) =>
+      viewColumn !== editor?.viewColumn &&
+      tabs.some(({ input }) => input instanceof TabInputWebview && input.viewType.includes('klogLens.')),
+  );
+  if (shared) return shared.viewColumn;
+  if (window.tabGroups.all.length === 1) {
+    await commands.executeCommand('vscode.setEditorLayout', { orientation: 1, groups: [{ size: 0.3 }, { size: 0.7 }] });
+    return ViewColumn.Two;
+  }
+  if (editor) await window.showTextDocument(editor.document, editor.viewColumn);
+  await commands.executeCommand('workbench.action.newGroupBelow');
+  return ViewColumn.Active;
+}
 
 /** `Subject` is JSON: all that is needed to make the page again. */
-export interface PageKind<Subject> {
+interface PageKind<Subject> {
   /** The bundles are `dist/NAME.js` and `.css`, and the manifest needs `onWebviewPanel:klogLens.NAME`. */
   name: string;
   /** Fixed markup. What comes from a log is posted to the page. */
@@ -23,7 +61,7 @@ export interface PageKind<Subject> {
   attach(panel: WebviewPanel, subject: Subject): Disposable;
 }
 
-export class Panels<Subject> {
+export class Panels<Subject extends Origin> {
   private readonly open = new Map<string, WebviewPanel>();
   private readonly root: Uri;
 
@@ -44,12 +82,12 @@ export class Panels<Subject> {
     );
   }
 
-  /** `place` makes room for a new page. */
-  async show(subject: Subject, place: () => Promise<ViewColumn>): Promise<void> {
+  async show(subject: Subject): Promise<void> {
     const { kind } = this;
     const known = this.open.get(kind.keyOf(subject));
-    if (known) known.reveal();
-    else this.adopt(window.createWebviewPanel(`klogLens.${kind.name}`, kind.titleOf(subject), await place()), subject);
+    if (known) return known.reveal();
+    const column = await placeBelow(editorOf(subject.uri));
+    this.adopt(window.createWebviewPanel(`klogLens.${kind.name}`, kind.titleOf(subject), column), subject);
   }
 
   private adopt(panel: WebviewPanel, subject: Subject): void {

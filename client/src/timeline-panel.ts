@@ -1,32 +1,13 @@
 // The extension's side of the timeline: it passes windows from the server to the page, and clicks back to the log.
-import {
-  commands,
-  Disposable,
-  Uri,
-  ViewColumn,
-  window,
-  workspace,
-  type ExtensionContext,
-  type TextEditor,
-  type WebviewPanel,
-} from 'vscode';
-import { ViewSpec } from '../../server/src/lsp/protocol';
+import { Disposable, Uri, window, workspace, type ExtensionContext, type TextEditor, type WebviewPanel } from 'vscode';
 import { Commands } from './commands/register';
 import { CurrentLog } from './current';
-import { LANGUAGE } from './names';
-import { Panels } from './panels';
+import { LANGUAGE, nameOf } from './names';
+import { originOf, Panels, type Origin } from './panels';
 import { cursorOf, show } from './places';
 import type { Server } from './server';
 import { isFromPage, type FromPage, type ToPage } from './timeline/messages';
-import { openView, specOf } from './views';
-
-interface Subject {
-  /** The document that it was opened from, and that document's group. */
-  uri: string;
-  viewColumn?: ViewColumn;
-  /** The tabs of one incident share one timeline. */
-  incident: Pick<ViewSpec, 'sources' | 'follow'>;
-}
+import { incidentOf, openView } from './views';
 
 const KEYS =
   'Arrows select a call, and Enter goes to its line. Wheel or +/− zooms, drag or Shift+←/→ pans, Shift+drag selects a range.';
@@ -40,28 +21,12 @@ const BODY = `<h1 id="verdict"></h1>
 <section id="call" aria-live="polite"></section>
 <p id="keys" title="${KEYS}">${KEYS}</p>`;
 
-async function incidentOf(server: Server, uri: string): Promise<Subject['incident']> {
-  const { roots } = await server.ask('summary', { uri });
-  return { sources: roots, follow: specOf(Uri.parse(uri)).follow };
-}
-
 function rangeQuery(from: number, to: number): string {
   const [after, before] = [Math.floor(from), Math.ceil(to)].map((time) => new Date(time).toISOString().slice(5, -1));
   return `after:${after} before:${before}`;
 }
 
-/** Time runs across, so the timeline goes below the log, at its full width. */
-async function placeBelow(editor: TextEditor | undefined): Promise<ViewColumn> {
-  if (window.tabGroups.all.length === 1) {
-    await commands.executeCommand('vscode.setEditorLayout', { orientation: 1, groups: [{ size: 0.3 }, { size: 0.7 }] });
-    return ViewColumn.Two;
-  }
-  if (editor) await window.showTextDocument(editor.document, editor.viewColumn);
-  await commands.executeCommand('workbench.action.newGroupBelow');
-  return ViewColumn.Active;
-}
-
-function attach(server: Server, panel: WebviewPanel, subject: Subject): Disposable {
+function attach(server: Server, panel: WebviewPanel, subject: Origin): Disposable {
   const { incident, viewColumn } = subject;
   let { uri } = subject;
   const post = (message: ToPage): void => void panel.webview.postMessage(message);
@@ -114,19 +79,14 @@ function attach(server: Server, panel: WebviewPanel, subject: Subject): Disposab
 }
 
 export function timelineCommands(context: ExtensionContext, server: Server, current: CurrentLog): Commands {
-  const panels = new Panels<Subject>(context, {
+  const panels = new Panels<Origin>(context, {
     name: 'timeline',
     body: BODY,
-    titleOf: ({ incident }) => `Timeline: ${Uri.parse(incident.sources[0]).path.replace(/^.*\//, '')}`,
+    titleOf: ({ incident }) => `Timeline: ${nameOf(Uri.parse(incident.sources[0]))}`,
     keyOf: ({ incident }) => JSON.stringify(incident),
     attach: (panel, subject) => attach(server, panel, subject),
   });
   return {
-    async openTimeline(): Promise<void> {
-      const { uri } = current;
-      const editor = window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri);
-      const subject = { uri, viewColumn: editor?.viewColumn, incident: await incidentOf(server, uri) };
-      await panels.show(subject, () => placeBelow(editor));
-    },
+    openTimeline: async () => panels.show(await originOf(server, current.uri)),
   };
 }

@@ -18,6 +18,8 @@ export function severityIcon(severity: Severity, shape: string = severity): Them
 
 export class Row extends TreeItem {
   children: (() => Row[] | Promise<Row[]>) | undefined;
+  /** Selects the records behind it. */
+  query: string | undefined;
 
   /** A click leads to the record, in the incident that is in front. */
   constructor(label: string, icon: ThemeIcon, record?: number) {

@@ -10,6 +10,12 @@ export function specOf(uri: Uri): ViewSpec {
   return uri.scheme === VIEW_SCHEME ? (JSON.parse(uri.query) as ViewSpec) : { sources: [uri.toString()] };
 }
 
+/** A view of all the incident that a document is a window on. */
+export async function incidentOf(server: Server, uri: string): Promise<Pick<ViewSpec, 'sources' | 'follow'>> {
+  const { roots } = await server.ask('summary', { uri });
+  return { sources: roots, follow: specOf(Uri.parse(uri)).follow };
+}
+
 /** Gives the view's URI, unless the user cancelled. */
 export async function openView(
   server: Server,

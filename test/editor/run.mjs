@@ -6,6 +6,7 @@ import { dirname, join, resolve } from 'node:path';
 import { downloadAndUnzipVSCode, runTests } from '@vscode/test-electron';
 import { browserTests } from './browser.mjs';
 import { lookTests } from './looks.mjs';
+import { questionTests } from './questions.mjs';
 import { viewTests } from './views.mjs';
 import { hasWorkbench, startWorkbench } from './workbench.mjs';
 
@@ -36,7 +37,12 @@ async function runSuite() {
 
 async function runInBrowser() {
   const workbench = await startWorkbench({ vsix: 'klog-lens.vsix' });
-  const tests = { ...browserTests(workbench), ...viewTests(workbench), ...lookTests(workbench) };
+  const tests = {
+    ...browserTests(workbench),
+    ...viewTests(workbench),
+    ...lookTests(workbench),
+    ...questionTests(workbench),
+  };
   for (const [name, body] of Object.entries(tests)) {
     if (!new RegExp(only ?? '').test(name)) continue;
     try {

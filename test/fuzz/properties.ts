@@ -110,9 +110,9 @@ export function checkAnyBytes(bytes) {
   const doc = new SourceDoc({ result: reading, roots: [], offeredAuditLogs: [], uriOf: () => 'untitled:a' }, 0);
   for (const { range } of diagnosticsOf(doc, { isElsewhere: () => false })) {
     assert.ok(range.start.line >= 0 && range.end.line >= range.start.line && range.start.character >= 0);
-    hover(doc, range.start);
+    hover(doc, range.start, 'markdown');
   }
-  for (const record of doc.recordsIn()) hover(doc, doc.extentOf(record).end);
+  for (const record of doc.recordsIn()) hover(doc, doc.extentOf(record).end, 'markdown');
   for (const work of [foldingRanges, semanticTokens, restoringEdits]) drain(work(doc));
   for (const feature of [outline, codeLenses]) feature(doc);
   processesOf(analysis);

@@ -32,7 +32,7 @@ test('diagnostics follow appends, rapid edits and settings', async () => {
     cancelled.cancel();
   }
   await doc.change({ text: log(trace(5, 800)) });
-  await server.ask('checkQuery', { query: '' });
+  await server.ping();
   expect(await doc.published()).toMatchObject([{ severity: 3, message: expect.stringContaining('800 ms') }]);
 
   next = doc.published();
@@ -49,7 +49,7 @@ test('diagnostics follow appends, rapid edits and settings', async () => {
 test('an append that changes no diagnostic sends none to our own client, but an edit does', async () => {
   const doc = await server.open(log(trace(5, 600), line(6, 'a')));
   const end = { line: 4, character: 0 };
-  await server.ask('checkQuery', { query: '' });
+  await server.ping();
   const [appended] = await Promise.all([
     doc.analysed(),
     doc.change({ range: { start: end, end }, text: log(line(7, 'b')) }),
@@ -157,7 +157,7 @@ test('cancelling one reading of a file spares another', async () => {
   const cancelled = new CancellationTokenSource();
   const abandoned = server.ask('openView', { spec }, cancelled.token).catch(() => undefined);
   const wanted = server.ask('openView', { spec });
-  await server.ask('checkQuery', { query: '' });
+  await server.ping();
   cancelled.cancel();
   await abandoned;
   expect((await wanted).slices).toBeGreaterThan(1);
@@ -166,7 +166,7 @@ test('cancelling one reading of a file spares another', async () => {
 test('a path that cannot be looked at is refused, and the server lives', async () => {
   const sources = [uriOf(join(files.write('plain', ''), 'below.log'))];
   await expect(server.openView({ sources, follow: true })).rejects.toThrow('below.log: not a directory');
-  expect(await server.ask('checkQuery', { query: '' })).toBeNull();
+  expect(await server.ping()).toBeNull();
 });
 
 test('a log and its audit log are windows on one incident, and a call is one problem', async () => {

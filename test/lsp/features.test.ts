@@ -53,7 +53,8 @@ test.each(Object.keys(FORMS))('features work at the right columns in a %s log', 
 test('hovers explain headers, known messages and audit-ids', async () => {
   const doc = await server.open(STORY);
   expect(await hoverAt(doc, 'W0102')).toBe(
-    '**Warning** at 10:00:01.000, in "API installation" of kube-apiserver v1.28.13\n\n1 s after the run began. 500 ms after the record before.',
+    '**Warning** at 10:00:01.000, in "API installation" of kube-apiserver v1.28.13\n\n1 s after the run began. 500 ms after the record before.\n\n' +
+      '[Search GitHub for x.go](https://github.com/search?type=code&q=repo%3Akubernetes%2Fkubernetes%20path%3A%2a%2a%2Fx.go%20%22Skipping%20API%22)',
   );
   expect(await hoverAt(doc, 'Skipping')).toContain('**Harmless.**');
   expect(await hoverAt(doc, 'id-é')).toMatch(/Update pods shop\/cart[^]*also in:\n- access line, line 13 of/);

@@ -90,5 +90,7 @@ export async function startServer({ views = true, capabilities = CAPABILITIES as
   }
 
   const analysed = (uri) => new Promise((resolve) => analysing.set(uri, resolve));
-  return { connection, initialized, errors, analysed, ask, open, openView, stop };
+  /** Answered once the server has seen all that was sent before. It changes nothing. */
+  const ping = () => ask('hold', { uri: 'untitled:none', isHeld: true });
+  return { connection, initialized, errors, analysed, ask, ping, open, openView, stop };
 }

@@ -1,8 +1,10 @@
 import { type ExtensionContext, type QuickPickItem, QuickPickItemKind, window, workspace } from 'vscode';
+import type { CurrentLog } from '../current';
 import { withoutIcons } from '../names';
 import { cursorOf, logEditor } from '../places';
 import type { Server } from '../server';
-import { openView, specOf } from '../views';
+import type { Row } from '../tree';
+import { incidentOf, openView, specOf } from '../views';
 import type { Commands } from './register';
 
 type QueryItem = QuickPickItem & { query?: string };
@@ -18,7 +20,12 @@ const READY = {
   'Calls of a second or more': 'took>=1s',
 };
 
-function pickQuery(server: Server, recent: string[], initial: string): Promise<string | undefined> {
+/** A key that waits for its value. */
+function isUnfinished(query: string): boolean {
+  return /[:=]$/.test(query);
+}
+
+function pickQuery(server: Server, uri: string, recent: string[], initial: string): Promise<string | undefined> {
   const offers: QueryItem[] = [
     { label: 'ready', kind: QuickPickItemKind.Separator },
     ...Object.entries(READY).map(([label, query]) => ({ label, description: query, query })),
@@ -33,14 +40,20 @@ function pickQuery(server: Server, recent: string[], initial: string): Promise<s
     matchOnDescription: true,
   });
   const check = async (query: string): Promise<boolean> => {
-    const problem = await server.ask('checkQuery', { query });
+    const { problem, completions } = await server.ask('checkQuery', { uri, query });
     const typed = {
       label: withoutIcons(query),
       query,
       alwaysShow: true,
-      detail: problem ? `$(error) ${withoutIcons(problem)}` : undefined,
+      detail: problem ? `$(${isUnfinished(query) ? 'info' : 'error'}) ${withoutIcons(problem)}` : undefined,
     };
-    if (pick.value === query) pick.items = query.trim() ? [typed, ...offers] : offers;
+    const completed = [
+      { label: 'in this log', kind: QuickPickItemKind.Separator },
+      ...completions
+        .filter((own) => own !== query)
+        .map((own) => ({ label: withoutIcons(own), query: own, alwaysShow: true })),
+    ];
+    if (pick.value === query) pick.items = query.trim() ? [typed, ...completed, ...offers] : [...offers, ...completed];
     return problem === null;
   };
   return new Promise((resolve) => {
@@ -49,6 +62,7 @@ function pickQuery(server: Server, recent: string[], initial: string): Promise<s
       // Enter can come before the list has caught up with what was typed.
       const query =
         pick.value.trim() && pick.items[0].query !== pick.value ? pick.value : pick.selectedItems.at(0)?.query;
+      if (query && query !== pick.value && isUnfinished(query)) return void (pick.value = query);
       if (!query || !(await check(query))) return;
       resolve(query);
       pick.hide();
@@ -59,15 +73,17 @@ function pickQuery(server: Server, recent: string[], initial: string): Promise<s
     });
     pick.value = initial;
     pick.show();
+    if (!initial) void check('');
   });
 }
 
-export function filterCommands(context: ExtensionContext, server: Server): Commands {
+export function filterCommands(context: ExtensionContext, server: Server, current: CurrentLog): Commands {
   async function filter(given?: string): Promise<void> {
     const editor = logEditor();
-    const { sources, follow, query: current = '' } = specOf(editor.document.uri);
+    const { sources, follow, query: shown = '' } = specOf(editor.document.uri);
     const recent = context.globalState.get<string[]>(RECENT, []);
-    const query = typeof given === 'string' ? given : await pickQuery(server, recent, current);
+    const query =
+      typeof given === 'string' ? given : await pickQuery(server, editor.document.uri.toString(), recent, shown);
     if (!query) return;
     if (!Object.values(READY).includes(query))
       await context.globalState.update(RECENT, [query, ...recent.filter((own) => own !== query)].slice(0, MAX_RECENT));
@@ -83,6 +99,13 @@ export function filterCommands(context: ExtensionContext, server: Server): Comma
 
   return {
     filter,
+    async filterByFinding({ query }: Row): Promise<void> {
+      await openView(
+        server,
+        { spec: { ...(await incidentOf(server, current.uri)), query } },
+        { viewColumn: window.visibleTextEditors.at(0)?.viewColumn },
+      );
+    },
     filterByClient: () => filterBy('client', 'client'),
     filterByObject: () => filterBy('object', 'object'),
     filterByAuditId: () => filterBy('auditId', 'audit-id'),

@@ -1,17 +1,13 @@
 // Commands that open a log, or several, in some form.
 import { commands, FileType, languages, Uri, window, workspace, type ExtensionContext } from 'vscode';
 import type { Incidents } from '../incidents';
-import { COMPARISON_SCHEME, LANGUAGE, withoutIcons } from '../names';
+import { COMPARISON_SCHEME, LANGUAGE, nameOf, withoutIcons } from '../names';
 import { activeTabUri, cursorOf, logEditor } from '../places';
 import type { Server } from '../server';
 import { openView, specOf } from '../views';
 import type { Commands } from './register';
 
 const MERGEABLE_NAME = /log|audit|\.(?:txt|gz|jsonl?|csv)$/i;
-
-function nameOf({ path }: Uri): string {
-  return path.replace(/^.*\//, '');
-}
 
 /** The other open logs and the files beside this one, or any file through a dialog. */
 async function pickOthers(title: string, own: Uri, canPickMany: boolean): Promise<Uri[]> {

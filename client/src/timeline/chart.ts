@@ -1,6 +1,6 @@
 // Lays the rows of the timeline on one time axis.
 import { type ScaleLinear, scaleUtc } from 'd3-scale';
-import type { Lane, Mark, RunRow, Span, WindowContent } from '../../../server/src/lsp/protocol';
+import type { Lane, Load, Mark, RunRow, Span, WindowContent } from '../../../server/src/lsp/protocol';
 import { type Box, type Colour, Painter } from './painter';
 
 export const GUTTER = 230;
@@ -108,6 +108,19 @@ function histogramRow(scene: Scene): Row {
   return { name: 'Records', height, draw };
 }
 
+function loadRow(scene: Scene, { name, columns }: Load): Row {
+  const height = 28;
+  const draw = (painter: Painter, y: number): void => {
+    for (const column of columns) {
+      const box = boxOf(scene, column, y + 2, height - 3);
+      const tall = Math.max(1, column.size * box.height);
+      painter.fill({ ...box, y: box.y + box.height - tall, width: box.width - 1, height: tall }, 'text', 0.6);
+      painter.targets.push({ ...box, span: column });
+    }
+  };
+  return { name, height, draw };
+}
+
 function laneRow(scene: Scene, { name, bars }: Lane, lane: number): Row {
   const draw = (painter: Painter, y: number): void => {
     for (const bar of bars) {
@@ -149,9 +162,11 @@ export function draw(canvas: HTMLCanvasElement, scene: Scene): Painter {
     ...(content.hasServices ? [markRow(scene, 'Services', content.services, 2)] : []),
     histogramRow(scene),
     ...(content.hasProblems ? [markRow(scene, 'Failures', content.problems, content.problems.length > 4 ? 4 : 2)] : []),
+    ...content.load.map((load) => loadRow(scene, load)),
     markRow(scene, 'Stalls', content.stalls, 2),
     ...content.lanes.map((lane, i) => laneRow(scene, lane, i)),
   ];
+  canvas.ariaLabel = `Timeline: ${rows.map(({ name }) => name).join('; ')}`;
   const firstLane = rows.length - content.lanes.length;
   const tops = rows.reduce((all, row) => [...all, all[all.length - 1] + row.height], [AXIS]);
   const painter = new Painter(canvas, canvas.clientWidth, tops[rows.length] + 4);

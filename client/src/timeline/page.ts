@@ -3,12 +3,12 @@ import { scaleLinear } from 'd3-scale';
 import { select } from 'd3-selection';
 import { zoom, zoomIdentity, type D3ZoomEvent, type ZoomTransform } from 'd3-zoom';
 import type { WindowContent } from '../../../server/src/lsp/protocol';
-import { connectToHost } from '../page-host';
+import { connectToHost, element, part } from '../page-host';
 import { AXIS, draw, GUTTER, RIGHT_MARGIN, type Scene } from './chart';
 import type { FromPage, ToPage } from './messages';
 import type { Target } from './painter';
 import './style.css';
-import { element, waterfallOf } from './waterfall';
+import { waterfallOf } from './waterfall';
 
 type Interval = [from: number, to: number];
 
@@ -19,7 +19,6 @@ const MARKS = ['inferred', 'failed', 'warning', 'error'];
 const causes = new Set<string>();
 
 const host = connectToHost<FromPage, { window: Interval; selected: number }>();
-const part = (id: string): HTMLElement => document.getElementById(id) as HTMLElement;
 const canvas = part('chart') as HTMLCanvasElement;
 const lanes = part('lanes');
 const whole = scaleLinear();

@@ -1,11 +1,6 @@
 // The selected call's steps. Log text goes into the page as text nodes only.
 import type { Waterfall } from '../../../server/src/lsp/protocol';
-
-export function element(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children);
-  return made;
-}
+import { element } from '../page-host';
 
 export function waterfallOf({ sentence, steps, ms }: Waterfall): HTMLElement[] {
   const rows = steps.flatMap(({ name, depth, startMs, ms: own, took, cause, spentOn }) => {

@@ -39,6 +39,12 @@ export interface RunRow {
   deaths: number[];
 }
 
+/** One measure of all requests, as columns. `size` is a share of the tallest, which `name` states. */
+export interface Load {
+  name: string;
+  columns: (Span & { size: number })[];
+}
+
 export interface WindowContent extends TimeWindow {
   runs: RunRow[];
   /** In the whole log, so that rows do not come and go. */
@@ -46,6 +52,8 @@ export interface WindowContent extends TimeWindow {
   hasProblems: boolean;
   services: Mark[];
   histogram: number[][];
+  /** The rate and the latency, if the log has every request. */
+  load: Load[];
   /** The weightiest first, as their labels compete for room. */
   stalls: Mark[];
   problems: Mark[];

@@ -166,7 +166,12 @@ function problemLabel({ code, about, count, severity }: Finding): string {
   );
 }
 
-export function windowOf(analysis: Analysis, findings: Finding[], lanes: Lanes, window: TimeWindow): WindowContent {
+export function windowOf(
+  analysis: Analysis,
+  findings: Finding[],
+  lanes: Lanes,
+  window: TimeWindow,
+): Omit<WindowContent, 'load'> {
   const { incident, calls, runs, stalls } = analysis;
   const { time } = incident.records;
   const isVisible = (record: number): boolean => time[record] >= window.from && time[record] <= window.to;

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Analysis } from '../analysis/analysis';
 import { NO_CALL } from '../analysis/calls/calls';
+import { whyNoMatch } from '../analysis/query/advice';
 import { parseQuery, type Query } from '../analysis/query/query';
+import { QueryError } from '../analysis/query/syntax';
 import type { Settings } from '../analysis/settings';
 import { inTimeOrder, marked, markerOf, select } from '../analysis/view';
 import { TooLargeError, UnreadableInputError } from '../base/errors';
@@ -64,8 +66,9 @@ class LiveFilter {
     await this.service
       .read({ name: input.name, inputs: [input], skipped: [] }, {}, (result) => this.printNew(result.analysis, state))
       .catch((error: unknown) => {
-        if (state === 'ended' || !(error instanceof UnreadableInputError) || error instanceof TooLargeError)
-          throw error;
+        // The first record, or the first with the query's key, may be yet to come.
+        const mayPass = error instanceof UnreadableInputError || error instanceof QueryError;
+        if (state === 'ended' || !mayPass || error instanceof TooLargeError) throw error;
       });
   }
 
@@ -119,5 +122,8 @@ export async function printFiltered(text: string, paths: string[], context: numb
   const [head, piped] = paths.length === 1 && paths[0] === STANDARD_INPUT ? await peek(process.stdin) : [];
   if (head && piped && !packingOf(head)) return follow(piped, query, context, settings);
   const { analysis, incident } = await analyse(paths, settings, () => piped ?? process.stdin);
-  await printRecords(incident, await runCooperatively(select(inTimeOrder(incident), query(analysis), context)));
+  const records = await runCooperatively(select(inTimeOrder(incident), query(analysis), context));
+  await printRecords(incident, records);
+  const hint = records.length === 0 && (await runCooperatively(whyNoMatch(analysis, text)));
+  if (hint) process.stderr.write(`No record matches. ${printable(hint)}\n`);
 }

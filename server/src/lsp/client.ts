@@ -6,23 +6,13 @@ import {
   type Diagnostic,
   type DocumentSymbol,
   type FoldingRange,
-  type Hover,
   type SymbolInformation,
   type WorkDoneProgressServerReporter,
 } from 'vscode-languageserver';
 import { TaskOptions } from '../base/tasks';
-import { MarkdownHover } from './features/hover';
 
 /** Work that ends sooner shows no progress. */
 const QUIET_MS = 300;
-
-/** Undoes what hovers use of Markdown: fences, bold and escapes. */
-function plainText(markdown: string): string {
-  return markdown.replace(
-    /^(`{3,})text\n([^]*?)\n\1$|\\(.)|\*\*/gm,
-    (_, __, code?: string, char?: string) => code ?? char ?? '',
-  );
-}
 
 function flattened(uri: string, symbols: DocumentSymbol[], containerName?: string): SymbolInformation[] {
   return symbols.flatMap(({ name, kind, range, children = [] }) => [
@@ -43,10 +33,9 @@ export class Client {
     return this.capabilities.window?.showDocument?.support === true;
   }
 
-  hover(hover: MarkdownHover | null): Hover | null {
-    // The formats come in the order that the client prefers.
-    if (!hover || this.capabilities.textDocument?.hover?.contentFormat?.[0] === MarkupKind.Markdown) return hover;
-    return { ...hover, contents: { kind: MarkupKind.PlainText, value: plainText(hover.contents.value) } };
+  /** The formats come in the order that the client prefers. */
+  get hoverFormat(): MarkupKind {
+    return this.capabilities.textDocument?.hover?.contentFormat?.[0] ?? MarkupKind.PlainText;
   }
 
   symbols(uri: string, symbols: DocumentSymbol[]): DocumentSymbol[] | SymbolInformation[] {

@@ -2,7 +2,7 @@
 import type { Location, Position, Range } from 'vscode-languageserver';
 import type { CauseName, TimeWindow, WindowContent } from '../analysis/timeline-types';
 
-export type { Lane, Mark, RunRow, Span, TimeWindow, WindowContent } from '../analysis/timeline-types';
+export type { Lane, Load, Mark, RunRow, Span, TimeWindow, WindowContent } from '../analysis/timeline-types';
 
 export type Severity = 'error' | 'warning' | 'info';
 
@@ -76,6 +76,22 @@ export interface Cursor {
   client?: string;
   object?: string;
   auditId?: string;
+  /** The object that it is about, as `history` takes it. */
+  objectName?: string;
+}
+
+/** Statistics or a history. A row opens the view of its query, or goes to its record. */
+export interface Table {
+  columns: { title: string; isNumeric?: boolean; sortKey?: string }[];
+  rows: { cells: string[]; query?: string; record?: number; hasFailed?: boolean }[];
+  note: string;
+}
+
+export interface StatisticsOptions {
+  by: string[];
+  where: string;
+  /** A column's `sortKey`. */
+  sort?: { key: string; isDescending: boolean };
 }
 
 export interface Waterfall {
@@ -124,7 +140,11 @@ export interface Requests {
   markdownReport: [Of, string];
   /** Whether there are Trace blocks, and whether they have lines to fold. */
   traceForm: [Of, 'none' | 'one line' | 'lines'];
-  checkQuery: [{ query: string }, string | null];
+  /** What is wrong with a query, and what its last word could become. */
+  checkQuery: [Of & { query: string }, { problem: string | null; completions: string[] }];
+  statistics: [Of & StatisticsOptions, Table];
+  /** `object` is `RESOURCE/NAME`, with `-n NAMESPACE` where it has one. */
+  history: [Of & { object: string }, Table];
   /** It opens at the record that `near` is on, or at the finding that the verdict tells of. */
   openView: [{ spec: ViewSpec; near?: At; atVerdict?: boolean }, Location & { slices: number }];
   /** That of a view or a report. */

@@ -1,8 +1,12 @@
 // The answers to our own extension's requests.
 import type { Connection } from 'vscode-languageserver';
+import { completionsOf } from '../analysis/query/advice';
 import { parseQuery } from '../analysis/query/query';
+import { QueryError } from '../analysis/query/syntax';
+import { loadIn } from '../analysis/requests/load';
 import { windowOf } from '../analysis/timeline';
 import { UnreadableInputError } from '../base/errors';
+import { runCooperatively } from '../base/tasks';
 import { FollowedInput } from '../disk/followed-input';
 import { reportMarkdown } from '../report/prose';
 import { reportOf } from '../report/report';
@@ -12,6 +16,7 @@ import { adjacentStall, cursorAt, recordAtTime, related, timeSpanned } from './f
 import { processesOf } from './features/processes';
 import { original } from './features/references';
 import { summaryOf, waterfallOf } from './features/summary';
+import { historyTable, statisticsTable } from './features/tables';
 import { guarded, type Handler } from './guard';
 import { goneNoteOf } from './notes';
 import type { Notifications, Requests } from './protocol';
@@ -68,9 +73,11 @@ export function answerRequests(connection: Connection, workspace: Workspace, pub
   }
 
   const onDoc =
-    <P extends { uri: string }, R>(answer: (doc: Doc, params: P) => R | Promise<R>): Handler<P, R> =>
+    <P extends { uri: string }, R>(
+      answer: (doc: Doc, params: P, signal: AbortSignal) => R | Promise<R>,
+    ): Handler<P, R> =>
     (params, signal) =>
-      workspace.read(params.uri, { signal }, (doc) => answer(doc, params));
+      workspace.read(params.uri, { signal }, (doc) => answer(doc, params, signal));
 
   const handlers: Handlers = {
     summary: onDoc((doc) => summaryOf(doc, publisher.listingFor(doc))),
@@ -102,23 +109,26 @@ export function answerRequests(connection: Connection, workspace: Workspace, pub
     atTime: onDoc(async (doc, { time }) => recordAtTime(doc, await workspace.recordsAround(doc), time)),
     timeSpanned: onDoc((doc, { range }) => timeSpanned(doc, range)),
     markdownReport: onDoc(({ analysis, result }) => reportMarkdown(reportOf(analysis, result.verdict))),
-    timeline: onDoc(({ analysis, result }, { from, to, pixels }) =>
-      windowOf(analysis, result.verdict.findings, result.lanes, {
-        from,
-        to,
-        pixels: Math.max(1, Math.min(pixels, MAX_PIXELS)),
-      }),
-    ),
+    timeline: onDoc(async ({ analysis, result }, { from, to, pixels }, signal) => {
+      const window = { from, to, pixels: Math.max(1, Math.min(pixels, MAX_PIXELS)) };
+      const load = await runCooperatively(loadIn(analysis, window), { signal });
+      return { ...windowOf(analysis, result.verdict.findings, result.lanes, window), load };
+    }),
     waterfall: onDoc((doc, { record }) => waterfallOf(doc, record)),
     traceForm: onDoc(traceFormOf),
-    checkQuery: ({ query }) => {
+    checkQuery: onDoc(({ analysis }, { query }) => {
+      const completions = completionsOf(analysis, query);
       try {
-        parseQuery(query);
-        return null;
+        parseQuery(query)(analysis);
+        return { problem: null, completions };
       } catch (error) {
-        return (error as Error).message;
+        return { problem: (error as Error).message, completions };
       }
-    },
+    }),
+    statistics: onDoc(({ analysis }, options, signal) =>
+      runCooperatively(statisticsTable(analysis, options), { signal }),
+    ),
+    history: onDoc(({ analysis }, { object }, signal) => runCooperatively(historyTable(analysis, object), { signal })),
     openView: async ({ spec, near, atVerdict }, signal) => {
       if (isTail(spec)) return openTail(viewUri(spec), signal);
       const from =
@@ -145,7 +155,9 @@ export function answerRequests(connection: Connection, workspace: Workspace, pub
     },
     viewText: ({ uri }, signal) =>
       textOf(uri, signal).catch((error: Error) =>
-        error instanceof UnreadableInputError ? `${error.message}\n` : Promise.reject(error),
+        error instanceof UnreadableInputError || error instanceof QueryError
+          ? `${error.message}\n`
+          : Promise.reject(error),
       ),
   };
   for (const [method, handler] of Object.entries(handlers))

@@ -1,5 +1,6 @@
 // Which records a view shows, and the URIs of views.
 import { URI } from 'vscode-uri';
+import { whyNoMatch } from '../analysis/query/advice';
 import { parseQuery } from '../analysis/query/query';
 import { inTimeOrder, select } from '../analysis/view';
 import { firstWhere } from '../base/search';
@@ -65,6 +66,8 @@ export class Selection {
     /** The sources that it is drawn from. */
     readonly sources: ReadonlySet<number>,
     readonly records: Uint32Array,
+    /** Why its query matches nothing. */
+    readonly hint = '',
   ) {
     const { incident } = context.result;
     for (let i = 0, bytes = 0; i < records.length; i++) {
@@ -118,5 +121,7 @@ export async function selectionOf(
     records = records.filter((record) => isShown[record] === 1);
   }
   if (query) records = await runCooperatively(select(records, parseQuery(query)(analysis), context), options);
-  return new Selection(docContext, sources, records);
+  const hint =
+    query && !follow && records.length === 0 ? await runCooperatively(whyNoMatch(analysis, query), options) : '';
+  return new Selection(docContext, sources, records, hint);
 }

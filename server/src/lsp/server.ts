@@ -105,7 +105,7 @@ export function serve(): void {
       null,
     );
 
-  connection.onHover(feature((doc, { position }) => client.hover(hover(doc, position))));
+  connection.onHover(feature((doc, { position }) => hover(doc, position, client.hoverFormat)));
   connection.onFoldingRanges(
     feature(async (doc, _, signal) => client.folds(await runCooperatively(foldingRanges(doc), { signal }))),
   );

@@ -54,7 +54,8 @@ export class ViewDoc implements Doc {
       texts.push(`${text}\n`);
       line = end.line + 1;
     }
-    if (this.records.length === 0) texts.push(`No record matches${spec.follow ? ' yet' : ''}.\n`);
+    if (this.records.length === 0)
+      texts.push(`${`No record matches${spec.follow ? ' yet' : ''}. ${toBytes(selection.hint)}`.trim()}\n`);
     this.text = Buffer.from(texts.join(''), 'latin1').toString();
   }
 

@@ -3,6 +3,7 @@ import type { Position, Range } from 'vscode-languageserver';
 import { NO_CALL } from '../../analysis/calls/calls';
 import { detailsOf, detailsOfRecord, sentenceOf, stallTitle } from '../../analysis/calls/details';
 import { relatedCalls } from '../../analysis/calls/related';
+import { objectOfRecord } from '../../analysis/history/history';
 import { clockOffsetMsOf, MOMENT_HELP, momentOf } from '../../analysis/query/moment';
 import { quoted } from '../../analysis/query/syntax';
 import { capitalized, duration, stamp } from '../../base/words';
@@ -30,6 +31,7 @@ export function cursorAt(doc: Doc, position: Position): Cursor | null {
   const { request, auditId } = call === NO_CALL ? detailsOfRecord(incident, record) : detailsOf(analysis, call);
   const client = call === NO_CALL ? clients.nameOf(incident.records.client[record]) : clients.ofCall(call);
   const term = (key: string, value = ''): string | undefined => (value ? `${key}:${quoted(value)}` : undefined);
+  const object = objectOfRecord(analysis, record);
   return {
     record: call === NO_CALL ? record : calls.record[call],
     time: incident.records.time[record],
@@ -37,6 +39,7 @@ export function cursorAt(doc: Doc, position: Position): Cursor | null {
     client: term('client', client),
     object: term('object', request && toText(request.path)),
     auditId: term('audit-id', auditId && toText(auditId)),
+    objectName: object && `${object.resource}/${object.name}${object.namespace ? ` -n ${object.namespace}` : ''}`,
   };
 }
 

@@ -1,0 +1,86 @@
+// A table whose rows open in the log. The server groups and sorts, and log text goes in as text nodes only.
+import type { StatisticsOptions, Table } from '../../../server/src/lsp/protocol';
+import { connectToHost, element, part } from '../page-host';
+import type { FromPage, Topic, ToPage } from './messages';
+import './style.css';
+
+const DIMENSIONS = ['client', 'user', 'verb', 'resource', 'namespace', 'status', 'priority', 'cause', 'node', 'time'];
+
+const host = connectToHost<FromPage, StatisticsOptions & { subject: Topic }>();
+const { subject, by = ['client', 'verb'], where = subject?.where ?? '', sort } = host.saved;
+const options: StatisticsOptions = { by, where, sort };
+const query = part('where') as HTMLInputElement;
+let isStale = false;
+
+function ask(changes: Partial<StatisticsOptions> = {}): void {
+  host.save(Object.assign(options, changes));
+  document.body.ariaBusy = 'true';
+  host.post({ type: 'ask', ...options });
+}
+
+/** Columns come in the order in which they were ticked. */
+function choiceOf(dimension: string): HTMLElement {
+  const box = Object.assign(document.createElement('input'), { type: 'checkbox', checked: by.includes(dimension) });
+  box.addEventListener('change', () =>
+    ask({
+      by: [...options.by.filter((own) => own !== dimension), ...(box.checked ? [dimension] : [])],
+      sort: options.sort?.key === dimension ? undefined : options.sort,
+    }),
+  );
+  return element('label', '', box, dimension);
+}
+
+function headOf({ title, isNumeric = false, sortKey: key }: Table['columns'][number]): HTMLElement {
+  const head = element('th', isNumeric ? 'numeric' : '', key ? element('button', '', title) : title);
+  if (!key) return head;
+  const wasDescending = options.sort?.key === key ? options.sort.isDescending : undefined;
+  if (wasDescending !== undefined) head.ariaSort = wasDescending ? 'descending' : 'ascending';
+  head.addEventListener('click', () => ask({ sort: { key, isDescending: !(wasDescending ?? !isNumeric) } }));
+  return head;
+}
+
+function rowOf({ cells, hasFailed }: Table['rows'][number], row: number, { columns }: Table): HTMLElement {
+  const made = element(
+    'tr',
+    hasFailed ? 'failed' : '',
+    ...cells.map((text, i) => element('td', columns[i].isNumeric ? 'numeric' : '', text)),
+  );
+  made.tabIndex = row === 0 ? 0 : -1;
+  made.addEventListener('click', () => host.post({ type: 'open', row }));
+  return made;
+}
+
+function showTable(table: Table): void {
+  const controls = (): HTMLElement[] => [...document.querySelectorAll<HTMLElement>('th button, tbody tr')];
+  const focused = controls().indexOf(document.activeElement as HTMLElement);
+  part('note').textContent = table.note;
+  part('head').replaceChildren(...(table.rows.length > 0 ? table.columns.map(headOf) : []));
+  part('rows').replaceChildren(...table.rows.map((row, i) => rowOf(row, i, table)));
+  if (focused >= 0 && document.hasFocus()) controls().at(focused)?.focus({ preventScroll: true });
+}
+
+addEventListener('message', ({ data }: MessageEvent<ToPage>) => {
+  // A log that grows faster than it is counted would never get an answer.
+  if (data.type === 'stale') return void (document.body.ariaBusy === 'true' ? (isStale = true) : ask());
+  document.body.ariaBusy = 'false';
+  showTable(data.type === 'table' ? data.table : { columns: [], rows: [], note: data.text });
+  if (isStale) ask();
+  isStale = false;
+});
+addEventListener('keydown', (event) => {
+  const row = event.target instanceof HTMLTableRowElement ? event.target : undefined;
+  if (event.key === 'Enter') row?.click();
+  if (event.key !== 'ArrowDown' && event.key !== 'ArrowUp') return;
+  const next = row
+    ? event.key === 'ArrowDown'
+      ? row.nextElementSibling
+      : row.previousElementSibling
+    : part('rows').firstElementChild;
+  (next as HTMLElement | null)?.focus();
+  event.preventDefault();
+});
+query.addEventListener('change', () => ask({ where: query.value.trim() }));
+query.value = where;
+part('by').append(...DIMENSIONS.map(choiceOf));
+part('options').hidden = subject?.object !== undefined;
+ask();

@@ -1,0 +1,74 @@
+// An investigation with real clicks and keys: statistics, request lanes, a history, a finding's records and completion.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+
+const sample = (name) => readFileSync(`test/samples/etcd-stall/${name}.log`, 'utf8');
+
+export function questionTests({ page, timeline: frame, command, goTo, shows, openFolder, openInFolder, reload }) {
+  const row = (text) => frame.locator('tbody tr', { hasText: text }).first();
+
+  async function openLog(audit = sample('audit')) {
+    await openFolder({ 'a.log': sample('apiserver'), 'audit.log': audit });
+    await openInFolder('a.log');
+    await shows('.codelens-decoration', 'etcd stalled');
+  }
+
+  return {
+    async 'statistics group, sort and filter, a row opens its view, and all is kept through a reload'() {
+      await openLog(sample('audit').replaceAll('backup-tool', '<img>'));
+      await command('Klog Lens: Show Request Statistics');
+      await frame.locator('#note', { hasText: 'from the audit log' }).waitFor();
+      await frame.getByLabel('resource').check();
+      await frame.getByLabel('Query').fill('verb:list');
+      await page.keyboard.press('Enter');
+      await frame.getByRole('button', { name: 'Max' }).click();
+      await frame.locator('tbody tr:first-child', { hasText: /<img>list.*4\.83 s/ }).waitFor();
+      assert.equal(await frame.locator('img').count(), 0);
+      await reload();
+      await frame.locator('tbody tr:first-child', { hasText: /<img>list.*4\.83 s/ }).waitFor();
+      await frame.locator('#note').click();
+      await page.keyboard.press('ArrowDown');
+      await page.keyboard.press('Enter');
+      await shows('.tab.active', 'is:request');
+      await shows('.view-line', /list\s/);
+    },
+
+    async 'the context menu shows the history of an object, and a row leads to its line'() {
+      await openLog();
+      await goTo(114, 60);
+      await page.keyboard.press('Shift+F10');
+      await page.waitForTimeout(500);
+      await page.locator('.action-menu-item', { hasText: 'Show History of This Object' }).click();
+      await shows('.tab.active', 'History: leases/');
+      await row(/update: 200, \d+ times/).click();
+      await shows('.tab.active', 'audit.log');
+    },
+
+    async 'the timeline has lanes of request rate and latency'() {
+      await openLog();
+      await command('Klog Lens: Open Timeline');
+      await frame.locator('#chart[aria-label*="Requests, up to"][aria-label*="Latency, up to 1"]').waitFor();
+    },
+
+    async "a finding's icon opens its records, and a query is completed from the log"() {
+      await openLog();
+      await command('Klog Lens: Show Findings');
+      const finding = page.getByRole('treeitem', { name: /^etcd stalled for 14 s/ });
+      await finding.hover();
+      await finding.getByRole('button', { name: 'Show the Records of This Finding' }).click();
+      await shows('.tab.active', '(finding:1)');
+      await command('Klog Lens: Filter Log');
+      await page.locator('.quick-input-widget input[type=text]:visible').fill('webh');
+      await page.locator('.quick-input-list .monaco-list-row', { hasText: /^webhook:/ }).click();
+      await page.locator('.quick-input-list .monaco-list-row', { hasText: 'webhook:policy.shop.example.com' }).click();
+      await shows('.tab.active', '(webhook:policy');
+    },
+
+    async "a header's hover links to the Go source"() {
+      await openLog();
+      await goTo(114, 35);
+      await command('Show or Focus Hover');
+      await page.locator('.monaco-hover a[data-href^="https://github.com/"]').waitFor();
+    },
+  };
+}
