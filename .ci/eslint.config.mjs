@@ -20,4 +20,6 @@ export default typescript.config(
       '@typescript-eslint/no-unsafe-enum-comparison': 'off',
     },
   },
+  // AssemblyScript has no imports of types.
+  { files: ['server/src/records/kernel/*.ts'], rules: { '@typescript-eslint/consistent-type-imports': 'off' } },
 );

@@ -1,7 +1,7 @@
 // The extension's side of the timeline: it passes windows from the server to the page, and clicks back to the log.
 import { Disposable, Uri, window, workspace, type ExtensionContext, type TextEditor, type WebviewPanel } from 'vscode';
-import { Commands } from './commands/register';
-import { CurrentLog } from './current';
+import type { Commands } from './commands/register';
+import type { CurrentLog } from './current';
 import { LANGUAGE, nameOf } from './names';
 import { originOf, Panels, type Origin } from './panels';
 import { cursorOf, show } from './places';

@@ -150,7 +150,7 @@ export function browserTests({
       await open(SAMPLE);
       await command('Klog Lens: Go to Time');
       await type('12-26T16:25');
-      await shows('.quick-input-message', 'is after this log, which runs from 12-25 16:24');
+      await shows('.quick-input-message', 'is after this log, which runs from 2026-12-25 16:24');
       await type('I1225 16:24:34.114014');
       await shows('[id="status.editor.selection"]', 'Ln 114,');
       await command('Klog Lens: Go to Time');

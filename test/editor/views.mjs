@@ -51,13 +51,15 @@ export function viewTests({
     return path;
   }
 
-  async function assertStill(path, more) {
+  /** A cursor that was left at the end stays at the end, so only one that was moved away is compared. */
+  async function assertStill(path, more, isCursorAway = true) {
+    const cursor = () => isCursorAway && page.locator(CURSOR).textContent();
     await shows(FOLLOW, 'Held');
     await page.waitForTimeout(500);
-    const before = [await rows(), await page.locator(CURSOR).textContent()];
+    const before = [await rows(), await cursor()];
     appendFileSync(path, more);
     await page.waitForTimeout(2500);
-    const after = [(await rows()).slice(0, before[0].length - 1), await page.locator(CURSOR).textContent()];
+    const after = [(await rows()).slice(0, before[0].length - 1), await cursor()];
     assert.deepEqual(after, [before[0].slice(0, -1), before[1]]);
   }
 
@@ -204,7 +206,7 @@ export function viewTests({
 
       await page.waitForTimeout(1500);
       await page.mouse.wheel(0, -600);
-      await assertStill(path, numbered(3500, 3510));
+      await assertStill(path, numbered(3500, 3510), false);
       await page.keyboard.press('Control+End');
       for (const [start, end] of [
         [3510, 4000],

@@ -61,10 +61,15 @@ export async function startWorkbench({ settings = {}, vsix, viewport = { width: 
       return folder;
     },
     openInFolder: (name) => page.locator('.explorer-item', { has: page.getByText(name, { exact: true }) }).dblclick(),
+    /** In a new window the menu lacks the extensions' items for a moment. */
     async fromExplorer(name, title) {
-      await page.locator('.explorer-item', { has: page.getByText(name, { exact: true }) }).click({ button: 'right' });
-      await page.waitForTimeout(500);
-      await page.locator('.action-menu-item', { hasText: title }).click();
+      const item = page.locator('.action-menu-item', { hasText: title });
+      for (let tries = 0; tries < 60 && !(await item.isVisible()); tries++) {
+        await page.keyboard.press('Escape');
+        await page.locator('.explorer-item', { has: page.getByText(name, { exact: true }) }).click({ button: 'right' });
+        await page.waitForTimeout(700);
+      }
+      await item.click();
     },
     async reload() {
       await Promise.all([page.waitForEvent('load'), workbench.command('Developer: Reload Window')]);

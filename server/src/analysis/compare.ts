@@ -13,7 +13,7 @@ import {
   type LoadChange,
   type Traffic,
 } from './harm';
-import { Basis } from './requests/statistics';
+import type { Basis } from './requests/statistics';
 import type { Run } from './runs/run';
 import { bootOf, nameOfRun, servicesOf } from './runs/summary';
 

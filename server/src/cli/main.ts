@@ -1,18 +1,18 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../../package.json';
 import { compare, sideOfComparison, type Side } from '../analysis/compare';
-import { DIMENSIONS, Dimension } from '../analysis/requests/statistics';
+import { DIMENSIONS, type Dimension } from '../analysis/requests/statistics';
 import { DEFAULT_SETTINGS, settingsFrom, type Settings } from '../analysis/settings';
 import { utcOffsetMsOf } from '../base/time';
 import { clip, listed } from '../base/words';
 import { durationOf } from '../records/duration';
 import { comparisonText } from '../report/comparison';
 import { SCHEMA_VERSION } from '../report/report';
-import { HistoryOptions } from './history';
+import type { HistoryOptions } from './history';
 import { analyse } from './inputs';
 import { json, print } from './output';
 import { printReport, type ReportOptions } from './report';
-import { StatsOptions } from './stats';
+import type { StatsOptions } from './stats';
 import type { TRACE_FORMATS } from './traces';
 
 const BAD_INPUT = 2;

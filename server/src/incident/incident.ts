@@ -2,7 +2,7 @@ import { shortestTails } from '../base/lists';
 import { DAY_MS } from '../base/time';
 import { clip, clock, stamp } from '../base/words';
 import { peerFor } from '../components/failures/peers';
-import { Failure, failureOfSignature } from '../components/failures/read';
+import { type Failure, failureOfSignature } from '../components/failures/read';
 import { RULES, rulesIn, type Rule } from '../components/rules';
 import type { Mapped } from '../input/mapped';
 import type { Position } from '../input/positions';
@@ -10,7 +10,7 @@ import type { Bytes } from '../input/source';
 import { messageStartOf } from '../records/klog/header';
 import type { Names } from '../records/names';
 import type { ClassifiedRecords, Evidence, Failures, Requests } from './classify/columns';
-import { RowTables } from './classify/record-classifier';
+import type { RowTables } from './classify/record-classifier';
 import type { IndexedSource } from './indexed-source';
 import type { IncidentStream, Process } from './process';
 

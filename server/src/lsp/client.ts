@@ -9,7 +9,7 @@ import {
   type SymbolInformation,
   type WorkDoneProgressServerReporter,
 } from 'vscode-languageserver';
-import { TaskOptions } from '../base/tasks';
+import type { TaskOptions } from '../base/tasks';
 
 /** Work that ends sooner shows no progress. */
 const QUIET_MS = 300;

@@ -2,11 +2,11 @@
 import type { Location, Position, Range } from 'vscode-languageserver';
 import type { Analysis } from '../analysis/analysis';
 import { clip, figure } from '../base/words';
-import { FollowedInput, Restart } from '../disk/followed-input';
+import { FollowedInput, type Restart } from '../disk/followed-input';
 import type { IndexedSource } from '../incident/indexed-source';
 import type { Mapped } from '../input/mapped';
 import type { Bytes } from '../input/source';
-import { Input } from '../service/input';
+import type { Input } from '../service/input';
 import type { AnalysisResult } from '../service/result';
 
 /** A record's clean text, and the way between it and the document. */

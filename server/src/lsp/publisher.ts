@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Connection, Diagnostic } from 'vscode-languageserver';
 import { UnreadableInputError } from '../base/errors';
 import type { AnalysisResult } from '../service/result';
-import { Client } from './client';
+import type { Client } from './client';
 import type { Doc } from './doc';
 import { diagnosticsOf } from './features/diagnostics';
 import type { ResolvedIncident } from './incidents';

@@ -10,7 +10,7 @@ import {
 } from 'vscode-languageserver/node';
 import { version } from '../../../package.json';
 import { settingsFrom } from '../analysis/settings';
-import { runCooperatively, TaskOptions } from '../base/tasks';
+import { runCooperatively, type TaskOptions } from '../base/tasks';
 import { Client } from './client';
 import { SourceDoc, type Doc } from './doc';
 import { portableLenses, runCommand, SERVER_COMMANDS } from './features/commands';

@@ -1,9 +1,9 @@
 // What is known of one record, in paragraphs. The hover and `explain` both show it.
-import { Analysis } from '../analysis/analysis';
+import type { Analysis } from '../analysis/analysis';
 import { NO_CALL } from '../analysis/calls/calls';
 import {
   FAILURE_VERBS,
-  Step,
+  type Step,
   causeOf,
   detailsOf,
   detailsOfRecord,
@@ -13,7 +13,7 @@ import {
 } from '../analysis/calls/details';
 import { nameOfRun } from '../analysis/runs/summary';
 import { capitalized, clip, counted, duration } from '../base/words';
-import { CallFailure, MessageClass } from '../components/terms';
+import { CallFailure, type MessageClass } from '../components/terms';
 import { goSourceAt } from '../components/upstream/go-source';
 import { toText } from '../input/source';
 import { Kind, SEVERITY_NAMES } from '../records/records';

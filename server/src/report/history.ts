@@ -36,7 +36,7 @@ const RESULTS: Record<number, string | undefined> = {
   504: 'timed out',
 };
 
-export function objectTitle({ resource, name, namespace }: ObjectName): string {
+function objectTitle({ resource, name, namespace }: ObjectName): string {
   return clip(`${resource}/${name}${namespace ? ` in ${namespace}` : ''}`, 300);
 }
 

@@ -10,7 +10,7 @@ import { capitalized, stamp } from '../base/words';
 import { Cause, CAUSE_NAMES, type Level } from '../components/terms';
 import type { Incident } from '../incident/incident';
 import { isKlog, Kind, Severity } from '../records/records';
-import { Verdict } from './verdict';
+import type { Verdict } from './verdict';
 import { skipMessage } from './wording/reading';
 
 export const SCHEMA_VERSION = 1;

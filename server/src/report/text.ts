@@ -8,7 +8,7 @@ export function escapeMarkdown(text: string): string {
 }
 
 /** A fence that no run of backticks in the text can close. */
-export function fenced(text: string): string {
+function fenced(text: string): string {
   const fence = '`'.repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), 3));
   return `${fence}text\n${text}\n${fence}`;
 }

@@ -1,16 +1,15 @@
 // Puts the findings into words, and says in one sentence or two what matters most.
 
-import { Analysis } from '../analysis/analysis';
-import { Episode } from '../analysis/episodes/episodes';
-import { Finding, Topics, worstOf } from '../analysis/findings/finding';
+import type { Analysis } from '../analysis/analysis';
+import type { Episode } from '../analysis/episodes/episodes';
+import { type Finding, type Topics, worstOf } from '../analysis/findings/finding';
 import { findingsOf } from '../analysis/findings/findings';
 import { nameOfRun } from '../analysis/runs/summary';
 import { groupBy, rowsWith } from '../base/lists';
 import { clip, counted, duration, figure } from '../base/words';
 import { APISERVER } from '../components/apiserver/component';
 import { Harm } from '../components/failures/terms';
-import { Level } from '../components/terms';
-import { Lead } from '../lsp/protocol';
+import type { Level } from '../components/terms';
 import { Severity } from '../records/records';
 import { episodeWords } from './wording/episodes';
 import { cutWords, repeatedWords, skippedFileWords, skippedTextWords, zoneAssumedWords } from './wording/reading';
@@ -34,7 +33,7 @@ import {
 } from './wording/runs';
 import { heavyListWords, stallWords, stallsWords } from './wording/stalls';
 import { webhookWords } from './wording/webhooks';
-import { MAX_LEADS, Wording, Words } from './wording/words';
+import { type Lead, MAX_LEADS, type Wording, type Words } from './wording/words';
 
 const MAX_VERDICT = 360;
 const NOTABLE_MS = 5000;

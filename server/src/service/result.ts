@@ -1,7 +1,7 @@
 import type { Analysis } from '../analysis/analysis';
 import { laneNames, type Lanes } from '../analysis/timeline';
 import type { Incident } from '../incident/incident';
-import { Verdict, verdictOf } from '../report/verdict';
+import { type Verdict, verdictOf } from '../report/verdict';
 import type { Input } from './input';
 
 /** Where a source came from. */

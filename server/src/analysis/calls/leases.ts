@@ -2,7 +2,7 @@ import { clip } from '../../base/words';
 import { CallFailure } from '../../components/terms';
 import { Flag } from '../../incident/classify/columns';
 import type { Incident } from '../../incident/incident';
-import { Runs } from '../runs/runs';
+import type { Runs } from '../runs/runs';
 import type { Calls } from './calls';
 
 /** A leader-election lease, with what the log shows of its renewals. */

@@ -3,10 +3,10 @@
 import { evenSample } from '../../base/lists';
 import { ETCD } from '../../components/etcd/component';
 import { Cause } from '../../components/terms';
-import { Process } from '../../incident/process';
+import type { Process } from '../../incident/process';
 import { isWrite } from '../../records/request';
-import { Analysis } from '../analysis';
-import { Interval, recordsDuring } from '../episodes/bursts';
+import type { Analysis } from '../analysis';
+import { type Interval, recordsDuring } from '../episodes/bursts';
 import { NO_CALL } from './calls';
 import { detailsOfRecord } from './details';
 

@@ -1,7 +1,7 @@
 // Records that say the same thing again.
 
 import { firstWhere } from '../../base/search';
-import { Incident } from '../../incident/incident';
+import type { Incident } from '../../incident/incident';
 
 /** Longer than the back-off of an informer. Repeats further apart are separate bursts. */
 export const BURST_GAP_MS = 120_000;

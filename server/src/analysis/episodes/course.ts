@@ -1,11 +1,11 @@
 // How the incident went: when its processes came and went, and up to when it is known.
 
 import { largest } from '../../base/lists';
-import { Component, Effect, Phase } from '../../components/terms';
+import { type Component, type Effect, Phase } from '../../components/terms';
 import { Kind } from '../../records/records';
-import { Analysis } from '../analysis';
-import { Run } from '../runs/run';
-import { Interval } from './bursts';
+import type { Analysis } from '../analysis';
+import type { Run } from '../runs/run';
+import type { Interval } from './bursts';
 
 /** After a start, failures may begin for this long and go on for this long before they are unusual. */
 const SETTLING_MS = 120_000;

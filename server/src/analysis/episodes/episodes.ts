@@ -1,18 +1,18 @@
 // The repeats of a failure in one process are an episode. Time decides how much it matters.
 
 import { evenSample, groupBy, largest } from '../../base/lists';
-import { Failure } from '../../components/failures/read';
+import type { Failure } from '../../components/failures/read';
 import { Harm } from '../../components/failures/terms';
-import { Level } from '../../components/terms';
-import { Incident } from '../../incident/incident';
-import { Process } from '../../incident/process';
+import type { Level } from '../../components/terms';
+import type { Incident } from '../../incident/incident';
+import type { Process } from '../../incident/process';
 import { pairValue } from '../../records/klog/fields';
 import { Kind, Severity } from '../../records/records';
 import { utcOf } from '../../records/stamp';
-import { Analysis } from '../analysis';
-import { BURST_GAP_MS, burstsOf, Interval, intervalOf } from './bursts';
-import { Course } from './course';
-import { FailureGroup, failureGroups, isHarmless, isOfStaticPod } from './grouping';
+import type { Analysis } from '../analysis';
+import { BURST_GAP_MS, burstsOf, type Interval, intervalOf } from './bursts';
+import type { Course } from './course';
+import { type FailureGroup, failureGroups, isHarmless, isOfStaticPod } from './grouping';
 
 export interface Episode {
   group: FailureGroup;
@@ -54,7 +54,7 @@ const YOUNG_POD_MS = 60_000;
 const NOTABLY_SLOW_MS = 500;
 
 /** The one with the most harmful action and reason, and of those the commonest. */
-export function mostTelling(incident: Incident, records: readonly number[]): number {
+function mostTelling(incident: Incident, records: readonly number[]): number {
   const kinds = groupBy(evenSample([...records], 300), (record) => {
     const { reason, action } = incident.failureOf(record);
     return `${reason?.id} ${action?.says}`;

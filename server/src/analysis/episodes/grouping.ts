@@ -1,11 +1,11 @@
 // Which failures are one: twenty call sites with one reason and one peer are.
 
 import { ACCEPT, AUTHENTICATE } from '../../components/failures/actions';
-import { Failure } from '../../components/failures/read';
+import type { Failure } from '../../components/failures/read';
 import { Harm } from '../../components/failures/terms';
-import { Incident } from '../../incident/incident';
+import type { Incident } from '../../incident/incident';
 import { Kind, Severity } from '../../records/records';
-import { Analysis } from '../analysis';
+import type { Analysis } from '../analysis';
 
 /** The records that one thing is behind. */
 export interface FailureGroup {

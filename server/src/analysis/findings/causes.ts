@@ -1,12 +1,12 @@
 // Gives findings their causes, and orders them with each root before its consequences.
 
 import { evenSample, groupBy, largest } from '../../base/lists';
-import { Link, LINKS } from '../../components/failures/links';
-import { Trouble } from '../../components/failures/terms';
-import { Incident } from '../../incident/incident';
-import { Process } from '../../incident/process';
-import { Interval } from '../episodes/bursts';
-import { Finding, LEVELS, rankOf, worstOf } from './finding';
+import { type Link, LINKS } from '../../components/failures/links';
+import type { Trouble } from '../../components/failures/terms';
+import type { Incident } from '../../incident/incident';
+import type { Process } from '../../incident/process';
+import type { Interval } from '../episodes/bursts';
+import { type Finding, LEVELS, rankOf, worstOf } from './finding';
 
 /** An effect may be logged this long before its cause is, and this long after. */
 const LEAD_MS = 2000;

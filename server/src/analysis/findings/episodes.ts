@@ -3,16 +3,16 @@
 import { groupBy, largest } from '../../base/lists';
 import { clip } from '../../base/words';
 import { AUTHENTICATE } from '../../components/failures/actions';
-import { Harm, Trouble } from '../../components/failures/terms';
+import { Harm, type Trouble } from '../../components/failures/terms';
 import { titleOf } from '../../components/rules';
-import { Level } from '../../components/terms';
+import type { Level } from '../../components/terms';
 import { Kind } from '../../records/records';
-import { Analysis } from '../analysis';
-import { Interval } from '../episodes/bursts';
-import { Course, isOfCluster } from '../episodes/course';
-import { Episode, episodesOf, failsCalls, YOUNG_MS } from '../episodes/episodes';
+import type { Analysis } from '../analysis';
+import type { Interval } from '../episodes/bursts';
+import { type Course, isOfCluster } from '../episodes/course';
+import { type Episode, episodesOf, failsCalls, YOUNG_MS } from '../episodes/episodes';
 import { isOfStaticPod } from '../episodes/grouping';
-import { Finding, LEVELS, MAX_FINDINGS, momentsOf, Rank, worstOf } from './finding';
+import { type Finding, LEVELS, MAX_FINDINGS, momentsOf, Rank, worstOf } from './finding';
 
 /** A disk that is slow this soon after its log was cut has probably been slow before. */
 const EDGE_MS = 10_000;
@@ -61,7 +61,7 @@ function reachOf(
   ];
 }
 
-export function episodeFinding(analysis: Analysis, episodes: Episode[]): Finding {
+function episodeFinding(analysis: Analysis, episodes: Episode[]): Finding {
   const { incident } = analysis;
   const weightOf = ({ level, isOngoing, harm, records, process }: Episode): number =>
     LEVELS.indexOf(level) * 1e12 +

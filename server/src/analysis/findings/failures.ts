@@ -2,9 +2,9 @@
 
 import { evenSample, groupBy, largest } from '../../base/lists';
 import { CallFailure } from '../../components/terms';
-import { Analysis } from '../analysis';
-import { Course } from '../episodes/course';
-import { behind, Finding, LEVELS, MAX_FINDINGS, Rank } from './finding';
+import type { Analysis } from '../analysis';
+import type { Course } from '../episodes/course';
+import { behind, type Finding, LEVELS, MAX_FINDINGS, Rank } from './finding';
 import { isClientsOwn } from './stalls';
 
 const MAX_INTERVALS = 200;

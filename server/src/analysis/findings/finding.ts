@@ -1,16 +1,17 @@
 // A finding is data. `report/wording/` puts it into words.
 
 import { evenSample } from '../../base/lists';
-import { Link } from '../../components/failures/links';
-import { Trouble } from '../../components/failures/terms';
-import { Level } from '../../components/terms';
-import { Incident, SkippedFile } from '../../incident/incident';
-import { Process } from '../../incident/process';
-import { Lease } from '../calls/leases';
-import { Interval, burstsOf, intervalOf } from '../episodes/bursts';
-import { Episode } from '../episodes/episodes';
-import { Run } from '../runs/run';
-import { SkippedText } from './reading';
+import type { Link } from '../../components/failures/links';
+import type { Trouble } from '../../components/failures/terms';
+import type { Level } from '../../components/terms';
+import type { Incident, SkippedFile } from '../../incident/incident';
+import type { IndexedSource } from '../../incident/indexed-source';
+import type { Process } from '../../incident/process';
+import type { Skip } from '../../records/skipped';
+import type { Lease } from '../calls/leases';
+import { type Interval, burstsOf, intervalOf } from '../episodes/bursts';
+import type { Episode } from '../episodes/episodes';
+import type { Run } from '../runs/run';
 
 /** Findings and diagnostics share these. Each has its section in docs/diagnostics.md. */
 export const CODES = [
@@ -38,6 +39,10 @@ export const CODES = [
 ] as const;
 
 export type Code = (typeof CODES)[number];
+
+export interface SkippedText extends Skip {
+  source: IndexedSource;
+}
 
 /** By kind of finding: what its words are made from, besides its records. */
 export interface Topics {

@@ -1,12 +1,12 @@
 // All findings of an analysis, linked and ranked.
 
-import { Analysis } from '../analysis';
+import type { Analysis } from '../analysis';
 import { NO_CALL } from '../calls/calls';
 import { Course } from '../episodes/course';
 import { inOrder, linkCauses } from './causes';
 import { episodeFindings, withQuietJoined } from './episodes';
 import { failedCallFindings, webhookFindings } from './failures';
-import { Finding, MAX_FINDINGS } from './finding';
+import { type Finding, MAX_FINDINGS } from './finding';
 import { leaseFindings } from './leases';
 import { readingFindings, remark } from './reading';
 import { refusedFindings, throttledFindings, unauthenticatedFindings, writeFightFindings } from './requests';

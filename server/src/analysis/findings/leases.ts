@@ -1,6 +1,6 @@
-import { Analysis } from '../analysis';
-import { Course } from '../episodes/course';
-import { behind, Finding, MAX_FINDINGS, Rank } from './finding';
+import type { Analysis } from '../analysis';
+import type { Course } from '../episodes/course';
+import { behind, type Finding, MAX_FINDINGS, Rank } from './finding';
 
 export function leaseFindings({ leases, calls, incident, runs }: Analysis, course: Course): Finding[] {
   const { time } = incident.records;

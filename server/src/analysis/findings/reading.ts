@@ -1,15 +1,9 @@
 // What the reader could not read or had to assume.
 
-import { Incident, isLoss } from '../../incident/incident';
-import { IndexedSource } from '../../incident/indexed-source';
+import { type Incident, isLoss } from '../../incident/incident';
 import { firstRepeatIn } from '../../incident/repetition';
-import { Skip } from '../../records/skipped';
-import { Analysis } from '../analysis';
-import { Code, Finding, Rank, Topic } from './finding';
-
-export interface SkippedText extends Skip {
-  source: IndexedSource;
-}
+import type { Analysis } from '../analysis';
+import { type Code, type Finding, Rank, type SkippedText, type Topic } from './finding';
 
 export function skippedIn(incident: Incident): SkippedText[] {
   return incident.sources.flatMap((source) =>

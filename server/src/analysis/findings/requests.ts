@@ -2,13 +2,13 @@
 
 import { groupBy, largest, rowsWith } from '../../base/lists';
 import { EVICTION, TOO_MANY_REQUESTS } from '../../incident/classify/record-classifier';
-import { Incident } from '../../incident/incident';
+import type { Incident } from '../../incident/incident';
 import { Kind } from '../../records/records';
-import { Analysis } from '../analysis';
+import type { Analysis } from '../analysis';
 import { detailsOfRecord } from '../calls/details';
 import { intervalOf, spanMsOf } from '../episodes/bursts';
-import { Course } from '../episodes/course';
-import { Finding, MAX_FINDINGS, behind } from './finding';
+import type { Course } from '../episodes/course';
+import { type Finding, MAX_FINDINGS, behind } from './finding';
 
 const UNAUTHORIZED = 401;
 const FORBIDDEN = 403;

@@ -3,16 +3,16 @@
 import { groupBy } from '../../base/lists';
 import { APISERVER } from '../../components/apiserver/component';
 import { ETCD } from '../../components/etcd/component';
-import { Harm, Trouble } from '../../components/failures/terms';
+import { Harm, type Trouble } from '../../components/failures/terms';
 import { KUBELET } from '../../components/kubelet/component';
 import { isOrHosts, UNKNOWN } from '../../components/registry';
 import { CONTAINERD, CRI_DOCKERD, CRI_O, DOCKER } from '../../components/runtimes/component';
-import { Component, Phase } from '../../components/terms';
-import { Analysis } from '../analysis';
-import { Course, isOfCluster } from '../episodes/course';
-import { Run } from '../runs/run';
+import { type Component, Phase } from '../../components/terms';
+import type { Analysis } from '../analysis';
+import { type Course, isOfCluster } from '../episodes/course';
+import type { Run } from '../runs/run';
 import { listeningAddressOf, portOf } from '../runs/summary';
-import { behind, Finding, MAX_FINDINGS, momentsOf, Rank } from './finding';
+import { behind, type Finding, MAX_FINDINGS, momentsOf, Rank } from './finding';
 
 const FIRST_QUIET_MINOR = 31;
 const SYNC_PATIENCE_MS = 60_000;

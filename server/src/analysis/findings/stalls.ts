@@ -1,14 +1,14 @@
 // Slow calls, and the client whose lists made the others slow.
 
 import { evenSample, groupBy, largest } from '../../base/lists';
-import { Trouble } from '../../components/failures/terms';
+import type { Trouble } from '../../components/failures/terms';
 import { UNKNOWN } from '../../components/registry';
 import { Cause } from '../../components/terms';
 import { Flag } from '../../incident/classify/columns';
-import { Analysis } from '../analysis';
+import type { Analysis } from '../analysis';
 import { testimonyOn } from '../calls/witnesses';
-import { Course } from '../episodes/course';
-import { Finding, MAX_FINDINGS, Rank, behind } from './finding';
+import type { Course } from '../episodes/course';
+import { type Finding, MAX_FINDINGS, Rank, behind } from './finding';
 
 /** The worst stalls get a finding each, and the rest share one. */
 const OWN_FINDINGS = 3;

@@ -6,7 +6,7 @@ import { isRequest, SEVERITY_NAMES } from '../../records/records';
 import type { Analysis } from '../analysis';
 import { FACTS, type FactName } from '../requests/facts';
 import { fieldsOf, objectsNamedIn, sampleOf } from './fields';
-import { CLASSES, Test } from './keys';
+import { CLASSES, type Test } from './keys';
 import { parseQuery, QUERY_KEYS } from './query';
 import { clausesOf, quoted } from './syntax';
 

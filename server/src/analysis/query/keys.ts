@@ -17,7 +17,7 @@ import { NO_CALL } from '../calls/calls';
 import { detailsOfRecord } from '../calls/details';
 import { usesOf } from '../calls/related';
 import { findingsOf, recordsBehind } from '../findings/findings';
-import { FactName, FACTS, requestOf } from '../requests/facts';
+import { type FactName, FACTS, requestOf } from '../requests/facts';
 import { countedTest } from '../requests/statistics';
 import { objectsNamedIn, valueOf } from './fields';
 import { MOMENT_HELP, momentOf } from './moment';

@@ -3,7 +3,7 @@ import { signatureOf } from '../../components/failures/read';
 import {
   mayHaveRule,
   MESSAGE_HEAD_BYTES,
-  Rule,
+  type Rule,
   ruleOf,
   RULES,
   startsWithRule,
@@ -25,7 +25,7 @@ import { Format, Kind, Severity } from '../../records/records';
 import { isHealthCheck, requestOfError, resourceOf, type Request } from '../../records/request';
 import type { RecordSink } from '../../records/scanner';
 import { CAUSE_SHARE } from './attribution';
-import { Failures, Requests, Role, type ClassifiedRecords, type Evidence } from './columns';
+import { type Failures, type Requests, Role, type ClassifiedRecords, type Evidence } from './columns';
 import { clientKey, requestKeyOf, writtenBy, type NameTables, type RequestKey } from './request-key';
 import { failureOf } from './trace-classification';
 import { TraceClassifier } from './trace-classifier';

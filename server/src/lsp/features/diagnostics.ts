@@ -12,7 +12,7 @@ import { duration, figure } from '../../base/words';
 import { CallFailure, type Level } from '../../components/terms';
 import { messageStartOf } from '../../records/klog/header';
 import { Kind } from '../../records/records';
-import { WordedFinding } from '../../report/verdict';
+import type { WordedFinding } from '../../report/verdict';
 import { quoteOf } from '../../report/wording/reasons';
 import { originalOf, SourceDoc, type Doc } from '../doc';
 import type { ProblemListing } from '../listing';

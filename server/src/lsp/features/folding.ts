@@ -2,7 +2,7 @@ import { type FoldingRange, FoldingRangeKind } from 'vscode-languageserver';
 import { traceIn } from '../../analysis/calls/details';
 import { Kind } from '../../records/records';
 import type { Doc } from '../doc';
-import { Requests } from '../protocol';
+import type { Requests } from '../protocol';
 import { phasesIn } from './outline';
 
 /** VS Code keeps 65,000 folds at most. */

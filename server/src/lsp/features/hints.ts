@@ -1,5 +1,5 @@
 import type { InlayHint, Range } from 'vscode-languageserver';
-import { Analysis } from '../../analysis/analysis';
+import type { Analysis } from '../../analysis/analysis';
 import { NO_CALL } from '../../analysis/calls/calls';
 import { detailsOfRecord } from '../../analysis/calls/details';
 import { clip, clock, duration } from '../../base/words';

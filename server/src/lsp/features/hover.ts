@@ -1,6 +1,6 @@
 import { MarkupKind, type Hover, type Position } from 'vscode-languageserver';
 import { usesOf } from '../../analysis/calls/related';
-import { type Bytes } from '../../input/source';
+import type { Bytes } from '../../input/source';
 import { auditIdsIn } from '../../records/audit-id';
 import { messageStartOf } from '../../records/klog/header';
 import { isJson, isRequest, Kind } from '../../records/records';

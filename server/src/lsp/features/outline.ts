@@ -9,7 +9,7 @@ import { titleOf } from '../../components/rules';
 import { Kind } from '../../records/records';
 import { quoteOf } from '../../report/wording/reasons';
 import { comparePositions, type Doc } from '../doc';
-import { Summary } from '../protocol';
+import type { Summary } from '../protocol';
 
 const MAX_STALLS = 1000;
 const MAX_ARRIVALS = 2000;

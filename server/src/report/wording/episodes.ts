@@ -1,16 +1,16 @@
 // The failures that processes logged.
 
-import { Analysis } from '../../analysis/analysis';
+import type { Analysis } from '../../analysis/analysis';
 import { isOfCluster } from '../../analysis/episodes/course';
-import { Episode } from '../../analysis/episodes/episodes';
-import { Finding } from '../../analysis/findings/finding';
+import type { Episode } from '../../analysis/episodes/episodes';
+import type { Finding } from '../../analysis/findings/finding';
 import { recordsWith } from '../../analysis/findings/requests';
 import { listeningAddressOf, portOf, processNameOf } from '../../analysis/runs/summary';
 import { evenSample, largest } from '../../base/lists';
 import { clip, duration, figure, listed } from '../../base/words';
 import { ETCD } from '../../components/etcd/component';
 import { ACCEPT } from '../../components/failures/actions';
-import { Failure } from '../../components/failures/read';
+import type { Failure } from '../../components/failures/read';
 import { Harm } from '../../components/failures/terms';
 import { CLUSTER_STATE } from '../../components/host/component';
 import { UNKNOWN } from '../../components/registry';
@@ -18,7 +18,7 @@ import { titleOf } from '../../components/rules';
 import { Kind } from '../../records/records';
 import { gistOf, peerName, quoteOf, whyOf } from './reasons';
 import { sendersOf } from './requests';
-import { filled, howOften, sentence, Wording } from './words';
+import { filled, howOften, sentence, type Wording } from './words';
 
 const MAX_SAMPLED = 500;
 

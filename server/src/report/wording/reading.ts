@@ -2,8 +2,8 @@
 
 import { MAX_FINDINGS } from '../../analysis/findings/finding';
 import { capitalized, clip, counted, figure } from '../../base/words';
-import { Skip, SkipReason } from '../../records/skipped';
-import { Wording } from './words';
+import type { Skip, SkipReason } from '../../records/skipped';
+import type { Wording } from './words';
 
 const SKIPS: Record<SkipReason, (count: number) => string> = {
   foreignLines: (count) => `${counted(count, 'line is', 'lines are')} in no known format, and left as plain text`,

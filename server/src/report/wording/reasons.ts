@@ -1,8 +1,8 @@
 // A failure's reason, in our words where it is known, and else in the log's own.
 
 import { clip, listed } from '../../base/words';
-import { chainOf, Failure } from '../../components/failures/read';
-import { Incident } from '../../incident/incident';
+import { chainOf, type Failure } from '../../components/failures/read';
+import type { Incident } from '../../incident/incident';
 import { toText } from '../../input/source';
 import { pairValue } from '../../records/klog/fields';
 import { filled } from './words';

@@ -1,13 +1,13 @@
 // Requests that failed, were turned away, or fought.
 
-import { Clients } from '../../analysis/calls/clients';
+import type { Clients } from '../../analysis/calls/clients';
 import { detailsOf, detailsOfRecord, sentenceOf, timedSentenceOf } from '../../analysis/calls/details';
 import { evenSample, groupBy, largest } from '../../base/lists';
 import { clip, counted, figure, listed } from '../../base/words';
 import { CallFailure, Cause } from '../../components/terms';
-import { Incident } from '../../incident/incident';
+import type { Incident } from '../../incident/incident';
 import { toText } from '../../input/source';
-import { MAX_LEADS, Wording, between, during } from './words';
+import { MAX_LEADS, type Wording, between, during } from './words';
 
 const VERBS: Partial<Record<CallFailure, string>> = {
   [CallFailure.ServerError]: 'failed with a server error',

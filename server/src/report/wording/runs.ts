@@ -1,14 +1,14 @@
 // How runs began and ended.
 
-import { Analysis } from '../../analysis/analysis';
-import { Run } from '../../analysis/runs/run';
+import type { Analysis } from '../../analysis/analysis';
+import type { Run } from '../../analysis/runs/run';
 import { nameOfRun, processNameOf } from '../../analysis/runs/summary';
 import { clip, counted, duration, listed, times } from '../../base/words';
 import { Harm } from '../../components/failures/terms';
 import { UNKNOWN } from '../../components/registry';
 import { Format, Kind } from '../../records/records';
 import { gistOf, peerName, quoteOf, whyOf } from './reasons';
-import { during, filled, howOften, MAX_LEADS, sentence, Wording } from './words';
+import { during, filled, howOften, MAX_LEADS, sentence, type Wording } from './words';
 
 function deathOf({ incident }: Analysis, deaths: readonly Run[]): string {
   const [run] = deaths;

@@ -1,6 +1,6 @@
 // Slow calls.
 
-import { Analysis } from '../../analysis/analysis';
+import type { Analysis } from '../../analysis/analysis';
 import { detailsOf, sentenceOf, stallTitle, timedSentenceOf, webhookName } from '../../analysis/calls/details';
 import { testimonyOn } from '../../analysis/calls/witnesses';
 import { processNameOf } from '../../analysis/runs/summary';
@@ -9,7 +9,7 @@ import { capitalized, counted, duration, figure, listed } from '../../base/words
 import { UNKNOWN } from '../../components/registry';
 import { Cause, CAUSE_NAMES } from '../../components/terms';
 import { Flag } from '../../incident/classify/columns';
-import { between, MAX_LEADS, Wording } from './words';
+import { between, MAX_LEADS, type Wording } from './words';
 
 /** Calls that end this close together were released by one thing. */
 const RELEASE_MS = 100;

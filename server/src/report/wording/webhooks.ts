@@ -1,13 +1,13 @@
 // Admission webhooks that could not be called.
 
-import { Analysis } from '../../analysis/analysis';
+import type { Analysis } from '../../analysis/analysis';
 import { burstsOf } from '../../analysis/episodes/bursts';
 import { largest } from '../../base/lists';
 import { duration } from '../../base/words';
 import { Harm } from '../../components/failures/terms';
 import { toText } from '../../input/source';
 import { gistOf, whyOf } from './reasons';
-import { howOften, Wording } from './words';
+import { howOften, type Wording } from './words';
 
 /** Only so many bursts of one webhook are marked; its finding counts them all. */
 const MAX_BURSTS = 20;

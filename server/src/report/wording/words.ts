@@ -1,10 +1,10 @@
 // What the wordings share.
 
-import { Analysis } from '../../analysis/analysis';
+import type { Analysis } from '../../analysis/analysis';
 import { intervalOf, spanMsOf } from '../../analysis/episodes/bursts';
-import { Finding, Topics } from '../../analysis/findings/finding';
+import type { Finding, Topics } from '../../analysis/findings/finding';
 import { capitalized, duration, times } from '../../base/words';
-import { Incident } from '../../incident/incident';
+import type { Incident } from '../../incident/incident';
 
 export interface Lead {
   record: number;
