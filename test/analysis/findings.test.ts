@@ -59,7 +59,7 @@ test('k3s starts its scheduler inside one run', () => {
 
 test('a failed start says where it got to and why', () => {
   expect(report(recording('v1.29-etcd-down')).verdict).toBe(
-    'kube-apiserver cannot reach etcd at 127.0.0.1:23221: the connection was refused. It was logged 18 times in 15.9 s from 16:32:50, and nothing shows that it has ended. As a result, kube-apiserver v1.29.4 failed to start.',
+    'kube-apiserver cannot reach etcd at 127.0.0.1:23221: the connection was refused. It was logged 18 times in 15.9 s from 16:32:50, up to the exit. As a result, kube-apiserver v1.29.4 failed to start.',
   );
   expect(report(recording('v1.29-etcd-down')).findings[1]).toMatchObject({
     code: 'startup-failed',
@@ -209,7 +209,7 @@ test('a comparison finds the wait that differs', () => {
 
 test('a crash loop without last words is reported', () => {
   expect(messages(log(bringUp(), bringUp(60), bringUp(120), bringUp(180)), 'process-restarted')).toEqual([
-    'error: kube-apiserver v1.28.13 started again 3 times in 120 s from 10:01:00, with no shutdown or crash logged before.',
+    'error: kube-apiserver v1.28.13 went down with no shutdown or crash logged, and started again 3 times in 120 s from 10:01:00.',
   ]);
 });
 

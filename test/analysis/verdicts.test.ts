@@ -17,6 +17,13 @@ const API = 'Get "https://10.0.0.1:6443/api/v1/pods?limit=500"';
 const request = (at, fields) => JSON.stringify({ ...JSON.parse(audit(at, 5)), ...fields });
 
 const FAULTS = {
+  'two faults that have nothing to do with each other': [
+    [
+      ...kubelet(`Failed: ${API}: no route to host`),
+      ...kubelet('"Failed" err="write /var/a: no space left on device"'),
+    ].sort(),
+    /^(?=.*cannot reach the apiserver)(?=.*full|.*space).* Also: /,
+  ],
   'a failure that is logged as info': [
     again((at) => line(at, `Could not update the status: ${API}: no route to host`)),
     /cannot reach the apiserver/,
@@ -269,6 +276,9 @@ const forbidden = (at) =>
   error(at, 'failed to list *v1.Pod: pods is forbidden: User "system:kube-scheduler" cannot list resource "pods"');
 
 const HEALTHY = {
+  'a kernel without IPv6 tables': kubelet(
+    `"No canary" err="exit status 3: ip6tables v1.8: can't initialize ip6tables table"`,
+  ),
   'a retry that is logged as info': again((at) => line(at, 'Failed to update a/b: the object has been modified')),
   'an info line that names no reason': again((at) => line(at, 'Unable to find a hint, going on without it')),
   'a first boot': [
@@ -335,6 +345,23 @@ test('an apiserver that hears nothing while its clients time out stood still', (
   );
   expect(report({ 'apiserver.log': frozen, 'scheduler.log': client }).verdict).toContain('itself stood still');
   expect(report(frozen).verdict).toMatch(/^etcd stalled/);
+});
+
+test('an API of its own that the apiserver cannot register is no aggregated API', () => {
+  const { findings } = report(log(...errors('v1.apps failed with : context deadline exceeded')));
+  expect(findings.map(({ message }) => message)).toEqual([expect.not.stringContaining('aggregated')]);
+});
+
+test('an etcd that wins its first election and serves has nothing to tell', () => {
+  const { findings, runs } = report(
+    log(
+      etcd(0, 'info', 'starting an etcd server', { 'etcd-version': '3.4.16' }),
+      etcd(1, 'info', 'a1b2c3d4e5f60718 is starting a new election at term 1'),
+      etcd(2, 'info', 'raft.node: a1b2c3d4e5f60718 elected leader a1b2c3d4e5f60718 at term 2'),
+      etcd(3, 'info', 'serving client traffic securely', { address: '127.0.0.1:2379' }),
+    ),
+  );
+  expect([findings, runs[0].phases.at(-1).name]).toEqual([[], 'Running']);
 });
 
 test('time decides severity', () => {

@@ -34,7 +34,7 @@ export function lookTests({ page, timeline, command, type, goTo, shows, openFold
   async function openLog(text) {
     await openFolder({ 'a.log': text });
     await openInFolder('a.log');
-    await shows('.codelens-decoration', 'etcd stalled');
+    await shows('.codelens-decoration', 'etcd stall');
   }
 
   return {

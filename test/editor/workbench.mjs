@@ -79,9 +79,19 @@ export async function startWorkbench({ settings = {}, vsix, viewport = { width: 
       await page.waitForTimeout(500);
       await page.keyboard.press('Enter');
     },
+    /** A command is missing until its extension or its context is there, and the palette then offers a similar one. */
     async command(title) {
-      await page.keyboard.press('F1');
-      await workbench.type(`>${title}`);
+      const label = page
+        .locator('.quick-input-list .label-name:visible', { hasText: new RegExp(`^${title}\\W*$`) })
+        .first();
+      for (let tries = 0; tries < 60; tries++) {
+        await page.keyboard.press('F1');
+        await page.locator('.quick-input-widget input[type=text]:visible').fill(`>${title}`);
+        await page.waitForTimeout(500);
+        if (await label.isVisible()) break;
+        await page.keyboard.press('Escape');
+      }
+      await label.click();
     },
     async goTo(line, column = 1) {
       await page.keyboard.press('Control+g');

@@ -154,7 +154,18 @@ function outcomesOf(root: WordedFinding, findings: WordedFinding[]): string[] {
     .map((count) => `${opening} ${kinds.slice(0, count).join('; ')}.`);
 }
 
-function textOf(analysis: Analysis, top: WordedFinding, headline: string, findings: WordedFinding[]): string {
+/** The next fault that has nothing to do with the worst, if it goes on or weighs as much. */
+function otherFault(top: WordedFinding, findings: WordedFinding[]): WordedFinding | undefined {
+  const other = findings.find(
+    ({ id, causedBy, severity, code }) =>
+      id > top.id && causedBy === null && severity !== 'info' && code !== 'unknown-problem',
+  );
+  if (!other || (other.topic.kind === top.topic.kind && other.troubles?.[0] === top.troubles?.[0])) return undefined;
+  return other.severity === top.severity || (other.isOngoing && !top.isOngoing) ? other : undefined;
+}
+
+function textOf(analysis: Analysis, top: WordedFinding, words: Words[], findings: WordedFinding[]): string {
+  const headline = words[top.id - 1].message;
   const outcomes = outcomesOf(top, findings);
   const choices = [
     ...outcomes.map((outcome) => [top.message, outcome]),
@@ -162,9 +173,11 @@ function textOf(analysis: Analysis, top: WordedFinding, headline: string, findin
     [top.message, caveat(analysis, top, findings)],
     [top.message],
   ];
-  return (
-    choices.map((parts) => parts.filter(Boolean).join(' ')).find(({ length }) => length <= MAX_VERDICT) ?? headline
-  );
+  const fits = ({ length }: string): boolean => length <= MAX_VERDICT;
+  const text = choices.map((parts) => parts.filter(Boolean).join(' ')).find(fits) ?? headline;
+  const other = otherFault(top, findings);
+  const both = other ? `${text} Also: ${words[other.id - 1].message}` : text;
+  return fits(both) ? both : text;
 }
 
 function leadsOf({ incident }: Analysis, { records }: Finding): Lead[] {
@@ -197,10 +210,7 @@ export function verdictOf(analysis: Analysis): Verdict {
     topic.kind === 'stall' && !cause && troubles?.[0] !== 'clientStall';
   const top = findings.find((finding) => finding.severity !== 'info' || isSlowCall(finding));
   return {
-    text: clip(
-      top ? textOf(analysis, top, words[top.id - 1].message, findings) : allClear(analysis, findings),
-      MAX_VERDICT,
-    ),
+    text: clip(top ? textOf(analysis, top, words, findings) : allClear(analysis, findings), MAX_VERDICT),
     leading: top?.id ?? null,
     severity: worstOf(findings.map(({ severity }) => severity)),
     findings,

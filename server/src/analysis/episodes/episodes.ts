@@ -159,9 +159,14 @@ function judgeSlowness({ incident }: Analysis, course: Course, episodes: Episode
   for (const episode of episodes) episode.level = notable >= least || course.isPaste ? 'warning' : 'info';
 }
 
+/** Every start of etcd has an election. Only their repeats show that no member wins. */
+function isOrdinaryElection({ failure: { reason }, records, isOngoing }: Episode): boolean {
+  return reason?.trouble === 'noQuorum' && !isOngoing && records.length < (reason.least ?? 1);
+}
+
 export function episodesOf(analysis: Analysis, course: Course): Episode[][] {
   const { incident } = analysis;
-  return failureGroups(analysis).map((group) => {
+  return failureGroups(analysis).flatMap((group) => {
     const episodes = groupBy(group.records, (record) => incident.processOf(record)).flatMap((own) => {
       const isOfDump = incident.records.kind[own[0]] >= Kind.State;
       return burstsOf(incident, own, isOfDump ? 5 * BURST_GAP_MS : BURST_GAP_MS).map((burst) =>
@@ -169,6 +174,7 @@ export function episodesOf(analysis: Analysis, course: Course): Episode[][] {
       );
     });
     judgeSlowness(analysis, course, episodes);
-    return episodes.sort((a, b) => a.interval[0] - b.interval[0]);
+    const told = episodes.filter((episode) => !isOrdinaryElection(episode));
+    return told.length > 0 ? [told.sort((a, b) => a.interval[0] - b.interval[0])] : [];
   });
 }

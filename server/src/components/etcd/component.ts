@@ -49,6 +49,9 @@ export const ETCD: Component = {
       subject: /(?:address="| on )([\w.:[\]-]+:\d+)/,
       title: 'Listening on %s',
       effect: 'listens',
+      // In JSON, 3.4 does not say that it is ready.
+      opens: Phase.Election,
+      then: Phase.Running,
       example: '"serving client traffic securely" address="127.0.0.1:2379"',
     },
     {

@@ -58,7 +58,7 @@ export const ACTIONS: Action[] = [
     example: 'Failed to make webhook authorizer request: odd',
   },
   {
-    sign: /(v\d\w*\.[\w.-]*\w)"? failed with(?!.*Operation cannot)|(?:OpenAPI spec for|APIService|failed to download) "?(v\d\w*\.[\w.-]*\w)|error resolving ([\w-]+\/[\w-]+)/,
+    sign: /(v\d\w*\.[\w.-]*\w)"? failed with(?! :|.*Operation cannot)|(?:OpenAPI spec for|APIService|failed to download) "?(v\d\w*\.[\w.-]*\w)|error resolving ([\w-]+\/[\w-]+)/,
     says: 'reach the aggregated API %s',
     harm: Plain,
     trouble: 'aggregatedApiDown',

@@ -136,6 +136,11 @@ export const LINKS: Link[] = [
     evidence: 'It is the error that these calls ended with.',
   },
   {
+    causes: ['unreadableObjects'],
+    effects: ['failedCalls'],
+    evidence: 'A request for an object that cannot be read fails.',
+  },
+  {
     causes: ['webhookFails', 'webhookStall', 'ownStall', 'otherStall'],
     effects: ['failedCalls'],
     evidence: 'These calls failed at that time.',

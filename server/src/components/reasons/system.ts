@@ -132,6 +132,14 @@ export const SYSTEM_REASONS: Reason[] = [
     'open /etc/a.key: permission denied',
   ),
   reason(
+    'no-ipv6-tables',
+    None,
+    /can't initialize ip6tables table/,
+    'the kernel has no IPv6 tables, which a cluster on IPv4 does not need',
+    'Whether the cluster is meant to use IPv6.',
+    "error creating chain: exit status 3: ip6tables v1.8.9 (legacy): can't initialize ip6tables table `nat'",
+  ),
+  reason(
     'iptables',
     Plain,
     /ip6?tables(?:-restore)?.{0,200}(?:exit status|[Ff]ailed|not found|does not exist)|Failed to execute iptables/,

@@ -117,12 +117,15 @@ function courseOf(analysis: Analysis, { records, isOngoing, severity }: Finding,
   const isWhoTold =
     group.focus === 'rule' ? failure.action && incident.ruleOf(telling).class === 'transient' : group.focus !== 'story';
   const by = isNamed && !isWhoTold ? ` by ${whoOf(analysis, episodes)}` : '';
+  const hasDied = episodes.every((own) => analysis.runs.of(own.records[own.records.length - 1])?.ending === 'crashed');
   const ending =
     isExpected && severity === 'info'
       ? ', as is usual around a start or a shutdown'
       : !isOngoing
         ? `, and then ${records.length > 1 ? 'it stopped' : 'not again'}`
-        : ', and nothing shows that it has ended';
+        : hasDied
+          ? ', up to the exit'
+          : ', and nothing shows that it has ended';
   const since =
     incident.records.kind[records[0]] === Kind.Event && interval[0] < incident.records.time[records[0]] - 1000;
   return `It was logged${by} ${since ? `from ${incident.clockOf(interval[0])} on` : howOften(incident, records)}${ending}.`;

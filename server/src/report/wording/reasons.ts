@@ -1,6 +1,6 @@
 // A failure's reason, in our words where it is known, and else in the log's own.
 
-import { clip, listed } from '../../base/words';
+import { clip, counted, listed } from '../../base/words';
 import { chainOf, type Failure } from '../../components/failures/read';
 import type { Incident } from '../../incident/incident';
 import { toText } from '../../input/source';
@@ -14,7 +14,8 @@ const LEAST_REASON_WORDS = 4;
 export function quoteOf(incident: Incident, record: number): string {
   const message = incident.messageOf(record).slice(0, 2000);
   const error = /^"(?:Unhandled Error|command failed)"/.test(message) ? pairValue(message, 'err') : undefined;
-  return clip(toText((error ?? message).split('\n')[0]), 200);
+  // A value of several lines starts on the next.
+  return clip(toText((error ?? message).replace(/=<\n\s*/, '=<').split('\n')[0]), 200);
 }
 
 /** The start of a message and the end of its error chain, as plain words. */
@@ -55,15 +56,13 @@ export function peerName({ peer, address }: Failure): string {
 
 /** As the end of a sentence. `details` are what the records name, if there are several. */
 export function whyOf(failure: Failure, isOngoing: boolean, details = [failure.detail]): string | undefined {
-  return (
-    failure.reason &&
-    filled(
-      failure.reason.says,
-      listed(
-        details.filter(Boolean).map((own) => clip(own.replaceAll('"', ''), 90)),
-        2,
-      ),
-      isOngoing,
-    )
-  );
+  const { reason } = failure;
+  if (!reason) return undefined;
+  const names = details.filter(Boolean).map((own) => clip(own.replaceAll('"', ''), 90));
+  // A verb after the name is in the singular, so there the others go into brackets.
+  const named =
+    names.length > 1 && !reason.says.endsWith('%s')
+      ? `${names[0]} (like ${counted(names.length - 1, 'other')})`
+      : listed(names, 2);
+  return filled(reason.says, named, isOngoing);
 }

@@ -89,7 +89,7 @@ export const restartWords: Wording<'restarts'> = ({ incident }, { records }, { r
   const names = [...new Set(runs.map((run) => nameOfRun(run)))];
   const who = listed(names, 2);
   return {
-    message: `${who} started again ${(names.length > 1 && names.length === runs.length ? during : howOften)(incident, records)}, with no shutdown or crash logged before.`,
+    message: `${who} went down with no shutdown or crash logged, and started again ${(names.length > 1 && names.length === runs.length ? during : howOften)(incident, records)}.`,
     brief: `${who} was restarted ${times(records.length)}`,
     nextStep: "Whether it was killed: the container's last state, its liveness probe, and the kernel's OOM messages.",
   };
