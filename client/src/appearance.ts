@@ -28,8 +28,10 @@ export function adaptEditors(context: ExtensionContext, current: CurrentLog): vo
 
   const heading = window.createTextEditorDecorationType({
     before: {
-      color: new ThemeColor('badge.foreground'),
-      backgroundColor: new ThemeColor('badge.background'),
+      color: new ThemeColor('editor.foreground'),
+      backgroundColor: new ThemeColor('editorWidget.background'),
+      border: '1px solid',
+      borderColor: new ThemeColor('focusBorder'),
       fontWeight: 'bold',
       margin: '0 1ch 0 0',
     },

@@ -48,9 +48,9 @@ export class CurrentLog {
     // Between two tabs no editor is visible for a moment, and the trees would lose their place.
     if (!uri) await new Promise((resume) => setTimeout(resume, 300));
     const summary = uri && (await this.server.ask('summary', { uri }).catch((error: Error) => error.message));
+    if (uri) await commands.executeCommand('setContext', 'klogLens.hasSeenLog', true);
     if (turn !== this.latest) return;
     this.shown = uri && summary ? { uri, document, summary } : undefined;
-    if (uri) void commands.executeCommand('setContext', 'klogLens.hasSeenLog', true);
     this.changed.fire(this.shown);
   }
 }

@@ -1,9 +1,12 @@
 // The tree of findings, ranked by impact, with each root's consequences under it.
-import { ThemeIcon, type ExtensionContext } from 'vscode';
+import { commands, ThemeIcon, type ExtensionContext } from 'vscode';
 import type { FindingItem } from '../../server/src/lsp/protocol';
 import type { CurrentLog } from './current';
 import type { Server } from './server';
 import { Row, severityIcon, Tree } from './tree';
+
+/** A boolean. */
+const IN_SIGHT = 'findingsInSight';
 
 function findingRow(server: Server, current: CurrentLog, item: FindingItem, all: FindingItem[]): Row {
   const consequences = all.filter(({ causedBy }) => causedBy === item.id);
@@ -31,8 +34,22 @@ function findingRow(server: Server, current: CurrentLog, item: FindingItem, all:
   );
 }
 
+/** The tree does not exist until a log is seen, so after a reload the editor shows another panel in its place. */
+function keepInSight(context: ExtensionContext, current: CurrentLog, { view }: Tree): void {
+  let wasInSight = context.workspaceState.get(IN_SIGHT, false);
+  context.subscriptions.push(
+    view.onDidChangeVisibility(({ visible }) => context.workspaceState.update(IN_SIGHT, visible)),
+    current.onChange(async (shown) => {
+      if (!shown || !wasInSight) return;
+      wasInSight = false;
+      await commands.executeCommand('klogLens.findings.focus', { preserveFocus: true });
+    }),
+  );
+}
+
 export function showFindings(context: ExtensionContext, server: Server, current: CurrentLog): void {
   const tree = new Tree(context, 'klogLens.findings');
+  keepInSight(context, current, tree);
   context.subscriptions.push(
     current.onChange((shown) => {
       const summary = typeof shown?.summary === 'object' ? shown.summary : undefined;

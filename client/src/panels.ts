@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import {
   commands,
   TabInputWebview,
+  TextEditorRevealType,
   Uri,
   ViewColumn,
   window,
@@ -86,7 +87,10 @@ export class Panels<Subject extends Origin> {
     const { kind } = this;
     const known = this.open.get(kind.keyOf(subject));
     if (known) return known.reveal();
-    const column = await placeBelow(editorOf(subject.uri));
+    const editor = editorOf(subject.uri);
+    const column = await placeBelow(editor);
+    // The log has less room now.
+    editor?.revealRange(editor.selection, TextEditorRevealType.InCenterIfOutsideViewport);
     this.adopt(window.createWebviewPanel(`klogLens.${kind.name}`, kind.titleOf(subject), column), subject);
   }
 

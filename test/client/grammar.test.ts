@@ -46,6 +46,14 @@ test.each(Object.entries({ plain: (lines) => lines, journald: PREFIXES.journald,
   },
 );
 
+test("colours the level, time and caller of etcd's JSON, and the level of logfmt", () => {
+  const zap = '{"level":"warn","ts":"2026-01-02T10:00:00.000Z","caller":"wal/wal.go:1","msg":"a"}';
+  expect([
+    ...['warn', '2026', 'wal.go'].map((needle) => scopesAt(zap, needle)),
+    scopesAt('level=error msg=a', 'error'),
+  ]).toEqual(['warn-token', 'time', 'source', 'error-token'].map((scope) => expect.stringContaining(scope)));
+});
+
 test('an error ends at the next record of a flattened line, which is coloured to its end', () => {
   const text = flatten(`${sample('apiserver').repeat(2)}${error(0, 'bad')} ${line(1, 'fine')}`);
   expect(text.length).toBeGreaterThan(100_000);

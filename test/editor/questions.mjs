@@ -30,7 +30,7 @@ export function questionTests({ page, timeline: frame, command, goTo, shows, ope
       await page.keyboard.press('ArrowDown');
       await page.keyboard.press('Enter');
       await shows('.tab.active', 'is:request');
-      await shows('.view-line', /list\s/);
+      await shows('.view-line', /List\sconfigmaps/);
     },
 
     async 'the context menu shows the history of an object, and a row leads to its line'() {
@@ -57,6 +57,7 @@ export function questionTests({ page, timeline: frame, command, goTo, shows, ope
       await finding.hover();
       await finding.getByRole('button', { name: 'Show the Records of This Finding' }).click();
       await shows('.tab.active', '(finding:1)');
+      await shows('.codelens-decoration', /^\d+ records/);
       await command('Klog Lens: Filter Log');
       await page.locator('.quick-input-widget input[type=text]:visible').fill('webh');
       await page.locator('.quick-input-list .monaco-list-row', { hasText: /^webhook:/ }).click();

@@ -114,7 +114,7 @@ export function viewTests({
       await showsLine(/\[a\.log\].*Trace\[1691875627\]/);
       await tab('(clean)').click();
       await shows(CURSOR, 'Ln 192,');
-      await showsLine('4.83 s');
+      await showsLine(/2\ss\s·\swebhook/);
       await tab('(client:backup-tool)').click();
       await shows('.codelens-decoration', /^\d records?, lines 192/);
       await tab('(slice 2)').click();

@@ -9,7 +9,7 @@ import { capitalized, counted, duration, figure, listed } from '../../base/words
 import { UNKNOWN } from '../../components/registry';
 import { Cause, CAUSE_NAMES } from '../../components/terms';
 import { Flag } from '../../incident/classify/columns';
-import { between, MAX_LEADS, type Wording } from './words';
+import { MAX_LEADS, type Wording } from './words';
 
 /** Calls that end this close together were released by one thing. */
 const RELEASE_MS = 100;
@@ -144,12 +144,13 @@ export const stallsWords: Wording<'stalls'> = (analysis, { count }, { stalls: gr
   };
 };
 
-export const heavyListWords: Wording<'heavyLists'> = (analysis, { about, records }, { lists, victims }) => {
+export const heavyListWords: Wording<'heavyLists'> = (analysis, { about }, { lists, victims }) => {
   const { calls, clients, incident } = analysis;
   const worstOf = (own: number[]): string => duration(calls.ms[largest(own, 1, (call) => calls.ms[call])[0]]);
+  const [earliest] = largest(lists, 1, (call) => -calls.start[call]);
   const what = detailsOf(analysis, lists[0]).title.replace(/^\S+ /, '');
   return {
-    message: `${about || 'One client'} sent ${counted(lists.length, 'large list')} of ${what} ${between(incident, records)}, which took up to ${worstOf(lists)}. They slowed ${counted(victims.length, 'call')} of ${listed(clients.ofCalls(victims), 2) || 'others'} to as much as ${worstOf(victims)}.`,
+    message: `${about || 'One client'} sent ${counted(lists.length, 'large list')} of ${what} from ${incident.clockOf(calls.start[earliest])} on, which took up to ${worstOf(lists)}. They slowed ${counted(victims.length, 'call')} of ${listed(clients.ofCalls(victims), 2) || 'others'} to as much as ${worstOf(victims)}.`,
     nextStep:
       'Whether that client can list in pages, from the cache or through an informer; else give it a priority level of its own.',
     marks: [],
