@@ -27,6 +27,11 @@ module.exports = {
       from: { path: '^server/src/(base|input|records|components|incident|analysis|report|service)/' },
       to: { pathNot: '^server/src/|re2js|js-yaml|kernel\\.wasm$' },
     },
+    {
+      name: 'only-records-know-the-kernel',
+      from: { pathNot: '^server/src/records/' },
+      to: { path: '^server/src/records/(kernel/|bindings/(kernel|fields))' },
+    },
     { name: 'server-knows-no-client', from: { path: '^server/' }, to: { path: '^client/|^vscode$' } },
     {
       name: 'client-shares-only-messages',

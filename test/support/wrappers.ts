@@ -21,6 +21,16 @@ export const PREFIXES = {
 
 export const PAYLOADS = {
   docker: each((line) => JSON.stringify({ log: `${line}\n`, stream: 'stderr', time: STAMP })),
+  // journalctl does not fix the order of its keys.
+  journal: each((line, i) => {
+    const members = [
+      ['__REALTIME_TIMESTAMP', '1798215861123456'],
+      ['_HOSTNAME', 'cp1'],
+      ['_PID', '812'],
+      ['MESSAGE', line],
+    ];
+    return JSON.stringify(Object.fromEntries([...members.slice(i % 4), ...members.slice(0, i % 4)]));
+  }),
   loki: each((line) => JSON.stringify({ labels: { pod: 'kube-apiserver-a' }, line, timestamp: STAMP })),
   logfmt: each((line) => `time="${STAMP}" level=info msg=${JSON.stringify(line)} component=kube-apiserver`),
 };

@@ -6,20 +6,45 @@ import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 
-const filename = join(__dirname, 'main.js');
-/** Bytecode from the build, for the Node that ran it. */
-const cache = join(__dirname, `${process.version}-${process.platform}-${process.arch}.cache`);
-const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
-const main = new Script(wrap(readFileSync(filename, 'utf8')), { filename, cachedData });
-(main.runInThisContext() as (...scope: unknown[]) => void)(exports, require, module, filename);
+/** With this, WebAssembly checks its bounds itself, and does not reserve the 10 GB of addresses that `ulimit -v` can forbid. */
+const WITHOUT_RESERVE = '--disable-wasm-trap-handler';
 
-// These come last, since bytecode that was made under other flags is ignored.
-// Skip the interpreter, and optimise smaller units, which are ready sooner.
-setFlagsFromString('--always-sparkplug');
-setFlagsFromString(
-  '--max-inlined-bytecode-size=120 --max-inlined-bytecode-size-cumulative=200 --no-turbo-loop-peeling',
-);
-// Little is left to collect, and waiting for threads that are busy compiling costs more than it saves.
-setFlagsFromString('--no-parallel-scavenge');
-// The columns lie outside the heap, which stays too small for marking it in steps to pay.
-setFlagsFromString('--no-incremental-marking');
+function canStartKernel(): boolean {
+  try {
+    return new WebAssembly.Memory({ initial: 1 }).buffer.byteLength > 0;
+  } catch {
+    return false;
+  }
+}
+
+function startAgain(): void {
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
+  const { status } = spawnSync(process.execPath, [WITHOUT_RESERVE, ...process.argv.slice(1)], { stdio: 'inherit' });
+  process.exitCode = status ?? 2;
+}
+
+function tuneForShortRun(): void {
+  // Skip the interpreter, and optimise smaller units, which are ready sooner.
+  setFlagsFromString('--always-sparkplug');
+  setFlagsFromString(
+    '--max-inlined-bytecode-size=120 --max-inlined-bytecode-size-cumulative=200 --no-turbo-loop-peeling',
+  );
+  // Little is left to collect, and waiting for threads that are busy compiling costs more than it saves.
+  setFlagsFromString('--no-parallel-scavenge');
+  // The columns lie outside the heap, which stays too small for marking it in steps to pay.
+  setFlagsFromString('--no-incremental-marking');
+}
+
+function start(): void {
+  const filename = join(__dirname, 'main.js');
+  /** Bytecode from the build, for the Node that ran it. */
+  const cache = join(__dirname, `${process.version}-${process.platform}-${process.arch}.cache`);
+  const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
+  const main = new Script(wrap(readFileSync(filename, 'utf8')), { filename, cachedData });
+  (main.runInThisContext() as (...scope: unknown[]) => void)(exports, require, module, filename);
+  // This comes last, since bytecode that was made under other flags is ignored.
+  if (process.argv[2] !== 'lsp') tuneForShortRun();
+}
+
+if (process.execArgv.includes(WITHOUT_RESERVE) || canStartKernel()) start();
+else startAgain();

@@ -80,9 +80,9 @@ const startOf = (a: number, b: number, c: number): number => ((a << 9) ^ (b << 4
 for (const text of rulesByText.keys()) STARTS[startOf(text.charCodeAt(0), text.charCodeAt(1), text.charCodeAt(2))] = 1;
 
 /** False for most info messages, by their first three bytes, before any string is made of them. */
-export function mayHaveRule(codes: Uint8Array, message: number): boolean {
-  const at = codes[message] === Char.Quote ? message + 1 : message;
-  return STARTS[startOf(codes[at], codes[at + 1], codes[at + 2])] === 1;
+export function mayHaveRule(message: { codeAt(index: number): number }): boolean {
+  const at = message.codeAt(0) === Char.Quote ? 1 : 0;
+  return STARTS[startOf(message.codeAt(at), message.codeAt(at + 1), message.codeAt(at + 2))] === 1;
 }
 
 export function startsWithRule(message: Bytes): boolean {

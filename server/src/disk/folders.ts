@@ -8,7 +8,7 @@ import { clip } from '../base/words';
 import type { SkippedFile } from '../incident/incident';
 import { findRecord } from '../input/anchors';
 import { HEAD_BYTES } from '../input/limits';
-import { OTHER_FORMATS } from '../records/formats';
+import { ANCHORS } from '../records/formats';
 import { MAX_FILES, MAX_FOLDER_DEPTH, tooManyFiles } from '../service/limits';
 import { skippedFile, whyNotRead } from '../service/scan';
 import { hasByteOrderMark, packingOf } from './chunks';
@@ -86,7 +86,7 @@ export function looksLikeLog(path: string): boolean {
     if (!statSync(path).isFile()) return false;
     const head = new FileSource(file, file.size).readBuffer(0, HEAD_BYTES);
     const isEncoded = packingOf(head) !== undefined || hasByteOrderMark(head);
-    return isEncoded ? /\.log\b|audit/i.test(basename(path)) : findRecord(head.toString('latin1'), OTHER_FORMATS) >= 0;
+    return isEncoded ? /\.log\b|audit/i.test(basename(path)) : findRecord(head.toString('latin1'), ANCHORS) >= 0;
   } catch {
     return false;
   } finally {

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 const MAX_OPEN = 200;
 
 export interface OpenFile {
-  read(buffer: Buffer, position: number): number;
+  read(buffer: Uint8Array, position: number): number;
   close(): void;
 }
 
@@ -24,7 +24,7 @@ export class NamedFile implements OpenFile {
     return fstatSync(this.descriptor).size;
   }
 
-  read(buffer: Buffer, position: number): number {
+  read(buffer: Uint8Array, position: number): number {
     return readSync(this.descriptor, buffer, 0, buffer.length, position);
   }
 
@@ -62,7 +62,7 @@ export class TemporaryFile implements OpenFile {
     unlinkSync(path);
   }
 
-  read(buffer: Buffer, position: number): number {
+  read(buffer: Uint8Array, position: number): number {
     return readSync(this.opened, buffer, 0, buffer.length, position);
   }
 

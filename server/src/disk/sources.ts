@@ -1,18 +1,5 @@
-import type { Bytes, LazyChunk, Sliceable, Source } from '../input/source';
+import type { Bytes, Source } from '../input/source';
 import type { OpenFile } from './open-file';
-
-class BufferText implements Sliceable {
-  constructor(private readonly buffer: Buffer) {}
-
-  slice(from: number, to: number): Bytes {
-    return this.buffer.toString('latin1', from, to);
-  }
-}
-
-function chunkIn(buffer: Buffer): LazyChunk {
-  // One class of array everywhere keeps the scanner's code monomorphic.
-  return { text: new BufferText(buffer), codes: new Uint8Array(buffer.buffer, buffer.byteOffset, buffer.length) };
-}
 
 /** Text in memory, encoded once. */
 export class TextSource implements Source {
@@ -28,8 +15,8 @@ export class TextSource implements Source {
     return this.buffer.toString('latin1', from, Math.min(to, this.size));
   }
 
-  readChunk(from: number, to: number): LazyChunk {
-    return chunkIn(this.buffer.subarray(from, Math.min(to, this.size)));
+  readInto(target: Uint8Array, from: number): number {
+    return this.buffer.copy(target, 0, from, this.size);
   }
 
   append(text: string): void {
@@ -54,7 +41,6 @@ interface Block {
 // All sources share these, since a bundle has thousands and only a few are read at a time.
 const blocks: Block[] = [];
 let blocksTaken = 0;
-let chunkBuffer = Buffer.alloc(0);
 
 /** A stretch of a file. */
 export class FileSource implements Source {
@@ -75,12 +61,6 @@ export class FileSource implements Source {
     return block.buffer.toString('latin1', from - block.from, Math.min(to, block.to) - block.from);
   }
 
-  readChunk(from: number, to: number): LazyChunk {
-    if (to - from > chunkBuffer.length) chunkBuffer = Buffer.allocUnsafeSlow(to - from);
-    const buffer = chunkBuffer.subarray(0, to - from);
-    return chunkIn(buffer.subarray(0, this.readInto(buffer, from)));
-  }
-
   /** The bytes as they are now, in a buffer of their own. */
   readBuffer(from: number, to: number): Buffer {
     const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(to, this.size) - from));
@@ -91,7 +71,7 @@ export class FileSource implements Source {
     this.file.close();
   }
 
-  private readInto(buffer: Buffer, from: number): number {
+  readInto(buffer: Uint8Array, from: number): number {
     return this.file.read(buffer.subarray(0, Math.max(0, this.size - from)), this.start + from);
   }
 

@@ -1,7 +1,7 @@
 // What cannot be read in place (a pipe, a packed file, UTF-16) goes to a private temporary file. Members lie in it one after another.
 import { findRecord } from '../input/anchors';
 import { HEAD_BYTES } from '../input/limits';
-import { OTHER_FORMATS } from '../records/formats';
+import { ANCHORS } from '../records/formats';
 import { MAX_SEARCHED_BYTES, MAX_SOURCE_BYTES } from '../service/limits';
 import { whyNotText } from '../service/scan';
 import { asUtf8, type Chunks } from './chunks';
@@ -36,7 +36,7 @@ export class Spool {
         if (chunk.includes('\n')) source.size = written + chunk.lastIndexOf('\n') + 1;
         const isBinary = written === 0 && whyNotText('', chunk.toString('latin1', 0, HEAD_BYTES)) !== undefined;
         written += chunk.length;
-        hasRecord ||= findRecord(chunk.toString('latin1'), OTHER_FORMATS) >= 0;
+        hasRecord ||= findRecord(chunk.toString('latin1'), ANCHORS) >= 0;
         if (isBinary || written > MAX_SOURCE_BYTES || (!hasRecord && written > MAX_SEARCHED_BYTES)) break;
         yield;
       }

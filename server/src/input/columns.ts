@@ -1,5 +1,5 @@
 // klog in one column of a CSV or TSV export. A CSV library would give the values but not their offsets.
-import { findAnchor, type OtherFormats } from './anchors';
+import type { Anchors } from './anchors';
 import { Char } from './char';
 import { STREAM_KEY } from './payload';
 import type { Bytes } from './source';
@@ -41,7 +41,7 @@ export function readRow(text: Bytes, from: number, delimiter: string): { cells: 
 }
 
 /** A table is recognised by klog text that starts a cell, under a row of titles, in quotes, or before a further cell. */
-export function findColumns(head: Bytes, formats: OtherFormats): Columns | undefined {
+export function findColumns(head: Bytes, anchors: Anchors): Columns | undefined {
   if (/^\s*[[{]/.test(head)) return undefined;
   for (const delimiter of [',', ';', '\t', '|']) {
     const rows: Cell[][] = [];
@@ -53,7 +53,7 @@ export function findColumns(head: Bytes, formats: OtherFormats): Columns | undef
     const textOf = ({ from, to }: Cell): Bytes => head.slice(from, to).trim();
     // Other formats have commas, quotes and tabs of their own, so they count only as a whole quoted cell.
     const holdsRecord = (cell: Cell): boolean =>
-      findAnchor(textOf(cell)) >= 0 || (cell.quoted && formats.findAnchor(textOf(cell)) === 0);
+      anchors.findKlog(textOf(cell)) >= 0 || (cell.quoted && anchors.findOther(textOf(cell)) === 0);
     const logRows = rows.filter((cells) => cells.some(holdsRecord));
     if (logRows.length === 0) continue;
     const [message, count] = [logRows[0].findIndex(holdsRecord), logRows[0].length];

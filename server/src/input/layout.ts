@@ -1,7 +1,7 @@
 // How a file is cut into rows, and in which order they stand. Judged once, from its start.
-import { findAnchor, findRecord, hasEscapedBreaks, HEADER, type OtherFormats } from './anchors';
+import { findRecord, hasEscapedBreaks, type Anchors } from './anchors';
 import { findColumns, type Columns } from './columns';
-import { closingQuote } from './json';
+import { closingQuote } from './quotes';
 import { hasSections } from './sections';
 import { columnsIn, type Bytes } from './source';
 
@@ -26,9 +26,9 @@ const KUBERNETES_LIST = /^\s*\{\s*"(?:kind|apiVersion|selfLink|metadata)": /;
 const RETYPED_QUOTE = /(?:\.go:\d+\]|Trace\[\d+\]:) (?:&quot;|&#34;|\xe2\x80\x9c)/;
 
 /** The entry is the innermost array element, or else the top-level value, around the first record. */
-function findEntryStart(head: Bytes, formats: OtherFormats): Bytes | undefined {
+function findEntryStart(head: Bytes, anchors: Anchors): Bytes | undefined {
   if (!/^\s*(?:\{\s*"|\[\s*[{["])/.test(head)) return undefined;
-  const record = findRecord(head, formats);
+  const record = findRecord(head, anchors);
   // A dump's lists are no export, though a pod's last message in them may quote its log.
   if (KUBERNETES_LIST.test(head.slice(0, 2000)) && !head.includes('"auditID"')) return undefined;
   const open: number[] = [];
@@ -50,10 +50,10 @@ function findEntryStart(head: Bytes, formats: OtherFormats): Bytes | undefined {
 }
 
 /** Wrapped or cut lines are all of one width, and no klog line is longer. What follows a wrapped one is no line's start. */
-function findWidths(head: Bytes): Pick<Layout, 'wrapWidth' | 'damagedWidth'> {
+function findWidths(head: Bytes, anchors: Anchors): Pick<Layout, 'wrapWidth' | 'damagedWidth'> {
   const lines = head.split(/\r?\n/);
   const widths = lines.map((line) => columnsIn(line, 0, line.length));
-  const isAnchored = lines.map((line) => findAnchor(line) >= 0);
+  const isAnchored = lines.map((line) => anchors.findKlog(line) >= 0);
   const width = widths.reduce((widest, own, i) => (isAnchored[i] ? Math.max(widest, own) : widest), 0);
   if (width < MIN_WRAP_WIDTH) return {};
   const reaching = (least: number): number[] =>
@@ -71,15 +71,15 @@ function findWidths(head: Bytes): Pick<Layout, 'wrapWidth' | 'damagedWidth'> {
   return isCommon(full) && sites.size >= 3 ? { damagedWidth: width } : {};
 }
 
-const CLOCKS = [
-  new RegExp(HEADER, 'g'),
+const JSON_CLOCKS = [
   /.(?<="ts\\*": ?)\d{10}[\d.]*/g,
   /.(?<="(?:stageTimestamp|timestamp|ts)\\*": ?\\*")\d{4}-[\d:T.-]+/g,
 ];
 
-function isNewestFirst(head: Bytes, hasWholeRecordsInRows: boolean): boolean {
-  const clocks = CLOCKS.map((clock) => head.match(clock) ?? []).find((found) => found.length > 0) ?? [];
-  const times = clocks.map((clock) => clock.slice(1, 27).replace(/ {2}.*| \d+ .*/, ''));
+function isNewestFirst(head: Bytes, hasWholeRecordsInRows: boolean, anchors: Anchors): boolean {
+  let clocks = anchors.headersIn(head).map((at) => head.slice(at, at + 21));
+  for (const clock of JSON_CLOCKS) if (clocks.length === 0) clocks = head.match(clock) ?? [];
+  const times = clocks.map((clock) => clock.slice(1, 27));
   const falling = times.filter((time, i) => i > 0 && time < times[i - 1]).length;
   const rising = times.filter((time, i) => i > 0 && time > times[i - 1]).length;
   if (falling < 2 || falling <= 2 * rising) return false;
@@ -87,16 +87,16 @@ function isNewestFirst(head: Bytes, hasWholeRecordsInRows: boolean): boolean {
   return hasWholeRecordsInRows || !hasForwardBlock;
 }
 
-export function findLayout(head: Bytes, formats: OtherFormats): Layout {
-  const columns = hasSections(head) ? undefined : findColumns(head, formats);
-  const entryStart = columns ? undefined : findEntryStart(head, formats);
+export function findLayout(head: Bytes, anchors: Anchors): Layout {
+  const columns = hasSections(head) ? undefined : findColumns(head, anchors);
+  const entryStart = columns ? undefined : findEntryStart(head, anchors);
   const isExport = Boolean(columns ?? entryStart);
   return {
     columns,
     entryStart,
-    ...(isExport || KUBERNETES_LIST.test(head) ? {} : findWidths(head)),
-    isEscaped: !isExport && !hasSections(head) && head.split('\n').some(hasEscapedBreaks),
+    ...(isExport || KUBERNETES_LIST.test(head) ? {} : findWidths(head, anchors)),
+    isEscaped: !isExport && !hasSections(head) && head.split('\n').some((line) => hasEscapedBreaks(line, anchors)),
     isRetyped: RETYPED_QUOTE.test(head),
-    newestFirst: !hasSections(head) && isNewestFirst(head, isExport),
+    newestFirst: !hasSections(head) && isNewestFirst(head, isExport, anchors),
   };
 }

@@ -1,5 +1,5 @@
 // Tells a line's own format from a wrapper around it. One format can be either: k0s writes klog inside logfmt.
-import { earliest, findAnchor, type OtherFormats } from './anchors';
+import { earliest, type Anchors } from './anchors';
 import { knownPayloadIn, payloadAfter, payloadAround, textAround, type Payload } from './payload';
 import type { Bytes } from './source';
 
@@ -17,7 +17,7 @@ interface LearnedWrapper {
   keys: Bytes;
 }
 
-const MESSAGE_KEY = /^"?(?:msg|message|log|line)\b/i;
+export const MESSAGE_KEY = /^"?(?:msg|message|log|line)\b/i;
 /** What leads up to a quotation, and stands in no prefix. */
 const PROSE = /(?:^| )[A-Za-z]{2,} [a-z]{2,}[ :,]|\b(?:err|error|failed|stderr|output): /i;
 
@@ -25,17 +25,17 @@ export function keysOf(logfmt: Bytes): Bytes {
   return logfmt.match(/[\w.-]{1,60}=/g)?.join('') ?? '';
 }
 
-export function findLineStart(line: Bytes, formats: OtherFormats, { opener, keys }: LearnedWrapper): LineStart {
+export function findLineStart(line: Bytes, anchors: Anchors, { opener, keys }: LearnedWrapper): LineStart {
   const known = knownPayloadIn(line);
   if (known) return { start: -1, payload: known };
-  const klog = findAnchor(line);
+  const klog = anchors.findKlog(line);
   const brace = line.search(/\{\s*"/);
-  const anchor = formats.findAnchor(line);
+  const anchor = anchors.findOther(line);
   const isObject =
     brace >= 0 &&
     earliest(brace, klog, anchor) === brace &&
     !payloadAround(line, brace) &&
-    formats.isRecord(line.slice(brace));
+    anchors.isRecord(line.slice(brace));
   const start = earliest(klog, isObject ? brace : anchor);
   if (start < 0) return { start, payload: opener ? payloadAfter(line, opener) : undefined };
   const payload = payloadAround(line, start);
@@ -44,7 +44,7 @@ export function findLineStart(line: Bytes, formats: OtherFormats, { opener, keys
   if (isObject) return { start, kind: 'other' };
 
   // Another format's line is a wrapper if its message is a whole line, and not if it only quotes one.
-  const inner = earliest(klog, formats.findAnchor(line, start + 1));
+  const inner = earliest(klog, anchors.findOther(line, start + 1));
   const around = inner < 0 ? undefined : payloadAround(line, inner);
   const isWholeLine = around && MESSAGE_KEY.test(around.opener ?? '') && !PROSE.test(line.slice(around.from, inner));
   if (isWholeLine) return { start: inner, payload: around };

@@ -1,11 +1,12 @@
 import { firstWhere } from '../base/search';
-import { type Bytes, type Chunk, codesOf } from './source';
+import type { Bytes } from './source';
 
 /** Receives a range of the source, with the escapes that turn it back into text (see `escapes.ts`). */
 export type Cover = (from: number, to: number, escapes: number) => void;
 
 /** Text that knows where each of its bytes came from. */
-export interface Mapped extends Chunk {
+export interface Mapped {
+  readonly text: Bytes;
   /** At a seam, `isEnd` picks the end of what precedes it and not the start of what follows. */
   toSource(index: number, isEnd: boolean): number;
   /** Undefined where the offset lies in a wrapper. */
@@ -18,17 +19,7 @@ export class Raw implements Mapped {
   constructor(
     readonly text: Bytes,
     readonly base: number,
-    private knownCodes?: Uint8Array,
   ) {}
-
-  /** The codes that it was given are about to be overwritten. */
-  release(): void {
-    this.knownCodes = undefined;
-  }
-
-  get codes(): Uint8Array {
-    return (this.knownCodes ??= codesOf(this.text));
-  }
 
   toSource(index: number): number {
     return this.base + index;
@@ -58,13 +49,7 @@ export class Rewritten implements Mapped {
   text: Bytes = '';
   private readonly segments: Segment[] = [];
 
-  private knownCodes: Uint8Array | undefined;
-
   constructor(private readonly escape = 0) {}
-
-  get codes(): Uint8Array {
-    return this.knownCodes?.length === this.text.length ? this.knownCodes : (this.knownCodes = codesOf(this.text));
-  }
 
   copy(parent: Mapped, from: number, to: number): this {
     return this.put(parent.text.slice(from, to), parent, from, to);

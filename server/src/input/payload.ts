@@ -1,5 +1,5 @@
 // A line inside a quoted value of JSON or logfmt.
-import { closingQuote } from './json';
+import { closingQuote } from './quotes';
 import { streamNameOf } from './prefix';
 import type { Bytes } from './source';
 

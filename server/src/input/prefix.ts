@@ -1,8 +1,8 @@
-import { findAnchor } from './anchors';
 import { detached, escapeRegExp, type Bytes } from './source';
 
 export const MAX_PREFIX_BYTES = 1000;
-const MAX_REMEMBERED = 64;
+const MAX_RECENT = 64;
+const MAX_PREFIXES = 20_000;
 
 /** What changes from line to line within one stream, each with the pattern for its next value. */
 const VARYING: [found: string, next: string][] = [
@@ -27,13 +27,28 @@ const VARYING: [found: string, next: string][] = [
 ];
 const ANY_VARYING = new RegExp(VARYING.map(([found]) => `(${found})`).join('|'), 'g');
 
-/** What stands before the klog text on the lines of one stream. */
-export interface Prefix {
+/** What stands before the text on the lines of one stream. */
+export class Prefix {
   /** The part that stays the same: a pod, host or file. Empty for a bare time or indentation. */
   readonly name: Bytes;
-  readonly pattern: RegExp;
   /** A container runtime's, which says whether the line goes on in the next one. */
   readonly marksParts: boolean;
+  private compiled: RegExp | undefined;
+
+  constructor(
+    text: Bytes,
+    readonly pattern: string,
+  ) {
+    this.name = streamNameOf(text);
+    this.marksParts = /std(?:out|err) [FP] $/.test(text);
+  }
+
+  /** Where it ends on this line, or -1. */
+  endIn(line: Bytes): number {
+    const pattern = (this.compiled ??= new RegExp(this.pattern, 'y'));
+    pattern.lastIndex = 0;
+    return pattern.test(line) ? pattern.lastIndex : -1;
+  }
 }
 
 export function streamNameOf(prefix: Bytes): Bytes {
@@ -64,10 +79,10 @@ const RUNTIME_PREFIX = /^[^"\t]{0,400}?\d(?:Z|[+-]\d\d:\d\d) std(?:out|err) [FP]
 /** The end of a container runtime's prefix, with any others before it. -1 if the line has none. */
 export function endOfRuntimePrefix(line: Bytes): number {
   const found = line.includes(' std') ? RUNTIME_PREFIX.exec(line)?.[0] : undefined;
-  return found === undefined || findAnchor(found) >= 0 ? -1 : found.trimEnd().length + 1;
+  return found === undefined ? -1 : found.trimEnd().length + 1;
 }
 
-const SYSLOG_STAMP = String.raw`[^\s\d]\S{1,11} [ \d]?\d \d\d:\d\d:\d\d(?:\.\d+)?`;
+const SYSLOG_STAMP = String.raw`[^\s\d"][^\s"]{1,11} [ \d]?\d \d\d:\d\d:\d\d(?:\.\d+)?`;
 const ISO_STAMP = String.raw`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)`;
 
 /** `stamp host program[pid]: `, as journalctl and syslog print it. Without a pid it could be any line that has a colon. */
@@ -78,46 +93,46 @@ export const JOURNAL_PREFIX = new RegExp(
 /** The end of a journal's prefix, with any others before it. -1 if the line has none. */
 export function endOfJournalPrefix(line: Bytes): number {
   const found = JOURNAL_PREFIX.exec(line.slice(0, 500));
-  const before = found && line.slice(0, found.index);
-  if (!found || /["\t]/.test(before ?? '') || findAnchor(before ?? '') >= 0) return -1;
+  if (!found || /["\t]/.test(line.slice(0, found.index))) return -1;
   return found.index + found[0].trimEnd().length + 1;
 }
 
-/** Where the prefix ends on the line that starts at `from`, or -1. */
-export function endOfPrefix({ pattern }: Prefix, text: Bytes, from: number): number {
-  pattern.lastIndex = from;
-  return pattern.test(text) ? pattern.lastIndex : -1;
-}
-
-/** The prefixes seen before klog headers, by which the lines that have no header are read. */
+/** The prefixes seen before anchors, by which the lines that have no anchor are read. */
 export class Prefixes {
+  private readonly byPattern = new Map<string, Prefix>();
   /** The latest first. */
-  private readonly known: Prefix[] = [];
+  private readonly recent: Prefix[] = [];
 
-  learn(text: Bytes): Prefix | undefined {
-    if (text.length > MAX_PREFIX_BYTES) return undefined;
-    const prefix =
-      this.known.find((known) => endOfPrefix(known, text, 0) === text.length) ?? this.describe(detached(text));
-    if (this.known[0] !== prefix) {
-      const others = this.known.filter((known) => known !== prefix).slice(0, MAX_REMEMBERED);
-      this.known.splice(0, this.known.length, prefix, ...others);
-    }
+  learn(text: Bytes): Prefix {
+    const pattern = patternOf(text);
+    const known = this.byPattern.get(pattern);
+    if (known) return known;
+    // A line that fits the latest pattern is of that stream, though its level may be a word that patterns do not know.
+    const latest = this.recent.at(0);
+    const isLike = latest !== undefined && this.byPattern.size < MAX_RECENT && latest.endIn(text) === text.length;
+    const prefix = isLike ? latest : new Prefix(detached(text), detached(pattern));
+    if (this.byPattern.size === MAX_PREFIXES) this.byPattern.clear();
+    this.byPattern.set(detached(pattern), prefix);
     return prefix;
   }
 
-  /** The longest known prefix that this line has. */
+  /** Notes that a line had this prefix. */
+  use(prefix: Prefix): void {
+    const { recent } = this;
+    let at = recent.indexOf(prefix);
+    if (at < 0) at = Math.min(recent.length, MAX_RECENT - 1);
+    for (; at > 0; at--) recent[at] = recent[at - 1];
+    recent[0] = prefix;
+  }
+
+  /** The longest recent prefix that this line has. */
   find(line: Bytes): Prefix | undefined {
     let [best, longest]: [Prefix | undefined, number] = [undefined, 0];
-    for (const prefix of this.known) {
+    for (const prefix of this.recent) {
       // An empty line has lost the space that ends its prefix.
-      const end = endOfPrefix(prefix, `${line} `, 0);
+      const end = prefix.endIn(`${line} `);
       if (end > longest) [best, longest] = [prefix, end];
     }
     return best;
-  }
-
-  private describe(text: Bytes): Prefix {
-    const marksParts = /std(?:out|err) [FP] $/.test(text);
-    return { name: streamNameOf(text), pattern: new RegExp(patternOf(text), 'y'), marksParts };
   }
 }

@@ -3,32 +3,12 @@ import { Char } from './char';
 /** UTF-8 held one byte per character. Indexes are byte offsets, and the engine's fast string search applies. */
 export type Bytes = string;
 
-/**
- * The same bytes twice. The string is for searching, which the engine does natively; the array is for reading
- * single bytes, which costs a third of what `charCodeAt` does and compiles sooner.
- */
-export interface Chunk {
-  readonly text: Bytes;
-  readonly codes: Uint8Array;
-}
-
-/** Bytes, or something that makes them only for the range that is asked for. */
-export interface Sliceable {
-  slice(from: number, to: number): Bytes;
-}
-
-/** A chunk whose text may not have been made. Most of a large log is never needed as a string. */
-export interface LazyChunk {
-  readonly text: Sliceable;
-  readonly codes: Uint8Array;
-}
-
 /** A log's content. It may grow; any other change needs a new reading. */
 export interface Source {
   readonly size: number;
   read(from: number, to: number): Bytes;
-  /** For the scanner. Its codes are overwritten by the next chunk, since fresh memory is slow. */
-  readChunk(from: number, to: number): LazyChunk;
+  /** Fills the target with the bytes from `from` on, as far as there are any. Returns how many that were. */
+  readInto(target: Uint8Array, from: number): number;
   close?(): void;
 }
 
@@ -36,30 +16,14 @@ const NOT_ASCII = /[\u0080-\uffff]/;
 const HIGH_BYTES = /[\x80-\xff]+/g;
 /** Up to here a loop is quicker than a call to the encoder. */
 const SHORT_BYTES = 64;
-/** How much of a text `briefCodesOf` gives. */
-export const BRIEF_BYTES = 1024;
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 const encoder = new TextEncoder();
 
-export function codesOf(bytes: Bytes): Uint8Array {
+function codesOf(bytes: Bytes): Uint8Array {
   const codes = new Uint8Array(bytes.length);
   if (bytes.length > SHORT_BYTES && !NOT_ASCII.test(bytes)) encoder.encodeInto(bytes, codes);
   else for (let at = 0; at < bytes.length; at++) codes[at] = bytes.charCodeAt(at);
   return codes;
-}
-
-const brief = new Uint8Array(BRIEF_BYTES + 2);
-
-/** The codes of the text's start, and two zeros. They last until the next call, since a new array costs far more. */
-export function briefCodesOf(bytes: Bytes): Uint8Array {
-  const length = Math.min(bytes.length, BRIEF_BYTES);
-  for (let at = 0; at < length; at++) brief[at] = bytes.charCodeAt(at);
-  brief[length] = brief[length + 1] = 0;
-  return brief;
-}
-
-export function chunkOf(text: Bytes): Chunk {
-  return { text, codes: codesOf(text) };
 }
 
 export function toText(bytes: Bytes): string {
@@ -97,10 +61,6 @@ export function afterColumns(bytes: Bytes, from: number, columns: number): numbe
     if (left < 0 || byte === Char.Newline || byte === Char.Return) break;
   }
   return at;
-}
-
-export function isDigit(code: number): boolean {
-  return code >= Char.Zero && code <= Char.Nine;
 }
 
 export function escapeRegExp(text: string): string {

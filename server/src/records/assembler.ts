@@ -1,19 +1,18 @@
-import { isHeaderAt } from '../input/anchors';
 import { Char } from '../input/char';
-import type { Mapped, Raw } from '../input/mapped';
-import type { Prefix } from '../input/prefix';
-import type { Bytes, LazyChunk } from '../input/source';
-import { LineKind, type LineSink } from '../input/unwrapper';
-import { EntryAssembler, type Line } from './entry-assembler';
-import { FastScanner, type FastScanSink } from './fast/fast-scanner';
+import type { Mapped } from '../input/mapped';
+import type { Bytes } from '../input/source';
+import { HashCache } from './bindings/hash-cache';
+import { codes, kernel, slots, textAt } from './bindings/kernel';
+import { EntryAssembler } from './entry-assembler';
 import { isForeign } from './foreign';
-import { OTHER_FORMATS } from './formats';
+import { Anchor, Slot } from './kernel/memory';
 import { isAccessAt } from './klog/access';
-import { endOfRecord } from './klog/flattened';
+import { beforeNextHeader, beforeUnheadedLine } from './klog/flattened';
 import { Header } from './klog/header';
-import { endsBlock, isTraceHeaderAt, traceIdAt } from './klog/trace';
-import { Memo } from './memo';
-import { isClosing, PendingQueue, waitsForEnd, type PendingRecordSink } from './pending-queue';
+import { LineText } from './line-format';
+import type { Buffered } from './lines/buffered';
+import { LineKind, type Line, type LineSink } from './lines/line';
+import { isClosing, PendingQueue, type PendingRecordSink } from './pending-queue';
 import type { PendingRecord } from './pending-record';
 import type { RecordIndex } from './record-index';
 import { Format, Kind, Severity } from './records';
@@ -24,32 +23,23 @@ const MAX_EARLY_LINES = 200;
 
 /** Groups lines into records, across interleaved streams. It reads klog text, and hands other lines on. */
 export class Assembler implements LineSink {
-  readonly formats = OTHER_FORMATS;
   readonly streams: StreamTracker;
   private readonly queue: PendingQueue;
   private readonly entries: EntryAssembler;
   private readonly lists: ListReader;
   private readonly header = new Header();
-  private readonly sites: Memo<number>;
-  private readonly fastScanner: FastScanner;
-  private fastName: Bytes = '';
-  private fastWrapper: Bytes = '';
+  private readonly sites = new HashCache<number>();
   /** Trace lines that came before their header, as they do in an export sorted newest first. */
-  private early: { id: number; lines: [Mapped, number, number][] } = { id: -1, lines: [] };
+  private readonly early: { id: number; lines: Mapped[] } = { id: -1, lines: [] };
 
   constructor(
     private readonly index: RecordIndex,
     sink: PendingRecordSink,
-    fastSink: FastScanSink,
   ) {
     this.streams = new StreamTracker(index);
     this.queue = new PendingQueue(index, sink);
     this.entries = new EntryAssembler(index, this.queue, this.streams);
     this.lists = new ListReader(index.state, this.entries);
-    this.sites = new Memo((site) => index.sites.idOf(site));
-    const streamOf = (header: Header): number =>
-      this.streams.ofKlog(this.fastName, this.fastWrapper, header.pid, header);
-    this.fastScanner = new FastScanner(index, streamOf, fastSink);
   }
 
   /** It has lines that are in no record yet. */
@@ -57,8 +47,8 @@ export class Assembler implements LineSink {
     return this.early.lines.length > 0 || this.lists.isOpen;
   }
 
-  takesLine(mapped: Raw, from: number, to: number): boolean {
-    return this.lists.takes(mapped, from, to);
+  takesLine(chunk: Buffered, from: number, to: number): boolean {
+    return this.lists.takes(chunk, from, to);
   }
 
   beginSection(title: Bytes): void {
@@ -66,37 +56,15 @@ export class Assembler implements LineSink {
     this.streams.section = title;
   }
 
-  line(mapped: Mapped, from: number, to: number, kind: LineKind, name: Bytes, wrapper: Bytes): void {
-    const line = { mapped, from, to, name, wrapper };
+  line(line: Line, kind: LineKind): void {
     if (kind === LineKind.OtherFormat) this.entries.anchored(line);
-    else if (kind !== LineKind.Anchored) this.bareLine(line, kind);
-    else if (mapped.codes[from] === Char.UpperT) this.traceLine(line);
-    else this.headerLine(line);
+    else if (kind !== LineKind.Klog) this.bareLine(line, kind);
+    else if (line.anchor === Anchor.Header) this.headerLine(line);
+    else this.traceLine(line, slots[Slot.TraceId]);
   }
 
-  scanFast(
-    chunk: LazyChunk,
-    base: number,
-    from: number,
-    prefix: Prefix | undefined,
-  ): { end: number; lines: number } | undefined {
-    const { fastScanner, queue } = this;
-    const name = prefix?.name ?? '';
-    if (queue.length > 1 || this.isHolding || !fastScanner.begin(chunk, base, from, prefix)) return undefined;
-    if (queue.length === 1) {
-      // This header ends the record before it, as it would in `open`.
-      const latest = queue.at(0);
-      if (!latest.isComplete && (latest.streamName !== name || waitsForEnd(latest))) return undefined;
-      queue.completeFirst();
-    }
-    this.fastName = name;
-    this.fastWrapper = fastScanner.prefixText;
-    return { end: fastScanner.run(from), lines: fastScanner.lines };
-  }
-
-  release({ codes }: Raw): void {
-    const { queue } = this;
-    for (let i = 0; i < queue.length; i++) if (queue.at(i).codes === codes) queue.at(i).keep(0);
+  release(): void {
+    this.queue.keep();
   }
 
   flush(): void {
@@ -105,113 +73,98 @@ export class Assembler implements LineSink {
     this.dropEarlyLines();
   }
 
+  /** In a flattened log the line goes on with further records, and with other lines between them. */
   private headerLine(line: Line): void {
-    const { mapped, to: end, name, wrapper } = line;
-    const { codes } = mapped;
-    for (let from = line.from; from < end;) {
-      const header = this.header.read(codes, from, end);
-      const isTrace = isTraceHeaderAt(codes, header.message);
-      const to = endOfRecord(mapped, header, isTrace, end);
-      const stream = this.streams.ofKlog(name, wrapper, header.pid, header);
-      this.describe(this.queue.open(mapped, from, to, name, stream, this.index.clock.timeOf(header)), isTrace);
-      from = to < end ? this.takeUpToHeader(line, to + 1) : end;
+    const end = line.to;
+    for (;;) {
+      const header = this.header.take(line.from);
+      const next = beforeNextHeader(header, end);
+      line.to = header.isSqueezed ? beforeUnheadedLine(header.siteTo, next) : next;
+      let { to } = line;
+      this.open(line, header);
+      while (to < next) {
+        line.from = to + 1;
+        line.to = to = beforeUnheadedLine(line.from, next);
+        this.line(line, codes[line.from] === Char.OpenBrace ? LineKind.OtherFormat : LineKind.Plain);
+      }
+      if (next === end) return;
+      kernel.readAnchor((line.from = next + 1), end);
     }
   }
 
-  /** What follows a record in a flattened line is the next one, or other lines up to the next one. */
-  private takeUpToHeader(line: Line, start: number): number {
-    const { mapped, to: end } = line;
-    let from = start;
-    while (from < end && !isHeaderAt(mapped.text, from)) {
-      this.header.siteTo = from;
-      const to = endOfRecord(mapped, this.header, false, end);
-      if (mapped.codes[from] === Char.OpenBrace) this.entries.anchored({ ...line, from, to });
-      else this.bareLine({ ...line, from, to }, LineKind.Plain);
-      from = to + 1;
-    }
-    return from;
+  private open(line: Line, header: Header): void {
+    const { records, clock, sites } = this.index;
+    const { severity, siteHash, siteFrom, siteTo, traceId } = header;
+    const pending = this.queue.open(line, this.streams.ofKlog(line, header.pid, header), clock.timeOf(header));
+    const message = Math.min(siteTo + 2, line.to);
+    pending.headerBytes = message - line.from;
+    records.severity[pending.record] = severity;
+    records.site[pending.record] =
+      this.sites.get(siteHash) ?? this.sites.set(siteHash, sites.idOf(textAt(siteFrom, siteTo)));
+    if (traceId >= 0) this.beginTrace(pending, traceId);
+    else if (severity === Severity.Info && isAccessAt(message, line.to)) pending.kind = Kind.Access;
   }
 
-  /** Fills in what the header that was just read says. */
-  private describe(pending: PendingRecord, isTrace: boolean): void {
-    const { header } = this;
-    const { records } = this.index;
-    const { text, codes, record } = pending;
-    pending.message = Math.min(header.message, pending.to);
-    records.severity[record] = header.severity;
-    records.site[record] = this.sites.get(text, codes, header.siteFrom, header.siteTo);
-    if (isTrace) this.beginTrace(pending);
-    else if (header.severity === Severity.Info && isAccessAt(pending, header.message, pending.to))
-      pending.kind = Kind.Access;
-  }
-
-  private beginTrace(pending: PendingRecord): void {
+  private beginTrace(pending: PendingRecord, id: number): void {
     pending.kind = Kind.Trace;
-    pending.traceId = traceIdAt(pending.codes, pending.message);
-    if (this.early.id === pending.traceId)
-      for (const line of this.early.lines.splice(0).reverse()) pending.append(...line);
-    pending.isComplete = endsBlock(pending.codes, pending.to);
+    pending.traceId = id;
+    pending.isComplete = kernel.endsBlock(pending.to) === 1;
+    if (this.early.id !== id) return;
+    for (const line of this.early.lines.splice(0).reverse()) {
+      pending.appendKept(line);
+      pending.isComplete = line.text.endsWith('] END');
+    }
   }
 
-  private traceLine(line: Line): void {
-    const { mapped, from, to } = line;
-    const id = traceIdAt(mapped.codes, from);
+  private traceLine(line: Line, id: number): void {
     for (let back = this.queue.length - 1; back >= 0; back--) {
       const pending = this.queue.at(back);
       if (pending.traceId !== id || pending.isComplete) continue;
-      pending.append(mapped, from, to);
-      pending.isComplete = endsBlock(mapped.codes, to);
+      pending.append(line);
+      pending.isComplete = kernel.endsBlock(line.to) === 1;
       return;
     }
-    if (isTraceHeaderAt(mapped.codes, from)) return this.beginTrace(this.openHeaderless(line));
+    if (line.anchor === Anchor.TraceStart) return this.beginTrace(this.openHeaderless(line), id);
     if (this.early.id !== id || this.early.lines.length === MAX_EARLY_LINES) this.dropEarlyLines();
     this.early.id = id;
-    this.early.lines.push([mapped, from, to]);
+    this.early.lines.push(line.text.keep(line.from, line.to));
   }
 
   /** Such a block gets its time from its own start and total, once it is whole. */
-  private openHeaderless({ mapped, from, to, name, wrapper }: Line): PendingRecord {
+  private openHeaderless(line: Line): PendingRecord {
     const { records, clock } = this.index;
-    const latest = this.queue.latestOf(name)?.record;
+    const latest = this.queue.latestOf(line.name)?.record;
     const previous = latest ?? records.length - 1;
-    const stream = latest === undefined ? this.streams.ofKlog(name, wrapper, 0) : records.stream[latest];
-    const pending = this.queue.open(
-      mapped,
-      from,
-      to,
-      name,
-      stream,
-      previous < 0 ? clock.today : records.time[previous],
-    );
+    const stream = latest === undefined ? this.streams.ofKlog(line, 0) : records.stream[latest];
+    const pending = this.queue.open(line, stream, previous < 0 ? clock.today : records.time[previous]);
     pending.hasHeader = false;
     return pending;
   }
 
   private dropEarlyLines(): void {
-    for (const [mapped, from] of this.early.lines.splice(0))
-      this.index.skipped.note('orphanLines', mapped.toSource(from, false));
+    for (const line of this.early.lines.splice(0)) this.index.skipped.note('orphanLines', line.toSource(0, false));
   }
 
   private bareLine(line: Line, kind: LineKind): void {
-    const { mapped, from, to } = line;
+    const { from, to } = line;
     const latest = this.queue.latestOf(line.name);
     const open = latest?.isComplete === false && kind === LineKind.Plain ? latest : undefined;
-    if (open && to > from && mapped.codes[from] === Char.Tab) return open.append(mapped, from, to);
-    if (to > from && this.entries.takesBare(line, open)) return;
-    const text = mapped.text.slice(from, Math.min(to, from + 500));
+    if (open && to > from && codes[from] === Char.Tab) return open.append(line);
+    const whole = new LineText(from, to);
+    if (to > from && this.entries.takesBare(line, whole, open)) return;
+    const text = whole.text.slice(0, 500);
     if (open && this.continues(open, text)) {
       // A Trace has no other lines, so this is the rest of one that was wrapped between words.
-      open.append(mapped, from, to, open.kind === Kind.Trace ? Char.Space : Char.Newline);
+      open.append(line, open.kind === Kind.Trace ? Char.Space : Char.Newline);
     } else {
       if (open && (text === '' || open.kind === Kind.Dump) && open.kind !== Kind.Trace) open.isComplete = true;
-      if (text.trim() !== '') this.index.skipped.note('foreignLines', mapped.toSource(from, false));
+      if (text.trim() !== '') this.index.skipped.note('foreignLines', line.text.toSource(from));
     }
   }
 
   private continues(pending: PendingRecord, line: Bytes): boolean {
     const { severity, format } = this.index.records;
-    if (pending.kind === Kind.Trace)
-      return line !== '' && !isForeign(line) && !isClosing(pending.codes[pending.to - 1]);
+    if (pending.kind === Kind.Trace) return line !== '' && !isForeign(line) && !isClosing(pending.lastCode);
     // A stack dump has empty lines in it.
     if (line === '') return severity[pending.record] === Severity.Fatal;
     if (format[pending.record] === Format.GoExit && line.startsWith('[ERROR')) return true;

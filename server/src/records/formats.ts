@@ -1,14 +1,17 @@
 // The line formats besides klog text, and how any of them is written as klog.
-import type { OtherFormats } from '../input/anchors';
-import { Escape, unescapeInto } from '../input/escapes';
+import type { Anchors } from '../input/anchors';
 import { Rewritten, type Mapped } from '../input/mapped';
 import type { Bytes } from '../input/source';
 import { AUDIT_ANCHOR, isAuditObject } from './audit/lines';
+import { load } from './bindings/kernel';
 import { etcdText } from './etcd-text/format';
 import { goExit } from './go-exit/format';
 import { journal } from './journal/format';
+import { RECORD } from './kernel/memory';
+import { findKlog, headersIn, isKlogAt } from './klog/header';
 import { isKlogObject, klogJson } from './klog/json';
-import type { Entry, LineFormat } from './line-format';
+import { LineText, type Entry, type LineFormat } from './line-format';
+import { Escape, unescapeInto } from './lines/escapes';
 import { logfmt } from './logfmt/format';
 import type { Format } from './records';
 import { zapConsole } from './zap/console';
@@ -19,8 +22,11 @@ const FORMATS: readonly LineFormat[] = [zapJson, klogJson, etcdText, zapConsole,
 const ANCHORED = FORMATS.filter(({ anchor }) => anchor !== undefined);
 const ANCHOR = new RegExp([AUDIT_ANCHOR, ...ANCHORED.map(({ anchor }) => anchor)].join('|'), 'g');
 
-export const OTHER_FORMATS: OtherFormats = {
-  findAnchor(line, from = 0) {
+export const ANCHORS: Anchors = {
+  findKlog,
+  headersIn,
+  isKlogAt,
+  findOther(line, from = 0) {
     ANCHOR.lastIndex = from;
     return ANCHOR.exec(line)?.index ?? -1;
   },
@@ -29,10 +35,14 @@ export const OTHER_FORMATS: OtherFormats = {
 };
 
 /** `isAnchored` says that the line starts with an anchor. Otherwise only a format that claims it is asked. */
-export function readLine(line: Bytes, isAnchored: boolean, program?: string): [LineFormat, Entry] | undefined {
+export function readLine(
+  line: LineText,
+  isAnchored: boolean,
+  program?: string,
+): { format: LineFormat; entry: Entry } | undefined {
   for (const format of isAnchored ? ANCHORED : FORMATS) {
-    const entry = isAnchored || format.claims?.(line, program) ? format.read(line) : undefined;
-    if (entry) return [format, entry];
+    const entry = isAnchored || format.claims?.(line.text, program) ? format.read(line) : undefined;
+    if (entry) return { format, entry };
   }
   return undefined;
 }
@@ -41,10 +51,11 @@ export function readLine(line: Bytes, isAnchored: boolean, program?: string): [L
 export function asKlog(id: Format, header: Bytes, record: Mapped): Mapped {
   const { text } = record;
   const format = FORMATS.find((known) => known.id === id);
-  const entry = format?.read(text);
+  const line = new LineText(RECORD, load(text, RECORD));
+  const entry = format?.read(line);
   if (!entry) return record;
   const [from, to] = entry.message;
-  const fields = entry.fields?.() ?? [];
+  const fields = format?.fields?.(line) ?? [];
   const out = new Rewritten().put(header, record, 0, from);
   if (fields.length > 0) out.put('"', record, from, from).copy(record, from, to).put('"', record, to, to);
   else if (entry.isQuoted) unescapeInto(out, record, from, to, Escape.Backslash);

@@ -1,24 +1,29 @@
 // What the JSON formats share.
-import { bareValue, membersOf, type Span } from '../input/json';
+import { Char } from '../input/char';
 import type { Bytes } from '../input/source';
-import type { Entry } from './line-format';
+import { fields, type Member, type Path } from './bindings/fields';
+import type { Field, LineText, Span } from './line-format';
 
 /** The inside of a string value, less a line break at its end. Undefined for any other value. */
-export function messageIn(text: Bytes, span: Span | undefined): Span | undefined {
-  if (!span || text[span[0]] !== '"') return undefined;
-  const end = span[1] - (text[span[1] - 1] !== '"' ? 0 : text.startsWith('\\n', span[1] - 3) ? 3 : 1);
-  return [span[0] + 1, Math.max(end, span[0] + 1)];
+export function messageIn(line: LineText, member: Member): Span | undefined {
+  if (!fields.isQuoted(member)) return undefined;
+  const span = line.insideOf(member);
+  if (line.codeAt(span[1] - 1) === Char.LowerN && line.codeAt(span[1] - 2) === Char.Backslash) span[1] -= 2;
+  return span;
 }
 
 /** klog writes a reference to an object as `"namespace/name"`. */
-function referenceIn(text: Bytes, span: Span): Bytes | undefined {
-  const object = text[span[0]] === '{' ? membersOf(text, span) : undefined;
-  if (!object?.has('name') || object.size !== (object.has('namespace') ? 2 : 1)) return undefined;
-  const parts = ['namespace', 'name'].map((key) => bareValue(text, object.get(key)));
-  return `"${parts.filter(Boolean).join('/')}"`;
+function referenceIn(member: Member): Bytes | undefined {
+  const inner = fields.isQuoted(member) ? [] : fields.membersOf(fields.pathOf(member));
+  const object = new Map(inner.map((own) => [fields.keyOf(own), fields.raw(own)]));
+  if (!object.has('name') || object.size !== (object.has('namespace') ? 2 : 1)) return undefined;
+  return `"${[object.get('namespace'), object.get('name')].filter(Boolean).join('/')}"`;
 }
 
-export function fieldsAmong(text: Bytes, members: Map<string, Span>, taken: ReadonlySet<string>): Entry['fields'] {
-  return () =>
-    [...members].filter(([key]) => !taken.has(key)).map(([key, span]) => [key, span, referenceIn(text, span)]);
+/** The members of the object that was read last, or of one in it, less those with the keys that are `taken`. */
+export function fieldsAmong(line: LineText, taken: ReadonlySet<string>, parent?: Path): Field[] {
+  return fields.membersOf(parent).flatMap((member): Field[] => {
+    const key = fields.keyOf(member);
+    return taken.has(key) ? [] : [[key, line.spanOf(member), referenceIn(member)]];
+  });
 }

@@ -1,8 +1,58 @@
 // What a line format gives the scanner. To add one, write its parser in a folder of its own and list it in formats.ts.
-import type { Span } from '../input/json';
+import { Char } from '../input/char';
 import type { Bytes } from '../input/source';
+import { fields, type Fields, type Member } from './bindings/fields';
+import { codes, textAt } from './bindings/kernel';
 import { Severity, type Format, type Kind } from './records';
-import type { Stamp } from './stamp';
+import { stampAt, type Stamp } from './stamp';
+
+/** Indexes in a line. */
+export type Span = [from: number, to: number];
+
+/** A line as a format sees it: as a string, or as fields, which need none. */
+export class LineText {
+  private knownText: Bytes | undefined;
+
+  constructor(
+    private readonly from: number,
+    private readonly to: number,
+  ) {}
+
+  get text(): Bytes {
+    return (this.knownText ??= textAt(this.from, this.to));
+  }
+
+  /** The members of the JSON object that starts at this index, if one does. */
+  json(start = 0): Fields | undefined {
+    return codes[this.from + start] === Char.OpenBrace ? fields.readJson(this.from + start, this.to) : undefined;
+  }
+
+  pairs(): Fields {
+    return fields.readPairs(this.from, this.to);
+  }
+
+  /** Of a value, without its quotes. */
+  insideOf(member: Member): Span {
+    return [fields.from(member) - this.from, fields.to(member) - this.from];
+  }
+
+  /** The same with them. */
+  spanOf(member: Member): Span {
+    const quote = Number(fields.isQuoted(member));
+    return [fields.from(member) - quote - this.from, Math.min(fields.to(member) + quote, this.to) - this.from];
+  }
+
+  stampOf(member: Member): Stamp | undefined {
+    return stampAt(fields.from(member), fields.to(member));
+  }
+
+  codeAt(index: number): number {
+    return codes[this.from + index];
+  }
+}
+
+/** A value is a span to copy, or text that stands for one. */
+export type Field = [key: Bytes, value: Span, text?: Bytes];
 
 /** One line, taken apart. Spans are places in the text that was read. */
 export interface Entry {
@@ -15,8 +65,6 @@ export interface Entry {
   message: Span;
   /** The message stands in quotes, with backslash escapes. */
   isQuoted?: boolean;
-  /** A value is a span to copy, or text that stands for one. */
-  fields?: () => [key: Bytes, value: Span, text?: Bytes][];
 }
 
 export interface LineFormat {
@@ -26,7 +74,9 @@ export interface LineFormat {
   /** For a format that has no anchor: whether it takes this line of this program. */
   claims?(line: Bytes, program: string | undefined): boolean;
   /** Undefined if the line is not of this format. It must give the same for a record's text with its later lines. */
-  read(text: Bytes): Entry | undefined;
+  read(line: LineText): Entry | undefined;
+  /** Those of the line that `read` has just taken. */
+  fields?(line: LineText): Field[];
   /** Whether lines that have no anchor may follow, as a stack does. */
   readonly hasMoreLines?: boolean;
 }

@@ -1,6 +1,9 @@
-import { BRIEF_BYTES, briefCodesOf, type Bytes, detached, toText } from '../input/source';
+import { type Bytes, detached, toText } from '../input/source';
+import { kernel, load } from './bindings/kernel';
+import { SCRATCH } from './kernel/memory';
 
 const MAX_NAME_BYTES = 400;
+const MAX_HASHED_BYTES = 1024;
 const OTHERS = '(others)';
 
 /** Gives each distinct string a number. 0 is the empty string. Past `limit`, new strings share one name. */
@@ -33,13 +36,11 @@ export class Names {
   }
 }
 
-/** FNV-1a, never 0 but for an empty range. */
-export function hashIn(codes: Uint8Array, from: number, to: number): number {
-  let hash = 0x811c9dc5 | 0;
-  for (let at = from; at < to; at++) hash = Math.imul(hash ^ codes[at], 0x01000193);
-  return from < to ? hash || 1 : 0;
+/** 32 bits, which are 0 only for an empty range. */
+export function hashAt(from: number, to: number): number {
+  return from < to ? kernel.hashOf(from, to, 0) | 0 || 1 : 0;
 }
 
 export function hashOf(text: Bytes): number {
-  return hashIn(briefCodesOf(text), 0, Math.min(text.length, BRIEF_BYTES));
+  return hashAt(SCRATCH, load(text.slice(0, MAX_HASHED_BYTES)));
 }

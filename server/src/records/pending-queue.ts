@@ -1,7 +1,7 @@
 // The records whose lines may still arrive. They are completed in the order in which they began.
 import { Char } from '../input/char';
-import type { Mapped } from '../input/mapped';
 import type { Bytes } from '../input/source';
+import type { Line } from './lines/line';
 import { PendingRecord } from './pending-record';
 import type { RecordIndex } from './record-index';
 import { Kind } from './records';
@@ -22,8 +22,8 @@ export function isClosing(code: number): boolean {
 }
 
 /** Lines of a Trace carry its id, so it can wait for them behind other records. Up to 1.18 a block may have no END. */
-export function waitsForEnd({ kind, codes, to, isComplete }: PendingRecord): boolean {
-  return kind === Kind.Trace && !isComplete && isClosing(codes[to - 1]);
+function waitsForEnd({ kind, lastCode, isComplete }: PendingRecord): boolean {
+  return kind === Kind.Trace && !isComplete && isClosing(lastCode);
 }
 
 export class PendingQueue {
@@ -47,9 +47,9 @@ export class PendingQueue {
   }
 
   /** Begins a record, which ends the one before it under the same name. */
-  open(mapped: Mapped, from: number, to: number, name: Bytes, stream: number, time: number): PendingRecord {
+  open(line: Line, stream: number, time: number): PendingRecord {
     const { records, clock } = this.index;
-    const latest = this.latestOf(name);
+    const latest = this.latestOf(line.name);
     if (latest && !waitsForEnd(latest)) latest.isComplete = true;
     const wasDated = clock.isDated;
     while (this.length > 0) {
@@ -60,22 +60,40 @@ export class PendingQueue {
     this.sink.begin(this.length === 0);
     const record = records.add();
     const pending = this.at(this.length++);
-    records.firstPiece[record] = pending.begin(record, name, mapped, from, to);
+    records.firstPiece[record] = pending.begin(record, line);
     records.time[record] = wasDated === clock.isDated ? time : clock.dated(time);
     records.stream[record] = stream;
     return pending;
   }
 
-  completeFirst(): void {
-    const pending = this.at(0);
-    this.length--;
-    // Going back to the ring's start whenever it is empty keeps a plain log to one pending record.
-    this.first = this.length === 0 ? 0 : (this.first + 1) & (MAX_WAITING - 1);
-    this.index.records.kind[pending.record] = pending.kind;
-    this.sink.complete(pending);
+  /** No line can follow in the latest record. If none waits before it, it is handed on while its fields are still read. */
+  closeLatest(): void {
+    const pending = this.at(this.length - 1);
+    pending.isComplete = true;
+    if (this.length === 1) this.handOn(pending);
+  }
+
+  /** Copies the text of all that wait out of the lines. */
+  keep(): void {
+    for (let i = 0; i < this.length; i++) if (!this.at(i).isDone) this.at(i).keep();
   }
 
   flush(): void {
     while (this.length > 0) this.completeFirst();
+  }
+
+  private completeFirst(): void {
+    const pending = this.at(0);
+    this.length--;
+    // Going back to the ring's start whenever it is empty keeps a plain log to one pending record.
+    this.first = this.length === 0 ? 0 : (this.first + 1) & (MAX_WAITING - 1);
+    if (!pending.isDone) this.handOn(pending);
+  }
+
+  private handOn(pending: PendingRecord): void {
+    pending.isDone = true;
+    pending.gather();
+    this.index.records.kind[pending.record] = pending.kind;
+    this.sink.complete(pending);
   }
 }

@@ -1,25 +1,15 @@
 import { Char } from '../input/char';
 import { MAX_RECORD_BYTES } from '../input/limits';
-import { Raw, type Mapped } from '../input/mapped';
-import type { Bytes, Sliceable } from '../input/source';
-import { messageStartOf } from './klog/header';
+import type { Mapped } from '../input/mapped';
+import type { Bytes } from '../input/source';
+import { codes, endText, kernel, load, textAt } from './bindings/kernel';
+import { RECORD } from './kernel/memory';
+import type { Span } from './line-format';
+import type { Line } from './lines/line';
 import { Kind, type Pieces } from './records';
 
-const JOINED_BYTES = 2048;
-
-/** A record's text is `text[from…to]`, and its message begins at `message`. */
-export interface RecordText {
-  record: number;
-  kind: Kind;
-  text: Sliceable;
-  codes: Uint8Array;
-  from: number;
-  message: number;
-  to: number;
-}
-
-/** A record whose lines are still arriving. They are reused, and on the plain path only point into their chunk. */
-export class PendingRecord implements RecordText {
+/** A record whose lines are still arriving. They are reused, and only point at their lines until a step ends. */
+export class PendingRecord {
   record = 0;
   kind = Kind.Message;
   streamName: Bytes = '';
@@ -27,92 +17,113 @@ export class PendingRecord implements RecordText {
   hasHeader = true;
   /** No further line can belong to it. */
   isComplete = false;
+  /** It has been handed on, and stays only to say what its stream wrote last. */
+  isDone = false;
   isCut = false;
+  /** How many bytes stand before its message. */
+  headerBytes = 0;
   /** For a format other than klog: its message, without its fields. */
-  bareMessage: Bytes | undefined;
-
-  text: Bytes = '';
-  codes: Uint8Array;
+  bareMessage: Span | undefined = undefined;
+  /** The start of a Go program's last words. */
+  firstWords: Bytes = '';
+  /** The last byte of its text. */
+  lastCode = 0;
+  /** Where its text lies after `gather`. Before that, the latest stretch of lines. */
   from = 0;
-  message = 0;
   to = 0;
+
+  /** Its text up to that stretch: what earlier steps read, and then stretches, each with the byte that follows it. */
+  private kept: Bytes = '';
+  private readonly stretches: number[] = [];
+  private used = 0;
   private lastPiece = -1;
   private joint = 0;
   private size = 0;
 
-  /** Holds the codes once the lines no longer lie together in a chunk. */
-  private joined = new Uint8Array(JOINED_BYTES);
-
-  constructor(private readonly pieces: Pieces) {
-    this.codes = this.joined;
-  }
+  constructor(private readonly pieces: Pieces) {}
 
   /** Gives the record its first line, and returns its first piece. */
-  begin(record: number, streamName: Bytes, mapped: Mapped, from: number, to: number): number {
+  begin(record: number, { text, from, to, name }: Line): number {
     const first = this.pieces.length;
     this.record = record;
     this.kind = Kind.Message;
-    this.streamName = streamName;
-    this.traceId = -1;
+    this.streamName = name;
+    this.traceId = this.lastPiece = -1;
     this.hasHeader = true;
-    this.isComplete = this.isCut = false;
+    this.isComplete = this.isDone = this.isCut = false;
     this.bareMessage = undefined;
-    this.text = mapped.text;
-    this.codes = mapped.codes;
-    this.from = this.message = from;
+    this.kept = '';
+    this.from = from;
     this.to = to;
-    this.lastPiece = -1;
-    this.joint = this.size = 0;
-    mapped.cover(from, to, 0, this.addPiece);
+    this.lastCode = codes[to - 1];
+    this.headerBytes = this.used = this.joint = this.size = 0;
+    text.cover(from, to, 0, this.addPiece);
     return first;
   }
 
-  append(mapped: Mapped, from: number, to: number, joint = Char.Newline): void {
+  append({ text, from, to }: Line, joint = Char.Newline): void {
     const { pieces, lastPiece } = this;
-    this.isCut ||= this.size + to - from > MAX_RECORD_BYTES;
-    if (this.isCut) return;
-    if (mapped instanceof Raw && pieces.escapes[lastPiece] === 0 && joint === Char.Newline) {
-      const gap = mapped.base + from - pieces.from[lastPiece] - pieces.size[lastPiece];
-      const { codes } = mapped;
-      const followsDirectly = gap === 1 || (gap === 2 && from >= 2 && codes[from - 2] === Char.Return);
-      if (followsDirectly && from > 0 && codes[from - 1] === Char.Newline) {
-        pieces.size[lastPiece] += gap + to - from;
-        this.size += gap + to - from;
-        if (this.codes === codes && this.to === from - gap) this.to = to;
-        else this.appendText(mapped, from, to, joint);
-        return;
-      }
+    if (!this.hasRoomFor(to - from)) return;
+    const follows = joint === Char.Newline && from > text.from && codes[from - 1] === Char.Newline;
+    const gap =
+      text.isChunk && pieces.escapes[lastPiece] === 0
+        ? from + text.shift - pieces.from[lastPiece] - pieces.size[lastPiece]
+        : 0;
+    if (follows && (gap === 1 || (gap === 2 && codes[from - 2] === Char.Return))) {
+      pieces.size[lastPiece] += gap + to - from;
+      this.size += gap + to - from;
+    } else {
+      this.joint = joint;
+      text.cover(from, to, 0, this.addPiece);
     }
-    this.joint = joint;
-    mapped.cover(from, to, 0, this.addPiece);
-    this.appendText(mapped, from, to, joint);
+    if (!follows || from !== this.to + 1) {
+      this.stretches[this.used++] = this.from;
+      this.stretches[this.used++] = this.to;
+      this.stretches[this.used++] = joint;
+      this.from = from;
+    }
+    this.to = to;
+    this.lastCode = codes[to - 1];
   }
 
-  /** Makes it the klog text that it stands for. */
-  replaceText({ text, codes }: Mapped): void {
-    [this.text, this.codes, this.from, this.message, this.to] = [text, codes, 0, messageStartOf(text), text.length];
+  /** For a line of an earlier step. */
+  appendKept(line: Mapped): void {
+    const { length } = line.text;
+    if (!this.hasRoomFor(length)) return;
+    this.joint = Char.Newline;
+    line.cover(0, length, 0, this.addPiece);
+    this.keep();
+    this.kept += `\n${line.text}`;
+    this.lastCode = line.text.charCodeAt(length - 1);
   }
 
-  /** Moves the record out of its chunk, with room for this many bytes more. */
-  keep(room: number): void {
-    const length = this.to - this.from;
-    const joined = length + room >= this.joined.length ? new Uint8Array(2 * (length + room)) : this.joined;
-    if (joined !== this.codes) joined.set(this.codes.subarray(this.from, this.to));
-    // Readers look one byte past a line's end.
-    joined[length + room] = Char.Newline;
-    if (this.from > 0 || this.to < this.text.length) this.text = this.text.slice(this.from, this.to);
-    this.codes = this.joined = joined;
-    this.message -= this.from;
-    this.from = 0;
-    this.to = length;
+  /** Copies its text out of the lines. */
+  keep(): void {
+    const { stretches } = this;
+    for (let i = 0; i < this.used; i += 3)
+      this.kept += textAt(stretches[i], stretches[i + 1]) + String.fromCharCode(stretches[i + 2]);
+    this.kept += textAt(this.from, this.to);
+    this.used = this.from = this.to = 0;
   }
 
-  private appendText({ text, codes }: Mapped, from: number, to: number, joint: Char): void {
-    this.keep(1 + to - from);
-    this.codes[this.to] = joint;
-    this.codes.set(codes.subarray(from, to), this.to + 1);
-    this.text += (joint === Char.Newline ? '\n' : ' ') + text.slice(from, to);
-    this.to = this.text.length;
+  /** Makes its text one stretch. */
+  gather(): void {
+    const { stretches, used, kept } = this;
+    if (used === 0 && kept === '') return;
+    let end = kept === '' ? RECORD : load(kept, RECORD);
+    for (let i = 0; i < used; i += 3) {
+      end = kernel.copy(stretches[i], stretches[i + 1], end);
+      codes[end++] = stretches[i + 2];
+    }
+    this.to = endText(kernel.copy(this.from, this.to, end));
+    this.from = RECORD;
+    this.kept = '';
+    this.used = 0;
+  }
+
+  private hasRoomFor(length: number): boolean {
+    this.isCut ||= this.size + length > MAX_RECORD_BYTES;
+    return !this.isCut;
   }
 
   private readonly addPiece = (from: number, to: number, escapes: number): void => {

@@ -1,5 +1,4 @@
 import { firstWhere } from '../base/search';
-import { Escape, unescape, unescapeAll } from '../input/escapes';
 import { Raw, Rewritten, type Mapped } from '../input/mapped';
 import { Positions } from '../input/positions';
 import type { Source } from '../input/source';
@@ -8,6 +7,7 @@ import { asKlog } from './formats';
 import { restored } from './klog/flattened';
 import { headerText } from './klog/header';
 import { withMarkers } from './klog/old-trace';
+import { Escape, unescape, unescapeAll } from './lines/escapes';
 import { Names } from './names';
 import { Format, Pieces, type Records } from './records';
 import { Skipped } from './skipped';

@@ -1,11 +1,18 @@
 import { HEAD_BYTES } from '../input/limits';
-import { CHUNK_BYTES, Reader } from '../input/reader';
 import type { Bytes } from '../input/source';
 import { Assembler } from './assembler';
-import type { FastScanSink } from './fast/fast-scanner';
-import { isAccessAt } from './klog/access';
+import { AuditEvent } from './audit/event';
+import { RangeMemo } from './bindings/hash-cache';
+import { kernel, load } from './bindings/kernel';
+import { ANCHORS } from './formats';
+import { Anchor, LINES, RECORD } from './kernel/memory';
+import { AccessLine, isAccessAt } from './klog/access';
+import { messageStartOf } from './klog/header';
 import { isOldTrace } from './klog/old-trace';
-import { isTraceHeaderAt, TraceBlock } from './klog/trace';
+import { TraceBlock } from './klog/trace';
+import { lineArea } from './lines/buffered';
+import { CHUNK_BYTES, Reader } from './lines/reader';
+import { Message } from './message';
 import type { PendingRecordSink } from './pending-queue';
 import type { PendingRecord } from './pending-record';
 import type { RecordIndex } from './record-index';
@@ -13,9 +20,13 @@ import { Format, Kind, Severity } from './records';
 import type { Skip } from './skipped';
 
 /** Sees each record once while its text is at hand. It must keep none of its arguments. */
-export interface RecordSink extends FastScanSink {
-  /** Whether a record of another format is worth writing out as klog for `message`. Most are not. */
-  wants(severity: Severity, bareMessage: Bytes): boolean;
+export interface RecordSink {
+  message(message: Message): void;
+  trace(record: number, trace: TraceBlock): void;
+  access(record: number, line: AccessLine): void;
+  audit(record: number, event: AuditEvent): void;
+  /** Whether an info line of another format is worth a call of `message`, judged without its fields. Most are not. */
+  wants(bareMessage: Bytes): boolean;
   /** Takes back everything from this record on. */
   forget(record: number): void;
 }
@@ -25,6 +36,10 @@ export class Scanner implements PendingRecordSink {
   private readonly reader: Reader;
   private readonly assembler: Assembler;
   private readonly trace = new TraceBlock();
+  private readonly access = new AccessLine();
+  private readonly event = new AuditEvent();
+  private readonly message: Message;
+  private readonly wanted = new RangeMemo((message) => this.sink.wants(message));
   /** The last place before which everything is final. What follows it is read again after an append. */
   private readonly resume = { offset: 0, records: 0, pieces: 0, section: '' as Bytes, skipped: [] as readonly Skip[] };
   private readonly cutRecords = new Set<number>();
@@ -36,8 +51,9 @@ export class Scanner implements PendingRecordSink {
     private readonly sink: RecordSink,
     chunkBytes = CHUNK_BYTES,
   ) {
-    this.assembler = new Assembler(index, this, sink);
-    this.reader = new Reader(index.source, index.positions, this.assembler, chunkBytes);
+    this.message = new Message(index);
+    this.assembler = new Assembler(index, this);
+    this.reader = new Reader(index.source, index.positions, ANCHORS, this.assembler, chunkBytes);
     if (this.reader.layout.damagedWidth) index.skipped.note('cutLines', 0);
     this.resume.skipped = index.skipped.all;
   }
@@ -67,6 +83,7 @@ export class Scanner implements PendingRecordSink {
     if (this.finishedAt === index.source.size) return false;
     if (this.finishedAt !== undefined) this.rewind();
     if (reader.step()) return true;
+    lineArea.freeFrom(LINES);
     reader.unwrapper.flush();
     this.assembler.flush();
     this.noteCuts();
@@ -87,43 +104,53 @@ export class Scanner implements PendingRecordSink {
   }
 
   complete(pending: PendingRecord): void {
-    const { index, trace } = this;
-    if (pending.isCut) this.cutRecords.add(index.startOf(pending.record));
-    if (!this.toKlog(pending)) return;
-    if (pending.kind === Kind.Trace) {
-      trace.read(pending, pending.message, pending.to);
-      index.clock.learn(trace.startTime);
-      if (Number.isNaN(trace.totalMs)) index.skipped.note('untimedTraces', index.startOf(pending.record));
-      else if (!pending.hasHeader && trace.startTime > 0)
-        index.records.time[pending.record] = trace.startTime + trace.totalMs;
-      if (!Number.isNaN(trace.totalMs)) this.sink.trace(pending.record, trace);
-    } else this.sink.message(pending);
+    const { index, sink } = this;
+    const { record, from, to, bareMessage } = pending;
+    if (pending.isCut) this.cutRecords.add(index.startOf(record));
+    if (pending.kind === Kind.Message && !bareMessage && isOldTrace(from + pending.headerBytes, to)) {
+      index.records.kind[record] = pending.kind = Kind.Trace;
+      index.records.format[record] = Format.OldTrace;
+    }
+    const format: Format = index.records.format[record];
+    if (format === Format.Klog || format === Format.GoExit)
+      this.completeKlog(pending, from, from + pending.headerBytes, to);
+    else if (format === Format.Audit) {
+      if (this.event.read(from, to)) sink.audit(record, this.event);
+      else index.skipped.note('brokenJson', index.startOf(record));
+    } else if (!bareMessage || format === Format.KlogJson) this.completeAsKlog(pending);
+    else if (
+      index.records.severity[record] !== Severity.Info ||
+      this.wanted.get(from + bareMessage[0], from + bareMessage[1])
+    )
+      sink.message(this.message.set(record, from, to, false));
   }
 
-  /** Gives a record of another format its klog text. False if nobody needs that. */
-  private toKlog(pending: PendingRecord): boolean {
+  /** klog's JSON may be a Trace or an access line, which only its klog text shows. */
+  private completeAsKlog(pending: PendingRecord): void {
     const { records } = this.index;
-    const { record, bareMessage } = pending;
-    if (pending.kind === Kind.Message && isOldTrace(pending)) {
-      records.kind[record] = pending.kind = Kind.Trace;
-      records.format[record] = Format.OldTrace;
-    }
-    const format: Format = records.format[record];
-    if (format === Format.Klog || format === Format.Audit || format === Format.GoExit) return true;
-    // klog's JSON may be a Trace or an access line, which only its klog text shows.
-    const isPlain = bareMessage !== undefined && format !== Format.KlogJson;
-    if (isPlain && !this.sink.wants(records.severity[record], bareMessage)) return false;
-    pending.replaceText(this.index.textOf(record));
-    if (format === Format.KlogJson) {
-      const isAccess = records.severity[record] === Severity.Info && isAccessAt(pending, pending.message, pending.to);
-      pending.kind = isTraceHeaderAt(pending.codes, pending.message)
-        ? Kind.Trace
-        : isAccess
-          ? Kind.Access
-          : Kind.Message;
+    const { record } = pending;
+    const { text } = this.index.textOf(record);
+    const [message, to] = [RECORD + messageStartOf(text), load(text, RECORD)];
+    if (records.format[record] === Format.KlogJson) {
+      if (kernel.anchorAt(message, to) === Anchor.TraceStart) pending.kind = Kind.Trace;
+      else if (records.severity[record] === Severity.Info && isAccessAt(message, to)) pending.kind = Kind.Access;
       records.kind[record] = pending.kind;
     }
-    return true;
+    this.completeKlog(pending, RECORD, message, to);
+  }
+
+  private completeKlog({ record, kind, hasHeader }: PendingRecord, from: number, message: number, to: number): void {
+    const { index, sink, trace } = this;
+    if (kind === Kind.Access) {
+      if (this.access.read(message, to)) sink.access(record, this.access);
+    } else if (kind !== Kind.Trace) sink.message(this.message.set(record, message, to, true));
+    else {
+      trace.read(from, message, to);
+      if (!index.clock.isDated) index.clock.learn(trace.startTime);
+      if (Number.isNaN(trace.totalMs)) return index.skipped.note('untimedTraces', index.startOf(record));
+      if (!hasHeader && trace.startTime > 0) index.records.time[record] = trace.startTime + trace.totalMs;
+      sink.trace(record, trace);
+    }
   }
 
   /** A line counts once, however often it and its record were cut. */

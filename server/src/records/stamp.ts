@@ -1,5 +1,7 @@
 // Times as programs other than klog write them.
-import { DAY_MS } from '../base/time';
+import { DAY_MS, UNSET_MS } from '../base/time';
+import { kernel, load, slots, textAt } from './bindings/kernel';
+import { NO_ZONE, SCRATCH, Slot } from './kernel/memory';
 
 export interface TimeOfYear {
   /** From 1. 0 where its name is in a language that we do not read. */
@@ -18,13 +20,13 @@ export interface Stamp extends TimeOfYear {
 /** For anchors. */
 export const DATE_TIME = String.raw`\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?`;
 
-const DATED = /^(\d{4})[-/](\d\d)[-/](\d\d)[T ](\d\d):(\d\d):(\d\d(?:[.,]\d{1,6})?)\d*(?:(Z)| ?([+-]\d\d):?(\d\d))?/;
 const SYSLOG = /^(\S+) +(\d\d?) (\d\d):(\d\d):(\d\d(?:\.\d{1,6})?)/;
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
+const MAX_BYTES = 64;
 const LAST_TIME = Date.UTC(9999, 0);
 
 function msOf(hours: string, minutes: string, seconds: string): number {
-  return (Number(hours) * 60 + Number(minutes)) * 60_000 + Number(seconds.replace(',', '.')) * 1000;
+  return (Number(hours) * 60 + Number(minutes)) * 60_000 + Number(seconds) * 1000;
 }
 
 export function stampOfUtc(time: number): Stamp | undefined {
@@ -35,15 +37,20 @@ export function stampOfUtc(time: number): Stamp | undefined {
 }
 
 /** RFC 3339 and its looser kin, syslog's form, or a Unix time. That is in seconds for zap, ms for klog and µs for journald. */
+export function stampAt(from: number, to: number): Stamp | undefined {
+  const msOfDay = kernel.readDateTime(from, to);
+  if (Number.isNaN(msOfDay)) return undatedStampOf(textAt(from, Math.min(to, from + MAX_BYTES)));
+  const year = slots[Slot.Year];
+  const utcOffsetMs = slots[Slot.Zone] === NO_ZONE ? undefined : slots[Slot.Zone] * 60_000;
+  if (year < 2000 || year >= 9999) return undefined;
+  return { year, month: slots[Slot.Month], day: slots[Slot.Day], msOfDay, utcOffsetMs };
+}
+
 export function readStamp(text: string): Stamp | undefined {
-  const dated: (string | undefined)[] | null = DATED.exec(text);
-  if (dated) {
-    const [, year, month, day, hours = '', minutes = '', seconds = '', utc, zoneHours, zoneMinutes = ''] = dated;
-    const zone = zoneHours && Math.sign(Number(`${zoneHours[0]}1`)) * msOf(zoneHours.slice(1), zoneMinutes, '0') + 0;
-    const [msOfDay, utcOffsetMs] = [msOf(hours, minutes, seconds), utc ? 0 : zone === '' ? undefined : zone];
-    if (Number(year) < 2000 || Number(year) >= 9999) return undefined;
-    return { year: Number(year), month: Number(month), day: Number(day), msOfDay, utcOffsetMs };
-  }
+  return stampAt(SCRATCH, load(text.slice(0, MAX_BYTES)));
+}
+
+function undatedStampOf(text: string): Stamp | undefined {
   const syslog = SYSLOG.exec(text);
   if (syslog) {
     const month = MONTHS.indexOf(syslog[1].slice(0, 3).toLowerCase()) + 1;
@@ -53,13 +60,20 @@ export function readStamp(text: string): Stamp | undefined {
   return unix < 1e9 ? undefined : stampOfUtc(unix > 1e14 ? unix / 1000 : unix > 1e11 ? unix : unix * 1000);
 }
 
+const latestDay = { key: -1, start: UNSET_MS };
+
 /** The clock's reading, counted as if it were UTC. */
 export function wallTimeOf({ month, day, msOfDay }: TimeOfYear, year: number): number {
-  return Date.UTC(year, month - 1, day) + msOfDay;
+  const key = (year * 100 + month) * 100 + day;
+  if (key !== latestDay.key) [latestDay.key, latestDay.start] = [key, Date.UTC(year, month - 1, day)];
+  return latestDay.start + msOfDay;
 }
 
-/** Epoch milliseconds, with their microseconds. NaN if the text is no dated time. */
-export function utcOf(text: string): number {
-  const stamp = readStamp(text);
+/** Epoch milliseconds, with their microseconds. NaN if there is no stamp, or it has no year. */
+export function utcOfStamp(stamp: Stamp | undefined): number {
   return stamp?.year === undefined ? NaN : wallTimeOf(stamp, stamp.year) - (stamp.utcOffsetMs ?? 0);
+}
+
+export function utcOf(text: string): number {
+  return utcOfStamp(readStamp(text));
 }

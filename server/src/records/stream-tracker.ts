@@ -1,6 +1,7 @@
 // Gives each record its stream, as the scanner passes through sections and wrappers.
-import { detached, type Bytes } from '../input/source';
+import type { Bytes } from '../input/source';
 import { labelsIn, pidIn, stampsIn, type Labels } from '../input/wrapper';
+import type { Wrapped } from './lines/line';
 import type { RecordIndex } from './record-index';
 import { Format } from './records';
 import { readStamp, type Stamp, type TimeOfYear } from './stamp';
@@ -8,17 +9,28 @@ import { readStamp, type Stamp, type TimeOfYear } from './stamp';
 const MAX_WRITERS = 10_000;
 
 /** What is known of the lines that have one name in one section. */
-interface Writer {
-  labels: Labels;
+class Writer {
+  readonly labels: Labels;
+  /** Whether its wrapper is a journal's, which may give a process id. */
+  readonly mayShowPid: boolean;
   /** The offset of its klog from UTC, once a wrapper was asked. */
-  klogZone?: { utcOffsetMs: number | undefined };
+  klogZone: { utcOffsetMs: number | undefined } | undefined;
+  /** Its latest stream, which nearly every record of it is in. */
+  latest: { pid: number; format: Format; utcOffsetMs: number | undefined; id: number } | undefined;
+
+  constructor(
+    readonly name: Bytes,
+    wrapper: Bytes,
+  ) {
+    this.labels = labelsIn(wrapper);
+    this.mayShowPid = this.labels.program !== undefined || pidIn(wrapper) > 0;
+  }
 }
 
 export class StreamTracker {
   private title: Bytes = '';
   private writers = new Map<Bytes, Writer>();
-  /** Nearly every record is of the same stream as the one before. */
-  private latest = { name: '', pid: -1, format: Format.Klog, utcOffsetMs: 0 as number | undefined, id: 0 };
+  private latest: Writer | undefined;
 
   constructor(private readonly index: RecordIndex) {}
 
@@ -29,37 +41,32 @@ export class StreamTracker {
   set section(title: Bytes) {
     if (title !== this.title) this.writers = new Map();
     this.title = title;
-    this.latest.pid = -1;
+    this.latest = undefined;
   }
 
-  labelsOf(name: Bytes, wrapper: Bytes): Labels {
-    return this.writerOf(name, wrapper).labels;
+  labelsOf(line: Wrapped): Labels {
+    return this.writerOf(line).labels;
   }
 
   /** Must come before the header's time is worked out, since the wrapper may show the year. */
-  ofKlog(name: Bytes, wrapper: Bytes, pid: number, header?: TimeOfYear): number {
-    const { latest } = this;
-    if (latest.pid === pid && latest.format === Format.Klog && latest.name === name) return latest.id;
-    const writer = this.writerOf(name, wrapper);
-    if (header) writer.klogZone ??= { utcOffsetMs: this.index.clock.learnFromWrapper(header, stampsOf(wrapper)) };
-    return this.idOf(name, writer, pid, Format.Klog, writer.klogZone?.utcOffsetMs);
+  ofKlog(line: Wrapped, pid: number, header?: TimeOfYear): number {
+    const writer = this.writerOf(line);
+    const { latest } = writer;
+    if (latest?.pid === pid && latest.format === Format.Klog) return latest.id;
+    if (header) writer.klogZone ??= { utcOffsetMs: this.index.clock.learnFromWrapper(header, stampsOf(line.wrapper)) };
+    return this.idOf(writer, pid, Format.Klog, writer.klogZone?.utcOffsetMs);
   }
 
-  ofOther(name: Bytes, wrapper: Bytes, format: Format, stamp: Stamp): number {
-    const { latest } = this;
-    const pid = wrapper === '' ? 0 : pidIn(wrapper);
-    if (
-      latest.pid === pid &&
-      latest.format === format &&
-      latest.name === name &&
-      latest.utcOffsetMs === stamp.utcOffsetMs
-    )
-      return latest.id;
-    return this.idOf(name, this.writerOf(name, wrapper), pid, format, stamp.utcOffsetMs);
+  ofOther(line: Wrapped, format: Format, { utcOffsetMs }: Stamp): number {
+    const writer = this.writerOf(line);
+    const { latest } = writer;
+    const pid = writer.mayShowPid ? pidIn(line.wrapper) : 0;
+    if (latest?.pid === pid && latest.format === format && latest.utcOffsetMs === utcOffsetMs) return latest.id;
+    return this.idOf(writer, pid, format, utcOffsetMs);
   }
 
-  withoutTime(name: Bytes, wrapper: Bytes, format: Format): number {
-    const { labels } = this.writerOf(name, wrapper);
+  withoutTime(line: Wrapped, format: Format): number {
+    const { name, labels } = this.writerOf(line);
     return this.index.streams.idOf({
       section: this.title,
       name,
@@ -71,19 +78,21 @@ export class StreamTracker {
     });
   }
 
-  private idOf(name: Bytes, { labels }: Writer, pid: number, format: Format, utcOffsetMs: number | undefined): number {
+  private idOf(writer: Writer, pid: number, format: Format, utcOffsetMs: number | undefined): number {
+    const { name, labels } = writer;
     const id = this.index.streams.idOf({ section: this.title, name, labels, pid, format, utcOffsetMs, hasTime: true });
-    this.latest = { name, pid, format, utcOffsetMs, id };
+    writer.latest = { pid, format, utcOffsetMs, id };
     return id;
   }
 
-  private writerOf(name: Bytes, wrapper: Bytes): Writer {
-    let writer = this.writers.get(name);
+  private writerOf(line: Wrapped): Writer {
+    if (this.latest?.name === line.name) return this.latest;
+    let writer = this.writers.get(line.name);
     if (!writer) {
-      writer = { labels: labelsIn(detached(wrapper)) };
-      if (this.writers.size < MAX_WRITERS) this.writers.set(detached(name), writer);
+      writer = new Writer(line.name, line.wrapper);
+      if (this.writers.size < MAX_WRITERS) this.writers.set(line.name, writer);
     }
-    return writer;
+    return (this.latest = writer);
   }
 }
 

@@ -5,7 +5,7 @@ import { Attribution } from '../../incident/classify/attribution';
 import { classifyTrace, errorOf } from '../../incident/classify/trace-classification';
 import { webhookOf } from '../../incident/classify/trace-classifier';
 import type { Incident } from '../../incident/incident';
-import { chunkOf, toText, type Bytes } from '../../input/source';
+import { toText, type Bytes } from '../../input/source';
 import { auditIdsIn } from '../../records/audit-id';
 import { readAuditEvent } from '../../records/audit/event';
 import { readAccess } from '../../records/klog/access';
@@ -46,7 +46,7 @@ export interface Step {
 const attribution = new Attribution();
 
 export function traceIn(text: Bytes): TraceBlock {
-  return new TraceBlock().read(chunkOf(text), messageStartOf(text), text.length);
+  return TraceBlock.of(text);
 }
 
 function objectOf({ resource, subresource, namespace, name, path }: Request): string {

@@ -2,8 +2,7 @@
 // so each moment goes to the one item that says most about it.
 import { UNSET_MS } from '../../base/time';
 import { Cause, CAUSE_NAMES } from '../../components/terms';
-import { MAX_ITEMS } from '../../records/klog/syntax';
-import type { Item, TraceBlock } from '../../records/klog/trace';
+import { MAX_ITEMS, type Item, type TraceBlock } from '../../records/klog/trace';
 import { Rank, type TraceClassification } from './trace-classification';
 
 /** A cause must explain this much of a call. */

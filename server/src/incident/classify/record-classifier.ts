@@ -1,31 +1,19 @@
 import { LAYERS } from '../../components/apiserver/steps';
-import { signatureOf } from '../../components/failures/read';
-import {
-  mayHaveRule,
-  MESSAGE_HEAD_BYTES,
-  type Rule,
-  ruleOf,
-  RULES,
-  startsWithRule,
-  subjectOf,
-} from '../../components/rules';
+import { mayHaveRule, RULES, startsWithRule } from '../../components/rules';
 import { CallFailure, Cause } from '../../components/terms';
 import type { Bytes } from '../../input/source';
-import { auditHashIn, auditHashOf, auditIdsIn } from '../../records/audit-id';
-import { readAuditEvent } from '../../records/audit/event';
-import { HashCache } from '../../records/fast/hash-cache';
-import { AccessSummary } from '../../records/fast/kernel-bindings';
-import { Slot } from '../../records/kernel/memory';
-import { readAccess } from '../../records/klog/access';
+import type { AuditEvent } from '../../records/audit/event';
+import { HashCache } from '../../records/bindings/hash-cache';
+import type { AccessLine } from '../../records/klog/access';
 import type { TraceBlock } from '../../records/klog/trace';
-import { Memo } from '../../records/memo';
-import type { RecordText } from '../../records/pending-record';
+import type { Message } from '../../records/message';
 import type { RecordIndex } from '../../records/record-index';
-import { Format, Kind, Severity } from '../../records/records';
-import { isHealthCheck, requestOfError, resourceOf, type Request } from '../../records/request';
+import { Format, Severity } from '../../records/records';
+import { isHealthCheck, resourceOf, type Outcome } from '../../records/request';
 import type { RecordSink } from '../../records/scanner';
 import { CAUSE_SHARE } from './attribution';
 import { type Failures, type Requests, Role, type ClassifiedRecords, type Evidence } from './columns';
+import { MessageMatcher } from './message-matcher';
 import { clientKey, requestKeyOf, writtenBy, type NameTables, type RequestKey } from './request-key';
 import { failureOf } from './trace-classification';
 import { TraceClassifier } from './trace-classifier';
@@ -37,26 +25,15 @@ export const TOO_MANY_REQUESTS = 429;
 export const EVICTION = '(eviction)';
 const GATEWAY_TIMEOUT = 504;
 
-/** What the columns hold of a message. */
-interface MessageMatch {
-  rule: number;
-  subject: number;
-  auditHash: number;
-  /** Of the failed request that it names. */
-  target: RequestKey | undefined;
-  /** Undefined if it tells of no failure, or only echoes that of a call. */
-  failure: { signature: number; ms: number } | undefined;
-}
-
-function auditHashAmong(text: Bytes): number {
-  return text.includes('udit') ? auditHashOf(auditIdsIn(text).at(0)?.id ?? '') : 0;
-}
-
-/** A failed call leaves several lines. Only the one with its error says more than the call does. */
-function isFailure(rule: Rule, mayBeProblem: boolean): boolean {
-  if (rule.class === 'noise' && !rule.owner) return false;
-  if (!rule.failure) return mayBeProblem || rule.class !== undefined || rule.effect === 'admitsFailure';
-  return rule.failure === CallFailure.Etcd || rule.failure === CallFailure.Error;
+/** What is the same for all requests with one verb and path. The names are an audit event's alone. */
+interface Target {
+  isStream: boolean;
+  isHealthCheck: boolean;
+  isEviction: boolean;
+  verb: number;
+  resource: number;
+  namespace: number;
+  written: number;
 }
 
 export interface RowTables {
@@ -75,29 +52,24 @@ export class RecordClassifier implements RecordSink {
   private readonly records: ClassifiedRecords;
   private readonly evidence: Evidence;
   private readonly traces: TraceClassifier;
-  private readonly summary = new AccessSummary();
-  private readonly clients = new HashCache<number>(Slot.ClientHash);
-  private readonly remarks = new Memo((message) => this.matchOf(message, false));
-  private readonly problems = new Memo((message) => this.matchOf(message, true));
+  private readonly messages: MessageMatcher;
+  private readonly targets = new HashCache<Target>();
+  private readonly clients = new HashCache<{ client: number; user: number }>();
+  private readonly keys = new HashCache<RequestKey>();
 
   constructor(
-    private readonly index: RecordIndex<ClassifiedRecords>,
+    index: RecordIndex<ClassifiedRecords>,
     private readonly names: NameTables & RowTables,
     private readonly withdrawals: Withdrawal[],
   ) {
     this.records = index.records;
     this.evidence = names.evidence;
+    this.messages = new MessageMatcher(names);
     this.traces = new TraceClassifier(index.records, names.evidence, names);
   }
 
-  wants(severity: Severity, bareMessage: Bytes): boolean {
-    return severity !== Severity.Info || startsWithRule(bareMessage);
-  }
-
-  message(line: RecordText): void {
-    if (line.kind === Kind.Access) this.access(line);
-    else if (line.kind === Kind.Audit) this.audit(line.record, line.text.slice(line.from, line.to));
-    else this.rule(line);
+  wants(bareMessage: Bytes): boolean {
+    return startsWithRule(bareMessage);
   }
 
   trace(record: number, trace: TraceBlock): void {
@@ -115,23 +87,23 @@ export class RecordClassifier implements RecordSink {
     for (const table of [evidence, this.names.failures, this.names.requests]) table.truncate(table.rowFrom(record));
   }
 
-  private rule({ record, text, codes, message: from, to }: RecordText): void {
+  message(message: Message): void {
     const { records, evidence } = this;
+    const { record } = message;
     const mayBeProblem = records.severity[record] !== Severity.Info || records.format[record] === Format.KlogJson;
     // Another format's record comes here only if `wants` has found a rule's text in it.
-    if (!mayBeProblem && records.format[record] === Format.Klog && !mayHaveRule(codes, from)) return;
-    const matches = mayBeProblem ? this.problems : this.remarks;
-    const match = matches.get(text, codes, from, Math.min(to, from + MESSAGE_HEAD_BYTES));
+    if (!mayBeProblem && records.format[record] === Format.Klog && !mayHaveRule(message)) return;
+    const match = this.messages.matchOf(message, mayBeProblem);
     const { effect, failure } = RULES[match.rule];
     records.rule[record] = match.rule;
     records.subject[record] = match.subject;
     records.auditHash[record] = match.auditHash;
-    if (match.failure && (records.severity[record] !== Severity.Info || match.rule !== 0)) {
+    if (match.signature >= 0 && (records.severity[record] !== Severity.Info || match.rule !== 0)) {
       const { failures } = this.names;
       const row = failures.add();
-      // The reason is at the end, which the memo has not seen of a long message.
-      const { signature, ms } = to - from > MESSAGE_HEAD_BYTES ? this.failureIn(text.slice(from, to)) : match.failure;
-      [failures.record[row], failures.signature[row], failures.ms[row]] = [record, signature, ms];
+      failures.record[row] = record;
+      failures.signature[row] = match.signature;
+      failures.ms[row] = match.ms;
     }
     if (effect === 'failedClosed') {
       const row = this.addRow(record, Role.WebhookFailure);
@@ -145,98 +117,78 @@ export class RecordClassifier implements RecordSink {
     }
   }
 
-  private matchOf(message: Bytes, mayBeProblem: boolean): MessageMatch {
-    const id = ruleOf(message, mayBeProblem);
-    const rule = RULES[id];
-    const request = rule.failure && rule.effect !== 'failedClosed' ? requestOfError(message) : undefined;
-    return {
-      rule: id,
-      subject: rule.subject ? this.names.subjects.idOf(subjectOf(rule, message)) : 0,
-      auditHash: mayBeProblem || rule.effect === 'namesRequest' ? auditHashAmong(message) : 0,
-      target: request && requestKeyOf(request, this.names),
-      failure: isFailure(rule, mayBeProblem) ? this.failureIn(message) : undefined,
-    };
-  }
-
-  private failureIn(message: Bytes): NonNullable<MessageMatch['failure']> {
-    const { signature, ms } = signatureOf(message);
-    return { signature: this.names.signatures.idOf(signature), ms };
-  }
-
-  private access({ record, text, codes, message, to }: RecordText): void {
-    const { records, summary, clients } = this;
-    const isFromKernel = summary.read(codes, message, to);
-    const client = isFromKernel ? clients.get() : undefined;
-    const isUneventful =
-      (summary.latencyMs < SLOW_MS || summary.isWatch) &&
-      (summary.status < TOO_MANY_REQUESTS || (summary.status >= 500 && summary.isReadyz));
-    if (client !== undefined && isUneventful) {
-      records.client[record] = client;
-      records.status[record] = summary.status;
-      records.auditHash[record] = auditHashIn(codes, summary.idFrom, summary.idTo);
-      this.addRequest(record, summary.isWatch ? NaN : summary.latencyMs, summary.status);
-      return;
-    }
-    const line = text.slice(message, to);
-    if (!this.accessInFull(record, line)) return;
-    if (isFromKernel && client === undefined) clients.set(records.client[record]);
-    records.auditHash[record] = isFromKernel
-      ? auditHashIn(codes, summary.idFrom, summary.idTo)
-      : auditHashAmong(line.split(' srcIP=', 1)[0]);
-  }
-
-  /** False if the line is damaged. */
-  private accessInFull(record: number, line: Bytes): boolean {
-    const { records } = this;
-    const access = readAccess(line);
-    if (!access) return false;
-    this.addRequest(record, access.request.isStream ? NaN : access.latencyMs, access.status);
-    if (access.status === TOO_MANY_REQUESTS) records.subject[record] = this.names.subjects.idOf(access.priorityLevel);
-    const row = this.outcome(record, Role.Access, access.request, access.latencyMs, access.status);
-    if (row < 0) return true;
-    if (line.includes('failed calling webhook')) this.evidence.failure[row] = CallFailure.Webhook;
-    const { latencyMs, executionMs, authenticationMs, authorizationMs } = access;
+  access(record: number, line: AccessLine): void {
+    const { targetHash, clientHash, latencyMs, status } = line;
+    const target = this.targets.get(targetHash) ?? this.learnTarget(line);
+    this.records.client[record] = (this.clients.get(clientHash) ?? this.learnClient(line, '')).client;
+    this.records.auditHash[record] = line.auditHash;
+    this.addRequest(record, target.isStream ? NaN : latencyMs, status);
+    if (status === TOO_MANY_REQUESTS) this.records.subject[record] = this.names.subjects.idOf(line.priorityLevel);
+    const row = this.outcome(record, Role.Access, line, target);
+    if (row < 0) return;
+    if (line.text.includes('failed calling webhook')) this.evidence.failure[row] = CallFailure.Webhook;
+    const { executionMs, authenticationMs, authorizationMs } = line;
     this.blame(row, Cause.Authentication, authenticationMs);
     this.blame(row, Cause.Authorization, authorizationMs);
     if (executionMs < latencyMs)
       this.blame(row, Cause.Apiserver, latencyMs - executionMs - authenticationMs - authorizationMs);
-    return true;
   }
 
-  private audit(record: number, json: Bytes): void {
-    const event = readAuditEvent(json);
-    if (!event) return this.index.skipped.note('brokenJson', this.index.startOf(record));
-    const { request } = event;
-    this.records.auditHash[record] = auditHashOf(event.id);
-    this.records.client[record] = this.names.clients.idOf(clientKey(request.agent, request.address));
-    const { requests, requestNames } = this.names;
-    const own = this.addRequest(record, event.isFinal && !request.isStream ? event.latencyMs : NaN, event.status);
-    requests.isUnfinished[own] = Number(!event.isFinal);
-    requests.user[own] = requestNames.idOf(event.caller);
-    requests.verb[own] = requestNames.idOf(event.verb);
-    requests.resource[own] = requestNames.idOf(resourceOf(request));
-    requests.namespace[own] = requestNames.idOf(event.namespace);
-    if (event.isFinal) requests.written[own] = writtenBy(request);
-    const row = event.isFinal ? this.outcome(record, Role.Audit, request, event.latencyMs, event.status) : -1;
+  audit(record: number, event: AuditEvent): void {
+    const { requests } = this.names;
+    const { targetHash, clientHash, isFinal } = event;
+    const target = this.targets.get(targetHash) ?? this.learnTarget(event, event);
+    const { client, user } = this.clients.get(clientHash) ?? this.learnClient(event, event.caller);
+    this.records.auditHash[record] = event.auditHash;
+    this.records.client[record] = client;
+    const own = this.addRequest(record, isFinal && !target.isStream ? event.latencyMs : NaN, event.status);
+    requests.isUnfinished[own] = Number(!isFinal);
+    requests.user[own] = user;
+    requests.verb[own] = target.verb;
+    requests.resource[own] = target.resource;
+    requests.namespace[own] = target.namespace;
+    if (isFinal) requests.written[own] = target.written;
+    const row = isFinal ? this.outcome(record, Role.Audit, event, target) : -1;
     if (row < 0) return;
     const { failure } = this.evidence;
     if (failure[row] === CallFailure.ServerError && event.message) failure[row] = failureOf(event.message);
     for (const [layer, ms] of event.layers) this.blame(row, LAYERS.get(layer) ?? Cause.Unknown, ms);
   }
 
+  private learnTarget({ request, targetHash }: Outcome, event?: AuditEvent): Target {
+    const { requestNames } = this.names;
+    return this.targets.set(targetHash, {
+      isStream: request.isStream,
+      isHealthCheck: isHealthCheck(request),
+      isEviction: request.subresource === 'eviction',
+      verb: event ? requestNames.idOf(event.verb) : 0,
+      resource: event ? requestNames.idOf(resourceOf(request)) : 0,
+      namespace: event ? requestNames.idOf(event.namespace) : 0,
+      written: event ? writtenBy(request) : 0,
+    });
+  }
+
+  private learnClient({ request, clientHash }: Outcome, user: Bytes): { client: number; user: number } {
+    const { clients, requestNames } = this.names;
+    return this.clients.set(clientHash, {
+      client: clients.idOf(clientKey(request.agent, request.address)),
+      user: requestNames.idOf(user),
+    });
+  }
+
   /** Notes how a request ended. Returns its evidence row, or -1 if it was neither slow nor failed. */
-  private outcome(record: number, role: Role, request: Request, ms: number, status: number): number {
-    const target = requestKeyOf(request, this.names);
-    this.records.client[record] = target.client;
+  private outcome(record: number, role: Role, outcome: Outcome, target: Target): number {
+    const { latencyMs, status } = outcome;
     this.records.status[record] = status;
-    if (status === TOO_MANY_REQUESTS && request.subresource === 'eviction')
+    if (status === TOO_MANY_REQUESTS && target.isEviction)
       this.records.subject[record] = this.names.subjects.idOf(EVICTION);
     // A probe that says "not ready" has been answered correctly.
-    const hasFailed = status >= 500 && !isHealthCheck(request);
-    if (!hasFailed && (ms < SLOW_MS || request.isStream)) return -1;
+    const hasFailed = status >= 500 && !target.isHealthCheck;
+    if (!hasFailed && (latencyMs < SLOW_MS || target.isStream)) return -1;
     const row = this.addRow(record, role);
-    this.aim(row, target);
-    this.evidence.ms[row] = Math.max(0, ms);
+    const hash = outcome.targetHash + outcome.clientHash;
+    this.aim(row, this.keys.get(hash) ?? this.keys.set(hash, requestKeyOf(outcome.request, this.names)));
+    this.evidence.ms[row] = Math.max(0, latencyMs);
     if (hasFailed)
       this.evidence.failure[row] = status === GATEWAY_TIMEOUT ? CallFailure.Timeout : CallFailure.ServerError;
     return row;

@@ -2,8 +2,8 @@
 import { HANDLER, partMeaning, stepMeaning, type Meaning } from '../../components/apiserver/steps';
 import { CallFailure, Cause } from '../../components/terms';
 import type { Bytes } from '../../input/source';
+import { HashCache } from '../../records/bindings/hash-cache';
 import type { Item, TraceBlock } from '../../records/klog/trace';
-import { Memo } from '../../records/memo';
 import { Role } from './columns';
 
 /** How much an item says about the moments that it covers. */
@@ -33,14 +33,7 @@ export interface TraceClassification {
 
 const ERROR_FIELD = /(?:^|,)err(?:or)?:(?!<nil>)(.*)/;
 
-const blockTypes = new Memo((name) => {
-  const meaning = partMeaning(name);
-  const role = HANDLER.test(name) ? Role.Handler : meaning ? Role.Block : Role.Work;
-  return { role, meaning, isGet: name.startsWith('Get') };
-});
-const parts = new Memo(partMeaning);
-const stepsOfGet = new Memo((name) => stepMeaning(name, 'Get'));
-const otherSteps = new Memo((name) => stepMeaning(name, ''));
+const byShape = new HashCache<TraceClassification>();
 
 export function failureOf(error: Bytes): CallFailure {
   if (error.includes('failed calling webhook')) return CallFailure.Webhook;
@@ -64,9 +57,13 @@ function rankOf({ isStep, depth }: Item, cause: Cause): Rank {
 }
 
 export function classifyTrace(trace: TraceBlock): TraceClassification {
-  const { codes, head, items, count } = trace;
-  const { role, meaning, isGet } = blockTypes.get(trace, codes, head.nameFrom, head.nameTo);
-  const steps = isGet ? stepsOfGet : otherSteps;
+  return byShape.get(trace.shapeHash) ?? byShape.set(trace.shapeHash, classificationOf(trace));
+}
+
+function classificationOf(trace: TraceBlock): TraceClassification {
+  const { name, items, count } = trace;
+  const meaning = partMeaning(name);
+  const role = HANDLER.test(name) ? Role.Handler : meaning ? Role.Block : Role.Work;
   const shape: TraceClassification = {
     role,
     meaning,
@@ -79,7 +76,8 @@ export function classifyTrace(trace: TraceBlock): TraceClassification {
   };
   for (let i = 0; i < count; i++) {
     const item = items[i];
-    const own = (item.isStep ? steps : parts).get(trace, codes, item.nameFrom, item.nameTo);
+    const text = trace.slice(item.nameFrom, item.nameTo);
+    const own = item.isStep ? stepMeaning(text, name.startsWith('Get') ? 'Get' : '') : partMeaning(text);
     const cause = own?.cause ?? Cause.Unknown;
     shape.meanings.push(own);
     shape.causes.push(cause);

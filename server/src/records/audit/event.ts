@@ -1,61 +1,114 @@
-import { toBytes, toText, type Bytes } from '../../input/source';
-import { durationOf } from '../duration';
-import { describeRequest, type Request } from '../request';
-import { utcOf } from '../stamp';
-
-export interface AuditEvent {
-  id: Bytes;
-  /** The last event of its request, which has the status and the latency. */
-  isFinal: boolean;
-  request: Request;
-  /** Who it acted as, and who authenticated. They differ under impersonation. */
-  user: Bytes;
-  caller: Bytes;
-  /** As the event gives them: `deletecollection`, and the namespace that is itself the object. */
-  verb: Bytes;
-  namespace: Bytes;
-  status: number;
-  message: Bytes;
-  latencyMs: number;
-  /** The `apiserver.latency.k8s.io/*` annotations, by the part after the slash. */
-  layers: Map<string, number>;
-}
+import { UNSET_MS } from '../../base/time';
+import type { Bytes } from '../../input/source';
+import { auditHashAt } from '../audit-id';
+import { fields, pathOf, type Path } from '../bindings/fields';
+import { RangeMemo } from '../bindings/hash-cache';
+import { kernel, load } from '../bindings/kernel';
+import { NONE, RECORD } from '../kernel/memory';
+import { describeRequest, type Outcome, type Request } from '../request';
+import { stampAt, utcOfStamp } from '../stamp';
 
 const UNAUTHORIZED = 401;
 const LATENCY = 'apiserver.latency.k8s.io/';
+export const [ID, STAGE, STAGE_TIME] = ['auditID', 'stage', 'stageTimestamp'].map((key) => pathOf(key));
+const [URI, VERB, AGENT, ADDRESSES, RECEIVED, ANNOTATIONS] =
+  'requestURI verb userAgent sourceIPs requestReceivedTimestamp annotations'.split(' ').map((key) => pathOf(key));
+const CALLER = pathOf('user', 'username');
+const IMPERSONATED = pathOf('impersonatedUser', 'username');
+const NAMESPACE = pathOf('objectRef', 'namespace');
+const STATUS = pathOf('responseStatus', 'code');
+const MESSAGE = pathOf('responseStatus', 'message');
 
-function member(value: unknown, key: string | number): unknown {
-  return typeof value === 'object' && value !== null ? (value as Record<string, unknown>)[key] : undefined;
+const finalStages = new RangeMemo((stage) => stage === 'ResponseComplete' || stage === 'Panic');
+
+function stringAt(path: Path): Bytes {
+  return fields.string(fields.find(path));
+}
+
+function timeAt(path: Path): number {
+  const member = fields.find(path);
+  return utcOfStamp(stampAt(fields.from(member), fields.to(member)));
+}
+
+/** A view of the event that was read last. It holds until the next record of any kind is read. */
+export class AuditEvent implements Outcome {
+  /** The last event of its request, which has the status and the latency. */
+  isFinal = false;
+  status = 0;
+  latencyMs = UNSET_MS;
+
+  /** False for an event that was cut short. */
+  read(from: number, to: number): boolean {
+    if (fields.readJson(from, to).end === NONE) return false;
+    this.status = fields.integer(fields.find(STATUS));
+    // A request that fails authentication has no event after `ResponseStarted`.
+    this.isFinal = fields.through(finalStages, fields.find(STAGE)) || this.status === UNAUTHORIZED;
+    this.latencyMs = timeAt(STAGE_TIME) - timeAt(RECEIVED) || 0;
+    return true;
+  }
+
+  get request(): Request {
+    const address = /^\[\s*"([^"]*)"/.exec(fields.raw(fields.find(ADDRESSES)))?.[1];
+    return describeRequest(stringAt(VERB), stringAt(URI), stringAt(AGENT), address);
+  }
+
+  /** It also stands for `verb` and `namespace`. */
+  get targetHash(): number {
+    const uri = fields.find(URI);
+    const seed = fields.hashOf(fields.find(VERB), fields.hashOf(fields.find(NAMESPACE), 0));
+    return kernel.hashOfUri(fields.from(uri), fields.to(uri), seed);
+  }
+
+  /** It also stands for `caller`. */
+  get clientHash(): number {
+    return fields.hashOf(
+      fields.find(ADDRESSES),
+      fields.hashOf(fields.find(AGENT), fields.hashOf(fields.find(CALLER), 0)),
+    );
+  }
+
+  get auditHash(): number {
+    const id = fields.find(ID);
+    return auditHashAt(fields.from(id), fields.to(id));
+  }
+
+  /** Who authenticated, and who it acted as. They differ under impersonation. */
+  get caller(): Bytes {
+    return stringAt(CALLER);
+  }
+
+  get user(): Bytes {
+    return stringAt(IMPERSONATED) || this.caller;
+  }
+
+  /** As the event gives them: `deletecollection`, and the namespace that is itself the object. */
+  get verb(): Bytes {
+    return stringAt(VERB).toLowerCase();
+  }
+
+  get namespace(): Bytes {
+    return stringAt(NAMESPACE);
+  }
+
+  get message(): Bytes {
+    return stringAt(MESSAGE);
+  }
+
+  /** The `apiserver.latency.k8s.io/*` annotations, by the part after the slash. */
+  get layers(): [layer: string, ms: number][] {
+    return fields.membersOf(ANNOTATIONS).flatMap((member): [string, number][] => {
+      const key = fields.keyOf(member);
+      return key.startsWith(LATENCY) ? [[key.slice(LATENCY.length), fields.durationMs(member) || 0]] : [];
+    });
+  }
 }
 
 /** Undefined for an event that was cut short. */
-export function readAuditEvent(json: Bytes): AuditEvent | undefined {
-  let event: unknown;
-  try {
-    event = JSON.parse(toText(json.slice(0, json.lastIndexOf('}') + 1)));
-  } catch {
-    return undefined;
-  }
-  const text = (...path: (string | number)[]): Bytes => {
-    const value = path.reduce(member, event);
-    return typeof value === 'string' ? toBytes(value) : '';
-  };
-  const layers = Object.keys(member(event, 'annotations') ?? {})
-    .filter((key) => key.startsWith(LATENCY))
-    .map((key): [string, number] => [key.slice(LATENCY.length), durationOf(text('annotations', key)) || 0]);
-  const status = Number(member(member(event, 'responseStatus'), 'code')) || 0;
-  return {
-    id: text('auditID'),
-    // A request that fails authentication has no event after `ResponseStarted`.
-    isFinal: ['ResponseComplete', 'Panic'].includes(text('stage')) || status === UNAUTHORIZED,
-    request: describeRequest(text('verb'), text('requestURI'), text('userAgent'), text('sourceIPs', 0)),
-    user: text('impersonatedUser', 'username') || text('user', 'username'),
-    caller: text('user', 'username'),
-    verb: text('verb').toLowerCase(),
-    namespace: text('objectRef', 'namespace'),
-    status,
-    message: text('responseStatus', 'message'),
-    latencyMs: utcOf(text('stageTimestamp')) - utcOf(text('requestReceivedTimestamp')) || 0,
-    layers: new Map(layers),
-  };
+export function readAuditEvent(
+  json: Bytes,
+): Pick<AuditEvent, 'request' | 'user' | 'status' | 'message' | 'latencyMs'> | undefined {
+  const event = new AuditEvent();
+  if (!event.read(RECORD, load(json, RECORD))) return undefined;
+  const { request, user, status, message, latencyMs } = event;
+  return { request, user, status, message, latencyMs };
 }

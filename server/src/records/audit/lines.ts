@@ -1,28 +1,56 @@
 // Finds the audit events in a line: one event, or the batch that the webhook backend sends.
 import { QUOTE } from '../../input/anchors';
-import { bareValue, elementsOf, membersOf, type Span } from '../../input/json';
+import { Char } from '../../input/char';
 import type { Bytes } from '../../input/source';
-import { readStamp, type Stamp } from '../stamp';
+import { ABSENT, fields, pathOf } from '../bindings/fields';
+import { codes, kernel, textAt } from '../bindings/kernel';
+import { NONE } from '../kernel/memory';
+import { stampAt, type Stamp } from '../stamp';
+import { ID, STAGE, STAGE_TIME } from './event';
 
 export const AUDIT_ANCHOR = String.raw`\{${QUOTE}kind${QUOTE}: ?${QUOTE}Event${QUOTE}`;
 
-const BATCH = /^\{\s*"(?:kind": ?"EventList|apiVersion": ?"audit[^"]*",\s*"(?:items|kind": ?"EventList)|items)"/;
+const ITEMS = pathOf('items');
+/** In 2017 events had only `timestamp`. */
+const TIMES = [STAGE_TIME, pathOf('timestamp')];
 
-/** An event that is cut at the size limit has lost its times, which come after its objects. */
+/** For a text that may be no whole object. An event that is cut at the size limit has lost its times, which come after its objects. */
 export function isAuditObject(object: Bytes): boolean {
   return object.includes('"auditID":') && (object.includes('"stage":') || object.includes('"stageTimestamp":'));
 }
 
-export function eventsIn(line: Bytes): Span[] {
-  const items = BATCH.test(line) ? membersOf(line, [0, line.length]).get('items') : undefined;
-  return items ? elementsOf(line, items) : [[0, line.length]];
+function nextObject(from: number, to: number): number {
+  let at = from;
+  while (at < to && codes[at] !== Char.OpenBrace) at++;
+  return at;
 }
 
-/** When its stage was reached. In 2017 events had only `timestamp`. */
-export function stampOfEvent(event: Bytes): Stamp | undefined {
-  // A key in an object that the event holds could pass for its own.
-  const usual = event.includes('Object":') ? undefined : /"stageTimestamp": ?"([^"]{1,40})"/.exec(event)?.[1];
-  if (usual) return readStamp(usual);
-  const members = membersOf(event, [0, event.length]);
-  return readStamp(bareValue(event, members.get('stageTimestamp') ?? members.get('timestamp')));
+export interface EventSink {
+  /** The stamp is when its stage was reached. There is none if it is damaged before that. */
+  event(from: number, to: number, stamp: Stamp | undefined): void;
+}
+
+function handOn(from: number, to: number, sink: EventSink): void {
+  const time = fields.readJson(from, to).findAny(TIMES);
+  sink.event(from, to, stampAt(fields.from(time), fields.to(time)));
+}
+
+function handOnEach(from: number, to: number, sink: EventSink): void {
+  for (let at = nextObject(from, to), end; at < to; at = nextObject(end, to))
+    handOn(at, (end = kernel.endOfValue(at, to)), sink);
+}
+
+/** False if the JSON line holds no event. */
+export function readEvents(from: number, to: number, sink: EventSink): boolean {
+  const { end } = fields.readJson(from, to);
+  if (fields.has(ID) && (fields.has(STAGE) || fields.has(STAGE_TIME))) {
+    // Joining files that lack their last line feed puts two events on a line.
+    if (end === NONE || nextObject(end, to) === to) handOn(from, to, sink);
+    else handOnEach(from, to, sink);
+    return true;
+  }
+  const items = fields.find(ITEMS);
+  if (items === ABSENT || !isAuditObject(textAt(from, to))) return false;
+  handOnEach(fields.from(items), fields.to(items), sink);
+  return true;
 }

@@ -1,6 +1,5 @@
 // etcd's plain text, the default up to 3.4: `2020-06-04 07:42:17.104211 E | rafthttp: …`, and its raft library's lines.
-import type { Bytes } from '../../input/source';
-import { severityOfLevel, type Entry, type LineFormat } from '../line-format';
+import { severityOfLevel, type Entry, type LineFormat, type LineText } from '../line-format';
 import { Format, Severity } from '../records';
 import { readStamp } from '../stamp';
 
@@ -13,7 +12,7 @@ const SEVERITIES = new Map([
   ['W', Severity.Warning],
 ]);
 
-function read(text: Bytes): Entry | undefined {
+function read({ text }: LineText): Entry | undefined {
   const found: (string | undefined)[] | null = START.exec(text);
   const stamp = found && readStamp(found[1] ?? found[4] ?? '');
   if (!stamp) return undefined;

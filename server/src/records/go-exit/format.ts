@@ -18,7 +18,7 @@ const LAST_WORDS = new RegExp(
 export const goExit: LineFormat = {
   id: Format.GoExit,
   claims: (line) => LAST_WORDS.test(line),
-  read: (text) => ({ severity: Severity.Fatal, site: '', kind: Kind.Dump, message: [0, text.length] }),
+  read: ({ text }) => ({ severity: Severity.Fatal, site: '', kind: Kind.Dump, message: [0, text.length] }),
   hasMoreLines: true,
 };
 

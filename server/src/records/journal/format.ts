@@ -1,6 +1,5 @@
 // The lines of a journal that have no format of their own. The prefix gives their time, and only their words a severity.
-import type { Bytes } from '../../input/source';
-import type { Entry, LineFormat } from '../line-format';
+import type { Entry, LineFormat, LineText } from '../line-format';
 import { Format, Severity } from '../records';
 
 /** systemd's messages about a unit's start come under the unit's name in brackets. Old etcd drops its header under systemd. */
@@ -10,7 +9,7 @@ const ERROR =
 const WARNING =
   /blocked for more than|table full|took too long|sync duration|read-only|segfault|could not connect|lost the TCP/;
 
-function read(text: Bytes): Entry {
+function read({ text }: LineText): Entry {
   const severity = ERROR.test(text) ? Severity.Error : WARNING.test(text) ? Severity.Warning : Severity.Info;
   return { severity, site: 'journal:0', message: [0, text.length] };
 }

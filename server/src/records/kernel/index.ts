@@ -1,10 +1,17 @@
-// The kernel: the loops that touch every byte of a large log, in AssemblyScript. See docs/architecture.md.
+// The kernel: the loops that touch every byte of a log, in AssemblyScript. See docs/architecture.md.
 import { MEMORY_BYTES } from './memory';
 
-export { summarizeAccess } from './access';
-export { endOfHeader } from './header';
-export { readRecord } from './record';
+export { durationAt } from './duration';
+export { afterUnescaped, readEscape, unescape } from './escapes';
+export { endOfValue, pathOf, readJson, readPairs } from './fields';
+export { hashBesideFigures } from './figures';
+export { hashOf, hashOfAddress, hashOfUri } from './hash';
+export { anchorAt, endsBlock, findAnchor, findHeader, findUnheadedLine, readAnchor } from './header';
+export { afterPrefix, endOfLine } from './lines';
+export { readDateTime } from './stamp';
+export { copy } from './text';
+export { readBlock } from './trace';
 
 const PAGE_BYTES = 0x10000;
 
-memory.grow(MEMORY_BYTES / PAGE_BYTES + 1);
+memory.grow(MEMORY_BYTES / PAGE_BYTES);

@@ -1,96 +1,54 @@
-// Where lines end and begin: at line breaks, under a prefix, or at the spaces that a flattened log has in their place.
+// Where a line ends, and where its prefix does.
 import { Char } from '../../input/char';
-import { MARKER } from '../klog/syntax';
-import { startOfHeader } from './header';
-import { ANY_DIGIT, MORE_DIGITS, NONE, TEMPLATE } from './memory';
-import {
-  afterDigits,
-  beforeDigits,
-  byteAt,
-  digitLanes,
-  firstLane,
-  firstOtherLane,
-  has,
-  isDigitAt,
-  lanesOf,
-  oddLanes,
-  VECTOR_BYTES,
-  vectorAt,
-} from './text';
+import { ANY_DIGIT, MORE_DIGITS, NONE, Slot } from './memory';
+import { afterDigits, byteAt, digitLanes, firstOtherLane, lanesOf, put, VECTOR_BYTES, vectorAt } from './text';
 
-/** A bit for each odd byte and each closing bracket, which is how both a header and a Trace's marker end. */
-function stopsAt(at: i32): i32 {
+/** A bit for each byte up to `#`, less the common space and quote, and for each beyond ASCII. */
+function oddBitsAt(at: i32): i32 {
   const bytes = vectorAt(at);
-  return i8x16.bitmask(v128.or(oddLanes(bytes), lanesOf(bytes, Char.CloseBracket)));
+  return i8x16.bitmask(v128.or(i8x16.lt_s(bytes, i8x16.splat(i8(Char.Space))), lanesOf(bytes, Char.Hash)));
 }
 
-function nextStop(from: i32): i32 {
-  let at = from;
-  let stops = 0;
-  while ((stops = stopsAt(at) | (stopsAt(at + VECTOR_BYTES) << VECTOR_BYTES)) == 0) at += 2 * VECTOR_BYTES;
-  return at + ctz(stops);
-}
-
-function startOfMarker(bracket: i32): i32 {
-  const start = beforeDigits(bracket) - MARKER.length;
-  return byteAt(bracket + 1) == Char.Colon && has(start, MARKER) ? start : NONE;
-}
-
-/** What `mayBeDecorated` in `input/escapes.ts` looks for. */
+/** A byte of a colour, a no-break or zero-width space, a byte order mark, a crash's NULs or syslog's `#012`. */
 function isDecoration(at: i32): boolean {
   const code = byteAt(at);
   if (code == Char.Hash) return byteAt(at + 1) == Char.Zero;
   return code == 0 || code == Char.Escape || code == 0xa0 || code == 0xbb || code == 0x8b;
 }
 
-/** The break or the space that ends the line. `NONE` if it is decorated, or another starts within it where none may. */
-export function endOfLine(from: i32, isFlattened: boolean, isInBlock: boolean): i32 {
-  let stop = nextStop(from);
-  for (; byteAt(stop) != Char.Newline && byteAt(stop) != Char.Return; stop = nextStop(stop + 1)) {
-    if (isDecoration(stop)) return NONE;
-    if (byteAt(stop) != Char.CloseBracket || !isDigitAt(stop - 1)) continue;
-    const start = max(isInBlock ? startOfMarker(stop) : NONE, startOfHeader(stop));
-    if (start != NONE) return isFlattened && start > from && byteAt(start - 1) == Char.Space ? start - 1 : NONE;
+/** The line feed or lone CR that ends the line, or `to`. */
+export function endOfLine(from: i32, to: i32): i32 {
+  let isDecorated = false;
+  let at = from;
+  while (at < to) {
+    const odd = oddBitsAt(at) | (oddBitsAt(at + VECTOR_BYTES) << VECTOR_BYTES);
+    if (odd == 0) {
+      at += 2 * VECTOR_BYTES;
+      continue;
+    }
+    at += ctz(odd);
+    const code = byteAt(at);
+    if (code == Char.Newline || at >= to) break;
+    if (code == Char.Return && (byteAt(at + 1) != Char.Newline || at + 1 == to)) break;
+    if (isDecoration(at++)) isDecorated = true;
   }
-  return isFlattened ? NONE : stop;
-}
-
-/** The start of the line after the one that ends at `to`. A lone CR gives `NONE`. */
-export function nextLine(to: i32): i32 {
-  if (byteAt(to) != Char.Return) return to + 1;
-  return byteAt(to + 1) == Char.Newline ? to + 2 : NONE;
+  put(Slot.MayBeDecorated, i32(isDecorated));
+  return min(at, to);
 }
 
 /** Where the text starts on the line at `from`, if its prefix fits the template. Else `NONE`. */
-export function afterPrefix(from: i32, templateLength: i32): i32 {
+export function afterPrefix(from: i32, to: i32, template: i32, length: i32): i32 {
   let at = from;
-  for (let i = 0; i < templateLength;) {
-    const wanted = v128.load(TEMPLATE + i);
+  for (let i = 0; i < length;) {
+    const wanted = vectorAt(template + i);
     const bytes = vectorAt(at);
-    const isWild = lanesOf(wanted, ANY_DIGIT);
-    const fitting = min(
-      firstOtherLane(v128.bitselect(digitLanes(bytes), i8x16.eq(bytes, wanted), isWild)),
-      templateLength - i,
-    );
+    const fits = v128.bitselect(digitLanes(bytes), i8x16.eq(bytes, wanted), lanesOf(wanted, ANY_DIGIT));
+    const fitting = min(firstOtherLane(fits), length - i);
     at += fitting;
     i += fitting;
-    if (fitting == VECTOR_BYTES || i == templateLength) continue;
-    if (load<u8>(TEMPLATE + i++) != MORE_DIGITS) return NONE;
+    if (fitting == VECTOR_BYTES || i == length) continue;
+    if (byteAt(template + i++) != MORE_DIGITS) return NONE;
     at = afterDigits(at);
   }
-  return at;
-}
-
-/** Whether a flattened record holds what `NEXT_LINE` in `../flattened.ts` takes for the start of a foreign line. */
-export function hidesForeignLine(from: i32, to: i32): boolean {
-  for (let at = from; at < to;) {
-    const bytes = vectorAt(at);
-    const colons = v128.and(lanesOf(bytes, Char.Colon), lanesOf(vectorAt(at + 1), Char.Space));
-    const lane = firstLane(v128.or(colons, lanesOf(bytes, Char.OpenBrace)));
-    const stop = at + lane;
-    const isHit = lane < VECTOR_BYTES && stop < to;
-    if (isHit && (has(stop, '{"level":"') || has(stop - 5, 'panic: ') || has(stop - 7, 'SIGQUIT: '))) return true;
-    at += min(lane + 1, VECTOR_BYTES);
-  }
-  return false;
+  return at < to ? at : NONE;
 }

@@ -1,6 +1,6 @@
-// Reading the text, sixteen bytes at a time where that pays.
-import { Char } from '../../input/char';
-import { NONE, Slot, SLOTS, TEXT } from './memory';
+// Reading text, sixteen bytes at a time where that pays. A place in a text is its address.
+import { CASE_BIT, Char } from '../../input/char';
+import { Double, DOUBLES, NONE, Slot, SLOTS } from './memory';
 
 export const VECTOR_BYTES = 16;
 
@@ -8,16 +8,24 @@ export function put(slot: Slot, value: i32): void {
   store<i32>(SLOTS + 4 * slot, value);
 }
 
+export function putDouble(slot: Double, value: f64): void {
+  store<f64>(DOUBLES + 8 * slot, value);
+}
+
 export function byteAt(at: i32): i32 {
-  return load<u8>(TEXT + at);
+  return load<u8>(at);
 }
 
 export function vectorAt(at: i32): v128 {
-  return v128.load(TEXT + at);
+  return v128.load(at);
 }
 
 export function isDigitAt(at: i32): boolean {
   return u32(byteAt(at) - Char.Zero) < 10;
+}
+
+export function isLetterAt(at: i32): boolean {
+  return u32((byteAt(at) | CASE_BIT) - Char.LowerA) < 26;
 }
 
 /** All bits are set in the lanes that hold `code`. */
@@ -25,13 +33,17 @@ export function lanesOf(bytes: v128, code: i32): v128 {
   return i8x16.eq(bytes, i8x16.splat(i8(code)));
 }
 
-export function digitLanes(bytes: v128): v128 {
-  return i8x16.lt_u(i8x16.sub(bytes, i8x16.splat(i8(Char.Zero))), i8x16.splat(10));
+export function lanesBetween(bytes: v128, first: i32, last: i32): v128 {
+  return i8x16.le_u(i8x16.sub(bytes, i8x16.splat(i8(first))), i8x16.splat(i8(last - first)));
 }
 
-/** Line breaks and other controls, bytes beyond ASCII, and the `#` of syslog's escapes. */
-export function oddLanes(bytes: v128): v128 {
-  return v128.or(i8x16.lt_s(bytes, i8x16.splat(i8(Char.Space))), lanesOf(bytes, Char.Hash));
+export function digitLanes(bytes: v128): v128 {
+  return lanesBetween(bytes, Char.Zero, Char.Nine);
+}
+
+/** White space and other controls. */
+export function blankLanes(bytes: v128): v128 {
+  return i8x16.le_u(bytes, i8x16.splat(i8(Char.Space)));
 }
 
 /** 32 if there is none. */
@@ -60,39 +72,62 @@ export function isSame(a: i32, b: i32, length: i32): boolean {
 
 /** The first `code` from `from` on, or `to` if none comes before it. */
 export function find(code: i32, from: i32, to: i32): i32 {
-  for (let at = from; at < to; at += VECTOR_BYTES) {
-    const lane = firstLane(lanesOf(vectorAt(at), code));
-    if (lane < VECTOR_BYTES) return min(at + lane, to);
+  const wanted = i8x16.splat(i8(code));
+  for (let at = from; at < to; at += 2 * VECTOR_BYTES) {
+    const hits =
+      i8x16.bitmask(i8x16.eq(vectorAt(at), wanted)) |
+      (i8x16.bitmask(i8x16.eq(vectorAt(at + VECTOR_BYTES), wanted)) << VECTOR_BYTES);
+    if (hits != 0) return min(at + ctz(hits), to);
   }
   return to;
+}
+
+/** The last `code` before `to`, or `NONE`. */
+export function findLast(code: i32, from: i32, to: i32): i32 {
+  for (let at = to; at > from; at -= VECTOR_BYTES) {
+    const hits = i8x16.bitmask(lanesOf(vectorAt(at - VECTOR_BYTES), code));
+    const last = at + VECTOR_BYTES - 1 - clz(hits);
+    if (hits != 0) return last >= from ? last : NONE;
+  }
+  return NONE;
 }
 
 /** The end of the first `key` in the range, or `NONE`. It is sought by its last two characters. */
 export function afterKey(key: string, from: i32, to: i32): i32 {
   const end = changetype<usize>(key) + 2 * key.length;
+  const last = i8x16.splat(load<i8>(end - 2));
+  const lastButOne = i8x16.splat(load<i8>(end - 4));
   for (let at = from + key.length - 1; at < to;) {
-    const lasts = lanesOf(vectorAt(at), load<u16>(end - 2));
-    const lane = firstLane(v128.and(lasts, lanesOf(vectorAt(at - 1), load<u16>(end - 4))));
+    const lane = firstLane(v128.and(i8x16.eq(vectorAt(at), last), i8x16.eq(vectorAt(at - 1), lastButOne)));
     at += min(lane + 1, VECTOR_BYTES);
     if (lane < VECTOR_BYTES && at <= to && has(at - key.length, key)) return at;
   }
   return NONE;
 }
 
-export function afterSpaces(from: i32): i32 {
+/** Passes white space of any kind. */
+export function afterBlanks(from: i32, to: i32): i32 {
   let at = from;
-  while (byteAt(at) == Char.Space) at++;
+  while (byteAt(at) <= Char.Space && at < to) at++;
   return at;
 }
 
-/** Passes at most 16. */
-export function afterDigits(from: i32): i32 {
-  return from + firstOtherLane(digitLanes(vectorAt(from)));
+export function beforeBlanks(from: i32, to: i32): i32 {
+  let at = to;
+  while (byteAt(at - 1) <= Char.Space && at > from) at--;
+  return at;
 }
 
-/** Passes at most 16. */
+/** Passes at most 32. */
+export function afterDigits(from: i32): i32 {
+  const first = firstOtherLane(digitLanes(vectorAt(from)));
+  return from + first + (first < VECTOR_BYTES ? 0 : firstOtherLane(digitLanes(vectorAt(from + VECTOR_BYTES))));
+}
+
 export function beforeDigits(to: i32): i32 {
-  return to - clz(~(i8x16.bitmask(digitLanes(vectorAt(to - VECTOR_BYTES))) << 16));
+  let at = to;
+  while (isDigitAt(at - 1)) at--;
+  return at;
 }
 
 export function numberIn(from: i32, to: i32): i32 {
@@ -109,4 +144,10 @@ export function twoDigitsAt(at: i32): i32 {
 export function clockAt(at: i32): i32 {
   const seconds = twoDigitsAt(at) * 3600 + twoDigitsAt(at + 3) * 60 + twoDigitsAt(at + 6);
   return seconds * 1000 + twoDigitsAt(at + 9) * 10 + byteAt(at + 11) - Char.Zero;
+}
+
+/** Returns the end of the copy. */
+export function copy(from: i32, to: i32, start: i32): i32 {
+  for (let at = from; at < to; at += VECTOR_BYTES) v128.store(start + at - from, vectorAt(at));
+  return start + to - from;
 }

@@ -1,30 +1,24 @@
+// `I0423 01:13:35.785898       1 server.go:148] `. Its grammar is in `../kernel/header.ts`.
 import { UNSET_MS } from '../../base/time';
-import { HEADER } from '../../input/anchors';
 import { Char } from '../../input/char';
-import { isDigit, type Bytes } from '../../input/source';
+import type { Bytes } from '../../input/source';
+import { codes, doubles, kernel, load, slots } from '../bindings/kernel';
+import { Anchor, Double, NONE, SCRATCH, Slot } from '../kernel/memory';
 import { Severity } from '../records';
-import { CLOCK_END } from './syntax';
 
 const LETTERS = 'IWEF';
 const PID_WIDTH = 7;
+/** The length of `I0423 01:13:35.785898`. */
+export const CLOCK_END = 21;
+/** No anchor is longer. */
+const MAX_ANCHOR_BYTES = 300;
 
-export function severityOf(letter: Char): Severity | undefined {
+function severityOf(letter: Char): Severity {
   if (letter === Char.UpperI) return Severity.Info;
-  if (letter === Char.UpperE) return Severity.Error;
-  return letter === Char.UpperW ? Severity.Warning : letter === Char.UpperF ? Severity.Fatal : undefined;
+  return letter === Char.UpperE ? Severity.Error : letter === Char.UpperW ? Severity.Warning : Severity.Fatal;
 }
 
-function twoDigits(codes: Uint8Array, at: number): number {
-  return codes[at] * 10 + codes[at + 1] - Char.Zero * 11;
-}
-
-/** Milliseconds since midnight of the `hh:mm:ss.mmm` at `at`. */
-export function clockAt(codes: Uint8Array, at: number): number {
-  const seconds = twoDigits(codes, at) * 3600 + twoDigits(codes, at + 3) * 60 + twoDigits(codes, at + 6);
-  return seconds * 1000 + twoDigits(codes, at + 9) * 10 + codes[at + 11] - Char.Zero;
-}
-
-/** `I0423 01:13:35.785898       1 server.go:148] `. One instance is read into again and again. */
+/** One instance is filled again and again. */
 export class Header {
   severity = Severity.Info;
   month = 0;
@@ -35,27 +29,57 @@ export class Header {
   isSqueezed = false;
   siteFrom = 0;
   siteTo = 0;
-  message = 0;
+  siteHash = UNSET_MS;
+  /** The id of the Trace block that its message begins, or -1. */
+  traceId = -1;
 
-  /** The text at `from` must be a header. */
-  read(codes: Uint8Array, from: number, to: number): this {
-    this.severity = severityOf(codes[from]) ?? Severity.Error;
-    this.month = twoDigits(codes, from + 1);
-    this.day = twoDigits(codes, from + 3);
-    const micros = twoDigits(codes, from + 18) * 10 + codes[from + 20] - Char.Zero;
-    this.msOfDay = clockAt(codes, from + 6) + micros / 1000;
-    let at = from + CLOCK_END;
-    while (codes[at] === Char.Space) at++;
-    let pid = 0;
-    for (let code; isDigit((code = codes[at])); at++) pid = pid * 10 + code - Char.Zero;
-    this.pid = pid;
-    this.isSqueezed = at <= from + CLOCK_END + PID_WIDTH;
-    this.siteFrom = at + 1;
-    while (at < to && codes[at] !== Char.CloseBracket) at++;
-    this.siteTo = at;
-    this.message = Math.min(this.siteTo + 2, to);
+  /** Takes the header at `from`, which `readAnchor` has just read. */
+  take(from: number): this {
+    this.severity = severityOf(codes[from]);
+    this.month = slots[Slot.Month];
+    this.day = slots[Slot.Day];
+    this.msOfDay = slots[Slot.MsOfDay] + slots[Slot.Micros] / 1000;
+    this.pid = slots[Slot.Pid];
+    this.siteFrom = slots[Slot.SiteFrom];
+    this.siteTo = slots[Slot.SiteTo];
+    this.siteHash = doubles[Double.SiteHash];
+    this.isSqueezed = this.siteFrom <= from + CLOCK_END + PID_WIDTH + 1;
+    this.traceId = slots[Slot.MessageAnchor] === Anchor.TraceStart ? slots[Slot.TraceId] : -1;
     return this;
   }
+}
+
+const shared = new Header();
+
+/** The header that starts a text, with its places as indexes. It holds until the next call. */
+export function headerOf(text: Bytes): Header | undefined {
+  if (kernel.readAnchor(SCRATCH, load(text.slice(0, MAX_ANCHOR_BYTES))) !== Anchor.Header) return undefined;
+  shared.take(SCRATCH);
+  shared.siteFrom -= SCRATCH;
+  shared.siteTo -= SCRATCH;
+  return shared;
+}
+
+/** 0 for a record that has no header. */
+export function messageStartOf(record: Bytes): number {
+  const end = (headerOf(record)?.siteTo ?? -1) + 1;
+  return end > 0 && record[end] === ' ' ? end + 1 : end;
+}
+
+export function findKlog(text: Bytes): number {
+  const at = kernel.findAnchor(SCRATCH, load(text));
+  return at === NONE ? -1 : at - SCRATCH;
+}
+
+export function headersIn(text: Bytes): number[] {
+  const [end, headers]: [number, number[]] = [load(text), []];
+  for (let at = kernel.findHeader(SCRATCH, end); at !== NONE; at = kernel.findHeader(at + 1, end))
+    headers.push(at - SCRATCH);
+  return headers;
+}
+
+export function isKlogAt(text: Bytes, at: number): boolean {
+  return kernel.anchorAt(SCRATCH, load(text.slice(at, at + MAX_ANCHOR_BYTES))) !== Anchor.None;
 }
 
 export function paddedPid(pid: number): string {
@@ -68,11 +92,4 @@ export function headerText(severity: Severity, time: number, site: Bytes): Bytes
   const iso = new Date(Math.floor(micros / 1000)).toISOString();
   const fraction = String(micros % 1000).padStart(3, '0');
   return `${LETTERS[severity]}${iso.slice(5, 7)}${iso.slice(8, 10)} ${iso.slice(11, 23)}${fraction}${paddedPid(0)}${site}] `;
-}
-
-const WHOLE_HEADER = new RegExp(`^${HEADER} ?`);
-
-/** 0 for a record that has no header. */
-export function messageStartOf(record: Bytes): number {
-  return WHOLE_HEADER.exec(record)?.[0].length ?? 0;
 }

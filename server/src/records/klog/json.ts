@@ -1,11 +1,12 @@
 // `--logging-format=json`, and a cloud's log entries that were made from klog.
 import { QUOTE } from '../../input/anchors';
-import { bareValue, membersOf } from '../../input/json';
+import { Char } from '../../input/char';
 import type { Bytes } from '../../input/source';
+import { pathOf, type Fields, type Path } from '../bindings/fields';
+import { RangeMemo } from '../bindings/hash-cache';
 import { fieldsAmong, messageIn } from '../json-fields';
-import { UNKNOWN_SITE, type Entry, type LineFormat } from '../line-format';
+import { UNKNOWN_SITE, type Entry, type Field, type LineFormat, type LineText } from '../line-format';
 import { Format, Severity } from '../records';
-import { readStamp } from '../stamp';
 
 const HEADER_KEYS = new Set(['ts', 'caller', 'msg', 'v', 'message', 'pid']);
 const ENTRY_SEVERITIES = new Map([
@@ -20,34 +21,57 @@ export function isKlogObject(object: Bytes): boolean {
   return object.includes('"sourceLocation":') && object.includes('"message":');
 }
 
-function read(text: Bytes): Entry | undefined {
-  if (text[0] !== '{') return undefined;
-  const top = membersOf(text, [0, text.length]);
-  const location = membersOf(text, top.get('sourceLocation'));
-  const body = top.has('jsonPayload') ? membersOf(text, top.get('jsonPayload')) : top;
-  const message = messageIn(text, body.get('msg') ?? body.get('message'));
-  const stamp = readStamp(bareValue(text, body.get('ts') ?? top.get('timestamp')));
-  if (!message || !stamp) return undefined;
+/** The members that klog wrote, which a cloud's entry holds in an object of their own. */
+type Body = Record<'ts' | 'v' | 'err' | 'caller', Path> & { parent?: Path; message: Path[] };
 
+function bodyUnder(...keys: string[]): Body {
+  const [ts, v, err, caller, ...message] = ['ts', 'v', 'err', 'caller', 'msg', 'message'].map((key) =>
+    pathOf(...keys, key),
+  );
+  return { parent: keys.length > 0 ? pathOf(...keys) : undefined, ts, v, err, caller, message };
+}
+
+const [OWN_BODY, PAYLOAD_BODY] = [bodyUnder(), bodyUnder('jsonPayload')];
+const [PAYLOAD, TIMESTAMP, SEVERITY] = ['jsonPayload', 'timestamp', 'severity'].map((key) => pathOf(key));
+const [FILE, LINE] = ['file', 'line'].map((key) => pathOf('sourceLocation', key));
+
+const siteOf = (caller: Bytes): Bytes => /[^\s\]/]{1,200}:\d{1,7}$/.exec(caller)?.[0] ?? UNKNOWN_SITE;
+const sites = new RangeMemo(siteOf);
+
+function bodyOf(json: Fields): Body {
+  return json.has(PAYLOAD) ? PAYLOAD_BODY : OWN_BODY;
+}
+
+function severityOf(json: Fields, { ts, v, err, caller }: Body): Severity {
+  if (!json.has(ts)) return ENTRY_SEVERITIES.get(json.raw(json.find(SEVERITY)).charAt(0)) ?? Severity.Info;
   // Only an error lacks a verbosity. Up to 1.21, which has no caller, only its `err` shows it.
-  const isError = !body.has('v') || (body.has('err') && !body.has('caller'));
-  const named = ENTRY_SEVERITIES.get(bareValue(text, top.get('severity')).charAt(0)) ?? Severity.Info;
-  const caller =
-    location.size > 0
-      ? `${bareValue(text, location.get('file'))}:${bareValue(text, location.get('line'))}`
-      : bareValue(text, body.get('caller'));
-  return {
-    stamp,
-    severity: body.has('ts') ? (isError ? Severity.Error : Severity.Info) : named,
-    site: /[^\s\]/]{1,200}:\d{1,7}$/.exec(caller)?.[0] ?? UNKNOWN_SITE,
-    message,
-    isQuoted: true,
-    fields: text.startsWith('Trace[', message[0]) ? undefined : fieldsAmong(text, body, HEADER_KEYS),
-  };
+  return !json.has(v) || (json.has(err) && !json.has(caller)) ? Severity.Error : Severity.Info;
+}
+
+function read(line: LineText): Entry | undefined {
+  const json = line.json();
+  if (!json) return undefined;
+  const body = bodyOf(json);
+  const message = messageIn(line, json.findAny(body.message));
+  const stamp = line.stampOf(json.find(json.has(body.ts) ? body.ts : TIMESTAMP));
+  if (!message || !stamp) return undefined;
+  const site = json.has(FILE)
+    ? siteOf(`${json.raw(json.find(FILE))}:${json.raw(json.find(LINE))}`)
+    : json.through(sites, json.find(body.caller));
+  return { stamp, severity: severityOf(json, body), site, message, isQuoted: true };
+}
+
+function fields(line: LineText): Field[] {
+  const json = line.json() as Fields;
+  const { message, parent } = bodyOf(json);
+  const [start] = line.insideOf(json.findAny(message));
+  const isTrace = line.codeAt(start) === Char.UpperT && line.text.startsWith('Trace[', start);
+  return isTrace ? [] : fieldsAmong(line, HEADER_KEYS, parent);
 }
 
 export const klogJson: LineFormat = {
   id: Format.KlogJson,
   anchor: String.raw`\{${QUOTE}ts${QUOTE}: ?\d`,
   read,
+  fields,
 };

@@ -1,18 +1,16 @@
 // Up to 1.7 a Trace block has no id, and its total stands on its last line alone.
 import { Char } from '../../input/char';
 import { Rewritten, type Mapped } from '../../input/mapped';
-import type { RecordText } from '../pending-record';
+import { codes, kernel, textAt } from '../bindings/kernel';
 import { messageStartOf } from './header';
 
 const START = 'Trace "';
 const MARKER = 'Trace[0]: ';
 const END = /^(?:"[^\n]*" )?(\[(\S+)\] \[\S+\] END)$/;
 
-export function isOldTrace({ text, codes, message, to }: RecordText): boolean {
+export function isOldTrace(message: number, to: number): boolean {
   return (
-    codes[message] === Char.UpperT &&
-    text.slice(message, message + START.length) === START &&
-    text.slice(to - 5, to) === '] END'
+    codes[message] === Char.UpperT && kernel.endsBlock(to) === 1 && textAt(message, message + START.length) === START
   );
 }
 

@@ -4,6 +4,8 @@ import { Char } from '../../input/char';
 import { MAX_RECORD_BYTES } from '../../input/limits';
 import { Raw } from '../../input/mapped';
 import { toText, type Bytes } from '../../input/source';
+import { codes, textAt } from '../bindings/kernel';
+import type { Buffered } from '../lines/buffered';
 import type { DumpState, Fact } from './facts';
 import { factsOf, mayHaveFacts } from './objects';
 
@@ -36,22 +38,22 @@ export class ListReader {
   }
 
   /** Whether the line belongs to a dump's objects. */
-  takes({ text, codes, base }: Raw, from: number, end: number): boolean {
+  takes(chunk: Buffered, from: number, end: number): boolean {
     const to = codes[end - 1] === Char.Return && end > from ? end - 1 : end;
     const { shape } = this;
-    if (!shape) return to - from < 24 && this.opens(text.slice(from, to));
-    const line = text.slice(from, to);
+    if (!shape) return to - from < 24 && this.opens(textAt(from, to));
+    const line = textAt(from, to);
     if (shape.syntax === 'json') {
       if (!line.startsWith(`${shape.indent} `) && !line.startsWith(`${shape.indent}}`) && line !== `${shape.indent}{`)
         return this.close();
-      this.add(line, base + from);
+      this.add(line, chunk.toSource(from));
       if (line.startsWith(`${shape.indent}}`)) this.finish();
       return true;
     }
     const startsItem = shape.isList ? line.startsWith('- ') : YAML_KEY.test(line);
     if (!startsItem && line !== '' && line[0] !== ' ') return this.close();
     if (startsItem && shape.isList) this.finish();
-    this.add(line, base + from);
+    this.add(line, chunk.toSource(from));
     return true;
   }
 

@@ -1,8 +1,15 @@
 // zap's console form, as controller-runtime writes it: time, level, logger, caller, message and JSON, between tabs.
-import { membersOf, type Span } from '../../input/json';
 import type { Bytes } from '../../input/source';
 import { fieldsAmong } from '../json-fields';
-import { severityOfLevel, siteOfCaller, type Entry, type LineFormat } from '../line-format';
+import {
+  severityOfLevel,
+  siteOfCaller,
+  type Entry,
+  type Field,
+  type LineFormat,
+  type LineText,
+  type Span,
+} from '../line-format';
 import { Format } from '../records';
 import { DATE_TIME, readStamp } from '../stamp';
 
@@ -13,27 +20,36 @@ const START = new RegExp(String.raw`^(${TIME})\s+(${LEVEL})\s+`);
 const CELL = /(?:[^\t ]| (?! |\{"))+/g;
 const NO_KEYS = new Set<string>();
 
-function read(text: Bytes): Entry | undefined {
-  const start = START.exec(text);
-  const stamp = start && readStamp(start[1]);
-  if (!stamp) return undefined;
+/** The cells behind the level, which ends at `start`. `brace` is where the JSON begins, or 0. */
+function cellsOf(text: Bytes, start: number): { message: Span; caller?: Span; logger?: Span; brace: number } {
   const end = (text.indexOf('\n') + 1 || text.length + 1) - 1;
   const brace = text.slice(0, end).search(/\s\{"/) + 1;
-  const cells = Array.from(text.slice(start[0].length, brace || end).matchAll(CELL), ({ 0: cell, index }): Span => [
-    start[0].length + index + (cell[0] === ' ' ? 1 : 0),
-    start[0].length + index + cell.trimEnd().length,
+  const cells = Array.from(text.slice(start, brace || end).matchAll(CELL), ({ 0: cell, index }): Span => [
+    start + index + (cell[0] === ' ' ? 1 : 0),
+    start + index + cell.trimEnd().length,
   ]).filter(([from, to]) => to > from);
   const message = cells.pop() ?? [end, end];
   const caller = cells.find((cell) => /\.go:\d+$/.test(text.slice(...cell)));
-  const logger = cells.find((cell) => cell !== caller);
-  const fields = brace > 0 ? fieldsAmong(text, membersOf(text, [brace, end]), NO_KEYS) : undefined;
+  return { message, caller, logger: cells.find((cell) => cell !== caller), brace };
+}
+
+function read({ text }: LineText): Entry | undefined {
+  const start = START.exec(text);
+  const stamp = start && readStamp(start[1]);
+  if (!stamp) return undefined;
+  const { message, caller } = cellsOf(text, start[0].length);
   return {
     stamp,
     severity: severityOfLevel(start[2]),
     site: siteOfCaller(caller ? text.slice(...caller) : '', 'zap:0'),
     message,
-    fields: () => [...(logger ? [['logger', logger] as [Bytes, Span]] : []), ...(fields?.() ?? [])],
   };
+}
+
+function fields(line: LineText): Field[] {
+  const { logger, brace } = cellsOf(line.text, START.exec(line.text)?.[0].length ?? 0);
+  const members = brace > 0 && line.json(brace) ? fieldsAmong(line, NO_KEYS) : [];
+  return logger ? [['logger', logger], ...members] : members;
 }
 
 export const zapConsole: LineFormat = {
@@ -41,5 +57,6 @@ export const zapConsole: LineFormat = {
   // With single spaces and no JSON, it could be any program's line.
   anchor: String.raw`${TIME}(?:\t|\\t| {1,8})${LEVEL}(?:\t|\\t| {2,8}(?=\S)| (?=[^{]{1,300} \{"))`,
   read,
+  fields,
   hasMoreLines: true,
 };

@@ -1,29 +1,33 @@
 // zap's JSON, as etcd, its client and controller-runtime write it. slog's and logrus's differ only in their keys.
 import { QUOTE } from '../../input/anchors';
-import { bareValue, membersOf } from '../../input/json';
-import type { Bytes } from '../../input/source';
+import { pathOf } from '../bindings/fields';
+import { RangeMemo } from '../bindings/hash-cache';
 import { fieldsAmong, messageIn } from '../json-fields';
-import { severityOfLevel, siteOfCaller, type Entry, type LineFormat } from '../line-format';
+import { severityOfLevel, siteOfCaller, type Entry, type LineFormat, type LineText } from '../line-format';
 import { Format } from '../records';
-import { readStamp } from '../stamp';
 
 const TIME_KEYS = ['ts', 'time', 'timestamp'];
 const HEADER_KEYS = new Set(['level', 'caller', 'msg', 'message', ...TIME_KEYS]);
 const LEVEL = String.raw`level${QUOTE}: ?${QUOTE}(?:debug|info|warn|error|d?panic|fatal|DEBUG|INFO|WARN|ERROR|Level\()`;
 
-function read(text: Bytes): Entry | undefined {
-  if (text[0] !== '{') return undefined;
-  const members = membersOf(text, [0, text.length]);
-  const message = messageIn(text, members.get('msg') ?? members.get('message'));
-  const stamp = readStamp(bareValue(text, members.get(TIME_KEYS.find((key) => members.has(key)) ?? '')));
-  if (!message || !stamp || !members.has('level')) return undefined;
+const [LEVEL_PATH, CALLER_PATH] = [pathOf('level'), pathOf('caller')];
+const MESSAGE_PATHS = [pathOf('msg'), pathOf('message')];
+const TIME_PATHS = TIME_KEYS.map((key) => pathOf(key));
+const severities = new RangeMemo(severityOfLevel);
+const sites = new RangeMemo((caller) => siteOfCaller(caller, 'zap:0'));
+
+function read(line: LineText): Entry | undefined {
+  const json = line.json();
+  if (!json?.has(LEVEL_PATH)) return undefined;
+  const message = messageIn(line, json.findAny(MESSAGE_PATHS));
+  const stamp = line.stampOf(json.findAny(TIME_PATHS));
+  if (!message || !stamp) return undefined;
   return {
     stamp,
-    severity: severityOfLevel(bareValue(text, members.get('level'))),
-    site: siteOfCaller(bareValue(text, members.get('caller')), 'zap:0'),
+    severity: json.through(severities, json.find(LEVEL_PATH)),
+    site: json.through(sites, json.find(CALLER_PATH)),
     message,
     isQuoted: true,
-    fields: fieldsAmong(text, members, HEADER_KEYS),
   };
 }
 
@@ -31,4 +35,5 @@ export const zapJson: LineFormat = {
   id: Format.ZapJson,
   anchor: String.raw`\{${QUOTE}(?:(?:ts|time)${QUOTE}: ?${QUOTE}[\dTZ:.+-]{19,40}${QUOTE}, ?${QUOTE})?${LEVEL}`,
   read,
+  fields: (line) => fieldsAmong(line, HEADER_KEYS),
 };

@@ -1,12 +1,13 @@
-// The kernel's shortcuts must give what the general way gives, whatever has happened to the text.
+// What a scan remembers of earlier lines must change nothing, whatever has happened to the text.
 import { deepStrictEqual } from 'node:assert';
 import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
-import { FastScanner } from '../../server/src/records/fast/fast-scanner';
-import { AccessSummary } from '../../server/src/records/fast/kernel-bindings';
+import { HashCache } from '../../server/src/records/bindings/hash-cache';
+import { JsonShapes } from '../../server/src/records/lines/json-shapes';
+import { Template } from '../../server/src/records/lines/templates';
 import { flatten } from '../support/logs';
 import { partOf, recording, recordsOf } from '../support/read';
-import { ENDINGS, PREFIXES } from '../support/wrappers';
+import { ENDINGS, PAYLOADS, PREFIXES } from '../support/wrappers';
 
 export const RECORDINGS = readdirSync('test/samples/recordings')
   .filter((name) => /(?<!json)\.log$/.test(name))
@@ -19,6 +20,8 @@ export const FORMS = {
   cri: (lines) => ENDINGS.plain(PREFIXES.cri(lines)),
   journald: (lines) => ENDINGS.plain(PREFIXES.journald(lines)),
   grep: (lines) => ENDINGS.plain(PREFIXES.grep(lines)),
+  docker: (lines) => ENDINGS.plain(PAYLOADS.docker(lines)),
+  journal: (lines) => ENDINGS.plain(PAYLOADS.journal(lines)),
 };
 
 const NAMED = {
@@ -27,12 +30,13 @@ const NAMED = {
   subject: 'subjects',
   webhook: 'subjects',
   lease: 'subjects',
+  signature: 'signatures',
 };
 
 /** Every cell that a scan fills, with names in place of their numbers, and times to the microsecond. */
 function everythingIn(content) {
   const part = partOf(content);
-  const { index, evidence } = part;
+  const { index, evidence, failures, requests } = part;
   const rowsOf = (table) =>
     Array.from({ length: table.length }, (_, row) =>
       Object.entries(table)
@@ -46,23 +50,30 @@ function everythingIn(content) {
   const places = Array.from({ length: index.records.length }, (_, record) =>
     index.positions.positionOf(index.startOf(record)),
   );
-  return [recordsOf(part), places, index.streams.all, rowsOf(index.records), rowsOf(evidence), index.skipped.all];
+  return [
+    recordsOf(part),
+    places,
+    index.streams.all,
+    [index.records, evidence, failures, requests].map(rowsOf),
+    index.skipped.all,
+  ];
 }
 
-function withoutShortcuts(work) {
-  const [{ begin }, { read }] = [FastScanner.prototype, AccessSummary.prototype];
-  FastScanner.prototype.begin = AccessSummary.prototype.read = () => false;
+function withoutMemory(work) {
+  const [{ get }, { endIn }, { of }] = [HashCache.prototype, Template.prototype, JsonShapes.prototype];
+  HashCache.prototype.get = JsonShapes.prototype.of = () => undefined;
+  Template.prototype.endIn = () => 0;
   try {
     return work();
   } finally {
-    [FastScanner.prototype.begin, AccessSummary.prototype.read] = [begin, read];
+    [HashCache.prototype.get, Template.prototype.endIn, JsonShapes.prototype.of] = [get, endIn, of];
   }
 }
 
-export function checkShortcuts(content) {
+export function checkRemembering(content) {
   deepStrictEqual(
     everythingIn(content),
-    withoutShortcuts(() => everythingIn(content)),
+    withoutMemory(() => everythingIn(content)),
   );
 }
 

@@ -1,5 +1,7 @@
-import { ESCAPE_BITS, Rewritten, type Mapped } from './mapped';
-import { toBytes, type Bytes } from './source';
+import { ESCAPE_BITS, Rewritten, type Mapped } from '../../input/mapped';
+import type { Bytes } from '../../input/source';
+import { kernel, load, slots } from '../bindings/kernel';
+import { SCRATCH, Slot } from '../kernel/memory';
 
 /** The ways in which a wrapper changes the bytes of a line. Each can be undone on any part of it. */
 export enum Escape {
@@ -18,18 +20,13 @@ interface Rule {
   meaning: (found: Bytes) => Bytes;
 }
 
-const CONTROLS: Record<string, string> = { n: '\n', t: '\t', r: '\r', b: '\b', f: '\f', a: '\x07', v: '\v' };
 const ENTITIES: Record<string, string> = { '&lt;': '<', '&gt;': '>', '&amp;': '&', '&#39;': "'" };
 const NO_BREAK_SPACE = '\xc2\xa0';
 
-function unbackslash(found: Bytes): Bytes {
-  if (found.length === 2) return CONTROLS[found[1]] ?? found[1];
-  if (found[1] === 'x') return String.fromCharCode(parseInt(found.slice(2), 16));
-  return toBytes(JSON.parse(`"${found}"`) as string);
-}
+/** The kernel reads the backslashes. */
+type RareEscape = Exclude<Escape, Escape.Backslash>;
 
-const RULES: Record<Escape, Rule> = {
-  [Escape.Backslash]: { pattern: /(?:\\u[\da-fA-F]{4}){1,2}|\\x[\da-f]{2}|\\./g, meaning: unbackslash },
+const RULES: Record<RareEscape, Rule> = {
   [Escape.DoubledQuote]: { pattern: /""/g, meaning: () => '"' },
   [Escape.HiddenBreak]: {
     pattern: /#0(?:1[125]|33)|\0+/g,
@@ -47,23 +44,27 @@ const RULES: Record<Escape, Rule> = {
   },
 };
 
-export function hasEscape(text: Bytes, escape: Escape): boolean {
+export function hasEscape(text: Bytes, escape: RareEscape): boolean {
   return text.search(RULES[escape].pattern) >= 0;
 }
 
-/** A quick test, cheap enough for every chunk, of whether colours, odd spaces, NUL bytes or syslog's escapes may occur. */
-export function mayBeDecorated(text: Bytes): boolean {
-  return (
-    text.includes('\x1b') ||
-    text.includes('\0') ||
-    text.includes('\xa0') ||
-    text.includes('\xbb') ||
-    text.includes('\x8b') ||
-    text.includes('#0')
-  );
+function unbackslashInto(out: Rewritten, parent: Mapped, from: number, to: number): Rewritten {
+  const text = parent.text.slice(from, to);
+  const end = load(text);
+  let copied = 0;
+  for (let at; (at = text.indexOf('\\', copied)) >= 0;) {
+    if (at > copied) out.copy(parent, from + copied, from + at);
+    copied = at + kernel.readEscape(SCRATCH + at, end);
+    let meaning = '';
+    for (let i = 0; i < slots[Slot.MeaningLength]; i++)
+      meaning += String.fromCharCode((slots[Slot.Meaning] >> (8 * i)) & 0xff);
+    out.put(meaning, parent, from + at, from + copied);
+  }
+  return out.copy(parent, from + copied, to);
 }
 
 export function unescapeInto(out: Rewritten, parent: Mapped, from: number, to: number, escape: Escape): Rewritten {
+  if (escape === Escape.Backslash) return unbackslashInto(out, parent, from, to);
   const { pattern, meaning } = RULES[escape];
   const text = parent.text.slice(from, to);
   let copied = 0;

@@ -1,0 +1,77 @@
+// A figure is what tends to differ between the repeats of one message: a duration, a time, a long number or an id.
+import { Char } from '../../input/char';
+import { durationAt, durationEnd } from './duration';
+import { asDouble, withNumber, withText } from './hash';
+import { FIGURES, MAX_FIGURES, Slot } from './memory';
+import {
+  afterDigits,
+  byteAt,
+  digitLanes,
+  firstLane,
+  firstOtherLane,
+  has,
+  isDigitAt,
+  isLetterAt,
+  lanesBetween,
+  lanesOf,
+  put,
+  VECTOR_BYTES,
+  vectorAt,
+} from './text';
+
+/** Ports and statuses are shorter. */
+const MIN_NUMBER_DIGITS = 6;
+const MIN_ID_BYTES = 8;
+
+function idLanes(bytes: v128): v128 {
+  return v128.or(v128.or(digitLanes(bytes), lanesBetween(bytes, Char.LowerA, Char.LowerF)), lanesOf(bytes, Char.Minus));
+}
+
+function startOfId(digit: i32): i32 {
+  return digit - clz(~(i8x16.bitmask(idLanes(vectorAt(digit - VECTOR_BYTES))) << 16));
+}
+
+function endOfId(digit: i32): i32 {
+  let at = digit;
+  for (let passed = VECTOR_BYTES; passed == VECTOR_BYTES; at += passed) passed = firstOtherLane(idLanes(vectorAt(at)));
+  return at;
+}
+
+function afterFraction(at: i32): i32 {
+  return byteAt(at) == Char.Dot && isDigitAt(at + 1) ? afterDigits(at + 1) : at;
+}
+
+/** The hash of the text less its figures, whose places it notes. */
+export function hashBesideFigures(from: i32, to: i32, seed: f64): f64 {
+  let hash = reinterpret<u64>(seed);
+  let hashed = from;
+  let count = 0;
+  for (let at = from; at < to && count < MAX_FIGURES;) {
+    const lane = firstLane(digitLanes(vectorAt(at)));
+    at += min(lane, VECTOR_BYTES);
+    if (lane >= VECTOR_BYTES || at >= to) continue;
+    const digitsEnd = afterDigits(at);
+    let start = max(startOfId(at), hashed);
+    let end = endOfId(at);
+    // A duration's unit stays in the hash, and so does whether an id has more than digits.
+    let form = i32(start < at || end > digitsEnd);
+    if (!isLetterAt(at - 1) && !isNaN(durationAt(at)) && !isLetterAt(durationEnd)) {
+      start = at;
+      end = durationEnd;
+      form = isDigitAt(end - 2) ? byteAt(end - 1) : load<u16>(end - 2);
+    } else if (end - start >= MIN_ID_BYTES || digitsEnd - at >= MIN_NUMBER_DIGITS) end = afterFraction(end);
+    else if (has(at, '00:00:00')) {
+      start = at;
+      end = afterFraction(at + '00:00:00'.length);
+    } else {
+      at = end;
+      continue;
+    }
+    hash = withText(withNumber(hash, form), hashed, start);
+    at = hashed = min(end, to);
+    store<i32>(FIGURES + 8 * count, start);
+    store<i32>(FIGURES + 8 * count++ + 4, at);
+  }
+  put(Slot.Figures, count);
+  return asDouble(withText(hash, hashed, to));
+}

@@ -1,0 +1,58 @@
+import type { Bytes } from '../../input/source';
+import { textAt } from '../bindings/kernel';
+import { Anchor } from '../kernel/memory';
+import { Buffered } from './buffered';
+
+export enum LineKind {
+  /** Starts with a klog header or `Trace[`, which the kernel has just read. */
+  Klog,
+  /** Starts with the anchor of another format, or is a JSON object that is a record. */
+  OtherFormat,
+  /** Has the wrappers of a stream, and may continue its record. */
+  Plain,
+  /** Lacks the wrappers that the klog around it has. */
+  Foreign,
+}
+
+/** Whose a line is, as far as its wrappers say. */
+export interface Wrapped {
+  /** The name of its stream. */
+  readonly name: Bytes;
+  /** The text of the wrappers that were taken off it. */
+  readonly wrapper: Bytes;
+}
+
+/** A line as its process wrote it. One instance is filled again and again. */
+export class Line implements Wrapped {
+  text = new Buffered();
+  from = 0;
+  to = 0;
+  anchor = Anchor.None;
+  name: Bytes = '';
+  /** How many of `edges` count. */
+  wrapperEdges = 0;
+  /** Where each part of its wrappers starts and ends. Few lines need them as a string. */
+  private readonly edges: number[] = [];
+
+  get wrapper(): Bytes {
+    let text = '';
+    for (let i = 0; i < this.wrapperEdges; i += 2)
+      text += (i > 0 ? ' ' : '') + textAt(this.edges[i], this.edges[i + 1]);
+    return text;
+  }
+
+  addWrapper(from: number, to: number): void {
+    this.edges[this.wrapperEdges++] = from;
+    this.edges[this.wrapperEdges++] = to;
+  }
+}
+
+export interface LineSink {
+  line(line: Line, kind: LineKind): void;
+  /** Sees each line as it stands in the chunk, and says whether it has taken it, as a line of a dump's objects. */
+  takesLine(chunk: Buffered, from: number, to: number): boolean;
+  /** Another program's part of the file begins. The title is empty where one ends. */
+  beginSection(title: Bytes): void;
+  /** The lines so far are about to be written over. Whoever still needs them must copy them now. */
+  release(): void;
+}
