@@ -1,9 +1,10 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Analysis } from '../../server/src/analysis/analysis';
 import { assemble } from '../../server/src/incident/assemble';
 import { Runs } from '../../server/src/analysis/runs/runs';
 import { HEAD_BYTES } from '../../server/src/input/limits';
-import { analysisOfParts, drain, partOf, recording } from '../support/read';
+import { analysisOfParts, drain, partOf, recording, reportFrom, sample } from '../support/read';
 
 /** Feeds pieces to a log that is long enough to resume. Returns the share of them after which the runs went on. */
 function grow(text, pieces) {
@@ -36,4 +37,37 @@ test.each(NAMES)('the runs of %s go on line by line, and equal fresh ones', (nam
 test.each(NAMES)('the runs of %s start over when the rest of a line changes its meaning', (name) => {
   const text = recording(name);
   expect(grow(text, text.match(/[^]{1,131}/g))).toBeLessThan(1);
+});
+
+test('an incident whose files grow in any order is merged on, and equals one that is read at once', () => {
+  const filler = (text) => `${text.slice(0, text.indexOf('\n') + 1)}${'\n'.repeat(HEAD_BYTES)}`;
+  const texts = ['apiserver', 'audit', 'scheduler', 'controller-manager']
+    .map(sample)
+    .map((text) => filler(text) + text);
+  const appends = fc.array(fc.tuple(fc.nat(texts.length - 1), fc.integer({ min: 1, max: 30_000 })), {
+    minLength: 25,
+    maxLength: 40,
+  });
+  let [resumed, total] = [0, 0];
+  fc.assert(
+    fc.property(appends, (steps) => {
+      const sizes = texts.map((text) => filler(text).length + 2000);
+      const partsNow = () => texts.map((text, i) => partOf(text.slice(0, sizes[i]), `${i}.log`));
+      const parts = partsNow();
+      let analysis = analysisOfParts(parts);
+      for (const [i, bytes] of steps) {
+        parts[i].bytes.append(texts[i].slice(sizes[i], (sizes[i] += bytes)));
+        while (parts[i].step());
+        const incident = drain(assemble(parts, [], undefined, analysis.incident));
+        const goesOn = incident.continues(analysis.incident);
+        analysis = drain((goesOn ? analysis : new Analysis(incident, analysis.settings)).update());
+        [resumed, total] = [resumed + Number(goesOn), total + 1];
+      }
+      const fresh = analysisOfParts(partsNow());
+      expect(analysis.incident.origins).toEqual(fresh.incident.origins);
+      expect(reportFrom(analysis)).toEqual(reportFrom(fresh));
+    }),
+    { numRuns: 12 },
+  );
+  expect(resumed / total).toBeGreaterThan(0.8);
 });

@@ -2,7 +2,7 @@ import { failureOfSignature } from '../components/failures/read';
 import { KUBELITE } from '../components/k3s/component';
 import { RULES } from '../components/rules';
 import { CallFailure, Cause, type Level, type MessageRule } from '../components/terms';
-import { Flag, Role } from '../incident/classify/columns';
+import { Flag, Role, type Withdrawal } from '../incident/classify/columns';
 import type { Incident } from '../incident/incident';
 import { Kind } from '../records/records';
 import { Calls } from './calls/calls';
@@ -17,7 +17,7 @@ const FIRST_STEPLESS_MINOR = 36;
 const FIRST_STEPLESS_TIME = Date.UTC(2026, 0);
 const IS_NOISE = RULES.map((rule) => rule.class === 'noise');
 
-/** What a log means. After its one source has grown, `update` redoes only the runs and calls that the new records touch. */
+/** What a log means. After its sources have grown, `update` redoes only the runs and calls that the new records touch. */
 export class Analysis {
   readonly calls: Calls;
   readonly stalls: Stalls;
@@ -32,6 +32,7 @@ export class Analysis {
   private readonly latestEnds: number[] = [];
   private firstTime = NaN;
   private withdrawalsSeen = 0;
+  private settledRecords = 0;
   private joinedRows = 0;
   private signaturesSeen = 0;
   private isSqlite = false;
@@ -50,10 +51,14 @@ export class Analysis {
     // False the first time, and when learning the year has moved every time.
     const isAsBefore = incident.records.time[0] === this.firstTime;
     this.firstTime = incident.records.time[0];
-    if (!isAsBefore || !this.runs.canResume) this.runs = new Runs(incident);
+    const withdrawals = incident.withdrawals.slice(this.withdrawalsSeen);
+    this.withdrawalsSeen += withdrawals.length;
+    const isStillSettled = withdrawals.every(({ record }) => record >= this.settledRecords);
+    this.settledRecords = incident.settledRecords;
+    if (!isAsBefore || !isStillSettled || !this.runs.canResume) this.runs = new Runs(incident);
     this.runs.update();
     yield 1;
-    const firstCall = calls.joinFrom(this.firstOpenRow(isAsBefore));
+    const firstCall = yield* calls.joinFrom(this.firstOpenRow(isAsBefore, withdrawals));
     this.redoneFrom.push(firstCall);
     yield 1;
     this.doubtLists(firstCall);
@@ -128,11 +133,9 @@ export class Analysis {
   }
 
   /** The first evidence row after a quiet gap that no new or withdrawn row reaches back across. */
-  private firstOpenRow(isAsBefore: boolean): number {
+  private firstOpenRow(isAsBefore: boolean, withdrawals: readonly Withdrawal[]): number {
     const { latestEnds, joinedRows } = this;
-    const { evidence, records, sources } = this.incident;
-    const withdrawals = sources[0].withdrawals.slice(this.withdrawalsSeen);
-    this.withdrawalsSeen += withdrawals.length;
+    const { evidence, records } = this.incident;
     this.joinedRows = evidence.length;
     let first = isAsBefore ? Math.min(joinedRows, ...withdrawals.map(({ row }) => row)) : 0;
     let start = Math.min(...withdrawals.map((withdrawal) => withdrawal.start));

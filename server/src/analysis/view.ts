@@ -1,6 +1,6 @@
 // A log as a list of its records, written as clean klog.
 import type { Incident } from '../incident/incident';
-import { orderBy, sortKeys } from '../incident/order';
+import { fillSortKeys, orderBy } from '../incident/order';
 import { toBytes, type Bytes } from '../input/source';
 import type { Test } from './query/query';
 
@@ -9,7 +9,9 @@ const RECORDS_PER_STEP = 1024;
 export function inTimeOrder(incident: Incident): Uint32Array {
   const { records, streams, origins } = incident;
   if (origins) return new Uint32Array(records.length).map((_, i) => i);
-  return orderBy(sortKeys(records.time.subarray(0, records.length), records, streams.length));
+  const keys = new Float64Array(records.length);
+  fillSortKeys(keys, 0, records.time.subarray(0, records.length), records, streams.length);
+  return orderBy(keys);
 }
 
 /** The records that pass, with `context` more to either side of each. Yields between batches. */

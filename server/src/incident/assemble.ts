@@ -4,11 +4,12 @@ import { runningTotals } from '../base/lists';
 import { figure } from '../base/words';
 import { Format } from '../records/records';
 import { adoptAuditLogs, auditPairsIn } from './audit-pairs';
+import type { ClassifiedRecords } from './classify/columns';
 import { clocksOf, type Clocks } from './clocks';
 import { identify } from './identity';
 import { Incident, tablesOf, type SkippedFile } from './incident';
 import type { IndexedSource } from './indexed-source';
-import { merge } from './merge';
+import { Merger } from './merge';
 import type { IncidentStream } from './process';
 import type { Zone } from './zone';
 
@@ -27,11 +28,29 @@ function isUsableAsItIs(
   return sources.length === 1 && streams.every(isAlike) && zones.every(isOnShownClock);
 }
 
-/** Each source must hold a record. */
+/** By the records of a merged incident, which go on growing under it. */
+const mergers = new WeakMap<ClassifiedRecords, Merger>();
+
+function* merged(
+  sources: readonly IndexedSource[],
+  streams: readonly IncidentStream[],
+  clocks: Clocks,
+  earlier: Incident | undefined,
+): Generator<number, Merger> {
+  const known = earlier && mergers.get(earlier.records);
+  if (known?.canResume(sources, clocks) && (yield* known.update(streams))) return known;
+  const merger = new Merger(sources, clocks);
+  yield* merger.update(streams);
+  mergers.set(merger.tables.records, merger);
+  return merger;
+}
+
+/** Each source must hold a record. `earlier` is what they made before they grew, and is not to be read any more. */
 export function* assemble(
   sources: readonly IndexedSource[],
   skippedFiles: readonly SkippedFile[],
   utcOffsetMs: number | undefined,
+  earlier?: Incident,
 ): Generator<number, Incident> {
   const streams = identify(sources);
   if (streams.length > MAX_STREAMS)
@@ -50,9 +69,9 @@ export function* assemble(
   }));
   const clocks = clocksOf(sources, streams, pairs, utcOffsetMs);
   yield 1;
-  const [tables, origins] = isUsableAsItIs(sources, streams, clocks)
-    ? [tablesOf(sources[0])]
-    : yield* merge(sources, streams, clocks);
+  const { tables, origins } = isUsableAsItIs(sources, streams, clocks)
+    ? { tables: tablesOf(sources[0]), origins: undefined }
+    : yield* merged(sources, streams, clocks, earlier);
   adoptAuditLogs(
     streams,
     pairs.map(({ stream, auditStream }) => [stream, auditStream]),

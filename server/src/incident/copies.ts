@@ -20,7 +20,7 @@ export interface AllRecords {
   textOf(record: number): Bytes;
 }
 
-interface Overlap {
+export interface Overlap {
   copy: number;
   original: number;
   /** Each record of the copy, and then its twin. */
@@ -68,8 +68,11 @@ function pairUp(
   }
 }
 
-/** The overlaps in which one stream is a copy of the other. */
-export function* findCopies(all: AllRecords, streams: readonly IncidentStream[]): Generator<number, Overlap[]> {
+/** The overlaps in which one stream is a copy of the other, and whether any record has a twin at all. */
+export function* findCopies(
+  all: AllRecords,
+  streams: readonly IncidentStream[],
+): Generator<number, { overlaps: Overlap[]; hasTwins: boolean }> {
   const { order, keys, stream } = all;
   const overlaps = new Map<number, Overlap>();
   for (let from = 0, paused = 0, to; from < order.length; from = to) {
@@ -88,7 +91,7 @@ export function* findCopies(all: AllRecords, streams: readonly IncidentStream[])
     ]),
   );
   if (sorted.size > 0) for (const record of order) sorted.get(stream[record])?.push(keys[record]);
-  return [...overlaps.values()].filter(({ copy, original, twins }) => {
+  const copies = [...overlaps.values()].filter(({ copy, original, twins }) => {
     const both = [copy, original].map((own) => sorted.get(own) ?? []);
     const [start, end] = [Math.max(...both.map((own) => own[0])), Math.min(...both.map((own) => own[own.length - 1]))];
     const counts = both.map(
@@ -96,6 +99,7 @@ export function* findCopies(all: AllRecords, streams: readonly IncidentStream[])
     );
     return twins.length / 2 >= COPIED_SHARE * Math.min(...counts);
   });
+  return { overlaps: copies, hasTwins: overlaps.size > 0 };
 }
 
 /** A copy is from the same process and writer as its original. Each tells what the other does not of who that is. */

@@ -9,8 +9,7 @@ import type { Position } from '../input/positions';
 import type { Bytes } from '../input/source';
 import { messageStartOf } from '../records/klog/header';
 import type { Names } from '../records/names';
-import type { ClassifiedRecords, Evidence, Failures, Requests } from './classify/columns';
-import type { RowTables } from './classify/record-classifier';
+import type { ClassifiedRecords, Evidence, Failures, Requests, RowTables, Withdrawal } from './classify/columns';
 import type { IndexedSource } from './indexed-source';
 import type { IncidentStream, Process } from './process';
 
@@ -54,6 +53,8 @@ interface Parts {
   isZoneAssumed: boolean;
 }
 
+const UNSETTLED_MERGED = 50;
+
 export function tablesOf({
   index,
   evidence,
@@ -63,6 +64,7 @@ export function tablesOf({
   clients,
   signatures,
   requestNames,
+  withdrawals,
 }: IndexedSource): Tables {
   return {
     records: index.records,
@@ -74,6 +76,7 @@ export function tablesOf({
     clients,
     signatures,
     requestNames,
+    withdrawals,
   };
 }
 
@@ -92,6 +95,7 @@ export class Incident implements Tables, Parts {
   readonly sites: Names;
   readonly subjects: Names;
   readonly clients: Names;
+  readonly withdrawals: Withdrawal[];
   /** By stream: see `rulesIn`. */
   private readonly rules: Uint16Array[];
   private readonly knownFailures: (Failure | undefined)[] = [];
@@ -118,6 +122,7 @@ export class Incident implements Tables, Parts {
       sites: this.sites,
       subjects: this.subjects,
       clients: this.clients,
+      withdrawals: this.withdrawals,
     } = tables);
     this.rules = parts.streams.map(({ process }) => rulesIn(process.component));
   }
@@ -131,6 +136,11 @@ export class Incident implements Tables, Parts {
       this.streams.length === earlier.streams.length &&
       this.streams.every(isAsBefore)
     );
+  }
+
+  /** How many records an append is not expected to change. In merged logs it still may, if one of them lags. */
+  get settledRecords(): number {
+    return this.origins ? Math.max(0, this.records.length - UNSETTLED_MERGED) : this.sources[0].settledRecords;
   }
 
   sourceOf(record: number): IndexedSource {

@@ -2,8 +2,8 @@ import type { Source } from '../input/source';
 import { Names } from '../records/names';
 import { RecordIndex } from '../records/record-index';
 import { Scanner } from '../records/scanner';
-import { ClassifiedRecords, Evidence, Failures, Requests } from './classify/columns';
-import { RecordClassifier, type Withdrawal } from './classify/record-classifier';
+import { ClassifiedRecords, Evidence, Failures, Requests, type Withdrawal } from './classify/columns';
+import { RecordClassifier } from './classify/record-classifier';
 import type { NameTables } from './classify/request-key';
 import { Signs } from './signs';
 
@@ -21,7 +21,6 @@ export class IndexedSource implements NameTables {
   readonly subjects = new Names();
   readonly clients = new Names();
   readonly signs: Signs;
-  /** For each append: the first evidence row that it took back, and the earliest time that those rows covered. */
   readonly withdrawals: Withdrawal[] = [];
   /** Undefined once it cannot go on. Its caches are larger than a short log's whole index. */
   scanner: Scanner | undefined;
@@ -37,7 +36,7 @@ export class IndexedSource implements NameTables {
   ) {
     this.index = new RecordIndex(bytes, new ClassifiedRecords());
     this.signs = new Signs(this.index, this.evidence, this.subjects);
-    this.scanner = new Scanner(this.index, new RecordClassifier(this.index, this, this.withdrawals), chunkBytes);
+    this.scanner = new Scanner(this.index, new RecordClassifier(this.index, this), chunkBytes);
     this.isNewestFirst = this.scanner.isNewestFirst;
   }
 
@@ -58,7 +57,8 @@ export class IndexedSource implements NameTables {
     if (!this.isReserved && scanner.bytesRead >= SAMPLE_BYTES) {
       this.isReserved = true;
       const growth = (1.5 * this.bytes.size) / scanner.bytesRead;
-      for (const table of [index.records, index.pieces, this.evidence]) table.reserve(Math.ceil(table.length * growth));
+      for (const table of [index.records, index.pieces, this.evidence, this.failures, this.requests])
+        table.reserve(Math.ceil(table.length * growth));
     }
     if (scanner.step()) return true;
     this.signs.update((this.settled = scanner.settledRecords));

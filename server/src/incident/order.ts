@@ -5,21 +5,30 @@ import { Format, type Records } from '../records/records';
 const KEYS_PER_STEP = 2 ** 16;
 
 /**
- * The times that records are sorted by. Stamps step backwards between neighbouring lines, so within a stream
- * the order in which they were written is kept. A stamp of whole seconds goes behind the finer one before it.
+ * Fills in the times that the records from `first` on are sorted by, and returns the least. Stamps step backwards
+ * between neighbouring lines, so within a stream the order in which they were written is kept. A stamp of whole
+ * seconds goes behind the finer one before it.
  */
-export function sortKeys(times: Float64Array, { stream, format }: Records, streams: number): Float64Array {
-  const latest = new Float64Array(streams);
-  const keys = new Float64Array(times.length);
-  for (let record = 0; record < times.length; record++) {
-    const time = times[record];
+export function fillSortKeys(
+  keys: Float64Array,
+  first: number,
+  times: Float64Array,
+  { stream, format }: Records,
+  streams: number,
+): number {
+  const latest = new Float64Array(streams).fill(first > 0 ? NaN : 0);
+  let least = Infinity;
+  for (let record = first; record < first + times.length; record++) {
+    const time = times[record - first];
+    const id = stream[record];
+    if (Number.isNaN(latest[id])) latest[id] = keys[stream.lastIndexOf(id, first - 1)] ?? 0;
     const isCoarse =
       format[record] !== Format.Klog && time % 1000 === 0 && record > 0 && keys[record - 1] - time < 1000;
     const own = isCoarse ? Math.max(time, keys[record - 1]) : time;
-    keys[record] =
-      format[record] === Format.State ? time : (latest[stream[record]] = Math.max(latest[stream[record]], own));
+    keys[record] = format[record] === Format.State ? time : (latest[id] = Math.max(latest[id], own));
+    if (keys[record] < least) least = keys[record];
   }
-  return keys;
+  return least;
 }
 
 /** The indexes of `keys` in rising order. Equal keys keep their order. Logs are long rising runs, which this merges. */

@@ -3,6 +3,10 @@ type Column = Float64Array | Float32Array | Uint32Array | Int32Array | Uint16Arr
 /** Small, since a bundle has thousands of tables. */
 export const FIRST_CAPACITY = 16;
 
+function gather(into: Column, first: number, columns: readonly Column[], owners: Uint16Array, rows: Uint32Array): void {
+  for (let i = 0; i < owners.length; i++) into[first + i] = columns[owners[i]][rows[i]];
+}
+
 /** Rows kept as typed arrays. A subclass declares one array of `FIRST_CAPACITY` per column. */
 export class Table {
   length = 0;
@@ -41,15 +45,14 @@ export class Table {
     return found;
   }
 
-  /** Fills this empty table from others of its kind: row `i` is row `rows[i]` of `tables[owners[i]]`. */
-  gather(tables: readonly this[], owners: Uint16Array, rows: Uint32Array): void {
-    this.reserve(rows.length);
-    this.length = rows.length;
-    const sources = tables.map((table) => new Map(table.columns()));
-    for (const [name, column] of this.columns()) {
-      const from = sources.map((columns) => columns.get(name) as Column);
-      for (let row = 0; row < rows.length; row++) column[row] = from[owners[row]][rows[row]];
-    }
+  /** Gives a function that adds rows from other tables of its kind: for each `i`, row `rows[i]` of `tables[owners[i]]`. */
+  gatherer(tables: readonly this[]): (owners: Uint16Array, rows: Uint32Array) => void {
+    const sources = this.columns().map(([name]) => tables.map((table) => table[name as keyof this] as Column));
+    return (owners, rows) => {
+      const first = this.length;
+      this.grow(owners.length);
+      this.columns().forEach(([, column], i) => gather(column, first, sources[i], owners, rows));
+    };
   }
 
   get bytesPerRow(): number {

@@ -110,8 +110,10 @@ export class Service {
     const sources = found.map(({ source }) => source);
     if (sources.length > MAX_FILES) throw tooManyFiles(name);
     if (sources.reduce((sum, { index }) => sum + index.records.length, 0) > MAX_RECORDS) throw tooManyRecords(name);
-    const incident = await runCooperatively(assemble(sources, skipped, utcOffsetMsOf(settings.utcOffset)));
     const earlier = (await previous?.catch(() => undefined))?.analysis;
+    const incident = await runCooperatively(
+      assemble(sources, skipped, utcOffsetMsOf(settings.utcOffset), earlier?.incident),
+    );
     const analysis =
       earlier?.settings === settings && incident.continues(earlier.incident)
         ? earlier

@@ -1,11 +1,10 @@
-import { rowsWith } from '../../base/lists';
 import { Cause } from '../../components/terms';
 import { CAUSE_SHARE } from '../../incident/classify/attribution';
 import { Flag, Role } from '../../incident/classify/columns';
 import { SLOW_MS } from '../../incident/classify/record-classifier';
 import type { Incident } from '../../incident/incident';
 import { FIRST_CAPACITY, Table } from '../../records/table';
-import { joinsFrom } from './joining';
+import { Joiner } from './joining';
 
 export const NO_CALL = -1;
 
@@ -65,7 +64,7 @@ export class Calls extends Table {
   }
 
   /** Works out again all calls from this evidence row on, and returns the first of them. */
-  joinFrom(first: number): number {
+  *joinFrom(first: number): Generator<number, number> {
     const { evidence } = this.incident;
     const { members } = this;
     let kept = this.length;
@@ -73,29 +72,36 @@ export class Calls extends Table {
     this.truncate(kept);
     members.truncate(first);
 
-    const joins = joinsFrom(this.incident, first);
+    const joiner = yield* new Joiner(this.incident, first).run();
     members.grow(evidence.length - first);
-    for (const { row } of joins) members.call[row] = NO_CALL;
-    // A refusal that no call accounts for is the webhook's finding alone.
-    for (const row of rowsWith(evidence.role, [Role.WebhookFailure], first, evidence.length))
-      members.call[row] = NO_CALL;
     this.reserve(kept + evidence.length - first);
-    this.beginCalls(first);
-    for (const { row, main } of joins.reverse()) {
-      members.call[row] = members.call[main];
-      members.next[row] = members.next[main];
-      members.next[main] = row + 1;
-      this.learn(members.call[main], row);
-    }
+    this.beginCalls(first, joiner);
+    yield 1;
+    if (this.length - kept < evidence.length - first) this.addMembers(first, joiner);
     return kept;
   }
 
-  private beginCalls(first: number): void {
-    const { record, ms, flags, failure, webhook, cause, length } = this.incident.evidence;
+  /** From the last row to the first, so that each call's list comes out in order. */
+  private addMembers(first: number, joiner: Joiner): void {
+    const { call, next } = this.members;
+    for (let row = this.incident.evidence.length - 1; row >= first; row--) {
+      if (!joiner.isJoined(row)) continue;
+      const main = joiner.mainOf(row);
+      call[row] = call[main];
+      next[row] = next[main];
+      next[main] = row + 1;
+      this.learn(call[main], row);
+    }
+  }
+
+  private beginCalls(first: number, joiner: Joiner): void {
+    const { record, role, ms, flags, failure, webhook, cause, length } = this.incident.evidence;
     const { time, client } = this.incident.records;
     const callOf = this.members.call;
     for (let row = first; row < length; row++) {
-      if (callOf[row] === NO_CALL) continue;
+      // A refusal that no call accounts for is the webhook's finding alone.
+      callOf[row] = NO_CALL;
+      if (role[row] === Role.WebhookFailure || joiner.isJoined(row)) continue;
       const call = (callOf[row] = this.length++);
       this.row[call] = row;
       this.record[call] = record[row];

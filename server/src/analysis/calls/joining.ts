@@ -1,5 +1,4 @@
 // Decides which evidence rows tell of the same request.
-import { rowsWith } from '../../base/lists';
 import { CallFailure } from '../../components/terms';
 import { Flag, Role } from '../../incident/classify/columns';
 import type { Incident } from '../../incident/incident';
@@ -16,45 +15,98 @@ const NO_MATCH = Infinity;
 /** How badly a candidate for main row fits a row. The lowest wins. */
 type Distance = (row: number, main: number) => number;
 
-class Joiner {
-  /** The rows that may belong to another's call. */
-  readonly loose: number[];
-  /** By row, less `first`: how far away the row is that it has joined, or 0. */
+/** The kinds of row that may belong to another's call, in the order in which they look for it. */
+enum Pass {
+  Part,
+  Outcome,
+  NamedEcho,
+  Webhook,
+  AnonymousEcho,
+  None,
+}
+
+/** In place of a writer: an audit event may be of any. */
+const ANY_WRITER = -1;
+const ROWS_PER_STEP = 2 ** 15;
+
+function passOf(role: Role, isNamed: boolean): Pass {
+  if (role === Role.Block) return Pass.Part;
+  if (role === Role.Access || role === Role.Audit) return Pass.Outcome;
+  if (role === Role.Echo) return isNamed ? Pass.NamedEcho : Pass.AnonymousEcho;
+  return role === Role.WebhookFailure ? Pass.Webhook : Pass.None;
+}
+
+/** Its arrays are by row, less `first`. */
+export class Joiner {
+  /** How far away the row is that it has joined, or 0. */
   private readonly links: Int32Array;
+  private readonly passes: Uint8Array;
+  private readonly ends: Float64Array;
+  private readonly writers: Int32Array;
   /** By main row: a bit for each role in its call, and whether it had failed before anonymous lines were joined. */
   private readonly roles: Uint8Array;
   private readonly failed: Uint8Array;
+  /** A hash table of the audit-ids of the rows that may join another, and for each the latest main row plus 1. */
+  private ids = new Int32Array();
+  private latest = new Int32Array();
 
   constructor(
     private readonly incident: Incident,
     private readonly first: number,
   ) {
-    const { length, role, failure } = incident.evidence;
+    const { length, failure } = incident.evidence;
     this.links = new Int32Array(length - first);
+    this.passes = new Uint8Array(length - first);
+    this.ends = new Float64Array(length - first);
+    this.writers = new Int32Array(length - first);
     this.roles = new Uint8Array(length - first);
     this.failed = failure.slice(first, length);
-    const loose = (this.loose = rowsWith(
-      role,
-      [Role.Block, Role.Access, Role.Audit, Role.Echo, Role.WebhookFailure],
-      first,
-      length,
-    ));
-    if (loose.length === 0) return;
-    this.joinById(loose);
-    const { object } = incident.evidence;
-    this.joinEach(loose, (row) => role[row] === Role.Block, this.partDistance);
-    this.joinEach(loose, (row) => role[row] === Role.Access || role[row] === Role.Audit, this.outcomeDistance);
-    this.joinEach(loose, (row) => role[row] === Role.Echo && object[row] !== 0, this.namedEchoDistance);
-    this.joinEach(loose, (row) => role[row] === Role.WebhookFailure, this.webhookDistance);
-    this.joinEach(loose, (row) => role[row] === Role.Echo && object[row] === 0, this.anonymousEchoDistance);
+  }
+
+  /** Joins the rows from `first` on. */
+  *run(): Generator<number, this> {
+    const { first, incident } = this;
+    const { length, role } = incident.evidence;
+    const roles = role.subarray(first, length);
+    if (![Role.Block, Role.Access, Role.Audit, Role.Echo, Role.WebhookFailure].some((own) => roles.includes(own)))
+      return this;
+    this.ids = new Int32Array(2 ** Math.ceil(Math.log2(1.5 * (length - first))));
+    this.latest = new Int32Array(this.ids.length);
+    const distances = [
+      this.partDistance,
+      this.outcomeDistance,
+      this.namedEchoDistance,
+      this.webhookDistance,
+      this.anonymousEchoDistance,
+    ];
+    const steps = [
+      (from: number, to: number): void => this.prepare(from, to),
+      (from: number, to: number): void => this.joinById(from, to),
+      ...distances.map(
+        (distance, pass) =>
+          (from: number, to: number): void =>
+            this.joinEach(from, to, pass, distance),
+      ),
+    ];
+    for (const step of steps) {
+      for (let from = first; from < length; from += ROWS_PER_STEP) {
+        step(from, Math.min(length, from + ROWS_PER_STEP));
+        yield 1;
+      }
+    }
+    return this;
+  }
+
+  isJoined(row: number): boolean {
+    return this.links[row - this.first] !== 0;
   }
 
   private end(row: number): number {
-    return this.incident.records.time[this.incident.evidence.record[row]];
+    return this.ends[row - this.first];
   }
 
   private start(row: number): number {
-    return this.end(row) - this.incident.evidence.ms[row];
+    return this.ends[row - this.first] - this.incident.evidence.ms[row];
   }
 
   private idOf(row: number): number {
@@ -80,20 +132,39 @@ class Joiner {
     if (role[row] !== Role.Echo || object[row] !== 0) failed[main - first] ||= failed[row - first];
   }
 
+  private placeOf(id: number): number {
+    const { ids } = this;
+    let place = id & (ids.length - 1);
+    while (ids[place] !== 0 && ids[place] !== id) place = (place + 1) & (ids.length - 1);
+    return place;
+  }
+
+  private prepare(from: number, to: number): void {
+    const { first, incident } = this;
+    const { role, record, object } = incident.evidence;
+    const { time, stream, auditHash } = incident.records;
+    for (let row = from; row < to; row++) {
+      const pass = (this.passes[row - first] = passOf(role[row], object[row] !== 0));
+      this.ends[row - first] = time[record[row]];
+      this.writers[row - first] = role[row] === Role.Audit ? ANY_WRITER : incident.streams[stream[record[row]]].writer;
+      if (pass !== Pass.None) this.ids[this.placeOf(auditHash[record[row]])] = auditHash[record[row]];
+    }
+  }
+
   /** A client may send the same id again, so the rows must also meet in time. */
-  private joinById(loose: number[]): void {
-    const { role, length } = this.incident.evidence;
-    const latest = new Map(loose.map((row) => [this.idOf(row), -1]));
-    latest.delete(0);
-    for (let row = this.first; row < length && latest.size > 0; row++) {
-      const main = latest.get(this.idOf(row));
-      if (main === undefined) continue;
+  private joinById(from: number, to: number): void {
+    const { ids, latest } = this;
+    const { role } = this.incident.evidence;
+    for (let row = from; row < to; row++) {
+      const place = this.placeOf(this.idOf(row));
+      if (ids[place] === 0) continue;
+      const main = latest[place] - 1;
       const isOnePerCall = role[row] !== Role.Block && role[row] !== Role.Echo;
       const fits = main >= 0 && this.meet(row, main) && !(isOnePerCall && this.has(main, role[row]));
       if (fits && (role[row] >= role[main] || role[main] === Role.Work)) this.join(row, main);
       else {
         if (fits) this.join(main, row);
-        latest.set(this.idOf(row), row);
+        latest[place] = row + 1;
       }
     }
   }
@@ -102,38 +173,31 @@ class Joiner {
     return this.start(a) <= this.end(b) + GAP_MS && this.start(b) <= this.end(a) + GAP_MS;
   }
 
-  private joinEach(loose: number[], applies: (row: number) => boolean, distance: Distance): void {
+  private joinEach(from: number, to: number, pass: Pass, distance: Distance): void {
     const { first, links } = this;
-    const { length, role, record } = this.incident.evidence;
-    const { streams } = this.incident;
-    const { stream, time } = this.incident.records;
-    for (const row of loose) {
-      if (links[row - first] !== 0 || !applies(row)) continue;
-      const end = this.end(row);
-      let best = -1;
-      let least = NO_MATCH;
-      for (let direction = 1; direction >= -1; direction -= 2) {
-        for (
-          let main = row + direction;
-          main >= first && main < length && Math.abs(main - row) <= REACH;
-          main += direction
-        ) {
-          // Only a webhook's block can come long before its handler's.
-          if (Math.abs(time[record[main]] - end) > 2 * TOGETHER_MS && (direction < 0 || role[row] !== Role.Block))
-            break;
-          const isAudit = role[row] === Role.Audit || role[main] === Role.Audit;
-          if (
-            links[main - first] !== 0 ||
-            (!isAudit && streams[stream[record[main]]].writer !== streams[stream[record[row]]].writer)
-          )
-            continue;
-          const own = distance(row, main);
-          if (own < least) best = main;
-          least = Math.min(least, own);
-        }
+    const passes = this.passes.subarray(0, to - first);
+    for (let at = passes.indexOf(pass, from - first); at >= 0 && at < passes.length; at++)
+      if (passes[at] === pass && links[at] === 0) this.joinNearest(at, pass === Pass.Part, distance);
+  }
+
+  /** Only a webhook's block can come long before its handler's. */
+  private joinNearest(at: number, mayBeEarly: boolean, distance: Distance): void {
+    const { first, links, ends, writers } = this;
+    let best = -1;
+    let least = NO_MATCH;
+    for (let direction = 1; direction >= -1; direction -= 2) {
+      const limit = direction > 0 ? Math.min(links.length, at + REACH + 1) : Math.max(-1, at - REACH - 1);
+      const reachMs = direction > 0 && mayBeEarly ? Infinity : 2 * TOGETHER_MS;
+      for (let main = at + direction; main !== limit && Math.abs(ends[main] - ends[at]) <= reachMs; main += direction) {
+        if (links[main] !== 0) continue;
+        if (writers[main] !== writers[at] && writers[main] !== ANY_WRITER && writers[at] !== ANY_WRITER) continue;
+        const own = distance(first + at, first + main);
+        if (own >= least) continue;
+        best = main;
+        least = own;
       }
-      if (best >= 0) this.join(row, best);
     }
+    if (best >= 0) this.join(first + at, first + best);
   }
 
   private haveOtherIds(row: number, main: number): boolean {
@@ -205,10 +269,4 @@ class Joiner {
     const { records, evidence } = this.incident;
     return records.rule[evidence.record[row]] === records.rule[evidence.record[main]];
   }
-}
-
-/** The evidence rows from `first` on that are not the main row of a call, in order, each with the row that is. */
-export function joinsFrom(incident: Incident, first: number): { row: number; main: number }[] {
-  const joiner = new Joiner(incident, first);
-  return joiner.loose.map((row) => ({ row, main: joiner.mainOf(row) })).filter(({ row, main }) => row !== main);
 }

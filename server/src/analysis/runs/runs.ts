@@ -63,9 +63,8 @@ export class Runs {
     const { incident } = this;
     this.follow();
     this.followed = incident.records.length;
-    const from = incident.sources[0].settledRecords;
-    const isOpen =
-      !incident.origins && this.followed - from <= MAX_UNSETTLED && !this.trackers.some((f) => f?.mustFinish);
+    const from = incident.settledRecords;
+    const isOpen = this.followed - from <= MAX_UNSETTLED && !this.trackers.some((f) => f?.mustFinish);
     this.unsettled = isOpen ? { from, fingerprint: fingerprintOf(incident, from, this.followed) } : undefined;
     for (const tracker of this.trackers) tracker?.finish();
     for (const peers of groupBy(this.all, (run) => run.component.name)) {

@@ -95,3 +95,30 @@ export class Requests extends RecordRows {
   /** The hash of the object that an audit event changed or tried to, or 0. */
   written = new Int32Array(FIRST_CAPACITY);
 }
+
+/** What one append took back: the first record and evidence row, and the earliest time that those rows covered. */
+export interface Withdrawal {
+  record: number;
+  row: number;
+  start: number;
+}
+
+export interface RowTables {
+  evidence: Evidence;
+  failures: Failures;
+  requests: Requests;
+  withdrawals: Withdrawal[];
+}
+
+/** Takes back the rows of the records from this one on, which must still have their times. */
+export function withdraw(
+  { records, evidence, failures, requests, withdrawals }: RowTables & { records: Records },
+  record: number,
+): void {
+  const first = evidence.rowFrom(record);
+  let start = Infinity;
+  for (let row = first; row < evidence.length; row++)
+    start = Math.min(start, records.time[evidence.record[row]] - evidence.ms[row]);
+  withdrawals.push({ record, row: first, start });
+  for (const table of [evidence, failures, requests]) table.truncate(table.rowFrom(record));
+}

@@ -12,7 +12,7 @@ import { Format, Severity } from '../../records/records';
 import { isHealthCheck, resourceOf, type Outcome } from '../../records/request';
 import type { RecordSink } from '../../records/scanner';
 import { CAUSE_SHARE } from './attribution';
-import { type Failures, type Requests, Role, type ClassifiedRecords, type Evidence } from './columns';
+import { Role, withdraw, type ClassifiedRecords, type Evidence, type RowTables } from './columns';
 import { MessageMatcher } from './message-matcher';
 import { clientKey, requestKeyOf, writtenBy, type NameTables, type RequestKey } from './request-key';
 import { failureOf } from './trace-classification';
@@ -36,17 +36,6 @@ interface Target {
   written: number;
 }
 
-export interface RowTables {
-  evidence: Evidence;
-  failures: Failures;
-  requests: Requests;
-}
-
-export interface Withdrawal {
-  row: number;
-  start: number;
-}
-
 /** Fills the analysis's columns as the scanner passes each record. */
 export class RecordClassifier implements RecordSink {
   private readonly records: ClassifiedRecords;
@@ -60,7 +49,6 @@ export class RecordClassifier implements RecordSink {
   constructor(
     index: RecordIndex<ClassifiedRecords>,
     private readonly names: NameTables & RowTables,
-    private readonly withdrawals: Withdrawal[],
   ) {
     this.records = index.records;
     this.evidence = names.evidence;
@@ -78,13 +66,8 @@ export class RecordClassifier implements RecordSink {
   }
 
   forget(record: number): void {
-    const { evidence } = this;
-    const first = evidence.rowFrom(record);
-    let start = Infinity;
-    for (let row = first; row < evidence.length; row++)
-      start = Math.min(start, this.records.time[evidence.record[row]] - evidence.ms[row]);
-    this.withdrawals.push({ row: first, start });
-    for (const table of [evidence, this.names.failures, this.names.requests]) table.truncate(table.rowFrom(record));
+    const { evidence, failures, requests, withdrawals } = this.names;
+    withdraw({ records: this.records, evidence, failures, requests, withdrawals }, record);
   }
 
   message(message: Message): void {
@@ -152,7 +135,7 @@ export class RecordClassifier implements RecordSink {
     if (row < 0) return;
     const { failure } = this.evidence;
     if (failure[row] === CallFailure.ServerError && event.message) failure[row] = failureOf(event.message);
-    for (const [layer, ms] of event.layers) this.blame(row, LAYERS.get(layer) ?? Cause.Unknown, ms);
+    LAYERS.forEach((cause, layer) => this.blame(row, cause, event.layerMs(layer)));
   }
 
   private learnTarget({ request, targetHash }: Outcome, event?: AuditEvent): Target {

@@ -5,20 +5,22 @@ import { fields, pathOf, type Path } from '../bindings/fields';
 import { RangeMemo } from '../bindings/hash-cache';
 import { kernel, load } from '../bindings/kernel';
 import { NONE, RECORD } from '../kernel/memory';
+import { Memo } from '../memo';
 import { describeRequest, type Outcome, type Request } from '../request';
 import { stampAt, utcOfStamp } from '../stamp';
 
 const UNAUTHORIZED = 401;
-const LATENCY = 'apiserver.latency.k8s.io/';
 export const [ID, STAGE, STAGE_TIME] = ['auditID', 'stage', 'stageTimestamp'].map((key) => pathOf(key));
-const [URI, VERB, AGENT, ADDRESSES, RECEIVED, ANNOTATIONS] =
-  'requestURI verb userAgent sourceIPs requestReceivedTimestamp annotations'.split(' ').map((key) => pathOf(key));
+const [URI, VERB, AGENT, ADDRESSES, RECEIVED] = 'requestURI verb userAgent sourceIPs requestReceivedTimestamp'
+  .split(' ')
+  .map((key) => pathOf(key));
 const CALLER = pathOf('user', 'username');
 const IMPERSONATED = pathOf('impersonatedUser', 'username');
 const NAMESPACE = pathOf('objectRef', 'namespace');
 const STATUS = pathOf('responseStatus', 'code');
 const MESSAGE = pathOf('responseStatus', 'message');
 
+const layerPaths = new Memo((layer) => pathOf('annotations', `apiserver.latency.k8s.io/${layer}`));
 const finalStages = new RangeMemo((stage) => stage === 'ResponseComplete' || stage === 'Panic');
 
 function stringAt(path: Path): Bytes {
@@ -94,12 +96,9 @@ export class AuditEvent implements Outcome {
     return stringAt(MESSAGE);
   }
 
-  /** The `apiserver.latency.k8s.io/*` annotations, by the part after the slash. */
-  get layers(): [layer: string, ms: number][] {
-    return fields.membersOf(ANNOTATIONS).flatMap((member): [string, number][] => {
-      const key = fields.keyOf(member);
-      return key.startsWith(LATENCY) ? [[key.slice(LATENCY.length), fields.durationMs(member) || 0]] : [];
-    });
+  /** An `apiserver.latency.k8s.io/*` annotation, by the part after the slash. 0 if it has none. */
+  layerMs(layer: string): number {
+    return fields.durationMs(fields.find(layerPaths.ofText(layer))) || 0;
   }
 }
 
