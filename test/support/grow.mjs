@@ -49,3 +49,33 @@ export function grow(sample, file, bytes, { keep = () => true, wrap = (text) => 
   closeSync(out);
   return file;
 }
+
+const HOUR_MS = 3_600_000;
+
+function writeCopies(file, bytes, textOf) {
+  const out = openSync(file, 'w');
+  for (let copy = 0, size = 0; size < bytes; copy++) size += writeSync(out, textOf(copy));
+  closeSync(out);
+  return file;
+}
+
+/** For logs with RFC 3339 stamps, as audit logs are: each copy is an hour later and has new ids. */
+export function growStamped(sample, file, bytes) {
+  const parts = readFileSync(sample, 'utf8').split(/(\d{4}-\d\d-\d\dT\d\d|(?<="auditID":")[\da-f]{8})/);
+  const later = (part, copy) =>
+    part.includes('T')
+      ? new Date(Date.parse(`${part}:00Z`) + copy * HOUR_MS).toISOString().slice(0, 13)
+      : changerOf(part)(copy);
+  return writeCopies(file, bytes, (copy) => parts.map((part, i) => (i % 2 ? later(part, copy) : part)).join(''));
+}
+
+/** Lines that `lineAt(number, time)` makes, 20 ms apart. */
+export function generate(file, bytes, lineAt) {
+  const start = Date.parse('2025-03-01T10:00:00Z');
+  const numbers = (copy) => Array.from({ length: 1000 }, (_, i) => copy * 1000 + i);
+  return writeCopies(file, bytes, (copy) =>
+    numbers(copy)
+      .map((n) => `${lineAt(n, new Date(start + 20 * n).toISOString())}\n`)
+      .join(''),
+  );
+}

@@ -6,7 +6,9 @@ import { CallFailure, CAUSE_NAMES } from '../components/terms';
 import { orderBy } from '../incident/order';
 import { Kind } from '../records/records';
 import { placeOf } from '../report/report';
+import { jsonLines } from './json-lines';
 import { json } from './output';
+import { auditIdOf, titleOf } from './trace-titles';
 
 /** Past this many tracks of one client, the search for a free one starts at a new track. */
 const MAX_REUSED_TRACKS = 256;
@@ -14,6 +16,10 @@ const MAX_REUSED_TRACKS = 256;
 function* eventsOf(analysis: Analysis): Generator<object> {
   const { incident, calls, clients, span } = analysis;
   const micros = (time: number): number => Math.round((time - span[0]) * 1000);
+  // Places are quick to find only in the order of the log.
+  const [lines, columns] = [new Uint32Array(calls.length), new Float64Array(calls.length)];
+  for (let call = 0; call < calls.length; call++)
+    ({ line: lines[call], column: columns[call] } = placeOf(incident, calls.record[call]));
   const processes = new Map<string, { pid: number; trackEnds: number[] }>();
   for (const call of orderBy(calls.start.subarray(0, calls.length))) {
     const client = clients.ofCall(call) || 'no client';
@@ -22,25 +28,31 @@ function* eventsOf(analysis: Analysis): Generator<object> {
     if (!processes.has(client)) yield { ph: 'M', name: 'process_name', pid, args: { name: client } };
     processes.set(client, owner);
     const [start, end] = [micros(calls.start[call]), micros(calls.end(call))];
-    const free = trackEnds.slice(0, MAX_REUSED_TRACKS).findIndex((trackEnd) => trackEnd <= start);
-    const tid = (free < 0 ? trackEnds.length : free) + 1;
+    let tid = 1;
+    while (tid <= trackEnds.length && trackEnds[tid - 1] > start)
+      tid = tid < MAX_REUSED_TRACKS ? tid + 1 : trackEnds.length + 1;
     trackEnds[tid - 1] = end;
 
     const record = calls.record[call];
-    const { title, auditId } = detailsOf(analysis, call);
+    const trace = incident.records.kind[record] === Kind.Trace ? traceIn(incident.textOf(record).text) : undefined;
+    const ownId = trace && auditIdOf(trace);
+    const { title, auditId } =
+      trace && (ownId || calls.recordsOf(call, 2).length === 1)
+        ? { title: titleOf(trace), auditId: ownId }
+        : detailsOf(analysis, call);
     const args = {
       auditId,
       start: stamp(calls.start[call]),
       failed: calls.failure[call] !== CallFailure.None,
-      ...placeOf(incident, record),
+      file: incident.sourceOf(record).name,
+      line: lines[call],
+      column: columns[call],
     };
     yield { ph: 'X', name: title, cat: CAUSE_NAMES[calls.cause[call]], pid, tid, ts: start, dur: end - start, args };
-    if (incident.records.kind[record] !== Kind.Trace) continue;
+    if (!trace) continue;
     // Slices of one track must nest, and steps overlap: each is cut to fit the slice that it starts in.
     const openEnds = [end];
-    for (const step of stepsOf(traceIn(incident.textOf(record).text)).sort(
-      (a, b) => a.startMs - b.startMs || b.ms - a.ms,
-    )) {
+    for (const step of stepsOf(trace).sort((a, b) => a.startMs - b.startMs || b.ms - a.ms)) {
       const from = Math.min(end, start + Math.round(step.startMs * 1000));
       while (openEnds.length > 1 && openEnds[openEnds.length - 1] <= from) openEnds.pop();
       const to = Math.min(openEnds[openEnds.length - 1], from + Math.round(step.ms * 1000));
@@ -60,11 +72,7 @@ function* eventsOf(analysis: Analysis): Generator<object> {
 }
 
 export function* perfetto(analysis: Analysis): Generator<string> {
-  let separator = '';
   yield `{"displayTimeUnit":"ms","otherData":${json({ start: stamp(analysis.span[0]) })},"traceEvents":[`;
-  for (const event of eventsOf(analysis)) {
-    yield `${separator}\n${json(event)}`;
-    separator = ',';
-  }
+  yield* jsonLines(eventsOf(analysis));
   yield '\n]}\n';
 }

@@ -1,15 +1,16 @@
 import { stringify } from 'csv-stringify/sync';
 import type { Analysis } from '../analysis/analysis';
 import { NO_CALL } from '../analysis/calls/calls';
-import { detailsOfTrace, traceIn } from '../analysis/calls/details';
+import { traceIn } from '../analysis/calls/details';
 import { clip, duration, printable, stamp } from '../base/words';
 import { CallFailure, CAUSE_NAMES } from '../components/terms';
 import { toText } from '../input/source';
-import { auditIdsIn } from '../records/audit-id';
 import { Kind } from '../records/records';
 import { placeOf, SCHEMA_VERSION, type Place } from '../report/report';
-import { json, print } from './output';
+import { print } from './output';
+import { batchesOf, jsonLines } from './json-lines';
 import { perfetto } from './perfetto';
+import { auditIdOf, titleOf } from './trace-titles';
 
 interface TraceRow extends Place {
   id: string;
@@ -46,15 +47,17 @@ function* rowsOf({ incident, calls, clients }: Analysis): Generator<TraceRow> {
     const { text } = incident.textOf(record);
     const trace = traceIn(text);
     const call = calls.of(record);
-    const auditId = auditIdsIn(text).at(0);
+    const { file, line, column } = placeOf(incident, record);
     yield {
       id: text.slice(trace.idFrom, trace.idTo),
       name: toText(trace.name),
       totalMs: Number.isNaN(trace.totalMs) ? null : trace.totalMs,
-      auditId: auditId ? toText(text.slice(auditId.from, auditId.to)) : null,
-      ...placeOf(incident, record),
+      auditId: auditIdOf(trace) ?? null,
+      file,
+      line,
+      column,
       start: stamp(incident.records.time[record] - (trace.totalMs || 0)),
-      request: detailsOfTrace(trace).title,
+      request: titleOf(trace),
       client: (call !== NO_CALL && clients.ofCall(call)) || null,
       cause: call === NO_CALL || calls.isStream(call) ? null : CAUSE_NAMES[calls.cause[call]],
       inferred: call !== NO_CALL && calls.isInferred[call] === 1,
@@ -84,19 +87,19 @@ function* asTable(analysis: Analysis): Generator<string> {
 }
 
 function* asJson(analysis: Analysis): Generator<string> {
-  let separator = '';
   yield `{"schemaVersion":${SCHEMA_VERSION},"traces":[`;
-  for (const row of rowsOf(analysis)) {
-    yield `${separator}\n${json(row)}`;
-    separator = ',';
-  }
+  yield* jsonLines(rowsOf(analysis));
   yield '\n]}\n';
 }
 
 function* asCsv(analysis: Analysis): Generator<string> {
   const options = { escape_formulas: true, cast: { string: printable, boolean: String } };
   yield stringify([COLUMNS]);
-  for (const row of rowsOf(analysis)) yield stringify([COLUMNS.map((column) => row[column])], options);
+  for (const rows of batchesOf(rowsOf(analysis)))
+    yield stringify(
+      rows.map((row) => COLUMNS.map((column) => row[column])),
+      options,
+    );
 }
 
 export const TRACE_FORMATS = { table: asTable, json: asJson, csv: asCsv, perfetto };

@@ -79,10 +79,24 @@ const STARTS = new Uint8Array(2 ** 16);
 const startOf = (a: number, b: number, c: number): number => ((a << 9) ^ (b << 4) ^ c) & 0xffff;
 for (const text of rulesByText.keys()) STARTS[startOf(text.charCodeAt(0), text.charCodeAt(1), text.charCodeAt(2))] = 1;
 
+interface Codes {
+  codeAt(index: number): number;
+}
+
+function isHex(code: number): boolean {
+  return (code >= Char.Zero && code <= Char.Nine) || (code >= Char.LowerA && code <= Char.LowerF);
+}
+
+function startsWithId(message: Codes): boolean {
+  return isHex(message.codeAt(0)) && isHex(message.codeAt(1)) && isHex(message.codeAt(2));
+}
+
 /** False for most info messages, by their first three bytes, before any string is made of them. */
-export function mayHaveRule(message: { codeAt(index: number): number }): boolean {
+export function mayHaveRule(message: Codes): boolean {
   const at = message.codeAt(0) === Char.Quote ? 1 : 0;
-  return STARTS[startOf(message.codeAt(at), message.codeAt(at + 1), message.codeAt(at + 2))] === 1;
+  return (
+    STARTS[startOf(message.codeAt(at), message.codeAt(at + 1), message.codeAt(at + 2))] === 1 || startsWithId(message)
+  );
 }
 
 export function startsWithRule(message: Bytes): boolean {

@@ -7,8 +7,9 @@ import { RecordClassifier } from './classify/record-classifier';
 import type { NameTables } from './classify/request-key';
 import { Signs } from './signs';
 
-/** Records and evidence are reserved for once this much has shown how dense the source is. */
+/** Records and evidence are reserved for once this much, or this share, has shown how dense the source is. */
 const SAMPLE_BYTES = 2 ** 20;
+const SAMPLE_SHARE = 0.1;
 
 /** One source of an incident, with all that the scanner has noted about it. */
 export class IndexedSource implements NameTables {
@@ -54,7 +55,11 @@ export class IndexedSource implements NameTables {
   step(): boolean {
     const { index, scanner } = this;
     if (!scanner) return false;
-    if (!this.isReserved && scanner.bytesRead >= SAMPLE_BYTES) {
+    if (
+      !this.isReserved &&
+      scanner.bytesRead > Math.min(SAMPLE_BYTES, SAMPLE_SHARE * this.bytes.size) &&
+      scanner.bytesRead < this.bytes.size
+    ) {
       this.isReserved = true;
       const growth = (1.5 * this.bytes.size) / scanner.bytesRead;
       for (const table of [index.records, index.pieces, this.evidence, this.failures, this.requests])

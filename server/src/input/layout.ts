@@ -51,13 +51,16 @@ function findEntryStart(head: Bytes, anchors: Anchors): Bytes | undefined {
 
 /** Wrapped or cut lines are all of one width, and no klog line is longer. What follows a wrapped one is no line's start. */
 function findWidths(head: Bytes, anchors: Anchors): Pick<Layout, 'wrapWidth' | 'damagedWidth'> {
+  if (anchors.findKlog(head) < 0) return {};
   const lines = head.split(/\r?\n/);
   const widths = lines.map((line) => columnsIn(line, 0, line.length));
-  const isAnchored = lines.map((line) => anchors.findKlog(line) >= 0);
-  const width = widths.reduce((widest, own, i) => (isAnchored[i] ? Math.max(widest, own) : widest), 0);
+  const widest = [...widths.keys()].sort((a, b) => widths[b] - widths[a]).find((i) => anchors.findKlog(lines[i]) >= 0);
+  const width = widest === undefined ? 0 : widths[widest];
   if (width < MIN_WRAP_WIDTH) return {};
   const reaching = (least: number): number[] =>
     widths.flatMap((own, i) => (own >= least && own <= width && lines[i + 1] ? [i] : []));
+  if (reaching(width - LONGEST_WORD).length < 2) return {};
+  const isAnchored = lines.map((line) => anchors.findKlog(line) >= 0);
   const goesOn = (i: number): boolean => !isAnchored[i + 1] && !/^\t|^\[[-+]\]/.test(lines[i + 1]);
   const endings = (rows: number[]): number => new Set(rows.map((i) => lines[i].slice(-20).replace(/\d/g, '0'))).size;
   const full = reaching(width);
@@ -71,15 +74,12 @@ function findWidths(head: Bytes, anchors: Anchors): Pick<Layout, 'wrapWidth' | '
   return isCommon(full) && sites.size >= 3 ? { damagedWidth: width } : {};
 }
 
-const JSON_CLOCKS = [
-  /.(?<="ts\\*": ?)\d{10}[\d.]*/g,
-  /.(?<="(?:stageTimestamp|timestamp|ts)\\*": ?\\*")\d{4}-[\d:T.-]+/g,
-];
+const JSON_CLOCKS = [/"ts\\*": ?(\d{10}[\d.]*)/g, /"(?:stageTimestamp|timestamp|ts)\\*": ?\\*"(\d{4}-[\d:T.-]{1,21})/g];
 
 function isNewestFirst(head: Bytes, hasWholeRecordsInRows: boolean, anchors: Anchors): boolean {
-  let clocks = anchors.headersIn(head).map((at) => head.slice(at, at + 21));
-  for (const clock of JSON_CLOCKS) if (clocks.length === 0) clocks = head.match(clock) ?? [];
-  const times = clocks.map((clock) => clock.slice(1, 27));
+  let times = anchors.headersIn(head).map((at) => head.slice(at + 1, at + 21));
+  for (const clock of JSON_CLOCKS)
+    if (times.length === 0) times = Array.from(head.matchAll(clock), (found) => found[1]);
   const falling = times.filter((time, i) => i > 0 && time < times[i - 1]).length;
   const rising = times.filter((time, i) => i > 0 && time > times[i - 1]).length;
   if (falling < 2 || falling <= 2 * rising) return false;

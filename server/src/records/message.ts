@@ -2,6 +2,7 @@ import type { Bytes } from '../input/source';
 import { codes, kernel, slots, textAt } from './bindings/kernel';
 import { FIGURES, MAX_FIGURES, Slot } from './kernel/memory';
 import { messageStartOf } from './klog/header';
+import type { Span } from './line-format';
 import type { RecordIndex } from './record-index';
 
 const figureEdges = new Int32Array(codes.buffer, FIGURES, 2 * MAX_FIGURES);
@@ -16,15 +17,30 @@ export class Message {
   isKlog = true;
   private from = 0;
   private to = 0;
+  /** Where `bareText` lies. */
+  private start = 0;
+  private end = 0;
 
   constructor(private readonly index: RecordIndex) {}
 
-  set(record: number, from: number, to: number, isKlog: boolean): this {
+  ofKlog(record: number, from: number, to: number): this {
     this.record = record;
-    this.from = from;
-    this.to = to;
-    this.isKlog = isKlog;
+    this.from = this.start = from;
+    this.to = this.end = to;
+    this.isKlog = true;
     return this;
+  }
+
+  ofLine(record: number, from: number, to: number, message: Span): this {
+    this.ofKlog(record, from, to).isKlog = false;
+    this.start = from + message[0];
+    this.end = from + message[1];
+    return this;
+  }
+
+  /** Without the fields that a line of another format has beside it. */
+  get bareText(): Bytes {
+    return textAt(this.start, this.end);
   }
 
   /** As klog has it. Nothing else may be asked after this. */
@@ -34,8 +50,9 @@ export class Message {
     return text.slice(messageStartOf(text));
   }
 
+  /** Of `bareText`. */
   codeAt(index: number): number {
-    return codes[this.from + index];
+    return codes[this.start + index];
   }
 
   hash(seed: number): number {

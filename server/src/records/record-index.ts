@@ -36,22 +36,8 @@ export class RecordIndex<R extends Records = Records> {
 
   /** The record as its process wrote it, or as the klog that it stands for, with the map back to the source. Every feature reads records through this. */
   textOf(record: number): Mapped {
-    const { pieces, records } = this;
-    const joined = new Rewritten();
-    let previous: Mapped | undefined;
-    for (const piece of this.piecesOf(record)) {
-      const raw = new Raw(
-        this.source.read(pieces.from[piece], pieces.from[piece] + pieces.size[piece]),
-        pieces.from[piece],
-      );
-      let part = unescapeAll(raw, pieces.escapes[piece]);
-      if (part.text.includes('\r')) part = unescape(part, 0, part.text.length, Escape.LineEnd);
-      if (previous && pieces.joint[piece]) {
-        joined.put(String.fromCharCode(pieces.joint[piece]), previous, previous.text.length, previous.text.length);
-      }
-      joined.copy(part, 0, part.text.length);
-      previous = part;
-    }
+    const { records } = this;
+    const joined = this.joinedPiecesOf(record);
     const format: Format = records.format[record];
     if (format === Format.Klog) return restored(joined);
     if (format === Format.OldTrace) return withMarkers(joined);
@@ -61,6 +47,29 @@ export class RecordIndex<R extends Records = Records> {
     return fact
       ? new Rewritten().put(header, joined, 0, 0).put(fact, joined, 0, joined.text.length)
       : asKlog(format, header, joined);
+  }
+
+  private textOfPiece(piece: number): Mapped {
+    const { from, size, escapes } = this.pieces;
+    const text = unescapeAll(
+      new Raw(this.source.read(from[piece], from[piece] + size[piece]), from[piece]),
+      escapes[piece],
+    );
+    return text.text.includes('\r') ? unescape(text, 0, text.text.length, Escape.LineEnd) : text;
+  }
+
+  private joinedPiecesOf(record: number): Mapped {
+    const { next, joint } = this.pieces;
+    let piece = this.records.firstPiece[record];
+    let part = this.textOfPiece(piece);
+    if (next[piece] === 0) return part;
+    const joined = new Rewritten().copy(part, 0, part.text.length);
+    while ((piece = next[piece]) > 0) {
+      if (joint[piece]) joined.put(String.fromCharCode(joint[piece]), part, part.text.length, part.text.length);
+      part = this.textOfPiece(piece);
+      joined.copy(part, 0, part.text.length);
+    }
+    return joined;
   }
 
   piecesOf(record: number): number[] {

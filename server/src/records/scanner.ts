@@ -2,12 +2,11 @@ import { HEAD_BYTES } from '../input/limits';
 import type { Bytes } from '../input/source';
 import { Assembler } from './assembler';
 import { AuditEvent } from './audit/event';
-import { RangeMemo } from './bindings/hash-cache';
 import { kernel, load } from './bindings/kernel';
 import { ANCHORS } from './formats';
 import { Anchor, LINES, RECORD } from './kernel/memory';
 import { AccessLine, isAccessAt } from './klog/access';
-import { messageStartOf } from './klog/header';
+import { messageAt } from './klog/header';
 import { isOldTrace } from './klog/old-trace';
 import { TraceBlock } from './klog/trace';
 import { lineArea } from './lines/buffered';
@@ -25,8 +24,6 @@ export interface RecordSink {
   trace(record: number, trace: TraceBlock): void;
   access(record: number, line: AccessLine): void;
   audit(record: number, event: AuditEvent): void;
-  /** Whether an info line of another format is worth a call of `message`, judged without its fields. Most are not. */
-  wants(bareMessage: Bytes): boolean;
   /** Takes back everything from this record on. */
   forget(record: number): void;
 }
@@ -39,7 +36,6 @@ export class Scanner implements PendingRecordSink {
   private readonly access = new AccessLine();
   private readonly event = new AuditEvent();
   private readonly message: Message;
-  private readonly wanted = new RangeMemo((message) => this.sink.wants(message));
   /** The last place before which everything is final. What follows it is read again after an append. */
   private readonly resume = { offset: 0, records: 0, pieces: 0, section: '' as Bytes, skipped: [] as readonly Skip[] };
   private readonly cutRecords = new Set<number>();
@@ -118,19 +114,15 @@ export class Scanner implements PendingRecordSink {
       if (this.event.read(from, to)) sink.audit(record, this.event);
       else index.skipped.note('brokenJson', index.startOf(record));
     } else if (!bareMessage || format === Format.KlogJson) this.completeAsKlog(pending);
-    else if (
-      index.records.severity[record] !== Severity.Info ||
-      this.wanted.get(from + bareMessage[0], from + bareMessage[1])
-    )
-      sink.message(this.message.set(record, from, to, false));
+    else sink.message(this.message.ofLine(record, from, to, bareMessage));
   }
 
   /** klog's JSON may be a Trace or an access line, which only its klog text shows. */
   private completeAsKlog(pending: PendingRecord): void {
     const { records } = this.index;
     const { record } = pending;
-    const { text } = this.index.textOf(record);
-    const [message, to] = [RECORD + messageStartOf(text), load(text, RECORD)];
+    const to = load(this.index.textOf(record).text, RECORD);
+    const message = messageAt(RECORD, to);
     if (records.format[record] === Format.KlogJson) {
       if (kernel.anchorAt(message, to) === Anchor.TraceStart) pending.kind = Kind.Trace;
       else if (records.severity[record] === Severity.Info && isAccessAt(message, to)) pending.kind = Kind.Access;
@@ -143,7 +135,7 @@ export class Scanner implements PendingRecordSink {
     const { index, sink, trace } = this;
     if (kind === Kind.Access) {
       if (this.access.read(message, to)) sink.access(record, this.access);
-    } else if (kind !== Kind.Trace) sink.message(this.message.set(record, message, to, true));
+    } else if (kind !== Kind.Trace) sink.message(this.message.ofKlog(record, message, to));
     else {
       trace.read(from, message, to);
       if (!index.clock.isDated) index.clock.learn(trace.startTime);

@@ -3,6 +3,11 @@ type Column = Float64Array | Float32Array | Uint32Array | Int32Array | Uint16Arr
 /** Small, since a bundle has thousands of tables. */
 export const FIRST_CAPACITY = 16;
 
+/** The engine keeps a loop quick for up to four kinds of array, so columns of one width are copied as one kind. */
+function byWidth(column: Column): Column {
+  return column.BYTES_PER_ELEMENT === 4 ? new Uint32Array(column.buffer) : column;
+}
+
 function gather(into: Column, first: number, columns: readonly Column[], owners: Uint16Array, rows: Uint32Array): void {
   for (let i = 0; i < owners.length; i++) into[first + i] = columns[owners[i]][rows[i]];
 }
@@ -26,11 +31,11 @@ export class Table {
   /** Untouched memory costs nothing, so a generous reserve is cheaper than copying again. */
   reserve(rows: number): void {
     if (rows <= this.capacity) return;
-    const capacity = (this.capacity = Math.ceil(Math.max(rows * 1.25, this.capacity * 2)));
+    const capacity = (this.capacity = Math.ceil(Math.max(rows * 1.25, this.capacity * (this.capacity < 4096 ? 4 : 2))));
     for (const [name, column] of this.columns()) {
       const grown = new (column.constructor as new (length: number) => Column)(capacity);
       grown.set(column.subarray(0, this.length));
-      Object.assign(this, { [name]: grown });
+      (this as Record<string, unknown>)[name] = grown;
     }
   }
 
@@ -47,11 +52,11 @@ export class Table {
 
   /** Gives a function that adds rows from other tables of its kind: for each `i`, row `rows[i]` of `tables[owners[i]]`. */
   gatherer(tables: readonly this[]): (owners: Uint16Array, rows: Uint32Array) => void {
-    const sources = this.columns().map(([name]) => tables.map((table) => table[name as keyof this] as Column));
+    const sources = this.columns().map(([name]) => tables.map((table) => byWidth(table[name as keyof this] as Column)));
     return (owners, rows) => {
       const first = this.length;
       this.grow(owners.length);
-      this.columns().forEach(([, column], i) => gather(column, first, sources[i], owners, rows));
+      this.columns().forEach(([, column], i) => gather(byWidth(column), first, sources[i], owners, rows));
     };
   }
 

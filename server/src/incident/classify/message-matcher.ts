@@ -2,7 +2,7 @@
 import { signatureOf } from '../../components/failures/read';
 import { MESSAGE_HEAD_BYTES, ruleOf, RULES, subjectOf, type Rule } from '../../components/rules';
 import { CallFailure } from '../../components/terms';
-import type { Bytes } from '../../input/source';
+import { detached, type Bytes } from '../../input/source';
 import { auditHashOf, auditIdsIn } from '../../records/audit-id';
 import { HashCache } from '../../records/bindings/hash-cache';
 import { durationOf } from '../../records/duration';
@@ -47,7 +47,7 @@ function isFailure(rule: Rule, mayBeProblem: boolean): boolean {
 }
 
 function readingOf(text: Bytes, mayBeProblem: boolean): Reading {
-  const head = text.slice(0, MESSAGE_HEAD_BYTES);
+  const head = text.length > MESSAGE_HEAD_BYTES ? detached(text.slice(0, MESSAGE_HEAD_BYTES)) : text;
   const id = ruleOf(head, mayBeProblem);
   const rule = RULES[id];
   const request = rule.failure && rule.effect !== 'failedClosed' ? requestOfError(head) : undefined;
@@ -105,29 +105,43 @@ function patternOf(text: Bytes, figures: Bytes[], reading: Reading, mayBeProblem
 /** Working out a pattern costs several readings, so it waits until this many messages have had it. */
 const READINGS_BEFORE_PATTERN = 4;
 
+/** A reading, and its numbers in the source that had it last. */
+interface Known {
+  reading: Reading;
+  matcher: number;
+  match: MessageMatch | undefined;
+}
+
+// All sources share these, since the files of a bundle repeat each other.
+/** By the hash of a whole message, or of its pattern and its telling figures. */
+const readings = new HashCache<Known>();
+/** A number counts the readings so far. */
+const patterns = new HashCache<Pattern | number>();
+let matchers = 0;
+
+function remember(hash: number, reading: Reading): Known {
+  return readings.set(hash, { reading, matcher: 0, match: undefined });
+}
+
 export class MessageMatcher {
-  /** By the hash of a whole message, or of its pattern and its telling figures. */
-  private readonly matches = new HashCache<MessageMatch>();
-  /** A number counts the readings so far. */
-  private readonly patterns = new HashCache<Pattern | number>();
+  private readonly id = ++matchers;
 
   constructor(private readonly names: NameTables) {}
 
   /** The result holds until the next call. */
   matchOf(message: Message, mayBeProblem: boolean): MessageMatch {
-    const { matches, patterns } = this;
-    const seed = Number(mayBeProblem);
+    const seed = 4 * Number(message.isKlog) + 2 * Number(mayBeProblem);
     const whole = message.hash(seed);
-    const repeat = matches.get(whole);
-    if (repeat) return repeat;
-    const shape = message.hashBesideFigures(seed + 2);
+    const repeat = readings.get(whole);
+    if (repeat) return this.numbered(repeat);
+    const shape = message.hashBesideFigures(seed + 1);
     const pattern = patterns.get(shape) ?? 0;
     if (typeof pattern !== 'number') return this.matchBy(pattern, shape, message, mayBeProblem);
     const figures = pattern === READINGS_BEFORE_PATTERN ? message.figures : undefined;
     const { text } = message;
     const reading = readingOf(text, mayBeProblem);
     patterns.set(shape, (figures && patternOf(text, figures, reading, mayBeProblem)) ?? pattern + 1);
-    return matches.set(whole, this.numbered(reading));
+    return this.numbered(remember(whole, reading));
   }
 
   private matchBy(
@@ -138,22 +152,30 @@ export class MessageMatcher {
   ): MessageMatch {
     let hash = shape;
     for (let i = 0; i < telling.length; i++) hash = message.hashOfFigure(telling[i], hash);
-    const match = this.matches.get(hash);
-    if (!match) return this.matches.set(hash, this.numbered(readingOf(message.text, mayBeProblem)));
+    const known = readings.get(hash);
+    if (!known) return this.numbered(remember(hash, readingOf(message.text, mayBeProblem)));
+    const match = this.numbered(known);
     if (auditId >= 0) match.auditHash = auditHashOf(message.figure(auditId));
     if (ms >= 0) match.ms = message.durationMsOf(ms) || 0;
     return match;
   }
 
-  private numbered({ meaning: { rule, subject, request, signature }, auditId, ms }: Reading): MessageMatch {
+  private numbered(known: Known): MessageMatch {
+    if (known.match && known.matcher === this.id) return known.match;
     const { names } = this;
-    return {
+    const {
+      meaning: { rule, subject, request, signature },
+      auditId,
+      ms,
+    } = known.reading;
+    known.matcher = this.id;
+    return (known.match = {
       rule,
       subject: names.subjects.idOf(subject),
       target: request && requestKeyOf(request, names),
       signature: signature === undefined ? -1 : names.signatures.idOf(signature),
       auditHash: auditHashOf(auditId),
       ms,
-    };
+    });
   }
 }

@@ -56,10 +56,6 @@ export class RecordClassifier implements RecordSink {
     this.traces = new TraceClassifier(index.records, names.evidence, names);
   }
 
-  wants(bareMessage: Bytes): boolean {
-    return startsWithRule(bareMessage);
-  }
-
   trace(record: number, trace: TraceBlock): void {
     const row = this.addRow(record, Role.Handler);
     this.aim(row, this.traces.mark(record, row, trace));
@@ -74,8 +70,7 @@ export class RecordClassifier implements RecordSink {
     const { records, evidence } = this;
     const { record } = message;
     const mayBeProblem = records.severity[record] !== Severity.Info || records.format[record] === Format.KlogJson;
-    // Another format's record comes here only if `wants` has found a rule's text in it.
-    if (!mayBeProblem && records.format[record] === Format.Klog && !mayHaveRule(message)) return;
+    if (!mayBeProblem && !(mayHaveRule(message) && (message.isKlog || startsWithRule(message.bareText)))) return;
     const match = this.messages.matchOf(message, mayBeProblem);
     const { effect, failure } = RULES[match.rule];
     records.rule[record] = match.rule;

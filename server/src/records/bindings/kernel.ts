@@ -22,6 +22,7 @@ interface Kernel {
   hashBesideFigures: (from: number, to: number, seed: number) => number;
   hashOf: (from: number, to: number, seed: number) => number;
   hashOfAddress: (from: number, to: number, seed: number) => number;
+  hashOfPrefix: (from: number, to: number) => number;
   hashOfUri: (from: number, to: number, seed: number) => number;
   pathOf: (parent: number, from: number, to: number) => number;
   readAnchor: (at: number, to: number) => Anchor;

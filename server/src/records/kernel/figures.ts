@@ -41,8 +41,8 @@ function afterFraction(at: i32): i32 {
   return byteAt(at) == Char.Dot && isDigitAt(at + 1) ? afterDigits(at + 1) : at;
 }
 
-/** The hash of the text less its figures, whose places it notes. */
-export function hashBesideFigures(from: i32, to: i32, seed: f64): f64 {
+/** Notes the places of the figures. With `keepsNames`, an id that ends a word, as in a pod's name, is none. */
+function hashOfRest(from: i32, to: i32, seed: f64, keepsNames: boolean): f64 {
   let hash = reinterpret<u64>(seed);
   let hashed = from;
   let count = 0;
@@ -55,11 +55,13 @@ export function hashBesideFigures(from: i32, to: i32, seed: f64): f64 {
     let end = endOfId(at);
     // A duration's unit stays in the hash, and so does whether an id has more than digits.
     let form = i32(start < at || end > digitsEnd);
+    const isId =
+      (end - start >= MIN_ID_BYTES || digitsEnd - at >= MIN_NUMBER_DIGITS) && !(keepsNames && isLetterAt(start - 1));
     if (!isLetterAt(at - 1) && !isNaN(durationAt(at)) && !isLetterAt(durationEnd)) {
       start = at;
       end = durationEnd;
       form = isDigitAt(end - 2) ? byteAt(end - 1) : load<u16>(end - 2);
-    } else if (end - start >= MIN_ID_BYTES || digitsEnd - at >= MIN_NUMBER_DIGITS) end = afterFraction(end);
+    } else if (isId) end = afterFraction(end);
     else if (has(at, '00:00:00')) {
       start = at;
       end = afterFraction(at + '00:00:00'.length);
@@ -74,4 +76,13 @@ export function hashBesideFigures(from: i32, to: i32, seed: f64): f64 {
   }
   put(Slot.Figures, count);
   return asDouble(withText(hash, hashed, to));
+}
+
+export function hashBesideFigures(from: i32, to: i32, seed: f64): f64 {
+  return hashOfRest(from, to, seed, false);
+}
+
+/** The same for the prefixes of one stream, but for their numbers, and for hardly any other's. */
+export function hashOfPrefix(from: i32, to: i32): f64 {
+  return hashOfRest(from, to, 0, true);
 }

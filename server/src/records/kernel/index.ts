@@ -4,7 +4,7 @@ import { MEMORY_BYTES } from './memory';
 export { durationAt } from './duration';
 export { afterUnescaped, readEscape, unescape } from './escapes';
 export { endOfValue, pathOf, readJson, readPairs } from './fields';
-export { hashBesideFigures } from './figures';
+export { hashBesideFigures, hashOfPrefix } from './figures';
 export { hashOf, hashOfAddress, hashOfUri } from './hash';
 export { anchorAt, endsBlock, findAnchor, findHeader, findUnheadedLine, readAnchor } from './header';
 export { afterPrefix, endOfLine } from './lines';

@@ -60,10 +60,15 @@ export function headerOf(text: Bytes): Header | undefined {
   return shared;
 }
 
-/** 0 for a record that has no header. */
+/** Where the message of the record at `from` begins. A record that has no header is all message. */
+export function messageAt(from: number, to: number): number {
+  if (kernel.readAnchor(from, to) !== Anchor.Header) return from;
+  const end = slots[Slot.SiteTo] + 1;
+  return codes[end] === Char.Space && end < to ? end + 1 : end;
+}
+
 export function messageStartOf(record: Bytes): number {
-  const end = (headerOf(record)?.siteTo ?? -1) + 1;
-  return end > 0 && record[end] === ' ' ? end + 1 : end;
+  return messageAt(SCRATCH, load(record.slice(0, MAX_ANCHOR_BYTES))) - SCRATCH;
 }
 
 export function findKlog(text: Bytes): number {

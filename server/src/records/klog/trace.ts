@@ -5,7 +5,7 @@ import type { Bytes } from '../../input/source';
 import { auditHashAt } from '../audit-id';
 import { codes, doubles, kernel, load, slots, textAt } from '../bindings/kernel';
 import { Double, ITEMS, ItemSlot, MAX_ITEMS, NONE, RECORD, Slot } from '../kernel/memory';
-import { messageStartOf } from './header';
+import { messageAt } from './header';
 
 export { MAX_ITEMS };
 
@@ -75,13 +75,19 @@ export class TraceBlock {
 
   /** Of a record's whole text. */
   static of(text: Bytes): TraceBlock {
-    const block = new TraceBlock().read(RECORD, RECORD + messageStartOf(text), load(text, RECORD));
+    const end = load(text, RECORD);
+    const block = new TraceBlock().read(RECORD, messageAt(RECORD, end), end);
     block.text = text;
     return block;
   }
 
   get name(): Bytes {
     return this.slice(this.head.nameFrom, this.head.nameTo);
+  }
+
+  /** Empty if its header has none. */
+  get auditId(): Bytes {
+    return this.auditFrom < 0 ? '' : this.slice(this.auditFrom, this.auditTo);
   }
 
   /** The start as the header gives it, the one place where a klog text shows the year. NaN if absent. */

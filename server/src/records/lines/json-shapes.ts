@@ -5,17 +5,11 @@ import { knownPayloadIn, streamKeysIn, streamNameIn } from '../../input/payload'
 import type { Bytes } from '../../input/source';
 import { fields, type Member, type Path } from '../bindings/fields';
 import { HashCache } from '../bindings/hash-cache';
-import { textAt } from '../bindings/kernel';
+import { kernel, textAt } from '../bindings/kernel';
 
 function pathsWhere(isWanted: (key: Bytes) => boolean): Path[] {
   const members = Array.from({ length: fields.count }, (_, member) => member);
   return members.filter((member) => isWanted(fields.keyOf(member))).map((member) => fields.pathOf(member));
-}
-
-function hashOfValues(paths: readonly Path[]): number {
-  let hash = 0;
-  for (let i = 0; i < paths.length; i++) hash = fields.hashOf(fields.find(paths[i]), hash);
-  return hash;
 }
 
 /** Its methods go by the object that `fields` has just read. */
@@ -48,7 +42,9 @@ export class JsonShape {
   isRecord(from: number, to: number): boolean {
     if (!this.isAnchored) return this.isAlwaysRecord;
     const verdicts = (this.verdicts ??= new HashCache());
-    const hash = hashOfValues(this.messagePaths);
+    let hash = 0;
+    for (const path of this.messagePaths)
+      hash = kernel.hashBesideFigures(fields.from(fields.find(path)), fields.to(fields.find(path)), hash);
     const known = verdicts.get(hash);
     if (known !== undefined) return known;
     const { start, kind } = findLineStart(textAt(from, to), this.anchors, { opener: undefined, keys: '' });
@@ -57,7 +53,8 @@ export class JsonShape {
 
   get streamName(): Bytes {
     const names = (this.streamNames ??= new HashCache());
-    const hash = hashOfValues(this.streamPaths);
+    let hash = 0;
+    for (const path of this.streamPaths) hash = fields.hashOf(fields.find(path), hash);
     return (
       names.get(hash) ??
       names.set(hash, streamNameIn(`{${this.streamPaths.map((path) => pairOf(fields.find(path))).join()}`))

@@ -60,7 +60,7 @@ export class Templates {
   learn(text: Bytes): void {
     if (text === '' || text.length > MAX_PREFIX_BYTES) return this.use(undefined);
     const end = load(text);
-    const hash = kernel.hashBesideFigures(SCRATCH, end, 0);
+    const hash = kernel.hashOfPrefix(SCRATCH, end);
     const known = this.byHash.get(hash);
     if (known?.endIn(SCRATCH, end + 1) === end) return this.use(known);
     const template = this.byHash.set(hash, new Template(this.prefixes.learn(text), text));
@@ -71,7 +71,7 @@ export class Templates {
   /** One that the line may fit, if the latest does not. */
   guess(from: number, to: number): Template | undefined {
     const anchor = kernel.findAnchor(from, Math.min(to, from + 2 * MAX_PREFIX_BYTES));
-    if (anchor !== NONE) return this.byHash.get(kernel.hashBesideFigures(from, anchor, 0));
+    if (anchor !== NONE) return this.byHash.get(kernel.hashOfPrefix(from, anchor));
     for (const template of this.newest) if (template.endIn(from, to) !== NONE) return template;
     return undefined;
   }

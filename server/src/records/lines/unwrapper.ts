@@ -3,13 +3,14 @@ import { Char } from '../../input/char';
 import { readRow, type Columns } from '../../input/columns';
 import type { Layout } from '../../input/layout';
 import { MAX_PAYLOAD_DEPTH, MAX_RECORD_BYTES } from '../../input/limits';
-import { findLineStart, keysOf } from '../../input/line-start';
+import { findLineStart, keysOf, type LineStart } from '../../input/line-start';
 import { Raw, Rewritten } from '../../input/mapped';
 import { streamNameIn, textAround, type Payload } from '../../input/payload';
 import { endOfJournalPrefix, endOfRuntimePrefix, type Prefix } from '../../input/prefix';
 import { sectionOf } from '../../input/sections';
 import { detached, type Bytes } from '../../input/source';
 import { fields } from '../bindings/fields';
+import { HashCache } from '../bindings/hash-cache';
 import { codes, kernel, slots, textAt } from '../bindings/kernel';
 import { Anchor, LINES, NONE, Slot } from '../kernel/memory';
 import { Buffered, lineArea } from './buffered';
@@ -54,6 +55,8 @@ export class Unwrapper {
   private readonly isLineByLine: boolean;
   private readonly out = new Line();
   private readonly shapes: JsonShapes;
+  /** The lines that were found to have no wrapper and to be no klog, by what they say beside their figures. */
+  private readonly bareLines = new HashCache<LineStart>();
   private levels: Level[] = [];
   /** The lines that wait for a further part. A runtime splits stdout and stderr apart, so they wait apart. */
   private readonly parts = new Map<Bytes, { text: Rewritten; depth: number; stream: Bytes }>();
@@ -251,9 +254,13 @@ export class Unwrapper {
     const title = depth === 0 ? sectionOf(line) : undefined;
     if (title !== undefined) return this.beginSection(title);
     const canNest = depth < MAX_PAYLOAD_DEPTH;
-    if (canNest && this.takesKnownPrefix(text, from, line, depth, outer)) return;
+    const hash = canNest && level.opener === undefined ? kernel.hashBesideFigures(from, to, 0) : undefined;
+    const bare = hash === undefined ? undefined : this.bareLines.get(hash);
+    if (!bare && canNest && this.takesKnownPrefix(text, from, line, depth, outer)) return;
 
-    const { start, kind, payload } = findLineStart(line, this.anchors, level);
+    const found = bare ?? findLineStart(line, this.anchors, level);
+    const { start, kind, payload } = found;
+    if (!bare && hash !== undefined && !payload && start <= 0 && kind !== 'klog') this.bareLines.set(hash, found);
     if (payload && canNest) return this.learnPayload(text, from, line, payload, depth, outer);
     if (start >= 0 && !payload) {
       templates.learn(line.slice(0, start));
