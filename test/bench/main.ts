@@ -1,25 +1,34 @@
-// Measures the table of docs/performance.md. Usage: npm run bench [-- --quick], which leaves out the gigabyte.
+// Measures the tables of docs/performance.md. Usage: npm run bench [-- --quick], which leaves out the gigabyte.
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import which from 'which';
+import { Analysis } from '../../server/src/analysis/analysis';
+import { assemble } from '../../server/src/incident/assemble';
 import { verdictOf } from '../../server/src/report/verdict';
-import { grow } from '../support/grow.mjs';
-import { flatten, line } from '../support/logs';
-import { analysisOfParts, drain, partOf, SAMPLE } from '../support/read';
+import { line } from '../support/logs';
+import { analysisOfParts, drain, partOf } from '../support/read';
 import { startServer, temporaryFolder } from '../support/server';
+import { auditLog, manyPods, OTHER_FORMS, PLAIN } from './inputs';
 
-const TURNS = 7;
-const ACCESS_SAMPLE = 'test/samples/recordings/v1.29-mixed-v3.log';
+const TURNS = 5;
+const MAX_MEGABYTES = 200;
 const files = temporaryFolder();
-const lnav = which.sync('lnav', { nothrow: true });
+const [lnav, duckdb] = ['lnav', 'duckdb'].map((name) => which.sync(name, { nothrow: true }));
 const rows = [];
 
 const quantile = (values, share = 0.5) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
 const row = (what, figure, target, holds) => rows.push({ what, figure, target, holds: holds ? 'yes' : 'NO' });
-const made = (name, bytes, { sample = `${SAMPLE}/apiserver.log`, ...options }) =>
-  grow(sample, join(files.folder, name), bytes, options);
+const sizeOf = (path) =>
+  statSync(path).isFile()
+    ? statSync(path).size
+    : readdirSync(path).reduce((sum, name) => sum + sizeOf(join(path, name)), 0);
+
+function made(name, write, bytes) {
+  rmSync(join(files.folder, name), { recursive: true, force: true });
+  return write(join(files.folder, name), bytes);
+}
 
 async function timed(work) {
   const started = performance.now();
@@ -42,63 +51,59 @@ const peakHook = files.write(
   'peak.cjs',
   "process.on('exit', () => console.error(String(process.resourceUsage().maxRSS)))",
 );
-const report = (file) =>
-  run(process.execPath, '--require', peakHook, 'dist/cli.js', 'report', file, '--format', 'json');
+const klogLens = (...args) => run(process.execPath, '--require', peakHook, 'dist/cli.js', ...args);
+const report = (file) => klogLens('report', file, '--format', 'json');
 
-/** The two take turns, so that a busy machine slows both. Gives the turn with the median ratio. */
-function inTurns(ours, theirs, turns = TURNS) {
+/** The two take turns, so that a busy machine slows both. The turn with the median ratio counts. */
+function race(what, ours, theirs, limit, { scale = 1, maxMegabytes = MAX_MEGABYTES, turns = TURNS } = {}) {
   const all = Array.from({ length: turns }, () => {
     const own = ours();
-    return { ...own, ratio: own.ms / theirs().ms };
+    return { ...own, ratio: own.ms / (theirs().ms * scale) };
   });
   const { ms, megabytes, ratio } = all.sort((a, b) => a.ratio - b.ratio)[turns >> 1];
-  return {
-    ratio,
-    megabytes,
-    text: `${ratio.toFixed(2)} times (${(ms / 1000).toFixed(2)} s), ${megabytes.toFixed(0)} MB`,
-  };
+  const figure = `${ratio.toFixed(2)} times (${(ms / 1000).toFixed(2)} s), ${megabytes.toFixed(0)} MB`;
+  row(what, figure, `${limit}, ${maxMegabytes} MB`, ratio <= limit && megabytes <= maxMegabytes);
 }
 
-function commandLine() {
-  const onlyTraces = { keep: (record) => record.includes('Trace[') };
-  for (const [name, options] of [
-    ['traces', onlyTraces],
-    ['access lines', { sample: ACCESS_SAMPLE }],
-  ]) {
-    const plain = made('plain.log', 1e8, options);
-    if (lnav) {
-      const { ratio, megabytes, text } = inTurns(
-        () => report(plain),
-        () => run(lnav, '-n', '-c', ';select log_level, count(*) from all_logs group by 1', plain),
-      );
-      row(`100 MB of ${name}, against lnav`, text, '1, 200 MB', ratio <= 1 && megabytes <= 200);
-    }
-    const wrappers = {
-      'CRI prefix': (text) => text.replace(/^(?=.)/gm, '2025-03-01T10:00:00.123456789Z stderr F '),
-      flattened: (text) => `${flatten(text)} `,
-    };
-    for (const [form, wrap] of Object.entries(wrappers)) {
-      const wrapped = made('other.log', 1e8, { ...options, wrap });
-      const { ratio, text } = inTurns(
-        () => report(wrapped),
-        () => report(plain),
-      );
-      row(`${name}, ${form}, against plain`, text, '2', ratio <= 2);
-    }
-    if (process.argv.includes('--quick')) continue;
-    const huge = made('other.log', 1e9, options);
-    const { ratio, megabytes, text } = inTurns(
-      () => report(huge),
-      () => report(plain),
-      3,
-    );
-    row(`1 GB of ${name}, against 100 MB`, text, '11, 600 MB', ratio <= 11 && megabytes <= 600);
+function againstPeers() {
+  for (const [name, write] of lnav ? Object.entries(PLAIN) : []) {
+    const file = made('plain.log', write, 1e8);
+    const count = () => run(lnav, '-n', '-c', ';select log_level, count(*) from all_logs group by 1', file);
+    race(`100 MB of ${name}, against lnav`, () => report(file), count, 1);
   }
+  if (!duckdb) return;
+  const file = made('other.log', auditLog, 2e8);
+  const query = `select "user".username, verb, count(*),
+      quantile_disc(stageTimestamp::timestamp - requestReceivedTimestamp::timestamp, [0.5, 0.99])
+    from read_ndjson('${file}') where stage = 'ResponseComplete' group by all`;
+  for (const [command, ...flags] of [['report'], ['stats', '--by', 'user,verb']])
+    race(
+      `${command} on 200 MB of audit log, against DuckDB`,
+      () => klogLens(command, file, ...flags, '--format', 'json'),
+      () => run(duckdb, '-c', query),
+      1,
+    );
+}
+
+function againstPlain() {
+  const plain = made('plain.log', PLAIN['mostly traces'], 1e8);
+  const usual = () => report(plain);
+  for (const [name, write] of Object.entries(OTHER_FORMS)) {
+    const path = made('other.log', write, 1e8);
+    race(`${name}, against as much plain klog`, () => report(path), usual, 2, { scale: sizeOf(path) / sizeOf(plain) });
+  }
+  const pods = made('other.log', manyPods, 14e6);
+  race('14 MB of 5,000 pods, against 100 MB of one', () => report(pods), usual, 2);
+  for (const format of ['json', 'perfetto'])
+    race(`traces --format ${format}, against report`, () => klogLens('traces', plain, '--format', format), usual, 5);
+  if (process.argv.includes('--quick')) return;
+  const huge = made('other.log', PLAIN['mostly traces'], 1e9);
+  race('1 GB, against 100 MB', () => report(huge), usual, 11, { maxMegabytes: 600, turns: 3 });
 }
 
 /** Each turn has a fresh server, as a user's first log has. */
 async function editor() {
-  const file = made('ten.log', 1e7, {});
+  const file = made('ten.log', PLAIN['traces and failures'], 1e7);
   const text = readFileSync(file, 'utf8');
   const [opens, hovers, references, appends, resends] = [[], [], [], [], []];
   for (let turn = 0; turn < TURNS; turn++) {
@@ -138,36 +143,64 @@ async function editor() {
     );
 }
 
-async function append() {
-  const bytes = readFileSync(made('plain.log', 1e8, {}));
-  let part, analysis;
-  const firstMs = await timed(() => verdictOf((analysis = analysisOfParts([(part = partOf(bytes))]))));
+/** Runs work to its end. Returns its longest step, which is how long it would keep the server from answering. */
+function longestStepOf(work) {
+  for (let longest = 0; ;) {
+    const started = performance.now();
+    const { done, value } = work.next();
+    longest = Math.max(longest, performance.now() - started);
+    if (done) return [longest, value];
+  }
+}
+
+async function append(what, contents) {
+  const bytes = contents[0];
+  let parts, analysis;
+  const firstMs = await timed(() => {
+    parts = contents.map((content, i) => partOf(content, `${i}.log`));
+    verdictOf((analysis = analysisOfParts(parts)));
+  });
   const times = [];
+  const header = bytes.toString('latin1', bytes.lastIndexOf('\nI') + 1).slice(0, 30);
   for (let i = 0; i < 15; i++) {
-    part.source.append(
-      `${bytes.toString('latin1', bytes.lastIndexOf('\nI') + 1).slice(0, 30)}${line(0, 'appended').slice(30)}\n`,
-    );
+    parts[0].bytes.append(`${header}${line(0, 'appended').slice(30)}\n`);
     times.push(
       await timed(() => {
-        while (part.step());
+        while (parts[0].step());
+        const incident = drain(assemble(parts, [], undefined, analysis.incident));
+        if (!incident.continues(analysis.incident)) analysis = new Analysis(incident, analysis.settings);
         verdictOf(drain(analysis.update()));
       }),
     );
   }
+  const share = quantile(times) / firstMs;
   row(
-    'a line appended to 100 MB, until the verdict',
-    `${((quantile(times) / firstMs) * 100).toFixed(1)}%`,
+    `a line appended to ${what}, until the verdict`,
+    `${(share * 100).toFixed(1)}% (${quantile(times).toFixed(0)} ms)`,
     '5%',
-    quantile(times) / firstMs < 0.05,
+    share < 0.05,
   );
+  if (parts.length === 1) return;
+  const [mergeMs, incident] = longestStepOf(assemble(parts, [], undefined));
+  const ms = Math.max(mergeMs, longestStepOf(new Analysis(incident, analysis.settings).update())[0]);
+  row(`the longest step in merging and analysing ${what}`, `${ms.toFixed(0)} ms`, '100 ms', ms < 100);
 }
 
 async function main() {
   // First, while this process is small: on Linux a child's peak memory starts from its parent's.
-  commandLine();
+  againstPeers();
+  againstPlain();
   await editor();
-  await append();
-  console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}${lnav ? '' : '; lnav is not on PATH'}`);
+  await append('100 MB', [readFileSync(made('plain.log', PLAIN['traces and failures'], 1e8))]);
+  const bundle = made('other.log', OTHER_FORMS['a bundle of 100 files'], 1e8);
+  await append(
+    '100 files',
+    readdirSync(bundle)
+      .reverse()
+      .map((name) => readFileSync(join(bundle, name))),
+  );
+  const missing = Object.entries({ lnav, duckdb }).flatMap(([name, path]) => (path ? [] : `; ${name} is not on PATH`));
+  console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}${missing.join('')}`);
   console.table(rows);
 }
 

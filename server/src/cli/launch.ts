@@ -23,17 +23,11 @@ function startAgain(): void {
   process.exitCode = status ?? 2;
 }
 
-function tuneForShortRun(): void {
-  // Skip the interpreter, and optimise smaller units, which are ready sooner.
-  setFlagsFromString('--always-sparkplug');
-  setFlagsFromString(
-    '--max-inlined-bytecode-size=120 --max-inlined-bytecode-size-cumulative=200 --no-turbo-loop-peeling',
-  );
-  // Little is left to collect, and waiting for threads that are busy compiling costs more than it saves.
-  setFlagsFromString('--no-parallel-scavenge');
-  // The columns lie outside the heap, which stays too small for marking it in steps to pay.
-  setFlagsFromString('--no-incremental-marking');
-}
+/** Little is left to collect, and the columns lie outside the heap. Helper threads and marking in steps cost more than they save. */
+const COLLECTOR_FLAGS = '--no-parallel-scavenge --no-incremental-marking';
+/** Skip the interpreter, and optimise smaller units, which are ready sooner. */
+const COMPILER_FLAGS =
+  '--always-sparkplug --max-inlined-bytecode-size=120 --max-inlined-bytecode-size-cumulative=200 --no-turbo-loop-peeling';
 
 function start(): void {
   const filename = join(__dirname, 'main.js');
@@ -41,9 +35,11 @@ function start(): void {
   const cache = join(__dirname, `${process.version}-${process.platform}-${process.arch}.cache`);
   const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
   const main = new Script(wrap(readFileSync(filename, 'utf8')), { filename, cachedData });
+  // Flags come after the bytecode, which is ignored if it was made under others, and before the collector first runs.
+  const isShort = process.argv[2] !== 'lsp';
+  if (isShort) setFlagsFromString(COLLECTOR_FLAGS);
   (main.runInThisContext() as (...scope: unknown[]) => void)(exports, require, module, filename);
-  // This comes last, since bytecode that was made under other flags is ignored.
-  if (process.argv[2] !== 'lsp') tuneForShortRun();
+  if (isShort) setFlagsFromString(COMPILER_FLAGS);
 }
 
 if (process.execArgv.includes(WITHOUT_RESERVE) || canStartKernel()) start();
