@@ -12,6 +12,7 @@ const SIGNS = new RegExp(
     String.raw`\d\.\d{6} [CEWNI] \| (?:etcd|embed|raft|mvcc|wal)`,
     String.raw`\t(?:INFO|ERROR)\t(?:setup\t|controller-runtime|.{1,100}\t\{"controller":)`,
     String.raw`\b(?:containerd|dockerd|k3s|rke2|crio)\[\d+\]: time="`,
+    String.raw`\d\.\d{3} \[[A-Z]{4,7}\]\[\d+\] \S+\.go \d+: |\[ERROR\] plugin/errors: `,
     String.raw`level=\w+ msg="(?:starting containerd|Starting (?:k3s|rke2) |RunPodSandbox)`,
   ].join('|'),
   'g',

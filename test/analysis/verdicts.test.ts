@@ -17,6 +17,50 @@ const API = 'Get "https://10.0.0.1:6443/api/v1/pods?limit=500"';
 const request = (at, fields) => JSON.stringify({ ...JSON.parse(audit(at, 5)), ...fields });
 
 const FAULTS = {
+  'a runtime that hangs, logged as info': [
+    again((at) => line(at, 'skipping pod synchronization - [PLEG is not healthy: pleg was last seen active 4m ago]')),
+    /runtime does not answer the kubelet/,
+  ],
+  'an etcd that is stopped again and again': [
+    [0, 100, 200].flatMap((at) => [
+      etcd(at, 'info', 'starting an etcd server'),
+      etcd(at + 80, 'info', 'received signal; shutting down'),
+    ]),
+    /etcd.* was told to shut down 3 times.*within 1 min 20 s|etcd.* was told to shut down 3 times.*within 80 s/,
+  ],
+  "minikube's last line alone": [
+    ['X Exiting due to GUEST_START: wait: apiserver process never appeared'],
+    /minikube gave up: the apiserver never came up/,
+  ],
+  'a controller whose kind is not served': [
+    [
+      ...errors('"No source" err="no matches for kind \\"Widget\\" in version \\"a.io/v1\\""'),
+      error(28, '"command failed" err="failed to wait for widget caches to sync"', 'run.go:74'),
+    ],
+    /does not serve that kind Widget.*As a result/,
+  ],
+  'a kernel without conntrack': [
+    dies('open /proc/sys/net/netfilter/nf_conntrack_max: no such file or directory'),
+    /kernel module for nf_conntrack/,
+  ],
+  'a DNS server whose upstream is away': [
+    again((_, i) => `[ERROR] plugin/errors: 2 a${i}.example. A: read udp 10.1.0.2:400${i}->10.0.0.9:53: i/o timeout`),
+    /cannot reach its upstream DNS server at 10.0.0.9:53/,
+  ],
+  'a DNS loop': [
+    ['[FATAL] plugin/loop: Loop (127.0.0.1:1 -> :53) detected for zone "."'],
+    /forwards queries back to itself/,
+  ],
+  'two Calico nodes with one address': [
+    [
+      "2026-01-02 10:00:01.000 [WARNING][9] startup.go 10: Calico node 'n1' is already using the IPv4 address 10.0.0.1.",
+    ],
+    /same address on the node n1/,
+  ],
+  'refusals that only the audit log has, beside an access line': [
+    [access(0, '1ms', { status: 403 }), ...again((at) => request(at, { responseStatus: { code: 403 } }), 9, 5, 1)],
+    /9 requests of ops were forbidden/,
+  ],
   'two faults that have nothing to do with each other': [
     [
       ...kubelet(`Failed: ${API}: no route to host`),
@@ -276,6 +320,25 @@ const forbidden = (at) =>
   error(at, 'failed to list *v1.Pod: pods is forbidden: User "system:kube-scheduler" cannot list resource "pods"');
 
 const HEALTHY = {
+  "kube-proxy's look at the other modes": errors(
+    '"Error removing ipset" err="exec: \\"ipset\\": executable file not found"',
+    'proxier.go:1',
+  ),
+  'a first boot whose log ends as its caches sync': [
+    scheduler,
+    ...again(forbidden, 12, 1, 1),
+    line(13, 'Caches are synced for client-ca'),
+  ],
+  'strangers who ask for no resource': again(
+    (at) =>
+      request(at, {
+        requestURI: '/',
+        objectRef: undefined,
+        user: { username: 'system:anonymous' },
+        responseStatus: { code: 403 },
+      }),
+    20,
+  ),
   'a kernel without IPv6 tables': kubelet(
     `"No canary" err="exit status 3: ip6tables v1.8: can't initialize ip6tables table"`,
   ),
@@ -362,6 +425,17 @@ test('an etcd that wins its first election and serves has nothing to tell', () =
     ),
   );
   expect([findings, runs[0].phases.at(-1).name]).toEqual([[], 'Running']);
+});
+
+test('a kill explains only the death of the program that has its name', () => {
+  const causeOfDeath = (killed) =>
+    report(
+      log(
+        journal(0, 'kernel', `Out of memory: Killed process 12 (${killed}) total-vm:1kB`),
+        journal(1, 'kube-controller-manager[7]', 'panic: odd'),
+      ),
+    ).findings.find(({ code }) => code === 'process-crashed').causedBy;
+  expect(['kube-controller', 'manager'].map(causeOfDeath)).toEqual([1, null]);
 });
 
 test('time decides severity', () => {

@@ -11,6 +11,10 @@ export const OTHER_FORMATS = {
     /^E0102 10:00:01.* "no manager" logger=setup error="no file"$/,
   ],
   logrus: ['time="2026-01-02T10:00:01.5Z" level=warning msg="no \\"shim\\""', /^W0102 10:00:01.500000 .*] no "shim"$/],
+  Calico: [
+    '2026-01-02 10:00:01.500 [WARNING][9] startup/startup.go 18: no route',
+    /^W0102 10:00:01.500000 .*startup\/startup.go:18] no route$/,
+  ],
   systemd: [
     "Jan 02 10:00:01 n1 systemd[1]: kubelet.service: Failed with result 'exit-code'.",
     /^E0102 10:00:01.*] kubelet.service: Failed/,

@@ -76,3 +76,8 @@ export function listed(names: readonly string[], limit = 3): string {
 export function capitalized(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
+
+/** The last part of a path, of any system. */
+export function baseName(path: string): string {
+  return path.replace(/^.*[\\/](?=.)/, '');
+}

@@ -36,7 +36,9 @@ function rulesOf(owner: Component | undefined, isLandmark: boolean, rows: readon
 
 /** Programs log many failures as info. This rule makes them count, and gives way to any other. */
 const ANY_FAILURE: MessageRule = {
-  texts: ['Failed to ', 'failed to ', 'Could not ', 'Unable to ', 'Error '],
+  texts: ['Failed to ', 'Could not ', "Couldn't ", 'Cannot ', 'Unable to ', 'Error ', 'Skipping pod sync'].flatMap(
+    (text) => [text, text.toLowerCase()],
+  ),
   effect: 'admitsFailure',
   example: 'Could not fetch the settings: connection refused',
 };

@@ -4,6 +4,8 @@ import { Rewritten, type Mapped } from '../input/mapped';
 import type { Bytes } from '../input/source';
 import { AUDIT_ANCHOR, isAuditObject } from './audit/lines';
 import { load } from './bindings/kernel';
+import { calico } from './calico/format';
+import { coreDns } from './coredns/format';
 import { etcdText } from './etcd-text/format';
 import { goExit } from './go-exit/format';
 import { journal } from './journal/format';
@@ -18,7 +20,17 @@ import { zapConsole } from './zap/console';
 import { zapJson } from './zap/json';
 
 /** The first that reads a line has it. */
-const FORMATS: readonly LineFormat[] = [zapJson, klogJson, etcdText, zapConsole, logfmt, journal, goExit];
+const FORMATS: readonly LineFormat[] = [
+  zapJson,
+  klogJson,
+  etcdText,
+  zapConsole,
+  logfmt,
+  calico,
+  coreDns,
+  journal,
+  goExit,
+];
 const ANCHORED = FORMATS.filter(({ anchor }) => anchor !== undefined);
 const ANCHOR = new RegExp([AUDIT_ANCHOR, ...ANCHORED.map(({ anchor }) => anchor)].join('|'), 'g');
 

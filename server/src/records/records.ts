@@ -39,6 +39,8 @@ export enum Format {
   ZapConsole,
   EtcdText,
   Logfmt,
+  Calico,
+  CoreDns,
   Journal,
   GoExit,
   State,

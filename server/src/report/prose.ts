@@ -1,6 +1,6 @@
 // The report for people: in a terminal, and as Markdown for a bug report.
 import { groupBy, shortestTails } from '../base/lists';
-import { clip, counted, duration, figure, listed } from '../base/words';
+import { baseName, clip, counted, duration, figure, listed } from '../base/words';
 import type { Place, Report } from './report';
 import { escapeMarkdown, wrapped, type Style } from './text';
 
@@ -18,7 +18,7 @@ const DETAILED_FINDINGS = 3;
 /** Names each file by as much of its path as tells it from the others. */
 function fileNamer({ files }: Report): (file: string) => string {
   const tails = new Map(shortestTails(files).map((tail, i) => [files[i], tail]));
-  return (file) => clip(tails.get(file) ?? file.replace(/^.*[\\/]/, ''), 300);
+  return (file) => clip(tails.get(file) ?? baseName(file), 300);
 }
 
 function placeText({ file, line, column }: Place, nameOf: (file: string) => string): string {
@@ -53,6 +53,11 @@ function processes({ runs }: Report): string {
 function overview(report: Report): string {
   const { files, records, auditEvents, otherRecords, copiedRecords, start, end, skipped } = report;
   const [from, to] = [start, end].map((time) => time.replace(/^--/, '').replace('T', ' ').slice(0, -4));
+  // Last words alone have no time, and get the start of a day.
+  const span =
+    start === end && start.endsWith('T00:00:00.000')
+      ? ''
+      : `, ${from} to ${from.slice(0, -8) === to.slice(0, -8) ? to.slice(-8) : to}`;
   const foreign = skipped.filter(({ reason }) => reason === 'foreignLines').reduce((sum, { count }) => sum + count, 0);
   const counts = [
     records.total > 0
@@ -69,7 +74,7 @@ function overview(report: Report): string {
     copiedRecords > 0 ? `${counted(copiedRecords, 'copy', 'copies')} left out` : '',
     foreign > 0 ? `${counted(foreign, 'line')} of other text` : '',
   ];
-  return `${files.length > 5 ? counted(files.length, 'file') : listed(files.map(fileNamer(report)), 5)}: ${counts.filter(Boolean).join(', ')}, ${from} to ${from.slice(0, -8) === to.slice(0, -8) ? to.slice(-8) : to}`;
+  return `${files.length > 5 ? counted(files.length, 'file') : listed(files.map(fileNamer(report)), 5)}: ${counts.filter(Boolean).join(', ')}${span}`;
 }
 
 function background(report: Report, maxRuns: number): string[] {

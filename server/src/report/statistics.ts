@@ -50,7 +50,7 @@ export function noteOn({ basis, by, bucketMs, groups }: Statistics): string {
   );
   return [
     `${counted(total, 'request')}${end > start ? ` in ${duration(end - start)}` : ''}, ${BASES[basis]}`,
-    by.includes('time') && `A bucket is ${duration(bucketMs)}.`,
+    by.includes('time') && `A bucket is ${duration(bucketMs)}, and holds the requests that ended in it.`,
     isUnknown('user') && 'Only an audit log names users: try client.',
     isUnknown('priority') && 'Only access lines, from -v=3, name the priority level.',
   ]

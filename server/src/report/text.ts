@@ -1,5 +1,7 @@
 // Text for people, in a form that both a terminal and Markdown can be given.
 
+import { printable } from '../base/words';
+
 export type Style = 'error' | 'warning' | 'info' | 'strong' | 'faint';
 
 /** Makes log text inert in Markdown, where it could otherwise become a link, an image, HTML or a mention. */
@@ -36,7 +38,8 @@ export const PLAIN_TEXT: Markup = {
 };
 
 /** Pads cells into columns. Those named in `right` are aligned to the right. */
-export function tableLines(rows: readonly (readonly string[])[], right: readonly number[] = []): string[] {
+export function tableLines(cells: readonly (readonly string[])[], right: readonly number[] = []): string[] {
+  const rows = cells.map((row) => row.map(printable));
   const widths = rows.reduce<number[]>((most, row) => row.map((cell, i) => Math.max(cell.length, most[i] ?? 0)), []);
   return rows.map((row) =>
     row

@@ -2,6 +2,7 @@ import { clip } from '../../base/words';
 import { TOO_MANY_REQUESTS } from '../../incident/classify/record-classifier';
 import type { Incident } from '../../incident/incident';
 import { Kind } from '../../records/records';
+import { repeatsAccessLine } from '../requests/ledger';
 import type { Calls } from './calls';
 import type { Lease } from './leases';
 
@@ -14,7 +15,7 @@ export interface Traffic {
 /** Enough to tell who suffered most. */
 const MAX_CALLS_RANKED = 1000;
 
-interface Client {
+interface Agent {
   product: string;
   /** The controller or service account that the user agent ends in. */
   role: string;
@@ -23,7 +24,7 @@ interface Client {
 
 /** Names clients as their owners know them. */
 export class Clients {
-  private readonly parsed: (Client | undefined)[] = [];
+  private readonly parsed: (Agent | undefined)[] = [];
   private readonly names = new Map<number, string>();
   private readonly leasesByProduct = new Map<string, Set<number>>();
   private readonly leasesByPlace = new Map<string, Set<number>>();
@@ -74,14 +75,16 @@ export class Clients {
     return [...counts].sort((a, b) => b[1] - a[1]).map(([name]) => name);
   }
 
-  /** Requests by client, busiest first: from the access lines, or else from the audit events. */
+  /** Requests by client, busiest first. */
   traffic(): Traffic[] {
     const { kind, client, status, length } = this.incident.records;
-    const counted = kind.subarray(0, length).includes(Kind.Access) ? Kind.Access : Kind.Audit;
-    if (!kind.subarray(0, length).includes(counted)) return [];
+    if (this.incident.requests.length === 0) return [];
+    const hasAccess = kind.subarray(0, length).includes(Kind.Access);
     const [requests, throttled] = [0, 0].map(() => new Uint32Array(this.incident.clients.size));
     for (let record = 0; record < length; record++) {
-      if (kind[record] !== counted || (counted === Kind.Audit && status[record] === 0)) continue;
+      const isEvent = kind[record] === Kind.Audit && status[record] !== 0;
+      if (kind[record] !== Kind.Access && (!isEvent || (hasAccess && repeatsAccessLine(this.incident, record))))
+        continue;
       requests[client[record]]++;
       if (status[record] === TOO_MANY_REQUESTS) throttled[client[record]]++;
     }
@@ -96,10 +99,10 @@ export class Clients {
         throttled: throttled[id] + (known?.throttled ?? 0),
       });
     });
-    return [...byName.values()].sort((a, b) => b.requests - a.requests);
+    return [...byName.values()].sort((a, b) => b.requests - a.requests || (a.name < b.name ? -1 : 1));
   }
 
-  private parse(client: number): Client {
+  private parse(client: number): Agent {
     const known = this.parsed[client];
     if (known) return known;
     const [agent, address = ''] = this.incident.clients.textOf(client).split('\t');

@@ -31,8 +31,8 @@ export function spanMsOf(incident: Incident, records: readonly number[]): number
   return end - start;
 }
 
-/** The records of a stretch of time, or the first `limit` of them. */
-export function recordsDuring({ records: { time, length } }: Incident, [start, end]: Interval, limit = 5000): number[] {
+/** The records of a stretch of time. */
+export function recordsDuring({ records: { time, length } }: Incident, [start, end]: Interval): number[] {
   const [from, to] = [start, end].map((at) => firstWhere(length, (record) => time[record] >= at));
-  return Array.from({ length: Math.max(0, Math.min(to - from, limit)) }, (_, i) => from + i);
+  return Array.from({ length: Math.max(0, to - from) }, (_, i) => from + i);
 }

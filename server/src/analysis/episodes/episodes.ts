@@ -11,7 +11,7 @@ import { Kind, Severity } from '../../records/records';
 import { utcOf } from '../../records/stamp';
 import type { Analysis } from '../analysis';
 import { BURST_GAP_MS, burstsOf, type Interval, intervalOf } from './bursts';
-import type { Course } from './course';
+import { type Course, isOfCluster } from './course';
 import { type FailureGroup, failureGroups, isHarmless, isOfStaticPod } from './grouping';
 
 export interface Episode {
@@ -86,7 +86,7 @@ function harmOf(incident: Incident, { focus }: FailureGroup, record: number, fai
 }
 
 /** An Event and a status say since when, and an Event how often. */
-function historyOf(
+function extentOf(
   incident: Incident,
   course: Course,
   records: readonly number[],
@@ -115,16 +115,23 @@ function episodeOf({ incident, runs }: Analysis, course: Course, group: FailureG
   const process = incident.processOf(telling);
   const run = runs.of(records[0]);
   const harm = harmOf(incident, group, telling, failure);
-  const { count, interval } = historyOf(incident, course, records);
+  const { count, interval } = extentOf(incident, course, records);
   const spanMs = interval[1] - interval[0];
-  const isOngoing = course.isOngoing(records);
+  // At a first boot the components are refused until the apiserver has made its roles. Then their caches sync.
+  const hasGotIn =
+    reason?.trouble === 'refused' &&
+    spanMs < YOUNG_MS &&
+    (run?.synced ?? -1) > records[records.length - 1] &&
+    run?.waits.size === 0 &&
+    isOfCluster(process);
+  const isOngoing = !hasGotIn && course.isOngoing(records);
   const isState = incident.records.kind[records[records.length - 1]] === Kind.State;
   const isEarly =
     harm <= Harm.Vague || group.focus === 'rule' || (reason?.isEarly ?? (!reason && action?.isEarly)) === true;
   const isYoung =
     spanMs < (action?.isForPod || isState || reason?.trouble === 'noPodNetwork' ? YOUNG_POD_MS : YOUNG_MS);
   const isExpected =
-    isEarly && (!isOngoing || (isYoung && run?.ending !== 'crashed')) && course.isSettling(interval, run);
+    hasGotIn || (isEarly && (!isOngoing || (isYoung && run?.ending !== 'crashed')) && course.isSettling(interval, run));
 
   const [leastCount, leastMs] = LASTING[harm][isOngoing ? 0 : 1];
   const isLongOver = isEarly && harm > Harm.Vague && isYoung && course.horizon - interval[1] > BURST_GAP_MS;

@@ -12,6 +12,7 @@ import { type Finding, LEVELS, rankOf, worstOf } from './finding';
 const LEAD_MS = 2000;
 const LAG_MS = 6000;
 const MAX_COMPARED = 200;
+const KERNEL_NAME_LENGTH = 15;
 
 /** The share of the effect's moments that fall in those of the cause. */
 function overlapOf(
@@ -24,17 +25,23 @@ function overlapOf(
   return ours.filter(meets).length / ours.length;
 }
 
+function namesOf({ names, about }: Finding): string[] {
+  return names ?? (about ? [about] : []);
+}
+
+/** A pod's name starts with its program's, and the kernel keeps only the first letters of a program's. */
+function isNamedAfter(name: string, program: string): boolean {
+  const own = name.replace(/^.*\//, '');
+  return own === program || own.startsWith(program.length === KERNEL_NAME_LENGTH ? program : `${program}-`);
+}
+
 function haveSame({ same, isFromOther }: Link, cause: Finding, effect: Finding): boolean {
   const pairs = (test: (a: Process, b: Process) => boolean): boolean =>
     (cause.processes ?? []).some((a) => effect.processes?.some((b) => test(a, b)));
   if (isFromOther) return pairs((a, b) => a !== b);
   if (same === 'process') return pairs((a, b) => a === b);
   if (same === 'node') return pairs((a, b) => !a.node || !b.node || a.node === b.node);
-  const names = (finding: Finding): string[] => (finding.about ?? '').split(' ');
-  return (
-    same !== 'name' ||
-    names(effect).some((ours) => names(cause).some((theirs) => theirs !== '' && ours.includes(theirs)))
-  );
+  return same !== 'name' || namesOf(effect).some((ours) => namesOf(cause).some((theirs) => isNamedAfter(ours, theirs)));
 }
 
 function* ancestry(finding: Finding): Generator<Finding> {

@@ -93,6 +93,7 @@ function episodeFinding(analysis: Analysis, episodes: Episode[]): Finding {
       : group.focus === 'rule'
         ? rule
         : [reason?.id ?? 'failure', pod || (peer?.name ?? clip(detail))].filter(Boolean).join(' '),
+    names: episodes.slice(0, 50).flatMap(({ failure }) => [failure.pod, failure.detail].filter(Boolean)),
     record: telling,
     records,
     isOngoing,

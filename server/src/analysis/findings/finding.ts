@@ -60,6 +60,7 @@ export interface Topics {
   lease: { lease: Lease };
   deaths: { runs: Run[] };
   restarts: { runs: Run[] };
+  stops: { runs: Run[] };
   vanished: { run: Run; address: string };
   downtime: { run: Run; next: Run | undefined };
   unsynced: { run: Run };
@@ -81,6 +82,8 @@ export interface Finding {
   count: number;
   /** The webhook, lease, client or reason that it is about, by which two logs' findings are lined up. */
   about?: string;
+  /** The programs, pods or webhooks that links match by name. Without it, `about`. */
+  names?: string[];
   /** The record to look at first, and all that are behind it. */
   record: number;
   records: readonly number[];

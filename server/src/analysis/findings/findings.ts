@@ -6,7 +6,7 @@ import { Course } from '../episodes/course';
 import { inOrder, linkCauses } from './causes';
 import { episodeFindings, withQuietJoined } from './episodes';
 import { failedCallFindings, webhookFindings } from './failures';
-import { type Finding, MAX_FINDINGS } from './finding';
+import { type Finding, MAX_FINDINGS, Rank } from './finding';
 import { leaseFindings } from './leases';
 import { readingFindings, remark } from './reading';
 import { refusedFindings, throttledFindings, unauthenticatedFindings, writeFightFindings } from './requests';
@@ -46,8 +46,12 @@ export function findingsOf(analysis: Analysis): Finding[] {
   const isIdle = ({ code, severity }: Finding): boolean => code === 'process-stopped' && severity === 'info';
   for (const finding of ranked) if (finding.cause && isIdle(finding.cause.finding)) finding.cause = undefined;
   const all = inOrder(ranked.filter((finding) => !isIdle(finding)));
-  const cut = all.length - MAX_FINDINGS;
-  return cut > 0 ? [...all.slice(0, MAX_FINDINGS), remark('more-problems', { kind: 'cut' }, 0, cut)] : all;
+  // What could not be read changes how all else is taken, so it is never cut.
+  const kept = all.filter(
+    ({ rank }, i) => i < MAX_FINDINGS || (rank === Rank.Remark && i >= all.length - MAX_FINDINGS),
+  );
+  const cut = all.length - kept.length;
+  return cut > 0 ? [...kept, remark('more-problems', { kind: 'cut' }, 0, cut)] : all;
 }
 
 /** The records that a finding rests on, with all the records of their calls. */

@@ -1,13 +1,13 @@
+import { largest } from '../../base/lists';
 import type { Analysis } from '../analysis';
 import type { Course } from '../episodes/course';
 import { behind, type Finding, MAX_FINDINGS, Rank } from './finding';
 
 export function leaseFindings({ leases, calls, incident, runs }: Analysis, course: Course): Finding[] {
   const { time } = incident.records;
-  return leases
-    .filter((lease) => lease.atRisk)
-    .slice(0, MAX_FINDINGS)
-    .map((lease): Finding => {
+  const atRisk = leases.filter((lease) => lease.atRisk);
+  return largest(atRisk, MAX_FINDINGS, ({ losses, failures }) => losses.length * 1e6 + failures).map(
+    (lease): Finding => {
       const { name, slowestMs, slowestCall, failures, firstFailure, losses } = lease;
       const records = losses.length > 0 ? losses : [firstFailure >= 0 ? firstFailure : calls.record[slowestCall]];
       const isLost = losses.length > 0;
@@ -30,8 +30,9 @@ export function leaseFindings({ leases, calls, incident, runs }: Analysis, cours
         isOngoing: isLost && run?.ending === 'crashed' && runs.ofProcess(run.process).at(-1) === run,
         rank: isLost ? Rank.LeaseLost : undefined,
         weight: slowestMs,
-        troubles: ['lease'],
+        troubles: isLost ? ['lease', 'leaseLost'] : ['lease'],
         intervals: records.map((record) => [time[record] - (isLost ? 10_000 : 0), time[record]]),
       };
-    });
+    },
+  );
 }

@@ -8,6 +8,7 @@ import type { Analysis } from '../analysis';
 import { detailsOfRecord } from '../calls/details';
 import { intervalOf, spanMsOf } from '../episodes/bursts';
 import type { Course } from '../episodes/course';
+import { repeatsAccessLine } from '../requests/ledger';
 import { type Finding, MAX_FINDINGS, behind } from './finding';
 
 const UNAUTHORIZED = 401;
@@ -20,11 +21,11 @@ const LEAST_TURNS = 30;
 const OWN_FIGHTS = 10;
 const FIGHT_GAP_MS = 5000;
 
-/** The access lines with this status, or else the audit events: a request that has both counts once. */
-export function recordsWith({ records }: Incident, wanted: number): number[] {
-  const found = rowsWith(records.status, [wanted], 0, records.length);
-  const accessLines = found.filter((record) => records.kind[record] === Kind.Access);
-  return accessLines.length > 0 ? accessLines : found;
+/** The requests that ended with this status. Of one that has both, the access line, which names its priority level. */
+export function recordsWith(incident: Incident, wanted: number): number[] {
+  const found = rowsWith(incident.records.status, [wanted], 0, incident.records.length);
+  const hasAccess = found.some((record) => incident.records.kind[record] === Kind.Access);
+  return hasAccess ? found.filter((record) => !repeatsAccessLine(incident, record)) : found;
 }
 
 export function throttledFindings({ incident, clients, runs }: Analysis, course: Course): Finding[] {
@@ -85,12 +86,16 @@ export function refusedFindings({ incident, clients, runs }: Analysis, course: C
     const isExpected = !isOngoing && course.isSettling(interval, runs.of(records[0]));
     const matters = (records.length >= LEAST_REFUSALS && !isBrief) || records.length * 4 >= incident.records.length;
     const users = [...new Set(records.slice(0, 50).map(userOf))].filter(Boolean);
+    // Scanners and load balancers ask for paths that are no resource, and refusing them is right.
+    const isStranger =
+      users.join() === 'system:anonymous' &&
+      records.slice(0, 50).every((record) => !detailsOfRecord(incident, record).request?.resource);
     return {
       ...behind(incident, records),
       code: 'request-refused',
       topic: { kind: 'refused', users },
       about: users.at(0),
-      severity: matters && !isExpected ? 'warning' : 'info',
+      severity: matters && !isExpected && !isStranger ? 'warning' : 'info',
       isOngoing,
       troubles: ['refused'],
     };
@@ -111,7 +116,8 @@ export function writeFightFindings({ incident }: Analysis, course: Course): Find
     if (!known) latest.set(object, { record, turns: [] });
     else if (client[known.record] !== client[record]) {
       if (time[record] - time[known.turns.at(-1) ?? record] > FIGHT_GAP_MS) known.turns = [];
-      if (known.turns.push(record) >= LEAST_TURNS) fights.set(object, known.turns);
+      if (known.turns.push(record) >= Math.max(LEAST_TURNS, fights.get(object)?.length ?? 0))
+        fights.set(object, known.turns);
       known.record = record;
     }
   }

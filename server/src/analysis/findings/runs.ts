@@ -1,6 +1,6 @@
 // How runs began and ended.
 
-import { groupBy } from '../../base/lists';
+import { groupBy, largest } from '../../base/lists';
 import { APISERVER } from '../../components/apiserver/component';
 import { ETCD } from '../../components/etcd/component';
 import { Harm, type Trouble } from '../../components/failures/terms';
@@ -18,6 +18,8 @@ const FIRST_QUIET_MINOR = 31;
 const SYNC_PATIENCE_MS = 60_000;
 /** A run that lasts this long after others died has got past what killed them. */
 const RECOVERED_MS = 30_000;
+const BRIEF_LIFE_MS = 360_000;
+const LEAST_STOPS = 3;
 
 function downTroubles(component: Component): Trouble[] {
   if (isOrHosts(component, APISERVER)) return ['apiserverDown', 'processDown'];
@@ -126,6 +128,30 @@ function restartFindings({ incident, runs }: Analysis, course: Course): Finding[
   });
 }
 
+/** A failing liveness probe stops a server in good order, again and again. */
+function stopLoopFindings({ incident, runs }: Analysis, course: Course): Finding[] {
+  return runs.lives.flatMap((lives): Finding[] => {
+    const brief = lives.filter(
+      (run) => run.hasStart && run.ending === 'shutdown' && run.end - run.start < BRIEF_LIFE_MS,
+    );
+    const { component, servesApi } = lives[0];
+    if (brief.length < LEAST_STOPS || !(servesApi || component === ETCD)) return [];
+    const stops = brief.map((run) => run.phaseOf(Phase.Shutdown)?.first ?? run.last);
+    return [
+      {
+        ...behind(incident, stops),
+        code: 'process-restarted',
+        topic: { kind: 'stops', runs: brief },
+        about: component.name,
+        severity: 'warning',
+        isOngoing: course.horizon - brief[brief.length - 1].end < BRIEF_LIFE_MS,
+        troubles: [...downTroubles(component).slice(0, -1), 'killed'],
+        intervals: brief.map((run, i) => [incident.records.time[stops[i]], backAt(run, lives[lives.indexOf(run) + 1])]),
+      },
+    ];
+  });
+}
+
 /** An orderly shutdown is told only if something came of it. */
 function downtimeFindings({ incident, runs }: Analysis): Finding[] {
   return runs.lives.flatMap((lives) =>
@@ -218,10 +244,11 @@ export function runFindings(analysis: Analysis, course: Course): Finding[] {
   };
   const quiet = runs.all.filter(hasTracesOff);
   return [
-    ...groupBy(crashed, keyOf)
-      .slice(0, MAX_FINDINGS)
-      .map((group) => deathFinding(analysis, course, group)),
+    ...largest(groupBy(crashed, keyOf), MAX_FINDINGS, (own) => Number(isOfCluster(own[0])) * 1e6 + own.length).map(
+      (group) => deathFinding(analysis, course, group),
+    ),
     ...restartFindings(analysis, course),
+    ...stopLoopFindings(analysis, course),
     ...downtimeFindings(analysis),
     ...unsyncedFindings(analysis),
     ...quiet.slice(0, 1).map((run): Finding => ({

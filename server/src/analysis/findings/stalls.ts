@@ -103,16 +103,17 @@ function sharedFinding(analysis: Analysis, course: Course, group: number[]): Fin
 /** Every cause gets at least one finding of its own, so that etcd's many stalls cannot hide a slow webhook. */
 export function stallFindings(analysis: Analysis, course: Course): Finding[] {
   const { stalls } = analysis;
-  return groupBy(stalls.all, (stall) => stalls.cause[stall] * 2 ** 16 + stalls.webhook[stall])
-    .slice(0, MAX_FINDINGS)
-    .flatMap((group) => {
-      const worst = largest(group, group.length <= OWN_FINDINGS + 1 ? group.length : OWN_FINDINGS, stalls.weightOf);
-      for (const stall of worst) group.splice(group.indexOf(stall), 1);
-      return [
-        ...worst.map((stall) => ownFinding(analysis, course, stall)),
-        ...(group.length > 0 ? [sharedFinding(analysis, course, group)] : []),
-      ];
-    });
+  const groups = groupBy(stalls.all, (stall) => stalls.cause[stall] * 2 ** 16 + stalls.webhook[stall]);
+  return largest(groups, MAX_FINDINGS, (group) =>
+    group.reduce((sum, stall) => sum + stalls.weightOf(stall), 0),
+  ).flatMap((group) => {
+    const worst = largest(group, group.length <= OWN_FINDINGS + 1 ? group.length : OWN_FINDINGS, stalls.weightOf);
+    for (const stall of worst) group.splice(group.indexOf(stall), 1);
+    return [
+      ...worst.map((stall) => ownFinding(analysis, course, stall)),
+      ...(group.length > 0 ? [sharedFinding(analysis, course, group)] : []),
+    ];
+  });
 }
 
 /** Lists that wait for a stalled etcd are victims. Those whose time goes to their own size, several at once, are a load. */

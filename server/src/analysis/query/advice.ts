@@ -12,6 +12,8 @@ import { clausesOf, quoted } from './syntax';
 
 const MAX_COMPLETIONS = 40;
 const MAX_VALUE_LENGTH = 120;
+/** An object in an audit event may be a Secret, so its values are never offered. */
+const IN_BODY = /^\.?(?:request|response)Object/;
 
 function commonestFirst(values: (string | undefined)[]): string[] {
   const usable = values.filter(
@@ -66,7 +68,9 @@ function valuesOf(analysis: Analysis, key: string): string[] {
   };
   if (Object.hasOwn(own, key)) return own[key]?.() ?? [];
   if (!Object.hasOwn(FACTS, key))
-    return QUERY_KEYS.includes(key) ? [] : inSample((record) => fieldsOf(incident, record).get(key.replace(/^\./, '')));
+    return QUERY_KEYS.includes(key) || IN_BODY.test(key)
+      ? []
+      : inSample((record) => fieldsOf(incident, record).get(key.replace(/^\./, '')));
   const fact = FACTS[key as FactName](analysis);
   const isNamed = key === 'name' || key === 'namespace';
   return commonestFirst(
@@ -116,7 +120,8 @@ export function* whyNoMatch(analysis: Analysis, query: string): Generator<number
     if (clause.length > 1 || isNegated) continue;
     if (clauses.length > 1 && (yield* anyPasses(analysis.incident.records.length, parseQuery(text)(analysis))))
       continue;
-    const values = key ? valuesOf(analysis, key) : [];
+    // These two keys offer all their values, whether the log has them or not.
+    const values = key && key !== 'is' && key !== 'severity' ? valuesOf(analysis, key) : [];
     const begun = clause[0].values[0].text.toLowerCase();
     const near = [...new Set([...values.filter((own) => own.toLowerCase().includes(begun)), ...values])];
     const help =

@@ -15,17 +15,19 @@ const PAIR = /"(?:[^"\\]|\\.)*"|(?<![^ ])([A-Za-z_][\w./-]*)=/g;
 const NO_OBJECT = /version|type|agent|accept|^resource$|path|^controller$|logger|reflector|image/i;
 const MAX_MESSAGE_BYTES = 20_000;
 
-/** Each leaf of a JSON value, under its path. An item of a list goes by its name if it has one. */
+/** Each leaf of a JSON value, under its path. An item of a list goes by its name if no earlier one has that. */
 export function leavesOf(value: unknown, path = '', into = new Map<string, string>(), depth = 0): Map<string, string> {
   const isLeaf =
     typeof value !== 'object' ||
     value === null ||
-    depth > MAX_DEPTH ||
     (Array.isArray(value) && value.every((item) => typeof item !== 'object'));
+  if (depth > MAX_DEPTH && typeof value === 'object' && value !== null) return into.set(path, '…');
   if (isLeaf) return into.set(path, typeof value === 'string' ? value : JSON.stringify(value));
+  const labels = new Set<string>();
   for (const [key, member] of Object.entries(value)) {
     const { name, type } = (member ?? {}) as { name?: unknown; type?: unknown };
-    const label = [name, type].find((own) => typeof own === 'string') ?? key;
+    const label = [name, type].find((own): own is string => typeof own === 'string' && !labels.has(own)) ?? key;
+    labels.add(label);
     leavesOf(member, Array.isArray(value) ? `${path}[${label}]` : path ? `${path}.${key}` : key, into, depth + 1);
   }
   return into;

@@ -1,5 +1,5 @@
 // What each key of a query asks of a record.
-import { listed } from '../../base/words';
+import { baseName, counted, listed } from '../../base/words';
 import { UNKNOWN } from '../../components/registry';
 import { CallFailure, CAUSE_NAMES } from '../../components/terms';
 import { Flag } from '../../incident/classify/columns';
@@ -20,7 +20,7 @@ import { findingsOf, recordsBehind } from '../findings/findings';
 import { type FactName, FACTS, requestOf } from '../requests/facts';
 import { countedTest } from '../requests/statistics';
 import { objectsNamedIn, valueOf } from './fields';
-import { MOMENT_HELP, momentOf } from './moment';
+import { clockOffsetMsOf, MOMENT_HELP, momentOf } from './moment';
 
 export type Test = (record: number) => boolean;
 export type Query = (analysis: Analysis) => Test;
@@ -90,8 +90,9 @@ export function ofField(key: string, value: Value): Query {
 const finding: Key = (value) => {
   if (!/^[1-9]\d*$/.test(value.text)) value.reject("give the finding's number, as in finding:1");
   return (analysis) => {
-    const found = findingsOf(analysis).at(Number(value.text) - 1);
-    const records = new Set(found && recordsBehind(analysis, found));
+    const all = findingsOf(analysis);
+    const found = all.at(Number(value.text) - 1) ?? value.reject(`this log has ${counted(all.length, 'finding')}`);
+    const records = new Set(recordsBehind(analysis, found));
     return (record) => records.has(record);
   };
 };
@@ -120,8 +121,9 @@ function ofStream(namesOf: (stream: IncidentStream, incident: Incident) => strin
 function moment(isAfter: boolean): Key {
   return (value) => {
     if (momentOf(value.text, [0, 0]) === undefined) value.reject(MOMENT_HELP);
-    return ({ span, incident }) => {
-      const time = momentOf(value.text, span) ?? 0;
+    return (analysis) => {
+      const { span, incident } = analysis;
+      const time = momentOf(value.text, span, clockOffsetMsOf(analysis)) ?? 0;
       return (record) => incident.records.time[record] >= time === isAfter;
     };
   };
@@ -185,7 +187,7 @@ export const KEYS: Record<string, Key> = {
       const holds = byName(incident.sites, (site) => value.occursIn(incident.sites.textOf(site)));
       return (record) => holds(incident.records.site[record]);
     },
-  from: ofStream(({ label, source }, { sources }) => [label, sources[source].name.replace(/^.*[\\/]/, '')]),
+  from: ofStream(({ label, source }, { sources }) => [label, baseName(sources[source].name)]),
   component: (value) => (analysis) => {
     const { incident, runs } = analysis;
     const holds = ofStream(({ process }) => [process.component.name])(value)(analysis);

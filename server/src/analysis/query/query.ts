@@ -41,9 +41,8 @@ function ofForeignKey(term: Term, values: Value[], asText: Query): Query {
   return (analysis) => {
     const { incident } = analysis;
     if (sampleOf(incident).some((record) => valueOf(incident, record, term.key) !== undefined)) return field(analysis);
-    if (term.key.startsWith('.')) return anyOf([field, asText])(analysis);
-    // Such as dispatcher.go:225 or Error:x.
-    if (!/^[a-z-]+$/.test(term.key)) return asText(analysis);
+    // It may be a key too rare for the sample, or text such as dispatcher.go:225.
+    if (!/^[a-z-]+$/.test(term.key)) return anyOf([field, asText])(analysis);
     return values[0].reject(
       `"${term.key}" is no key, and was not seen in this log. Quote the term to search for its text, or use ${listed(QUERY_KEYS, 30)}`,
     );

@@ -13,6 +13,7 @@ const ledgers = new WeakMap<Incident, Ledger>();
 export class Ledger {
   readonly hasAudit: boolean;
   readonly hasAccess: boolean;
+  readonly hasAccessWithoutId: boolean;
   /** By row, the next row with the same audit-id, in a ring. */
   private readonly next: Uint32Array;
   private readonly length: number;
@@ -22,6 +23,7 @@ export class Ledger {
     const { requests, records } = incident;
     const kinds = records.kind.subarray(0, records.length);
     [this.hasAudit, this.hasAccess] = [kinds.includes(Kind.Audit), kinds.includes(Kind.Access)];
+    this.hasAccessWithoutId = this.hasAccess && records.auditHash[kinds.indexOf(Kind.Access)] === 0;
     [this.length, this.lastHash] = [requests.length, lastHashOf(incident)];
     this.next = new Uint32Array(requests.length);
     const slots = new Uint32Array(2 ** Math.ceil(Math.log2(requests.length * 1.3 + 1)));
@@ -88,6 +90,15 @@ export class Ledger {
       Math.abs(records.time[ours] - records.time[theirs]) < SAME_END_MS
     );
   }
+}
+
+/** Whether it is the audit event of a request whose access line is there too. Old access lines have no id to tell by. */
+export function repeatsAccessLine(incident: Incident, record: number): boolean {
+  if (incident.records.kind[record] !== Kind.Audit) return false;
+  const ledger = Ledger.of(incident);
+  return (
+    ledger.hasAccess && (ledger.hasAccessWithoutId || ledger.twinOf(incident.requests.rowOf(record), Kind.Access) >= 0)
+  );
 }
 
 function lastHashOf({ requests, records }: Incident): number {

@@ -70,6 +70,7 @@ export class PhaseTracker {
       if (subject !== 0 && !isOver && !run.waits.has(subject)) run.waits.set(subject, record);
     } else if (effect === 'cacheSynced') {
       run.waits.delete(subject);
+      run.synced = record;
       this.syncedAt.set(subject, time);
     } else if (effect === 'service') run.arrivals.push(record);
     else if (effect === 'apiGroup' && !this.groups.has(subject)) {

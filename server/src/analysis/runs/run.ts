@@ -39,6 +39,8 @@ export class Run implements Stretch {
   /** The records from which it stood by for a lease, and from which it led. */
   standsByFrom = Infinity;
   leadsFrom = Infinity;
+  /** The latest record that says a cache has synced, or -1. */
+  synced = -1;
   /** The record with which it died, or -1. */
   crash = -1;
   /** Its first line is a complaint about how it was started. */

@@ -134,8 +134,10 @@ export class Runs {
     const tracker = current && !isNew ? current : this.begin(record);
     const { run } = tracker;
     tracker.landmark(record, time[record], rule, component);
-    const isDeath = severity[record] === Severity.Fatal || rule.class === 'fatal';
-    if (isDeath && run.crash < 0 && !isSurvivor && !(kind[record] === Kind.Dump && run.component.role === 'tool')) {
+    // A tool quotes the last words of the programs that it runs.
+    const isQuoted = kind[record] === Kind.Dump && run.component.role === 'tool';
+    const isDeath = (severity[record] === Severity.Fatal && !isQuoted) || rule.class === 'fatal';
+    if (isDeath && run.crash < 0 && !isSurvivor) {
       run.crash = record;
       run.diesAtOnce =
         record === run.first &&

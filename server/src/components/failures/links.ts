@@ -100,7 +100,7 @@ export const LINKS: Link[] = [
     evidence: 'These calls waited for that webhook.',
   },
   {
-    causes: ['etcdUnreachable', 'kmsUnreachable', 'etcdStall', 'unreadableObjects', 'blocker'],
+    causes: ['etcdUnreachable', 'kmsUnreachable', 'etcdStall', 'unreadableObjects', 'unknownKind', 'blocker'],
     effects: ['processDown', 'cacheStuck'],
     same: 'process',
     evidence: 'That process logged it up to then, and cannot work without it.',
@@ -110,6 +110,12 @@ export const LINKS: Link[] = [
     effects: ['unitFails', 'crashLoop', 'staticPodFails', 'probeFails'],
     same: 'name',
     evidence: "It is that program's service or pod.",
+  },
+  {
+    causes: ['leaseLost'],
+    effects: ['unitFails'],
+    same: 'node',
+    evidence: 'A leader exits when it loses its lease.',
   },
   {
     causes: ['runtimeDown'],

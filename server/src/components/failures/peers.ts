@@ -51,6 +51,11 @@ export const PEERS: Peer[] = [
     example: 'remote-peer-id="a1"',
   },
   ETCD,
+  {
+    name: 'its upstream DNS server',
+    sign: /^plugin\/errors: .*:53: /,
+    example: 'plugin/errors: 2 a.example. A: read udp 10.0.0.2:1->10.0.0.9:53: i/o timeout',
+  },
   { name: 'a kubelet', sign: /:1025[05]\b|:10248\b/, example: 'Get "https://10.0.0.1:10250/stats"' },
   {
     name: 'the apiserver',

@@ -70,7 +70,7 @@ export const API_REASONS: Reason[] = [
     'the API does not serve that kind( %s)',
     'Whether its CRD or API is installed, or this version of it was removed.',
     'no matches for kind "Widget" in version "a.io/v1"',
-    { isEarly: true },
+    { trouble: 'unknownKind', isEarly: true },
   ),
   reason(
     'throttled',

@@ -146,8 +146,8 @@ export const STARTUP_REASONS: Reason[] = [
   reason(
     'bug',
     Grave,
-    /nil pointer dereference|index out of range|concurrent map|assignment to entry in nil map|slice bounds out of range/,
-    'it hit a bug in its own code',
+    /(nil pointer dereference|index out of range|concurrent map [a-z ]*writes?|assignment to entry in nil map|slice bounds out of range)/,
+    'it hit a bug in its own code: %s',
     'The top of the stack, against the known issues of this version.',
     'panic: runtime error: invalid memory address or nil pointer dereference',
   ),

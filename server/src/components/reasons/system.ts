@@ -110,7 +110,7 @@ export const SYSTEM_REASONS: Reason[] = [
     Plain,
     /i\/o timeout|TLS handshake timeout|connection timed out|Client\.Timeout exceeded|client connection lost|request canceled while waiting|(?:https?:\/\/\S+|handshake failed:|Error while dialing.*) (?:context )?deadline exceeded/,
     'it did not answer in time',
-    `Its load. Then: ${CHECK_PATH.toLowerCase()}`,
+    `The load on what did not answer. Then ${CHECK_PATH.toLowerCase()}`,
     'Get "https://10.0.0.1:443/x": dial tcp 10.0.0.1:443: i/o timeout',
     CONNECTION,
   ),

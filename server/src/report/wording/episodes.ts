@@ -97,7 +97,7 @@ function headlineOf(analysis: Analysis, { records, isOngoing = false }: Finding,
   const subject = !action.isForPod
     ? who
     : pods.length > 2
-      ? `${figure(pods.length)} pods, such as ${pods[0]},`
+      ? `${records.length > MAX_SAMPLED && pods.length > 20 ? 'at least ' : ''}${figure(pods.length)} pods, such as ${pods[0]},`
       : `${pods.length > 1 ? 'the pods' : pods.length > 0 ? 'the pod' : 'a pod'} ${listed(pods)}`.trim();
   const isAboutPeer =
     reason?.form === 'connection' &&

@@ -1,7 +1,7 @@
 // What the reader could not read or had to assume.
 
 import { MAX_FINDINGS } from '../../analysis/findings/finding';
-import { capitalized, clip, counted, figure } from '../../base/words';
+import { baseName, capitalized, clip, counted, figure } from '../../base/words';
 import type { Skip, SkipReason } from '../../records/skipped';
 import type { Wording } from './words';
 
@@ -25,7 +25,7 @@ export const skippedTextWords: Wording<'skippedText'> = ({ incident }, _, { skip
 });
 
 export const skippedFileWords: Wording<'skippedFile'> = (_analysis, _finding, { file: { name, problem } }) => ({
-  message: `${clip(name.replace(/^.*[\\/]/, ''))}: ${capitalized(problem)}.`,
+  message: `${clip(baseName(name))}: ${capitalized(problem)}.`,
 });
 
 export const repeatedWords: Wording<'repeated'> = ({ incident }, { record }) => ({

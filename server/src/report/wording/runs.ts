@@ -95,6 +95,13 @@ export const restartWords: Wording<'restarts'> = ({ incident }, { records }, { r
   };
 };
 
+export const stopWords: Wording<'stops'> = ({ incident }, { records }, { runs }) => ({
+  message: `${nameOfRun(runs[0])} was told to shut down ${howOften(incident, records)}, each time within ${duration(runs.reduce((most, { start, end }) => Math.max(most, end - start), 0))} of its start.`,
+  brief: `${processNameOf(runs[0])} was stopped ${times(records.length)}`,
+  nextStep:
+    "The kubelet's log: a failing liveness or startup probe, a manifest that keeps changing, or a cgroup driver that differs from the runtime's.",
+});
+
 export const downtimeWords: Wording<'downtime'> = ({ incident }, { record }, { run, next }) => ({
   message: `${nameOfRun(run)} was told to shut down at ${incident.clockOf(incident.records.time[record])}, and ${next?.hasStart ? `started again ${duration(next.start - incident.records.time[record])} later` : next ? 'ran again later' : 'no later start is logged'}.`,
   nextStep: 'Who stopped it: an upgrade, a changed manifest, a failed liveness probe or a reboot.',
