@@ -85,9 +85,8 @@ export function followViews(context: ExtensionContext, server: Server): Commands
     }),
     workspace.onDidChangeTextDocument(({ document }) => {
       const firstLine = tailOf(document) && document.lineAt(0).text;
-      // Only a view that is not held drops its first records, and that scrolls it as a user would.
-      if (firstLine !== tailOf(document)?.firstLine)
-        change(document, { firstLine, isCursorAway: false, isScrolledAway: false });
+      // Dropping the first records scrolls the view as a user would. A cursor that was moved meanwhile still holds it.
+      if (firstLine !== tailOf(document)?.firstLine) change(document, { firstLine, isScrolledAway: false });
       keepUp(window.visibleTextEditors.filter((editor) => editor.document === document));
     }),
   );

@@ -70,7 +70,8 @@ function attach(server: Server, panel: WebviewPanel, subject: Origin): Disposabl
   return Disposable.from(
     server.watch(uri),
     panel.webview.onDidReceiveMessage((message: unknown) => isFromPage(message) && answer(message).catch(report)),
-    window.onDidChangeTextEditorSelection(({ textEditor }) => followCursor(textEditor).catch(report)),
+    // A change without a kind comes from new text, or from a tab that is being restored.
+    window.onDidChangeTextEditorSelection(({ textEditor, kind }) => kind && followCursor(textEditor).catch(report)),
     server.onAnalysed(async (changed) => (await isOfIncident(changed)) && answer({ type: 'ready' }).catch(report)),
     workspace.onDidCloseTextDocument(({ uri: closed }) => {
       if (closed.scheme === 'untitled' && closed.toString() === uri) panel.dispose();

@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
@@ -6,6 +6,7 @@ import { DEFAULT_SETTINGS } from '../../server/src/analysis/settings';
 import { analyse } from '../../server/src/cli/inputs';
 import { checkAnyArchive, damagedArchives } from '../fuzz/properties';
 import { tarOf, XZ_LOG, zipOf, ZSTD_LOG } from '../support/archives';
+import { line, log } from '../support/logs';
 import { meaningOf, report, reportFrom, sample } from '../support/read';
 import { temporaryFolder } from '../support/server';
 
@@ -29,7 +30,20 @@ test.each(
 
 test('xz and zstd are read, also as members', async () => {
   for (const bytes of [XZ_LOG, ZSTD_LOG, tarOf({ 'a.log.xz': XZ_LOG })])
-    expect((await packed(bytes)).records.total).toBe(1);
+    expect(await packed(bytes)).toMatchObject({ records: { total: 1 }, skipped: [] });
+});
+
+test('many packed logs in a folder take few descriptors, and keep their own text', async () => {
+  mkdirSync(`${files.folder}/many`);
+  for (let i = 0; i < 50; i++) files.write(`many/${i}.log.gz`, gzipSync(log(line(i, `n${i}`))));
+  const before = readdirSync('/dev/fd').length;
+  const { incident } = await analyse([`${files.folder}/many`], DEFAULT_SETTINGS);
+  expect(readdirSync('/dev/fd').length - before).toBeLessThan(5);
+  expect([0, 25, 49].map((record) => incident.messageOf(record))).toEqual(['n0', 'n25', 'n49']);
+});
+
+test('xz that lacks its end says so', async () => {
+  expect((await packed(XZ_LOG.subarray(0, -20))).skipped).toMatchObject([{ reason: 'cutArchive' }]);
 });
 
 test('other members are skipped and listed, and no name leads out of the archive', async () => {

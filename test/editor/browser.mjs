@@ -119,7 +119,7 @@ export function browserTests({
       await shows('.tab.active', 'scheduler.log');
       await shows('[id$="klogLens.verdict"]', 'etcd stalled for 14 s');
       await reload();
-      await shows('.monaco-list-row', 'Webhook policy.shop.example.com');
+      await shows('.monaco-list-row', 'etcd stalled for 14 s');
       await shows('.tab.active', 'scheduler.log');
       await shows('[id$="klogLens.verdict"]', 'etcd stalled for 14 s');
     },

@@ -4,7 +4,20 @@ import { connectToHost, element, part } from '../page-host';
 import type { FromPage, Topic, ToPage } from './messages';
 import './style.css';
 
-const DIMENSIONS = ['client', 'user', 'verb', 'resource', 'namespace', 'status', 'priority', 'cause', 'node', 'time'];
+const DIMENSIONS = [
+  'client',
+  'user',
+  'verb',
+  'resource',
+  'subresource',
+  'namespace',
+  'name',
+  'status',
+  'priority',
+  'cause',
+  'node',
+  'time',
+];
 
 const host = connectToHost<FromPage, StatisticsOptions & { subject: Topic }>();
 const { subject, by = ['client', 'verb'], where = subject?.where ?? '', sort } = host.saved;

@@ -47,18 +47,26 @@ async function printRecords(incident: Incident, records: Uint32Array): Promise<v
   await print(texts());
 }
 
+async function printHint(analysis: Analysis, query: string): Promise<void> {
+  const hint = await runCooperatively(whyNoMatch(analysis, query));
+  if (hint) process.stderr.write(`No record matches. ${printable(hint)}\n`);
+}
+
 /** Prints the records of a pipe as they come. */
 class LiveFilter {
   /** By the record's number in its source, which stays as the pipe goes on. */
   private readonly printed = new Set<number>();
   private judged = 0;
+  private readonly query: Query;
 
   constructor(
     private readonly input: LiveInput,
-    private readonly query: Query,
+    private readonly text: string,
     private readonly context: number,
     private readonly service: Service,
-  ) {}
+  ) {
+    this.query = parseQuery(text);
+  }
 
   async catchUp(state: PipeState): Promise<void> {
     const { input } = this;
@@ -97,10 +105,11 @@ class LiveFilter {
     for (const record of fresh) this.printed.add(incident.localOf(record));
     this.judged = Math.max(this.judged, first + due.length);
     await printRecords(incident, fresh);
+    if (state === 'ended' && this.printed.size === 0) await printHint(analysis, this.text);
   }
 }
 
-async function follow(text: Chunks, query: Query, context: number, settings: Settings): Promise<void> {
+async function follow(text: Chunks, query: string, context: number, settings: Settings): Promise<void> {
   const input = new LiveInput(STANDARD_INPUT_NAME);
   const filter = new LiveFilter(input, query, context, new Service(settings));
   const chunks = input.fill(text);
@@ -120,10 +129,9 @@ async function follow(text: Chunks, query: Query, context: number, settings: Set
 export async function printFiltered(text: string, paths: string[], context: number, settings: Settings): Promise<void> {
   const query = parseQuery(text);
   const [head, piped] = paths.length === 1 && paths[0] === STANDARD_INPUT ? await peek(process.stdin) : [];
-  if (head && piped && !packingOf(head)) return follow(piped, query, context, settings);
+  if (head && piped && !packingOf(head)) return follow(piped, text, context, settings);
   const { analysis, incident } = await analyse(paths, settings, () => piped ?? process.stdin);
   const records = await runCooperatively(select(inTimeOrder(incident), query(analysis), context));
   await printRecords(incident, records);
-  const hint = records.length === 0 && (await runCooperatively(whyNoMatch(analysis, text)));
-  if (hint) process.stderr.write(`No record matches. ${printable(hint)}\n`);
+  if (records.length === 0) await printHint(analysis, text);
 }

@@ -38,11 +38,10 @@ async function* gunzipped(chunks: Chunks): Chunks {
 
 async function* unxzed(chunks: Chunks): Chunks {
   const input = chunks[Symbol.asyncIterator]();
-  // The decoder would wait for ever at the end of a file that is cut short.
   const pull = async (controller: ReadableStreamDefaultController<Uint8Array>): Promise<void> => {
     const next = await input.next();
-    if (next.done) throw new Error('unexpected end of file');
-    controller.enqueue(next.value);
+    if (next.done) controller.close();
+    else controller.enqueue(next.value);
   };
   const output = new XzReadableStream(new ReadableStream({ pull }, { highWaterMark: 0 }));
   // Each chunk lies in the decoder's memory, and the stream reads ahead.

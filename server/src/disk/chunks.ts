@@ -24,7 +24,7 @@ export function packingOf(head: Buffer): Packing | undefined {
   return isTar ? 'tar' : SIGNATURES.find(([, signature]) => text.startsWith(signature))?.[0];
 }
 
-export function hasByteOrderMark(head: Buffer): boolean {
+function hasByteOrderMark(head: Buffer): boolean {
   return getBOMEncoding(head) !== null;
 }
 
@@ -60,4 +60,9 @@ export async function* chunksOf(source: FileSource, from = 0, to = source.size, 
     await pauseIfDue();
     yield source.readBuffer(at, Math.min(to, at + CHUNK_BYTES));
   }
+}
+
+/** Whether a file that starts with these bytes has to be unpacked or decoded. */
+export function isEncoded(head: Buffer): boolean {
+  return packingOf(head) !== undefined || hasByteOrderMark(head);
 }

@@ -3,7 +3,7 @@ import { TooLargeError } from '../base/errors';
 import type { TaskOptions } from '../base/tasks';
 import { Input, readText, type Contents } from '../service/input';
 import { skippedFile } from '../service/scan';
-import { hasByteOrderMark, packingOf, SIGNATURE_BYTES } from './chunks';
+import { isEncoded, SIGNATURE_BYTES } from './chunks';
 import { NamedFile } from './open-file';
 import { FileSource } from './sources';
 import { problemOf, Unpacker } from './unpacker';
@@ -22,11 +22,6 @@ export function statOf(path: string): Stats | undefined {
 
 export function isUnchanged(old: Stats | undefined, now: Stats | undefined): boolean {
   return old?.ino === now?.ino && old?.size === now?.size && old?.mtimeMs === now?.mtimeMs;
-}
-
-/** Whether a file that starts with these bytes has to be unpacked or decoded. */
-function isEncoded(head: Buffer): boolean {
-  return packingOf(head) !== undefined || hasByteOrderMark(head);
 }
 
 /** A regular file whose bytes are its text. */

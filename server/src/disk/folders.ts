@@ -11,7 +11,7 @@ import { HEAD_BYTES } from '../input/limits';
 import { ANCHORS } from '../records/formats';
 import { MAX_FILES, MAX_FOLDER_DEPTH, tooManyFiles } from '../service/limits';
 import { skippedFile, whyNotRead } from '../service/scan';
-import { hasByteOrderMark, packingOf } from './chunks';
+import { isEncoded } from './chunks';
 import { NamedFile } from './open-file';
 import { FileSource } from './sources';
 import { problemOf } from './unpacker';
@@ -26,7 +26,7 @@ const NEVER_LOGS = new Set(['.git', 'node_modules']);
 /** A link that stays in the folder leads to a file that is read anyway. */
 function whyNotFollowed(path: string, root: string): SkippedFile | undefined {
   const target = realpathSync(path);
-  const isInside = !relative(root, target).startsWith(`..${sep}`);
+  const isInside = relative(root, target).split(sep)[0] !== '..';
   return isInside
     ? undefined
     : skippedFile(path, 'link', `it is a link to ${clip(target, 200)}, outside the folder; give that folder too`);
@@ -85,8 +85,7 @@ export function looksLikeLog(path: string): boolean {
   try {
     if (!statSync(path).isFile()) return false;
     const head = new FileSource(file, file.size).readBuffer(0, HEAD_BYTES);
-    const isEncoded = packingOf(head) !== undefined || hasByteOrderMark(head);
-    return isEncoded ? /\.log\b|audit/i.test(basename(path)) : findRecord(head.toString('latin1'), ANCHORS) >= 0;
+    return isEncoded(head) ? /\.log\b|audit/i.test(basename(path)) : findRecord(head.toString('latin1'), ANCHORS) >= 0;
   } catch {
     return false;
   } finally {

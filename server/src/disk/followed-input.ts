@@ -22,7 +22,7 @@ export interface Restart {
 class Transcript {
   readonly restarts: Restart[] = [];
   private readonly copy = new TemporaryFile();
-  readonly bytes = new FileSource(this.copy, 0);
+  readonly bytes = new FileSource(this.copy.use(), 0);
   private file: FileHandle | undefined;
 
   /** Where the file of today begins. */
@@ -45,7 +45,7 @@ class Transcript {
   }
 
   close(): void {
-    this.copy.close();
+    this.bytes.close();
     void this.file?.close();
   }
 

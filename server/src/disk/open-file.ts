@@ -52,9 +52,10 @@ export class NamedFile implements OpenFile {
   }
 }
 
-/** It has no name once it is open, so not even a kill leaves it behind. */
-export class TemporaryFile implements OpenFile {
+/** It has no name once it is open, so not even a kill leaves it behind. It closes with the last of its users. */
+export class TemporaryFile {
   private descriptor: number | undefined;
+  private readonly users = new Set<OpenFile>();
 
   constructor() {
     const path = join(tmpdir(), `klog-lens-${crypto.randomUUID()}`);
@@ -62,8 +63,17 @@ export class TemporaryFile implements OpenFile {
     unlinkSync(path);
   }
 
-  read(buffer: Uint8Array, position: number): number {
-    return readSync(this.opened, buffer, 0, buffer.length, position);
+  get isOpen(): boolean {
+    return this.descriptor !== undefined;
+  }
+
+  use(): OpenFile {
+    const user: OpenFile = {
+      read: (buffer, position) => readSync(this.opened, buffer, 0, buffer.length, position),
+      close: () => void (this.users.delete(user) && this.users.size === 0 && this.close()),
+    };
+    this.users.add(user);
+    return user;
   }
 
   write(buffer: Uint8Array, position: number): void {
@@ -71,8 +81,8 @@ export class TemporaryFile implements OpenFile {
       done += writeSync(this.opened, buffer, done, buffer.length - done, position + done);
   }
 
-  close(): void {
-    if (this.descriptor !== undefined) closeSync(this.descriptor);
+  private close(): void {
+    closeSync(this.opened);
     this.descriptor = undefined;
   }
 

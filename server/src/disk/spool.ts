@@ -5,12 +5,31 @@ import { ANCHORS } from '../records/formats';
 import { MAX_SEARCHED_BYTES, MAX_SOURCE_BYTES } from '../service/limits';
 import { whyNotText } from '../service/scan';
 import { asUtf8, type Chunks } from './chunks';
-import { TemporaryFile } from './open-file';
+import { type OpenFile, TemporaryFile } from './open-file';
 import { FileSource } from './sources';
 
+/** Up to this size a file is handed on, so that a thousand packed logs do not take a thousand descriptors. */
+const SHARED_BYTES = 64 * 2 ** 20;
+
+let handedOn: { temporary: TemporaryFile; end: number } | undefined;
+
 export class Spool {
-  private readonly file = new TemporaryFile();
-  private end = 0;
+  private readonly temporary: TemporaryFile;
+  private readonly file: OpenFile;
+  private end: number;
+
+  constructor() {
+    const earlier = handedOn?.temporary.isOpen ? handedOn : undefined;
+    handedOn = undefined;
+    this.temporary = earlier?.temporary ?? new TemporaryFile();
+    this.end = earlier?.end ?? 0;
+    this.file = this.temporary.use();
+  }
+
+  /** Nothing more will be stored, so the next spool may go on in its file. */
+  finish(): void {
+    if (this.end < SHARED_BYTES) handedOn = { temporary: this.temporary, end: this.end };
+  }
 
   /** Stores the bytes as they are. */
   async store(chunks: Chunks): Promise<FileSource> {
@@ -55,7 +74,7 @@ export class Spool {
   }
 
   private append(chunk: Buffer): void {
-    this.file.write(chunk, this.end);
+    this.temporary.write(chunk, this.end);
     this.end += chunk.length;
   }
 }

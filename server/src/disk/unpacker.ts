@@ -12,6 +12,9 @@ import { chunksOf, packingOf, peek, SIGNATURE_BYTES, type Chunks, type Packing }
 import { FileSource } from './sources';
 import { Spool } from './spool';
 
+/** As the libraries put it. The one for xz gives only a number. */
+const SAYS_CUT = /unexpected (?:end|eof)|error code 8$/i;
+
 export function problemOf(error: unknown): string {
   const { errno = 0, code = '', message } = error as NodeJS.ErrnoException;
   return (String(code).startsWith('Z_') ? undefined : getSystemErrorMap().get(errno)?.[1]) ?? message;
@@ -43,6 +46,7 @@ export class Unpacker {
       else if (packingOf(input.readBuffer(0, SIGNATURE_BYTES))) this.waiting.push({ name, bytes: input, depth: 0 });
       else await this.keep(name, chunksOf(input), 0);
       for (const packed of this.waiting) await this.unpack(packed);
+      this.spool.finish();
       if (contents.sources.length === 0) this.spool.close();
       return contents;
     } catch (error) {
@@ -157,7 +161,7 @@ export class Unpacker {
   private noteDamage(name: string, packing: Packing, error: unknown): void {
     const problem = problemOf(error);
     this.contents.skipped.push(
-      /unexpected (?:end|eof)/i.test(problem)
+      SAYS_CUT.test(problem)
         ? skippedFile(name, 'cutArchive', `the ${packing} data is cut short, so its end is missing`)
         : skippedFile(name, 'unreadableFile', `the ${packing} data is damaged (${problem})`),
     );

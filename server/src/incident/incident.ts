@@ -133,6 +133,7 @@ export class Incident implements Tables, Parts {
       process.component.name === earlier.streams[i].process.component.name && writer === earlier.streams[i].writer;
     return (
       this.records === earlier.records &&
+      this.isZoneAssumed === earlier.isZoneAssumed &&
       this.streams.length === earlier.streams.length &&
       this.streams.every(isAsBefore)
     );

@@ -1,5 +1,5 @@
 // What a view says about its files, on lines of its own between the records.
-import { clip, listed } from '../base/words';
+import { baseName, clip, listed } from '../base/words';
 import { restartsOf, type DocContext } from './doc';
 import type { ViewSpec } from './protocol';
 import { isTail, type Selection } from './selection';
@@ -11,7 +11,7 @@ export interface Note {
 }
 
 function fileName(path: string): string {
-  return clip(path.replace(/^.*[\\/]/, ''), 80);
+  return clip(baseName(path), 80);
 }
 
 export function goneNoteOf({ goneInputs }: DocContext): string | undefined {

@@ -153,7 +153,10 @@ export class Publisher {
   private async poll(): Promise<void> {
     const started = Date.now();
     const incidents = this.all.flatMap(({ incident }) => incident ?? []);
-    if (await this.workspace.refresh(incidents)) {
+    const hasChanged = await this.workspace
+      .refresh(incidents)
+      .catch(({ stack }: Error) => this.connection.console.error(`Looking for changes failed: ${stack}`));
+    if (hasChanged) {
       const earlier = new Set(this.work);
       this.update();
       await Promise.all([...this.work].filter((work) => !earlier.has(work)));

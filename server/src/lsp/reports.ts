@@ -23,10 +23,7 @@ function comparison({ a, b }: { a: string; b: string }): Report {
   };
 }
 
-/** By the scheme of a report's URI. Each takes the URI's query, which is JSON. */
-const REPORTS = new Map<string, (params: never) => Report>([['klog-lens-comparison', comparison]]);
-
 export function reportAt(uri: string): Report | undefined {
   const { scheme, query } = URI.parse(uri);
-  return REPORTS.get(scheme)?.(JSON.parse(query) as never);
+  return scheme === 'klog-lens-comparison' ? comparison(JSON.parse(query) as { a: string; b: string }) : undefined;
 }

@@ -50,7 +50,7 @@ export class Workspace {
       const name = spec?.member ?? nameOfUri(uri);
       const source = spec
         ? sources.findIndex((own) => own.name === name)
-        : result.provenance.findIndex(({ input }) => input === this.inputs.get(uri));
+        : result.provenance.map(({ input }) => input).indexOf(this.inputs.get(uri));
       if (source < 0)
         throw new UnreadableInputError(name, skippedFiles.find((own) => own.name === name)?.problem ?? 'it is gone');
       return use(new SourceDoc(context, source, uri));
@@ -123,7 +123,8 @@ export class Workspace {
     let hasChanged = await this.incidents.relist([...new Set(incidents.flatMap(({ roots }) => roots))]);
     for (const input of new Set(incidents.flatMap(({ inputs }) => inputs))) {
       await pauseIfDue();
-      if (input.refresh()) hasChanged = true;
+      // A file that grows all the time would otherwise outdate every reading of a large incident before it ends.
+      if (!this.service.isReading(input) && input.refresh()) hasChanged = true;
     }
     return hasChanged;
   }

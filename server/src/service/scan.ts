@@ -1,4 +1,5 @@
 // Reads one source within the limits, and says why if it is no log.
+import { baseName } from '../base/words';
 import { componentCalled } from '../components/registry';
 import type { SkippedFile } from '../incident/incident';
 import type { IndexedSource } from '../incident/indexed-source';
@@ -63,6 +64,6 @@ export function isProse({ name, index }: IndexedSource): boolean {
   const hasOnlyLastWords = index.streams.all.every(
     ({ format, hasTime, section }) => format === Format.GoExit && !hasTime && !section,
   );
-  const file = name.replace(/^.*[\\/]/, '');
+  const file = baseName(name);
   return hasOnlyLastWords && !/log|\.(?:out|err)$/i.test(file) && !componentCalled(file);
 }

@@ -23,6 +23,7 @@ export interface IncidentInputs {
 }
 
 interface Entry {
+  name: string;
   inputs: readonly Input[];
   stamp: string;
   result: Promise<AnalysisResult>;
@@ -40,6 +41,7 @@ function refusalOf(name: string, skipped: readonly SkippedFile[]): UnreadableInp
 
 export class Service {
   private readonly entries = new Map<string, Entry>();
+  private readonly readings = new Set<Set<Input>>();
 
   constructor(public settings: Settings) {}
 
@@ -48,6 +50,25 @@ export class Service {
    * wait for another reading. Rejects with an `UnreadableInputError`, or when the signal is aborted.
    */
   async read<T>(
+    incident: IncidentInputs,
+    options: TaskOptions,
+    use: (result: AnalysisResult) => T | Promise<T>,
+  ): Promise<T> {
+    const reading = new Set(incident.inputs);
+    this.readings.add(reading);
+    return this.readUntilCurrent(incident, options, use).finally(() => this.readings.delete(reading));
+  }
+
+  isReading(input: Input): boolean {
+    return [...this.readings].some((inputs) => inputs.has(input));
+  }
+
+  /** Lets go of the results of inputs that are gone. */
+  forget(isGone: (input: Input) => boolean): void {
+    for (const [key, { inputs }] of this.entries) if (inputs.some(isGone)) this.entries.delete(key);
+  }
+
+  private async readUntilCurrent<T>(
     incident: IncidentInputs,
     options: TaskOptions,
     use: (result: AnalysisResult) => T | Promise<T>,
@@ -73,11 +94,6 @@ export class Service {
     }
   }
 
-  /** Lets go of the results of inputs that are gone. */
-  forget(isGone: (input: Input) => boolean): void {
-    for (const [key, { inputs }] of this.entries) if (inputs.some(isGone)) this.entries.delete(key);
-  }
-
   private stampOf(inputs: readonly Input[]): string {
     return `${inputs.reduce((latest, { version }) => Math.max(latest, version), 0)} ${JSON.stringify(this.settings)}`;
   }
@@ -87,7 +103,11 @@ export class Service {
     const known = this.entries.get(key);
     if (known?.stamp === stamp) return known.result;
     const result = this.analyse(incident, contents, known?.result);
-    this.entries.set(key, { inputs: incident.inputs, stamp, result });
+    // A folder that has gained files has another key, and nothing would ask for its earlier result again.
+    for (const [other, { name, inputs }] of this.entries)
+      if (name === incident.name && inputs.length > 1 && incident.inputs.length > inputs.length)
+        this.entries.delete(other);
+    this.entries.set(key, { name: incident.name, inputs: incident.inputs, stamp, result });
     return result;
   }
 

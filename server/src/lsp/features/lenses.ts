@@ -1,7 +1,7 @@
 import type { CodeLens, Position } from 'vscode-languageserver';
 import { stallTitle } from '../../analysis/calls/details';
 import { largest } from '../../base/lists';
-import { clip, counted, figure } from '../../base/words';
+import { baseName, clip, counted, figure } from '../../base/words';
 import { isJson } from '../../records/records';
 import { originalOf, SourceDoc, type Doc } from '../doc';
 import { nameOfUri } from '../inputs';
@@ -29,9 +29,7 @@ function sourceLenses(doc: SourceDoc, bundle: string | undefined): CodeLens[] {
     isJson(doc.analysis.incident.records.format[first]);
   const offered = doc.context.offeredAuditLogs;
   return [
-    ...(bundle
-      ? [lens(TOP, `Open ${clip(nameOfUri(bundle).replace(/^.*[\\/]/, ''), 40)} as Incident`, 'openIncident', bundle)]
-      : []),
+    ...(bundle ? [lens(TOP, `Open ${clip(baseName(nameOfUri(bundle)), 40)} as Incident`, 'openIncident', bundle)] : []),
     ...(isWrapped ? [lens(TOP, 'Open Clean View', 'openCleanView')] : []),
     ...(offered.length > 0
       ? [

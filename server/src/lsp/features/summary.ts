@@ -1,7 +1,7 @@
 // What the status item, the findings tree and the timeline show.
 import { NO_CALL } from '../../analysis/calls/calls';
 import { sentenceOf, stepsOf, traceIn } from '../../analysis/calls/details';
-import { clip, duration, listed } from '../../base/words';
+import { baseName, clip, duration, listed } from '../../base/words';
 import { CAUSE_NAMES } from '../../components/terms';
 import { toText } from '../../input/source';
 import { Kind } from '../../records/records';
@@ -16,7 +16,7 @@ import { headingsOf } from './outline';
 export function summaryOf(doc: Doc, listing: ProblemListing): Summary {
   const { verdict, analysis } = doc.result;
   return {
-    name: listed(doc.context.roots.map((root) => clip(nameOfUri(root).replace(/^.*[\\/](?=.)/, '')))),
+    name: listed(doc.context.roots.map((root) => clip(baseName(nameOfUri(root))))),
     roots: [...doc.context.roots],
     verdict: verdict.text,
     leading: verdict.leading,
@@ -30,7 +30,7 @@ export function summaryOf(doc: Doc, listing: ProblemListing): Summary {
         record,
         message,
         detail,
-        check: nextStep,
+        check: causedBy === null ? nextStep : undefined,
         hasLeads: leads !== undefined && count > 1,
       }),
     ),
