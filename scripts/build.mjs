@@ -9,8 +9,11 @@ import { build } from 'esbuild';
 const lazyCommands = {
   name: 'lazy-commands',
   setup(bundle) {
-    bundle.onResolve({ filter: /\/(?:server|filter|traces|archives)$/ }, ({ path, kind }) =>
+    bundle.onResolve({ filter: /\/(?:server|filter|traces|archives|explain|history)$/ }, ({ path, kind }) =>
       kind === 'dynamic-import' ? { path: `./${basename(path)}.js`, external: true } : undefined,
+    );
+    bundle.onResolve({ filter: /^re2js$/ }, ({ kind }) =>
+      kind === 'entry-point' ? undefined : { path: './re2js.js', external: true },
     );
   },
 };
@@ -36,9 +39,13 @@ function notices(results) {
   });
 }
 
-/** Warning 112 is about vectors in exports, and only numbers cross into the kernel. */
+/**
+ * Warning 112 is about vectors in exports, and only numbers cross into the kernel. Its memory is declared as shared,
+ * since the engine would otherwise count it as garbage to come, and collect twice before the first line is read.
+ */
 async function compileKernel() {
-  const options = '--outFile dist/kernel.wasm -O3 --runtime stub --enable simd --noAssert --disableWarning 112';
+  const options =
+    '--outFile dist/kernel.wasm -O3 --runtime stub --enable simd,threads --noAssert --disableWarning 112 --sharedMemory --maximumMemory 2400';
   const { error } = await asc.main(['server/src/records/kernel/index.ts', ...options.split(' ')], {
     stderr: process.stderr,
   });
@@ -72,6 +79,9 @@ const results = await Promise.all([
       main: 'server/src/cli/main.ts',
       filter: 'server/src/cli/filter.ts',
       traces: 'server/src/cli/traces.ts',
+      explain: 'server/src/cli/explain.ts',
+      history: 'server/src/cli/history.ts',
+      re2js: 're2js',
       archives: 'server/src/disk/archives.ts',
       server: 'server/src/lsp/server.ts',
       extension: 'client/src/extension.ts',

@@ -5,11 +5,10 @@ import type { Code } from '../analysis/findings/finding';
 import { skippedIn } from '../analysis/findings/reading';
 import type { Ending, Run } from '../analysis/runs/run';
 import { bootOf, bringUpOf, endingOf, longestWaitsOf, nameOfRun } from '../analysis/runs/summary';
-import { rowsWith } from '../base/lists';
 import { capitalized, stamp } from '../base/words';
 import { Cause, CAUSE_NAMES, type Level } from '../components/terms';
 import type { Incident } from '../incident/incident';
-import { isKlog, Kind, Severity } from '../records/records';
+import { Format, isKlog, SEVERITY_NAMES } from '../records/records';
 import type { Verdict } from './verdict';
 import { skipMessage } from './wording/reading';
 
@@ -88,22 +87,17 @@ function rounded(ms: number): number {
 }
 
 function countsOf({
-  records: { kind, severity, format, length },
-  streams,
+  records: { severity, format, length },
 }: Incident): Pick<Report, 'records' | 'auditEvents' | 'otherRecords'> {
-  const auditEvents = rowsWith(kind, [Kind.Audit], 0, length).length;
-  const isAllKlog =
-    streams.every(({ stream }) => isKlog(stream.format)) && !kind.subarray(0, length).includes(Kind.Dump);
-  let total = isAllKlog ? length : 0;
-  for (let record = 0; !isAllKlog && record < length; record++) if (isKlog(format[record])) total++;
-  const [warning, error, fatal] = [Severity.Warning, Severity.Error, Severity.Fatal].map(
-    (own) => rowsWith(severity, [own], 0, length).filter((record) => isKlog(format[record])).length,
-  );
-  return {
-    records: { total, info: total - warning - error - fatal, warning, error, fatal },
-    auditEvents,
-    otherRecords: length - total - auditEvents,
-  };
+  const bySeverity = new Uint32Array(SEVERITY_NAMES.length);
+  let auditEvents = 0;
+  for (let record = 0; record < length; record++) {
+    if (isKlog(format[record])) bySeverity[severity[record]]++;
+    else if (format[record] === Format.Audit) auditEvents++;
+  }
+  const [info, warning, error, fatal] = bySeverity;
+  const total = info + warning + error + fatal;
+  return { records: { total, info, warning, error, fatal }, auditEvents, otherRecords: length - total - auditEvents };
 }
 
 function runReport(incident: Incident, run: Run): RunReport {

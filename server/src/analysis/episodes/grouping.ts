@@ -3,6 +3,7 @@
 import { ACCEPT, AUTHENTICATE } from '../../components/failures/actions';
 import type { Failure } from '../../components/failures/read';
 import { Harm } from '../../components/failures/terms';
+import { RULES } from '../../components/rules';
 import type { Incident } from '../../incident/incident';
 import { Kind, Severity } from '../../records/records';
 import type { Analysis } from '../analysis';
@@ -74,10 +75,11 @@ function joinReasonless(incident: Incident, groups: FailureGroup[]): FailureGrou
 
 export function failureGroups(analysis: Analysis): FailureGroup[] {
   const { incident } = analysis;
-  const { failures } = incident;
-  const { stream, site, rule } = incident.records;
+  const { failures, streams, sites } = incident;
+  const { stream, site, rule, subject } = incident.records;
   const groups = new Map<string, FailureGroup>();
-  const known = new Map<string, FailureGroup | undefined>();
+  /** By signature, and then by all else that a group depends on. */
+  const known: (Map<number, FailureGroup | undefined> | undefined)[] = [];
   const groupOf = (record: number): FailureGroup | undefined => {
     const { class: kind, effect } = incident.ruleOf(record);
     const hasOwnFinding = effect === 'failedOpen' || effect === 'failedClosed' || effect === 'leaseLost';
@@ -95,9 +97,11 @@ export function failureGroups(analysis: Analysis): FailureGroup[] {
   for (let row = 0; row < failures.length; row++) {
     const record = failures.record[row];
     if (hasDeaths && isToldElsewhere(analysis, record)) continue;
-    const id = `${failures.signature[row]} ${stream[record]} ${site[record]} ${rule[record]} ${incident.records.subject[record]}`;
-    if (!known.has(id)) known.set(id, groupOf(record));
-    known.get(id)?.records.push(record);
+    const alike = (known[failures.signature[row]] ??= new Map<number, FailureGroup | undefined>());
+    const id =
+      ((subject[record] * streams.length + stream[record]) * sites.size + site[record]) * RULES.length + rule[record];
+    if (!alike.has(id)) alike.set(id, groupOf(record));
+    alike.get(id)?.records.push(record);
   }
   return joinReasonless(incident, [...groups.values()]);
 }

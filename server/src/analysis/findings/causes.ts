@@ -1,6 +1,7 @@
 // Gives findings their causes, and orders them with each root before its consequences.
 
 import { evenSample, groupBy, largest } from '../../base/lists';
+import { firstWhere } from '../../base/search';
 import { type Link, LINKS } from '../../components/failures/links';
 import type { Trouble } from '../../components/failures/terms';
 import type { Incident } from '../../incident/incident';
@@ -14,15 +15,29 @@ const LAG_MS = 6000;
 const MAX_COMPARED = 200;
 const KERNEL_NAME_LENGTH = 15;
 
+const reaches = new WeakMap<Finding, Interval[]>();
+
+/** When a finding can have caused something, as intervals that are in order and apart. */
+function reachOf(cause: Finding): Interval[] {
+  let reach = reaches.get(cause);
+  if (reach) return reach;
+  reaches.set(cause, (reach = []));
+  for (const [from, to] of (cause.intervals ?? []).toSorted((a, b) => a[0] - b[0] || 0)) {
+    const latest = reach.at(-1);
+    if (latest && from - LEAD_MS <= latest[1]) latest[1] = Math.max(latest[1], to + LAG_MS);
+    else reach.push([from - LEAD_MS, to + LAG_MS]);
+  }
+  return reach;
+}
+
 /** The share of the effect's moments that fall in those of the cause. */
-function overlapOf(
-  { intervals: causes = [] }: Finding,
-  { intervals = [], moments: effects = intervals }: Finding,
-): number {
-  const [ours, theirs] = [evenSample(effects, MAX_COMPARED), causes.slice(-5 * MAX_COMPARED)];
-  const meets = ([start, end]: Interval): boolean =>
-    theirs.some(([from, to]) => from - LEAD_MS <= end && start <= to + LAG_MS);
-  return ours.filter(meets).length / ours.length;
+function overlapOf(cause: Finding, { intervals = [], moments = intervals }: Finding): number {
+  const [sample, reach] = [evenSample(moments, MAX_COMPARED), reachOf(cause)];
+  const meets = (moment: Interval): boolean => {
+    const next = firstWhere(reach.length, (i) => reach[i][1] >= moment[0]);
+    return next < reach.length && reach[next][0] <= moment[1];
+  };
+  return sample.filter(meets).length / sample.length;
 }
 
 function namesOf({ names, about }: Finding): string[] {

@@ -14,8 +14,6 @@ import { type Finding, MAX_FINDINGS, behind } from './finding';
 const UNAUTHORIZED = 401;
 const FORBIDDEN = 403;
 const CONFLICT = 409;
-/** Naming the user of a request takes its text. */
-const MAX_READ = 5000;
 const LEAST_REFUSALS = 5;
 const LEAST_TURNS = 30;
 const OWN_FIGHTS = 10;
@@ -72,8 +70,12 @@ export function refusedFindings({ incident, clients, runs }: Analysis, course: C
   const userOf = (record: number): string =>
     detailsOfRecord(incident, record).user || clients.nameOf(incident.records.client[record]);
   const all = recordsWith(incident, FORBIDDEN);
-  const byClient = groupBy(all, (record) => incident.records.client[record]);
-  const byUser = all.length > MAX_READ ? byClient : groupBy(all, userOf);
+  const callerOf = (record: number): number =>
+    incident.requests.user[incident.requests.rowOf(record)] * 2 ** 16 + incident.records.client[record];
+  // Naming the user of a request takes its text, so one record of each caller is read.
+  const byUser = groupBy(groupBy(all, callerOf), ([first]) => userOf(first)).map((own) =>
+    own.flat().sort((a, b) => a - b),
+  );
   const rare = byUser
     .filter(({ length }) => length < LEAST_REFUSALS)
     .flat()

@@ -17,6 +17,11 @@ const MAX_UNSETTLED = 1000;
 /** A process that has logged its death and is heard from this much later has started again. */
 const LAST_BREATH_MS = 5000;
 
+/** By rule: whether its message says nothing of how far a run has come. */
+const LEAVES_RUN = RULES.map(
+  (rule) => !rule.isLandmark && rule.class !== undefined && rule.class !== 'fatal' && rule.effect !== 'leaseLost',
+);
+
 /** The component that a record gives away. Several print a bare "Version:", each from its own file. */
 function componentOf(incident: Incident, record: number, rule: Rule): Component | undefined {
   if (incident.processOf(record).component !== UNKNOWN) return rule.owner;
@@ -101,9 +106,12 @@ export class Runs {
         continue;
       }
       if (stream[record] !== current) tracker = this.trackerOf(streams[(current = stream[record])]);
-      const isPlain = rule[record] === 0 && severity[record] === Severity.Info;
-      if (tracker !== undefined && isPlain && tracker.run.crash < 0) tracker.pass(record, time[record]);
-      else tracker = this.notable(record, tracker);
+      const isPlain =
+        severity[record] !== Severity.Fatal && (rule[record] === 0 || LEAVES_RUN[this.incident.ruleIdOf(record)]);
+      if (tracker !== undefined && isPlain && tracker.run.crash < 0) {
+        tracker.pass(record, time[record]);
+        if (rule[record] !== 0 || severity[record] !== Severity.Info) this.noteProblem(record);
+      } else tracker = this.notable(record, tracker);
       tracker.run.kinds |= 1 << kind[record];
     }
   }

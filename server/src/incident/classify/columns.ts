@@ -38,9 +38,12 @@ export enum Flag {
   Write = 8,
 }
 
+const NEAR_ROWS = 16;
+
 /** A table that has a row for some of the records, in their order. */
 export class RecordRows extends Table {
   record = new Uint32Array(FIRST_CAPACITY);
+  private latest = 0;
 
   /** The first row at or after the record. */
   rowFrom(record: number): number {
@@ -49,8 +52,14 @@ export class RecordRows extends Table {
 
   /** -1 if the record has none. */
   rowOf(record: number): number {
-    const row = this.rowFrom(record);
-    return row < this.length && this.record[row] === record ? row : -1;
+    const all = this.record;
+    // Most who ask go through the records in order.
+    const isNear =
+      all[this.latest] <= record && this.latest + NEAR_ROWS < this.length && record <= all[this.latest + NEAR_ROWS];
+    let row = isNear ? this.latest : this.rowFrom(record);
+    while (isNear && all[row] < record) row++;
+    this.latest = row;
+    return row < this.length && all[row] === record ? row : -1;
   }
 }
 

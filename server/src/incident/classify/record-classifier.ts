@@ -102,7 +102,7 @@ export class RecordClassifier implements RecordSink {
     this.records.auditHash[record] = line.auditHash;
     this.addRequest(record, target.isStream ? NaN : latencyMs, status);
     if (status === TOO_MANY_REQUESTS) this.records.subject[record] = this.names.subjects.idOf(line.priorityLevel);
-    const row = this.outcome(record, Role.Access, line, target);
+    const row = this.outcome(record, Role.Access, line, target, latencyMs);
     if (row < 0) return;
     if (line.text.includes('failed calling webhook')) this.evidence.failure[row] = CallFailure.Webhook;
     const { executionMs, authenticationMs, authorizationMs } = line;
@@ -119,14 +119,15 @@ export class RecordClassifier implements RecordSink {
     const { client, user } = this.clients.get(clientHash) ?? this.learnClient(event, event.caller);
     this.records.auditHash[record] = event.auditHash;
     this.records.client[record] = client;
-    const own = this.addRequest(record, isFinal && !target.isStream ? event.latencyMs : NaN, event.status);
+    const latencyMs = isFinal ? event.latencyMs : NaN;
+    const own = this.addRequest(record, target.isStream ? NaN : latencyMs, event.status);
     requests.isUnfinished[own] = Number(!isFinal);
     requests.user[own] = user;
     requests.verb[own] = target.verb;
     requests.resource[own] = target.resource;
     requests.namespace[own] = target.namespace;
     if (isFinal) requests.written[own] = target.written;
-    const row = isFinal ? this.outcome(record, Role.Audit, event, target) : -1;
+    const row = isFinal ? this.outcome(record, Role.Audit, event, target, latencyMs) : -1;
     if (row < 0) return;
     const { failure } = this.evidence;
     if (failure[row] === CallFailure.ServerError && event.message) failure[row] = failureOf(event.message);
@@ -155,8 +156,8 @@ export class RecordClassifier implements RecordSink {
   }
 
   /** Notes how a request ended. Returns its evidence row, or -1 if it was neither slow nor failed. */
-  private outcome(record: number, role: Role, outcome: Outcome, target: Target): number {
-    const { latencyMs, status } = outcome;
+  private outcome(record: number, role: Role, outcome: Outcome, target: Target, latencyMs: number): number {
+    const { status } = outcome;
     this.records.status[record] = status;
     if (status === TOO_MANY_REQUESTS && target.isEviction)
       this.records.subject[record] = this.names.subjects.idOf(EVICTION);

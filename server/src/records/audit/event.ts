@@ -1,4 +1,3 @@
-import { UNSET_MS } from '../../base/time';
 import type { Bytes } from '../../input/source';
 import { auditHashAt } from '../audit-id';
 import { fields, pathOf, type Path } from '../bindings/fields';
@@ -37,7 +36,6 @@ export class AuditEvent implements Outcome {
   /** The last event of its request, which has the status and the latency. */
   isFinal = false;
   status = 0;
-  latencyMs = UNSET_MS;
 
   /** False for an event that was cut short. */
   read(from: number, to: number): boolean {
@@ -45,8 +43,11 @@ export class AuditEvent implements Outcome {
     this.status = fields.integer(fields.find(STATUS));
     // A request that fails authentication has no event after `ResponseStarted`.
     this.isFinal = fields.through(finalStages, fields.find(STAGE)) || this.status === UNAUTHORIZED;
-    this.latencyMs = timeAt(STAGE_TIME) - timeAt(RECEIVED) || 0;
     return true;
+  }
+
+  get latencyMs(): number {
+    return timeAt(STAGE_TIME) - timeAt(RECEIVED) || 0;
   }
 
   get request(): Request {
