@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { verdictOf } from '../../server/src/report/verdict';
-import { laneNames, windowOf } from '../../server/src/analysis/timeline';
+import { laneNames, windowOf } from '../../server/src/report/timeline';
 import { line, log, trace } from '../support/logs';
 import { analysisOf, report } from '../support/read';
 

@@ -12,7 +12,7 @@ import { NODE_LIST, OTHER_FORMATS } from '../support/formats';
 import fc from 'fast-check';
 import { parseQuery, QUERY_KEYS } from '../../server/src/analysis/query/query';
 import { QueryError } from '../../server/src/analysis/query/syntax';
-import { windowOf } from '../../server/src/analysis/timeline';
+import { windowOf } from '../../server/src/report/timeline';
 import { SourceDoc } from '../../server/src/lsp/doc';
 import { diagnosticsOf } from '../../server/src/lsp/features/diagnostics';
 import { foldingRanges } from '../../server/src/lsp/features/folding';

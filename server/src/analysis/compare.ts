@@ -8,10 +8,10 @@ import {
   harmsOf,
   loadChanges,
   trafficOf,
-  type Harm,
+  type HarmSummary,
   type HarmChange,
   type LoadChange,
-  type Traffic,
+  type ClientLoads,
 } from './harm';
 import type { Basis } from './requests/statistics';
 import type { Run } from './runs/run';
@@ -129,8 +129,8 @@ function findingFigures(all: readonly Finding[]): [string, number][] {
 /** The figures of one incident. They outlast its analysis. */
 export interface Side {
   run: Comparison['runs'][number];
-  harms: Harm[];
-  traffic: Traffic;
+  harms: HarmSummary[];
+  traffic: ClientLoads;
   phases: [string, number][];
   services: [string, number][];
   stalls: [string, number][];

@@ -7,7 +7,7 @@ import { LEVELS, worstOf, type Finding } from './findings/finding';
 import { basisOf, statisticsOf, type Basis } from './requests/statistics';
 
 /** The findings of one kind and subject. */
-export interface Harm {
+export interface HarmSummary {
   name: string;
   severity: Level;
   count: number;
@@ -19,11 +19,11 @@ export interface Harm {
 export interface HarmChange {
   change: 'new' | 'worse' | 'better' | 'gone' | 'same';
   name: string;
-  a: Harm | null;
-  b: Harm | null;
+  a: HarmSummary | null;
+  b: HarmSummary | null;
 }
 
-export interface Load {
+export interface ClientLoad {
   requests: number;
   perMinute: number;
   failed: number;
@@ -33,15 +33,15 @@ export interface Load {
 
 export interface LoadChange {
   name: string;
-  a: Load | null;
-  b: Load | null;
+  a: ClientLoad | null;
+  b: ClientLoad | null;
 }
 
-export interface Traffic {
+export interface ClientLoads {
   basis: Basis;
   /** By client. */
-  all: Map<string, Load>;
-  slow: Map<string, Load>;
+  all: Map<string, ClientLoad>;
+  slow: Map<string, ClientLoad>;
 }
 
 const CHANGES: HarmChange['change'][] = ['new', 'worse', 'better', 'gone', 'same'];
@@ -51,7 +51,7 @@ const LEAST_FACTOR = 2;
 const LEAST_REQUESTS = 20;
 const LEAST_MS = 100;
 
-export function harmsOf({ stalls }: Analysis, findings: readonly (Finding & { message: string })[]): Harm[] {
+export function harmsOf({ stalls }: Analysis, findings: readonly (Finding & { message: string })[]): HarmSummary[] {
   const stallsOf = ({ topic }: Finding): number[] =>
     topic.kind === 'stall' ? [topic.stall] : topic.kind === 'stalls' ? topic.stalls : [];
   const nameOf = (finding: Finding): string => {
@@ -73,18 +73,18 @@ export function harmsOf({ stalls }: Analysis, findings: readonly (Finding & { me
   });
 }
 
-function matters(harm: Harm | null): harm is Harm {
+function matters(harm: HarmSummary | null): harm is HarmSummary {
   return harm !== null && (harm.severity !== 'info' || harm.worstMs !== null);
 }
 
-function isWorse(harm: Harm, other: Harm): boolean {
+function isWorse(harm: HarmSummary, other: HarmSummary): boolean {
   if (harm.severity !== other.severity) return LEVELS.indexOf(harm.severity) > LEVELS.indexOf(other.severity);
   const isMore = harm.count >= LEAST_FACTOR * other.count && harm.count >= other.count + 3;
   return isMore || (harm.worstMs ?? 0) > LEAST_FACTOR * (other.worstMs ?? 0);
 }
 
 /** Each kind of change is in the order of its report. */
-export function harmChanges(ours: Harm[], theirs: Harm[]): HarmChange[] {
+export function harmChanges(ours: HarmSummary[], theirs: HarmSummary[]): HarmChange[] {
   const names = new Set([...theirs, ...ours].map(({ name }) => name));
   return Array.from(names, (name): HarmChange[] => {
     const [a, b] = [ours, theirs].map((harms) => harms.find((harm) => harm.name === name) ?? null);
@@ -96,27 +96,27 @@ export function harmChanges(ours: Harm[], theirs: Harm[]): HarmChange[] {
     .sort((x, y) => CHANGES.indexOf(x.change) - CHANGES.indexOf(y.change));
 }
 
-function loadsOf(analysis: Analysis, basis: Basis): Map<string, Load> {
+function loadsOf(analysis: Analysis, basis: Basis): Map<string, ClientLoad> {
   const { groups } = runToEnd(statisticsOf(analysis, { by: ['client'], basis }));
   const [start, end] = groups.reduce(
     ([from, to], own) => [Math.min(from, own.start), Math.max(to, own.end)],
     [Infinity, -Infinity],
   );
   const minutes = Math.max(1000, basis === 'traces' ? analysis.span[1] - analysis.span[0] : end - start) / 60_000;
-  const loads = groups.map(({ key, count, failed, p99Ms, maxMs }): [string, Load] => [
+  const loads = groups.map(({ key, count, failed, p99Ms, maxMs }): [string, ClientLoad] => [
     String(key.client ?? 'unnamed'),
     { requests: count, perMinute: Math.round((count / minutes) * 100) / 100, failed, p99Ms, maxMs },
   ]);
   return new Map(loads);
 }
 
-export function trafficOf(analysis: Analysis): Traffic {
+export function trafficOf(analysis: Analysis): ClientLoads {
   const basis = basisOf(analysis);
   return { basis, all: loadsOf(analysis, basis), slow: loadsOf(analysis, 'traces') };
 }
 
 /** Where either log has only its slow tail, the slow tails are compared. */
-export function loadChanges(...sides: [Traffic, Traffic]): LoadChange[] {
+export function loadChanges(...sides: [ClientLoads, ClientLoads]): LoadChange[] {
   const isTail = sides.some(({ basis }) => basis === 'traces');
   const [ours, theirs] = sides.map(({ all, slow }) => (isTail ? slow : all));
   const factorOf = (x: number, y: number, least: number): number => (Math.max(x, y) + least) / (Math.min(x, y) + least);

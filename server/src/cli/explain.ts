@@ -1,7 +1,7 @@
 // All that is known of one request or line.
 import type { Analysis } from '../analysis/analysis';
 import { NO_CALL } from '../analysis/calls/calls';
-import { causeOf, detailsOfRecord } from '../analysis/calls/details';
+import { detailsOfRecord } from '../analysis/calls/details';
 import { usesOf } from '../analysis/calls/related';
 import { recordsBehind } from '../analysis/findings/findings';
 import { recordsNamed } from '../analysis/query/lookup';
@@ -14,6 +14,7 @@ import { headerLines, KIND_NAMES, messageLines, sourceLine, timedLines } from '.
 import { placeOf } from '../report/report';
 import { PLAIN_TEXT, tableLines, wrapped } from '../report/text';
 import type { WordedFinding } from '../report/verdict';
+import { causeOf } from '../report/wording/calls';
 import { quoteOf } from '../report/wording/reasons';
 import type { AnalysisResult } from '../service/result';
 import { analyse } from './inputs';

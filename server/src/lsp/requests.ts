@@ -4,7 +4,7 @@ import { completionsOf } from '../analysis/query/advice';
 import { parseQuery } from '../analysis/query/query';
 import { QueryError } from '../analysis/query/syntax';
 import { loadIn } from '../analysis/requests/load';
-import { windowOf } from '../analysis/timeline';
+import { windowOf } from '../report/timeline';
 import { UnreadableInputError } from '../base/errors';
 import { runCooperatively } from '../base/tasks';
 import { FollowedInput } from '../disk/followed-input';

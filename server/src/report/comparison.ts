@@ -1,5 +1,5 @@
 import type { Comparison, Pair, Wait } from '../analysis/compare';
-import type { Harm, HarmChange } from '../analysis/harm';
+import type { HarmSummary, HarmChange } from '../analysis/harm';
 import { groupBy, largest } from '../base/lists';
 import { clip, counted, duration, figure, listed, seconds, times } from '../base/words';
 import { tableLines, wrapped } from './text';
@@ -55,7 +55,7 @@ const CHANGE_TITLES: Record<HarmChange['change'], string> = {
 const MAX_PER_CHANGE = 20;
 const WIDTH = 120;
 
-function harmFigures({ severity, count, worstMs }: Harm): string {
+function harmFigures({ severity, count, worstMs }: HarmSummary): string {
   return `${severity}, ${worstMs === null ? times(count) : `${counted(count, 'call')} of up to ${duration(worstMs)}`}`;
 }
 

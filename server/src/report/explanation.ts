@@ -1,16 +1,7 @@
 // What is known of one record, in paragraphs. The hover and `explain` both show it.
 import type { Analysis } from '../analysis/analysis';
 import { NO_CALL } from '../analysis/calls/calls';
-import {
-  FAILURE_VERBS,
-  type Step,
-  causeOf,
-  detailsOf,
-  detailsOfRecord,
-  sentenceOf,
-  stepsOf,
-  traceIn,
-} from '../analysis/calls/details';
+import { detailsOf, detailsOfRecord, stepsOf, traceIn, type Step } from '../analysis/calls/details';
 import { nameOfRun } from '../analysis/runs/summary';
 import { capitalized, clip, counted, duration } from '../base/words';
 import { CallFailure, type MessageClass } from '../components/terms';
@@ -18,6 +9,7 @@ import { goSourceAt } from '../components/upstream/go-source';
 import { toText } from '../input/source';
 import { Kind, SEVERITY_NAMES } from '../records/records';
 import { tableLines, type Markup } from './text';
+import { FAILURE_VERBS, causeOf, sentenceOf } from './wording/calls';
 import { peerName, whyOf } from './wording/reasons';
 import { stallSentence } from './wording/stalls';
 

@@ -1,5 +1,5 @@
 import type { Analysis } from '../analysis/analysis';
-import { laneNames, type Lanes } from '../analysis/timeline';
+import { laneNames, type Lanes } from '../report/timeline';
 import type { Incident } from '../incident/incident';
 import { type Verdict, verdictOf } from '../report/verdict';
 import type { Input } from './input';

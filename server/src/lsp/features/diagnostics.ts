@@ -5,7 +5,7 @@ import {
   type Range,
 } from 'vscode-languageserver';
 import type { Analysis } from '../../analysis/analysis';
-import { causeOf, detailsOf, sentenceOf, stallTitle } from '../../analysis/calls/details';
+import { detailsOf } from '../../analysis/calls/details';
 import type { Code } from '../../analysis/findings/finding';
 import { largest } from '../../base/lists';
 import { duration, figure } from '../../base/words';
@@ -13,6 +13,7 @@ import { CallFailure, type Level } from '../../components/terms';
 import { messageStartOf } from '../../records/klog/header';
 import { Kind } from '../../records/records';
 import type { WordedFinding } from '../../report/verdict';
+import { causeOf, sentenceOf, stallTitle } from '../../report/wording/calls';
 import { quoteOf } from '../../report/wording/reasons';
 import { originalOf, SourceDoc, type Doc } from '../doc';
 import type { ProblemListing } from '../listing';

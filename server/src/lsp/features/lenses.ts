@@ -1,8 +1,8 @@
 import type { CodeLens, Position } from 'vscode-languageserver';
-import { stallTitle } from '../../analysis/calls/details';
 import { largest } from '../../base/lists';
 import { baseName, clip, counted, figure } from '../../base/words';
 import { isJson } from '../../records/records';
+import { stallTitle } from '../../report/wording/calls';
 import { originalOf, SourceDoc, type Doc } from '../doc';
 import { nameOfUri } from '../inputs';
 import { isTail } from '../selection';

@@ -1,13 +1,14 @@
 // The ways from the cursor to another record.
 import type { Position, Range } from 'vscode-languageserver';
 import { NO_CALL } from '../../analysis/calls/calls';
-import { detailsOf, detailsOfRecord, sentenceOf, stallTitle } from '../../analysis/calls/details';
+import { detailsOf, detailsOfRecord } from '../../analysis/calls/details';
 import { relatedCalls } from '../../analysis/calls/related';
 import { objectOfRecord } from '../../analysis/history/history';
 import { clockOffsetMsOf, MOMENT_HELP, momentOf } from '../../analysis/query/moment';
 import { quoted } from '../../analysis/query/syntax';
 import { capitalized, duration, stamp } from '../../base/words';
 import { toText } from '../../input/source';
+import { sentenceOf, stallTitle } from '../../report/wording/calls';
 import type { Doc } from '../doc';
 import type { Cursor, Requests } from '../protocol';
 import { ViewDoc } from '../view-doc';

@@ -1,5 +1,4 @@
 import { SymbolKind, type DocumentSymbol } from 'vscode-languageserver';
-import { stallTitle } from '../../analysis/calls/details';
 import type { Run, RunPhase } from '../../analysis/runs/run';
 import { bootOf, endingOf, nameOfRun } from '../../analysis/runs/summary';
 import { groupBy, largest } from '../../base/lists';
@@ -7,6 +6,7 @@ import { firstWhere } from '../../base/search';
 import { counted, duration, figure, seconds } from '../../base/words';
 import { titleOf } from '../../components/rules';
 import { Kind } from '../../records/records';
+import { stallTitle } from '../../report/wording/calls';
 import { quoteOf } from '../../report/wording/reasons';
 import { comparePositions, type Doc } from '../doc';
 import type { Summary } from '../protocol';

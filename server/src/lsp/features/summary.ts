@@ -1,10 +1,11 @@
 // What the status item, the findings tree and the timeline show.
 import { NO_CALL } from '../../analysis/calls/calls';
-import { sentenceOf, stepsOf, traceIn } from '../../analysis/calls/details';
+import { stepsOf, traceIn } from '../../analysis/calls/details';
 import { baseName, clip, duration, listed } from '../../base/words';
 import { CAUSE_NAMES } from '../../components/terms';
 import { toText } from '../../input/source';
 import { Kind } from '../../records/records';
+import { sentenceOf } from '../../report/wording/calls';
 import type { Doc } from '../doc';
 import { nameOfUri } from '../inputs';
 import type { ProblemListing } from '../listing';

@@ -1,12 +1,13 @@
 // Requests that failed, were turned away, or fought.
 
 import type { Clients } from '../../analysis/calls/clients';
-import { detailsOf, detailsOfRecord, sentenceOf, timedSentenceOf } from '../../analysis/calls/details';
+import { detailsOf, detailsOfRecord } from '../../analysis/calls/details';
 import { evenSample, groupBy, largest } from '../../base/lists';
 import { clip, counted, figure, listed } from '../../base/words';
 import { CallFailure, Cause } from '../../components/terms';
 import type { Incident } from '../../incident/incident';
 import { toText } from '../../input/source';
+import { sentenceOf, timedSentenceOf } from './calls';
 import { MAX_LEADS, type Wording, between, during } from './words';
 
 const VERBS: Partial<Record<CallFailure, string>> = {

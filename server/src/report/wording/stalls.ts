@@ -1,7 +1,7 @@
 // Slow calls.
 
 import type { Analysis } from '../../analysis/analysis';
-import { detailsOf, sentenceOf, stallTitle, timedSentenceOf, webhookName } from '../../analysis/calls/details';
+import { detailsOf } from '../../analysis/calls/details';
 import { testimonyOn } from '../../analysis/calls/witnesses';
 import { processNameOf } from '../../analysis/runs/summary';
 import { largest } from '../../base/lists';
@@ -9,6 +9,7 @@ import { capitalized, counted, duration, figure, listed } from '../../base/words
 import { UNKNOWN } from '../../components/registry';
 import { Cause, CAUSE_NAMES } from '../../components/terms';
 import { Flag } from '../../incident/classify/columns';
+import { sentenceOf, stallTitle, timedSentenceOf, webhookName } from './calls';
 import { MAX_LEADS, type Wording } from './words';
 
 /** Calls that end this close together were released by one thing. */

@@ -1,15 +1,16 @@
 // What lies in a window of time, merged to the width at which it is drawn.
+import type { Analysis } from '../analysis/analysis';
+import { detailsOf } from '../analysis/calls/details';
+import { burstsOf } from '../analysis/episodes/bursts';
+import type { Finding } from '../analysis/findings/finding';
+import type { Run } from '../analysis/runs/run';
+import { processNameOf, servicesOf } from '../analysis/runs/summary';
+import type { Bar, Lane, Mark, RunRow, TimeWindow, WindowContent } from '../analysis/timeline-types';
 import { evenSample, groupBy, largest } from '../base/lists';
 import { counted, duration } from '../base/words';
 import { CallFailure, CAUSE_NAMES, Phase, type Component } from '../components/terms';
 import { Kind, Severity } from '../records/records';
-import type { Analysis } from './analysis';
-import { detailsOf, stallTitle } from './calls/details';
-import { burstsOf } from './episodes/bursts';
-import type { Finding } from './findings/finding';
-import type { Run } from './runs/run';
-import { processNameOf, servicesOf } from './runs/summary';
-import type { Bar, Lane, Mark, RunRow, TimeWindow, WindowContent } from './timeline-types';
+import { stallTitle } from './wording/calls';
 
 const MAX_LANES = 16;
 const MAX_RUN_ROWS = 10;
