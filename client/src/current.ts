@@ -1,7 +1,7 @@
-import { commands, EventEmitter, window, type ExtensionContext, type TextDocument } from 'vscode';
+import { commands, EventEmitter, window, workspace, type ExtensionContext, type TextDocument } from 'vscode';
 import type { Summary } from '../../server/src/lsp/protocol';
 import type { Incidents } from './incidents';
-import { LANGUAGE } from './names';
+import { LANGUAGE, VIEW_SCHEME } from './names';
 import { activeLogEditor, logEditor } from './places';
 import type { Server } from './server';
 
@@ -31,6 +31,8 @@ export class CurrentLog {
       window.onDidChangeActiveTextEditor(refresh),
       window.onDidChangeVisibleTextEditors(refresh),
       server.onAnalysed(refresh),
+      // A view's new text comes after its analysis, and sweeps away what was drawn on the old one.
+      workspace.onDidChangeTextDocument(({ document }) => document.uri.scheme === VIEW_SCHEME && refresh()),
     );
   }
 

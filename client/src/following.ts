@@ -24,8 +24,10 @@ function isHeld({ isCursorAway, isScrolledAway }: Tail): boolean {
 
 function showEnd(editor: TextEditor): void {
   const { end } = editor.document.lineAt(editor.document.lineCount - 1).range;
-  editor.selection = new Selection(end, end);
-  editor.revealRange(editor.selection);
+  const atEnd = new Selection(end, end);
+  // Setting it again could undo a click that is on its way here.
+  if (!editor.selection.isEqual(atEnd)) editor.selection = atEnd;
+  editor.revealRange(atEnd);
 }
 
 export function followViews(context: ExtensionContext, server: Server): Commands {

@@ -17,6 +17,19 @@ const API = 'Get "https://10.0.0.1:6443/api/v1/pods?limit=500"';
 const request = (at, fields) => JSON.stringify({ ...JSON.parse(audit(at, 5)), ...fields });
 
 const FAULTS = {
+  'a network plugin that cannot reach the apiserver': [
+    podError('a/b', `failed to destroy network for sandbox "1": ${API}: i/o timeout`),
+    /pod a\/b cannot be taken off the network/,
+  ],
+  'a proxy that refuses': [errors(`Failed: ${API}: Forbidden`), /apiserver.*an HTTP proxy on the way refused/],
+  'a pod that the node refuses, logged as info': [
+    again((at) => line(at, '"Pod admission denied" pod="a/b" message="cannot allocate unhealthy devices a.io/gpu"')),
+    /a\/b cannot be admitted.*no healthy a.io\/gpu/,
+  ],
+  "a program's output behind a colon": [
+    errors('Reload failed:\nexit status 1\nthe line is there twice'),
+    /“Reload failed: the line is there twice”/,
+  ],
   'a runtime that hangs, logged as info': [
     again((at) => line(at, 'skipping pod synchronization - [PLEG is not healthy: pleg was last seen active 4m ago]')),
     /runtime does not answer the kubelet/,
@@ -436,6 +449,11 @@ test('a kill explains only the death of the program that has its name', () => {
       ),
     ).findings.find(({ code }) => code === 'process-crashed').causedBy;
   expect(['kube-controller', 'manager'].map(causeOfDeath)).toEqual([1, null]);
+});
+
+test('a paste of unknown warnings gets no plain all-clear', () => {
+  const { verdict } = report(log(...again((at) => etcd(at, 'warn', 'the wheel is loose'))));
+  expect(verdict).toBe('No error is logged, but 6 warnings that cannot be judged: “the wheel is loose”.');
 });
 
 test('time decides severity', () => {

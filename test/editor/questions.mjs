@@ -18,7 +18,7 @@ export function questionTests({ page, timeline: frame, command, goTo, shows, ope
       await openLog(sample('audit').replaceAll('backup-tool', '<img>'));
       await command('Klog Lens: Show Request Statistics');
       await frame.locator('#note', { hasText: 'from the audit log' }).waitFor();
-      await frame.getByLabel('resource').check();
+      await frame.getByLabel('resource', { exact: true }).check();
       await frame.getByLabel('Query').fill('verb:list');
       await page.keyboard.press('Enter');
       await frame.getByRole('button', { name: 'Max' }).click();

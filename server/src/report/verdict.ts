@@ -93,10 +93,15 @@ function allClear({ runs, incident }: Analysis, findings: WordedFinding[]): stri
         incident.records.severity[topic.episodes[0].telling] !== Severity.Info),
   );
   const unsettled = passing.find(({ isOngoing, code }) => isOngoing && code !== 'unknown-problem');
+  // Lines that make up much of a log are those that someone wants to know about.
+  const isMuch = ({ count }: Finding): boolean => count * 4 >= incident.records.length;
   const harmless = findings.find(
-    ({ topic, record, count }) =>
-      topic.kind === 'episodes' && count >= MANY_ERRORS && incident.records.severity[record] >= Severity.Error,
+    (own) =>
+      own.topic.kind === 'episodes' &&
+      (own.count >= MANY_ERRORS || isMuch(own)) &&
+      incident.records.severity[own.record] >= Severity.Error,
   );
+  const unjudged = findings.find((own) => own.code === 'unknown-problem' && isMuch(own));
   const scope = damage ? ' in what could be read' : '';
   const head = unsettled
     ? `No lasting failure shows${scope}, but one is too recent to judge: ${unsettled.brief}.`
@@ -104,7 +109,9 @@ function allClear({ runs, incident }: Analysis, findings: WordedFinding[]): stri
       ? `No lasting failure shows${scope}: ${counted(passing.length, 'kind')} of error ${passing.length > 1 ? 'were' : 'was'} brief, or part of a start.`
       : harmless
         ? `No lasting failure shows${scope}, only errors that are usually harmless, ${figure(harmless.count)} of them like ${gistOf(incident, harmless.record)}.`
-        : `No failure is logged${scope}.`;
+        : unjudged
+          ? `No error is logged${scope}, but ${counted(unjudged.count, 'warning')} that cannot be judged: ${gistOf(incident, unjudged.record)}.`
+          : `No failure is logged${scope}.`;
   const run = runs.all.find(({ servingAfterMs, servesApi }) => servesApi && servingAfterMs !== null);
   const mayBeQuiet = runs.all.some(
     ({ component, version, hasTraces, isVerbose }) => component === APISERVER && !version && !hasTraces && !isVerbose,

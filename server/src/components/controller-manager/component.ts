@@ -6,7 +6,7 @@ export const CONTROLLER_MANAGER: Component = {
   role: 'control plane',
   aliases: /^(?:kube-?)?controller-?manager|^kcm\b/,
   sites:
-    /^(?:controllermanager|garbagecollector|node_lifecycle_controller|replica_set|deployment_controller|namespace_controller|resource_quota_(?:controller|monitor)|attach_detach_controller|range_allocator)\.go/,
+    /^(?:controllermanager|garbagecollector|node_lifecycle_controller|replica_set|deployment_controller|namespace_controller|resource_quota_(?:controller|monitor)|attach_detach_controller|range_allocator|horizontal|cronjob_controller(?:v2)?|endpointslice_controller|tokens_controller|daemon_controller|stateful_set)\.go/,
   phases: {
     [Phase.Listening]: 'Listening',
     [Phase.Election]: 'Leader election',

@@ -97,6 +97,32 @@ export const ACTIONS: Action[] = [
   },
   {
     ...FOR_POD,
+    sign: /KillPodSandbox|destroy network for sandbox/,
+    says: 'be taken off the network',
+    example: 'failed to destroy network for sandbox "a1": odd',
+  },
+  {
+    ...FOR_POD,
+    sign: /Pod admission denied|Failed to admit pod|UnexpectedAdmissionError/,
+    says: 'be admitted by the kubelet',
+    example: '"Pod admission denied" pod="a/b"',
+  },
+  {
+    sign: /failed to provision volume with StorageClass "([^"]+)"/,
+    says: 'provision a volume of the class %s',
+    harm: Plain,
+    isEarly: true,
+    example: 'failed to provision volume with StorageClass "a": odd',
+  },
+  {
+    sign: /failed to ensure load balancer/,
+    says: 'set up a load balancer',
+    harm: Plain,
+    isEarly: true,
+    example: 'failed to ensure load balancer: odd',
+  },
+  {
+    ...FOR_POD,
     sign: /MountVolume\.|AttachVolume\.|FailedMount|FailedAttachVolume|(?:attach or )?mount volumes|preparing data for projected/,
     says: 'mount a volume',
     example: 'MountVolume.SetUp failed for volume "a"',

@@ -6,6 +6,7 @@ import { API_REASONS } from '../reasons/api';
 import { CREDENTIAL_REASONS } from '../reasons/credentials';
 import { ETCD_REASONS } from '../reasons/etcd';
 import { NODE_REASONS } from '../reasons/nodes';
+import { POD_REASONS } from '../reasons/pods';
 import { STARTUP_REASONS } from '../reasons/startup';
 import { RESOURCE_REASONS, SYSTEM_REASONS } from '../reasons/system';
 import { ACTIONS } from './actions';
@@ -19,6 +20,7 @@ export const REASONS: readonly Reason[] = [
   ...STARTUP_REASONS,
   ...CREDENTIAL_REASONS,
   ...NODE_REASONS,
+  ...POD_REASONS,
   ...API_REASONS,
   ...SYSTEM_REASONS,
 ];

@@ -58,6 +58,12 @@ export const KUBELET: Component = {
       example: '"Node became not ready" node="n1"',
     },
     {
+      texts: ['Pod admission denied', 'Failed to admit pod'],
+      class: 'degraded',
+      meaning: 'The pod was scheduled here, and the node cannot run it.',
+      example: '"Pod admission denied" pod="a/b" reason="OutOfcpu"',
+    },
+    {
       texts: ['Eviction manager: attempting to reclaim', 'eviction manager: attempting to reclaim'],
       class: 'degraded',
       meaning: 'The node is short of that resource, and evicts pods if cleaning up does not help.',

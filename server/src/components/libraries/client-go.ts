@@ -124,6 +124,12 @@ export const CLIENT_GO_MESSAGES: MessageRule[] = [
     example: '"leaderelection lost"',
   },
   {
+    texts: [' is deprecated in v1.'],
+    class: 'noise',
+    meaning: 'The API still works, and a later release removes it.',
+    example: 'a.io/v1 Widget is deprecated in v1.30+',
+  },
+  {
     texts: ['The watchlist request ended with an error'],
     class: 'noise',
     meaning: 'The informer falls back to an ordinary list and watch.',

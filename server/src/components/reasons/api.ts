@@ -73,6 +73,23 @@ export const API_REASONS: Reason[] = [
     { trouble: 'unknownKind', isEarly: true },
   ),
   reason(
+    'namespace-stuck',
+    Plain,
+    /items still remain in namespace: ([\w-]+)/,
+    'the namespace %s cannot be deleted while objects remain in it',
+    'Their finalizers, and the controllers that own those.',
+    'unexpected items still remain in namespace: shop for gvr: a.io/v1',
+    { isEarly: true },
+  ),
+  reason(
+    'service-range',
+    Plain,
+    /for service (\S+) is not within (?:the|any) service CIDR/,
+    'the address of the Service %s is outside the service range',
+    'Whether --service-cluster-ip-range has changed; then make the Service anew.',
+    'the cluster IP 10.1.0.1 for service a/b is not within the service CIDR 10.2.0.0/16',
+  ),
+  reason(
     'throttled',
     Plain,
     /has received too many requests|[Tt]oo many requests/,

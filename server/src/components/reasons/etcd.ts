@@ -70,6 +70,15 @@ export const ETCD_REASONS: Reason[] = [
     { form: 'story', trouble: 'slowDisk', least: 2 },
   ),
   reason(
+    'peer-lags',
+    Plain,
+    /sending buffer is full \((?:bad\/)?overloaded network\)/,
+    'etcd [drops|dropped] messages to a member that [does|did] not take them in time',
+    'The network between the members, and the disk and CPU of that one.',
+    'dropped internal Raft message since sending buffer is full (overloaded network)',
+    { form: 'story', trouble: 'etcdPeerLost', isEarly: true },
+  ),
+  reason(
     'no-quorum',
     Grave,
     /is starting a new election|failed to publish local member|publish error: etcdserver|quorum is not active/,

@@ -88,6 +88,22 @@ export const STARTUP_REASONS: Reason[] = [
     'failed to find memory cgroup (v2)',
   ),
   reason(
+    'over-reserved',
+    Grave,
+    /Expected capacity >= reservation/,
+    'more is reserved for the system than the node has',
+    'kubeReserved, systemReserved and evictionHard.',
+    'has a reservation of 4Gi but capacity of 2Gi. Expected capacity >= reservation.',
+  ),
+  reason(
+    'docker-version',
+    Grave,
+    /client version [\d.]+ is too (?:old|new)|docker API version is older/,
+    'it and Docker have no API version in common',
+    'The versions of both.',
+    'client version 1.24 is too old',
+  ),
+  reason(
     'cri-version',
     Grave,
     /unknown service runtime\.v/,

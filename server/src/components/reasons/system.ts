@@ -97,6 +97,15 @@ export const SYSTEM_REASONS: Reason[] = [
     CONNECTION,
   ),
   reason(
+    'proxy-refuses',
+    Plain,
+    /https:\/\/[^\s"]+"?: (?:Forbidden|Proxy Authentication Required)(?:"|$)/,
+    'an HTTP proxy on the way refused it',
+    "HTTPS_PROXY and NO_PROXY in that process's environment.",
+    'Get "https://10.0.0.1/x": Forbidden',
+    { form: 'connection' },
+  ),
+  reason(
     'no-tunnel',
     Plain,
     /No agent available|no tunnels available|failed to find Session for client/,
@@ -138,6 +147,15 @@ export const SYSTEM_REASONS: Reason[] = [
     'the kernel has no IPv6 tables, which a cluster on IPv4 does not need',
     'Whether the cluster is meant to use IPv6.',
     "error creating chain: exit status 3: ip6tables v1.8.9 (legacy): can't initialize ip6tables table `nat'",
+  ),
+  reason(
+    'iptables-locked',
+    Plain,
+    /holding the xtables lock/,
+    'another program holds the iptables lock',
+    'Who else writes rules on that node, and how many there are.',
+    'Another app is currently holding the xtables lock',
+    { isEarly: true },
   ),
   reason(
     'iptables',

@@ -105,7 +105,7 @@ function headlineOf(analysis: Analysis, { records, isOngoing = false }: Finding,
     reason.isEarly &&
     reason.id !== 'dns' &&
     action !== ACCEPT;
-  return `${subject} ${cannot} ${doing}: ${why ?? gistOf(incident, telling)}${isAboutPeer ? ` (${clip(failure.address, 60)})` : ''}`;
+  return `${subject} ${cannot} ${doing}: ${why ?? gistOf(incident, telling, true)}${isAboutPeer ? ` (${clip(failure.address, 60)})` : ''}`;
 }
 
 function courseOf(analysis: Analysis, { records, isOngoing, severity }: Finding, episodes: readonly Episode[]): string {

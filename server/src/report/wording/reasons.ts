@@ -18,15 +18,21 @@ export function quoteOf(incident: Incident, record: number): string {
   return clip(toText((error ?? message).replace(/=<\n\s*/, '=<').split('\n')[0]), 200);
 }
 
+/** A first line that ends in a colon announces a program's output, whose last line says most. */
+function linesOf(message: string): string {
+  const [first, ...rest] = message.trimEnd().split('\n');
+  return first.endsWith(':') ? `${first} ${rest.at(-1) ?? ''}` : first;
+}
+
 /** The start of a message and the end of its error chain, as plain words. */
-export function gistOf(incident: Incident, record: number): string {
+export function gistOf(incident: Incident, record: number, isStartTold = false): string {
   const message = incident.messageOf(record).slice(0, 20_000);
   const title = /^"((?:[^"\\]|\\.)*)"(?= [\w.-]+=|$)/.exec(message)?.[1];
   const error = title && (pairValue(message, 'err') ?? pairValue(message, 'error') ?? pairValue(message, 'message'));
   const isWrapping = /^(?:Unhandled Error|command failed|Event|Reconciler error|\w+ status)$/.test(title ?? '');
-  const links = chainOf(title ? [isWrapping && error ? '' : title, error].join(': ') : message.split('\n')[0])
+  const links = chainOf(title ? [isWrapping && error ? '' : title, error].join(': ') : linesOf(message))
     .replace(
-      /\S+\.(?:go|s):\d+:?|rpc error: code = \w+ desc =|&[\w.]+\{.*\}|^(?:[Ee]rror|panic): |^[\x80-\xff]+ |[\\"{}]/g,
+      /\S+\.(?:go|s):\d+:?|(?:Get|Post|Put|Patch|Delete) "?https?:\S+|rpc error: code = \w+ desc =|&[\w.]+\{.*\}|^(?:[Ee]rror|panic): |^[\x80-\xff]+ |[\\"{}]/g,
       '',
     )
     .split(/:(?: |$)(?![^()]*\))/)
@@ -43,9 +49,10 @@ export function gistOf(incident: Incident, record: number): string {
     .map((words) => words.join(' '))
     .join(': ');
   const endWords = end ? end.split(' ').slice(0, QUOTED_WORDS - LEAST_REASON_WORDS).length : 0;
-  const shortened = [cut(links.at(0) ?? [], QUOTED_WORDS - endWords), end && cut(end.split(' '), endWords)].filter(
-    Boolean,
-  );
+  const shortened =
+    isStartTold && end
+      ? [cut(end.split(' '), QUOTED_WORDS)]
+      : [cut(links.at(0) ?? [], QUOTED_WORDS - endWords), end && cut(end.split(' '), endWords)].filter(Boolean);
   return `“${clip(shortened.join(': ').replace(/\.$/, ''), 130)}”`;
 }
 
