@@ -5,6 +5,7 @@ import {
   window,
   workspace,
   type ExtensionContext,
+  type Range,
   type TextDocument,
   type TextEditor,
 } from 'vscode';
@@ -22,12 +23,15 @@ function isHeld({ isCursorAway, isScrolledAway }: Tail): boolean {
   return isCursorAway || isScrolledAway;
 }
 
-function showEnd(editor: TextEditor): void {
-  const { end } = editor.document.lineAt(editor.document.lineCount - 1).range;
-  const atEnd = new Selection(end, end);
-  // Setting it again could undo a click that is on its way here.
-  if (!editor.selection.isEqual(atEnd)) editor.selection = atEnd;
-  editor.revealRange(atEnd);
+function revealEnd(editor: TextEditor): Range {
+  const { range } = editor.document.lineAt(editor.document.lineCount - 1);
+  editor.revealRange(range);
+  return range;
+}
+
+function goToEnd(editor: TextEditor): void {
+  const { end } = revealEnd(editor);
+  editor.selection = new Selection(end, end);
 }
 
 export function followViews(context: ExtensionContext, server: Server): Commands {
@@ -62,17 +66,22 @@ export function followViews(context: ExtensionContext, server: Server): Commands
     showStatus();
   }
 
-  function keepUp(editors: readonly TextEditor[]): void {
+  function keepUp(editors: readonly TextEditor[], move: (editor: TextEditor) => unknown): void {
     for (const editor of editors) {
       const tail = tailOf(editor.document);
-      if (tail && !isHeld(tail)) showEnd(editor);
+      if (tail && !isHeld(tail)) move(editor);
     }
   }
 
   context.subscriptions.push(
     status,
     window.onDidChangeActiveTextEditor(showStatus),
-    window.onDidChangeVisibleTextEditors((editors) => keepUp(editors.filter((editor) => !tops.has(editor)))),
+    window.onDidChangeVisibleTextEditors((editors) =>
+      keepUp(
+        editors.filter((editor) => !tops.has(editor)),
+        goToEnd,
+      ),
+    ),
     // A change without a kind comes from new text.
     window.onDidChangeTextEditorSelection(({ textEditor: { document, selection }, kind }) => {
       if (kind)
@@ -89,8 +98,12 @@ export function followViews(context: ExtensionContext, server: Server): Commands
       const firstLine = tailOf(document) && document.lineAt(0).text;
       // Dropping the first records scrolls the view as a user would. A cursor that was moved meanwhile still holds it.
       if (firstLine !== tailOf(document)?.firstLine) change(document, { firstLine, isScrolledAway: false });
-      keepUp(window.visibleTextEditors.filter((editor) => editor.document === document));
+      // The cursor stays at the end by itself. Setting it could undo a click that is on its way here.
+      keepUp(
+        window.visibleTextEditors.filter((editor) => editor.document === document),
+        revealEnd,
+      );
     }),
   );
-  return { resumeFollowing: () => window.activeTextEditor && showEnd(window.activeTextEditor) };
+  return { resumeFollowing: () => window.activeTextEditor && goToEnd(window.activeTextEditor) };
 }

@@ -59,7 +59,10 @@ export function questionTests({ page, timeline: frame, command, goTo, shows, ope
       await shows('.tab.active', '(finding:1)');
       await shows('.codelens-decoration', /^\d+ records/);
       await command('Klog Lens: Filter Log');
-      await page.locator('.quick-input-widget input[type=text]:visible').fill('webh');
+      const input = page.locator('.quick-input-widget input[type=text]:visible');
+      await input.clear();
+      // Only real keys send the input's tooltip away, which would cover the list.
+      await input.pressSequentially('webh', { delay: 250 });
       await page.locator('.quick-input-list .monaco-list-row', { hasText: /^webhook:/ }).click();
       await page.locator('.quick-input-list .monaco-list-row', { hasText: 'webhook:policy.shop.example.com' }).click();
       await shows('.tab.active', '(webhook:policy');
