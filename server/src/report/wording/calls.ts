@@ -3,7 +3,7 @@ import type { Analysis } from '../../analysis/analysis';
 import { detailsOf } from '../../analysis/calls/details';
 import { clip, counted, duration, figure } from '../../base/words';
 import { CallFailure, Cause, CAUSE_NAMES } from '../../components/terms';
-import { Incident } from '../../incident/incident';
+import type { Incident } from '../../incident/incident';
 
 export function webhookName(incident: Incident, webhook: number): string {
   return webhook === 0 ? 'a webhook' : `webhook ${clip(incident.subjects.textOf(webhook), 100)}`;
