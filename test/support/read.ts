@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Analysis } from '../../server/src/analysis/analysis';
-import { sentenceOf } from '../../server/src/analysis/calls/details';
+import { sentenceOf } from '../../server/src/report/wording/calls';
 import { verdictOf } from '../../server/src/report/verdict';
 import { assemble } from '../../server/src/incident/assemble';
 import { runToEnd } from '../../server/src/base/tasks';
