@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import which from 'which';
 import { Analysis } from '../../server/src/analysis/analysis';
 import { assemble } from '../../server/src/incident/assemble';
-import { verdictOf } from '../../server/src/report/verdict';
+import { judge, verdictOf } from '../../server/src/report/verdict';
 import { line } from '../support/logs';
 import { analysisOfParts, drain, partOf } from '../support/read';
 import { startServer, temporaryFolder } from '../support/server';
@@ -182,8 +182,9 @@ async function append(what, contents) {
   );
   if (parts.length === 1) return;
   const [mergeMs, incident] = longestStepOf(assemble(parts, [], undefined));
-  const ms = Math.max(mergeMs, longestStepOf(new Analysis(incident, analysis.settings).update())[0]);
-  row(`the longest step in merging and analysing ${what}`, `${ms.toFixed(0)} ms`, '100 ms', ms < 100);
+  const [analysisMs, fresh] = longestStepOf(new Analysis(incident, analysis.settings).update());
+  const ms = Math.max(mergeMs, analysisMs, longestStepOf(judge(fresh))[0]);
+  row(`the longest step in merging and judging ${what}`, `${ms.toFixed(0)} ms`, '100 ms', ms < 100);
 }
 
 async function main() {

@@ -25,9 +25,15 @@ function startAgain(): void {
 
 /** Little is left to collect, and the columns lie outside the heap. Helper threads and marking in steps cost more than they save. */
 const COLLECTOR_FLAGS = '--no-parallel-scavenge --no-incremental-marking';
-/** Skip the interpreter, and optimise smaller units, which are ready sooner. */
-const COMPILER_FLAGS =
-  '--always-sparkplug --max-inlined-bytecode-size=120 --max-inlined-bytecode-size-cumulative=200 --no-turbo-loop-peeling';
+/** V8 prints an error for a flag that it lacks, so these are only such as Node 20 to 24 all have. */
+const COMPILER_FLAGS = [
+  // Skip the interpreters, of code and of regular expressions.
+  '--always-sparkplug --no-regexp-tier-up',
+  // Optimise smaller units, which are ready sooner.
+  '--max-inlined-bytecode-size=300 --max-inlined-bytecode-size-cumulative=500 --no-turbo-loop-peeling',
+  // One method serves more than the usual four kinds of table.
+  '--max-valid-polymorphic-map-count=10',
+].join(' ');
 
 function start(): void {
   const filename = join(__dirname, 'main.js');

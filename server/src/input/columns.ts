@@ -64,11 +64,12 @@ export function findColumns(head: Bytes, anchors: Anchors): Columns | undefined 
     const titles = rows.slice(0, rows.indexOf(logRows[0])).find(isTitles);
     const isQuoted = logRows.some((cells) => cells.length === count && cells[message].quoted);
     const isRegular = logRows.filter((cells) => cells.length === count).length >= logRows.length - 1;
-    const isOneCell = count > 1 || !/"[;\t]|[;\t]"[IWEFT]/.test(head) || delimiter === '\t';
+
     // One message may have a delimiter of its own, but different ones do not all have the same number.
     const sites = new Set(logRows.map((cells) => /\S+\]/.exec(textOf(cells[message] ?? cells[0]))?.[0]));
     const hasLaterCell = /[\t|]/.test(delimiter) && message < count - 1 && logRows.length > 3 && sites.size > 1;
-    if (!isRegular || !isOneCell || !(titles ?? (isQuoted || hasLaterCell))) continue;
+    if (!isRegular || !(titles ?? (isQuoted || hasLaterCell))) continue;
+    if (count === 1 && delimiter !== '\t' && /"[;\t]|[;\t]"[IWEFT]/.test(head)) continue;
     const names = (titles ?? []).flatMap((cell, index) => (STREAM_KEY.test(textOf(cell)) ? [index] : []));
     return { delimiter, message, count, names };
   }

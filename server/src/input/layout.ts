@@ -88,15 +88,16 @@ function isNewestFirst(head: Bytes, hasWholeRecordsInRows: boolean, anchors: Anc
 }
 
 export function findLayout(head: Bytes, anchors: Anchors): Layout {
-  const columns = hasSections(head) ? undefined : findColumns(head, anchors);
+  const isSectioned = hasSections(head);
+  const columns = isSectioned ? undefined : findColumns(head, anchors);
   const entryStart = columns ? undefined : findEntryStart(head, anchors);
   const isExport = Boolean(columns ?? entryStart);
   return {
     columns,
     entryStart,
     ...(isExport || KUBERNETES_LIST.test(head) ? {} : findWidths(head, anchors)),
-    isEscaped: !isExport && !hasSections(head) && head.split('\n').some((line) => hasEscapedBreaks(line, anchors)),
+    isEscaped: !isExport && !isSectioned && head.split('\n').some((line) => hasEscapedBreaks(line, anchors)),
     isRetyped: RETYPED_QUOTE.test(head),
-    newestFirst: !hasSections(head) && isNewestFirst(head, isExport, anchors),
+    newestFirst: !isSectioned && isNewestFirst(head, isExport, anchors),
   };
 }

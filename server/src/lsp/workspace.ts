@@ -42,6 +42,7 @@ export class Workspace {
     const spec = specOf(uri);
     const incident = await this.resolve(uri, options);
     return this.service.read(incident, options, async (result) => {
+      await result.prepareVerdict();
       const context = this.contextOf(result, incident);
       if (spec && isTail(spec)) return use(this.view(spec, await this.tails.select(uri, context, spec, options), uri));
       if (spec && spec.member === undefined)

@@ -6,6 +6,7 @@ import { type Finding, type Topics, worstOf } from '../analysis/findings/finding
 import { findingsOf } from '../analysis/findings/findings';
 import { nameOfRun } from '../analysis/runs/summary';
 import { groupBy, rowsWith } from '../base/lists';
+import { runToEnd } from '../base/tasks';
 import { clip, counted, duration, figure } from '../base/words';
 import { APISERVER } from '../components/apiserver/component';
 import { Harm } from '../components/failures/terms';
@@ -197,8 +198,17 @@ function leadsOf({ incident }: Analysis, { records }: Finding): Lead[] {
 }
 
 export function verdictOf(analysis: Analysis): Verdict {
-  const all = findingsOf(analysis);
-  const words = all.map((own) => (WORDINGS[own.topic.kind] as Wording<keyof Topics>)(analysis, own, own.topic));
+  return runToEnd(judge(analysis));
+}
+
+/** The same, in steps. */
+export function* judge(analysis: Analysis): Generator<number, Verdict> {
+  const all = yield* findingsOf(analysis);
+  const words: Words[] = [];
+  for (const own of all) {
+    yield 1;
+    words.push((WORDINGS[own.topic.kind] as Wording<keyof Topics>)(analysis, own, own.topic));
+  }
   const findings = all.map((finding, i): WordedFinding => {
     const { cause } = finding;
     const evidence = cause?.isInferred

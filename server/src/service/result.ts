@@ -1,7 +1,8 @@
 import type { Analysis } from '../analysis/analysis';
-import { laneNames, type Lanes } from '../report/timeline';
+import { runCooperatively } from '../base/tasks';
 import type { Incident } from '../incident/incident';
-import { type Verdict, verdictOf } from '../report/verdict';
+import { laneNames, type Lanes } from '../report/timeline';
+import { judge, type Verdict, verdictOf } from '../report/verdict';
 import type { Input } from './input';
 
 /** Where a source came from. */
@@ -13,6 +14,7 @@ export interface Provenance {
 /** One finished analysis of an incident. It does not change while `Service.read` has it out. */
 export class AnalysisResult {
   private knownVerdict: Verdict | undefined;
+  private preparing: Promise<unknown> | undefined;
   private knownLanes: Lanes | undefined;
 
   /** `provenance` is by source. */
@@ -27,6 +29,13 @@ export class AnalysisResult {
 
   get verdict(): Verdict {
     return (this.knownVerdict ??= verdictOf(this.analysis));
+  }
+
+  /** Works out the verdict with pauses, so that asking for it does not hold up a server. */
+  prepareVerdict(): Promise<unknown> {
+    return (this.preparing ??= runCooperatively(judge(this.analysis)).then(
+      (verdict) => (this.knownVerdict ??= verdict),
+    ));
   }
 
   get lanes(): Lanes {

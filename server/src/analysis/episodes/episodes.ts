@@ -171,17 +171,21 @@ function isOrdinaryElection({ failure: { reason }, records, isOngoing }: Episode
   return reason?.trouble === 'noQuorum' && !isOngoing && records.length < (reason.least ?? 1);
 }
 
-export function episodesOf(analysis: Analysis, course: Course): Episode[][] {
+export function* episodesOf(analysis: Analysis, course: Course): Generator<number, Episode[][]> {
   const { incident } = analysis;
-  return failureGroups(analysis).flatMap((group) => {
-    const episodes = groupBy(group.records, (record) => incident.processOf(record)).flatMap((own) => {
+  const all: Episode[][] = [];
+  for (const group of yield* failureGroups(analysis)) {
+    const episodes: Episode[] = [];
+    for (const own of groupBy(group.records, (record) => incident.processOf(record))) {
       const isOfDump = incident.records.kind[own[0]] >= Kind.State;
-      return burstsOf(incident, own, isOfDump ? 5 * BURST_GAP_MS : BURST_GAP_MS).map((burst) =>
-        episodeOf(analysis, course, group, burst),
-      );
-    });
+      for (const burst of burstsOf(incident, own, isOfDump ? 5 * BURST_GAP_MS : BURST_GAP_MS)) {
+        yield 1;
+        episodes.push(episodeOf(analysis, course, group, burst));
+      }
+    }
     judgeSlowness(analysis, course, episodes);
     const told = episodes.filter((episode) => !isOrdinaryElection(episode));
-    return told.length > 0 ? [told.sort((a, b) => a.interval[0] - b.interval[0])] : [];
-  });
+    if (told.length > 0) all.push(told.sort((a, b) => a.interval[0] - b.interval[0]));
+  }
+  return all;
 }

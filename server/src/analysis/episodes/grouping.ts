@@ -16,6 +16,7 @@ export interface FailureGroup {
   records: number[];
 }
 
+const ROWS_PER_STEP = 2 ** 14;
 const STATIC_POD = /^[\w-]+\/(?:kube-apiserver|kube-controller-manager|kube-scheduler|etcd)-(?!guard|operator|\d+$)/;
 
 export function isOfStaticPod({ pod }: Failure): boolean {
@@ -73,7 +74,7 @@ function joinReasonless(incident: Incident, groups: FailureGroup[]): FailureGrou
   return groups.filter(({ records }) => records.length > 0);
 }
 
-export function failureGroups(analysis: Analysis): FailureGroup[] {
+export function* failureGroups(analysis: Analysis): Generator<number, FailureGroup[]> {
   const { incident } = analysis;
   const { failures, streams, sites } = incident;
   const { stream, site, rule, subject } = incident.records;
@@ -94,14 +95,18 @@ export function failureGroups(analysis: Analysis): FailureGroup[] {
     return groups.get(key) ?? groups.set(key, { focus: parts[0], key, records: [] }).get(key);
   };
   const hasDeaths = analysis.runs.all.some(({ crash }) => crash >= 0);
-  for (let row = 0; row < failures.length; row++) {
+  const place = (row: number): void => {
     const record = failures.record[row];
-    if (hasDeaths && isToldElsewhere(analysis, record)) continue;
+    if (hasDeaths && isToldElsewhere(analysis, record)) return;
     const alike = (known[failures.signature[row]] ??= new Map<number, FailureGroup | undefined>());
     const id =
       ((subject[record] * streams.length + stream[record]) * sites.size + site[record]) * RULES.length + rule[record];
     if (!alike.has(id)) alike.set(id, groupOf(record));
     alike.get(id)?.records.push(record);
+  };
+  for (let row = 0; row < failures.length; row++) {
+    if (row % ROWS_PER_STEP === 0) yield 1;
+    place(row);
   }
   return joinReasonless(incident, [...groups.values()]);
 }

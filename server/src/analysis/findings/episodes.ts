@@ -122,8 +122,8 @@ function together(episodes: Episode[]): Episode[][] {
   return sets.filter((set) => set.length > 0);
 }
 
-export function episodeFindings(analysis: Analysis, course: Course): Finding[] {
-  const groups = episodesOf(analysis, course);
+export function* episodeFindings(analysis: Analysis, course: Course): Generator<number, Finding[]> {
+  const groups = yield* episodesOf(analysis, course);
   const weightOf = (episodes: Episode[]): number =>
     LEVELS.indexOf(worstOf(episodes.map(({ level }) => level))) * 1e12 +
     episodes[0].harm * 1e10 +

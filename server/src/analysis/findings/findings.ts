@@ -24,8 +24,6 @@ const FINDERS = [
   unauthenticatedFindings,
   refusedFindings,
   writeFightFindings,
-  episodeFindings,
-  readingFindings,
 ];
 
 /** A lone call that was slow and failed is told once. */
@@ -37,9 +35,15 @@ function withoutEchoes(findings: Finding[]): Finding[] {
 }
 
 /** Each root is followed by its consequences. */
-export function findingsOf(analysis: Analysis): Finding[] {
+export function* findingsOf(analysis: Analysis): Generator<number, Finding[]> {
   const course = new Course(analysis);
-  const found = withoutEchoes(FINDERS.flatMap((find) => find(analysis, course)));
+  const lists = [];
+  for (const find of FINDERS) {
+    lists.push(find(analysis, course));
+    yield 1;
+  }
+  const found = withoutEchoes([...lists, yield* episodeFindings(analysis, course), readingFindings(analysis)].flat());
+  yield 1;
   found.push(...vanishedFindings(analysis, found));
   linkCauses(analysis.incident, found);
   const ranked = inOrder(withQuietJoined(analysis, found));

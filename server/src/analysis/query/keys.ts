@@ -1,4 +1,5 @@
 // What each key of a query asks of a record.
+import { runToEnd } from '../../base/tasks';
 import { baseName, counted, listed } from '../../base/words';
 import { UNKNOWN } from '../../components/registry';
 import { CallFailure, CAUSE_NAMES } from '../../components/terms';
@@ -90,7 +91,7 @@ export function ofField(key: string, value: Value): Query {
 const finding: Key = (value) => {
   if (!/^[1-9]\d*$/.test(value.text)) value.reject("give the finding's number, as in finding:1");
   return (analysis) => {
-    const all = findingsOf(analysis);
+    const all = runToEnd(findingsOf(analysis));
     const found = all.at(Number(value.text) - 1) ?? value.reject(`this log has ${counted(all.length, 'finding')}`);
     const records = new Set(recordsBehind(analysis, found));
     return (record) => records.has(record);
