@@ -11,7 +11,7 @@ import { beforeNextHeader, beforeUnheadedLine } from './klog/flattened';
 import { Header } from './klog/header';
 import { LineText } from './line-format';
 import type { Buffered } from './lines/buffered';
-import { LineKind, type Line, type LineSink } from './lines/line';
+import { Line, LineKind, type LineSink } from './lines/line';
 import { isClosing, PendingQueue, type PendingRecordSink } from './pending-queue';
 import type { PendingRecord } from './pending-record';
 import type { RecordIndex } from './record-index';
@@ -28,6 +28,7 @@ export class Assembler implements LineSink {
   private readonly entries: EntryAssembler;
   private readonly lists: ListReader;
   private readonly header = new Header();
+  private readonly continuation = new Line();
   private readonly sites = new HashCache<number>();
   /** Trace lines that came before their header, as they do in an export sorted newest first. */
   private readonly early: { id: number; lines: Mapped[] } = { id: -1, lines: [] };
@@ -49,6 +50,20 @@ export class Assembler implements LineSink {
 
   takesLine(chunk: Buffered, from: number, to: number): boolean {
     return this.lists.takes(chunk, from, to);
+  }
+
+  takeContinuation(chunk: Buffered, from: number, to: number, isInValue: boolean): number {
+    const { queue, continuation } = this;
+    const pending = queue.length > 0 ? queue.at(queue.length - 1) : undefined;
+    if (!pending || pending.isComplete || pending.from > from || pending.to !== to) return to;
+    if (isInValue === (pending.kind === Kind.Trace)) return to;
+    continuation.text = chunk;
+    continuation.from = to + 1;
+    continuation.to = kernel.endOfContinuation(to, chunk.to, pending.traceId);
+    if (continuation.to === to) return to;
+    pending.append(continuation);
+    pending.isComplete = !isInValue && kernel.endsBlock(continuation.to) === 1;
+    return continuation.to;
   }
 
   beginSection(title: Bytes): void {

@@ -13,6 +13,7 @@ interface Kernel {
   anchorAt: (at: number, to: number) => Anchor;
   copy: (from: number, to: number, start: number) => number;
   durationAt: (from: number) => number;
+  endOfContinuation: (from: number, to: number, traceId: number) => number;
   endOfLine: (from: number, to: number) => number;
   endOfValue: (from: number, to: number) => number;
   endsBlock: (to: number) => number;

@@ -79,7 +79,7 @@ function markerAt(at: i32, to: i32): Anchor {
 }
 
 /** The hash of the id is small enough for the caller to hold without allocating. */
-function readMarker(at: i32, to: i32): Anchor {
+export function readMarker(at: i32, to: i32): Anchor {
   const marker = markerAt(at, to);
   const id = at + MARKER.length;
   if (marker != Anchor.None) put(Slot.TraceId, i32(withText(0, id, afterDigits(id)) >> 34));

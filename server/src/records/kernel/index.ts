@@ -1,6 +1,7 @@
 // The kernel: the loops that touch every byte of a log, in AssemblyScript. See docs/architecture.md.
 import { MEMORY_BYTES } from './memory';
 
+export { endOfContinuation } from './continuation';
 export { durationAt } from './duration';
 export { afterUnescaped, readEscape, unescape } from './escapes';
 export { endOfValue, pathOf, readJson, readPairs } from './fields';

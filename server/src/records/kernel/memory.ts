@@ -7,6 +7,7 @@ export const NONE = 0;
 export enum Slot {
   /** 1 if the line has a byte with which a colour, an odd space or a hidden line break may begin. */
   MayBeDecorated,
+  Lines,
   /** What an escape stands for: up to four bytes, the first in the lowest bits. */
   Meaning,
   MeaningLength,

@@ -8,6 +8,10 @@ export function put(slot: Slot, value: i32): void {
   store<i32>(SLOTS + 4 * slot, value);
 }
 
+export function taken(slot: Slot): i32 {
+  return load<i32>(SLOTS + 4 * slot);
+}
+
 export function putDouble(slot: Double, value: f64): void {
   store<f64>(DOUBLES + 8 * slot, value);
 }

@@ -51,6 +51,11 @@ export interface LineSink {
   line(line: Line, kind: LineKind): void;
   /** Sees each line as it stands in the chunk, and says whether it has taken it, as a line of a dump's objects. */
   takesLine(chunk: Buffered, from: number, to: number): boolean;
+  /**
+   * If the line that it was just given had no wrapper, it may take those that continue it. Returns where the last
+   * ends. If that is beyond `to`, the kernel has counted them.
+   */
+  takeContinuation(chunk: Buffered, from: number, to: number, isInValue: boolean): number;
   /** Another program's part of the file begins. The title is empty where one ends. */
   beginSection(title: Bytes): void;
   /** The lines so far are about to be written over. Whoever still needs them must copy them now. */

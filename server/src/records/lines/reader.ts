@@ -98,8 +98,13 @@ export class Reader {
   private readLines(chunk: Buffered): number {
     let { from } = chunk;
     this.lines = 0;
-    for (let to; (to = kernel.endOfLine(from, chunk.to)) < chunk.to; from = to + 1, this.lines++)
+    for (let to; (to = kernel.endOfLine(from, chunk.to)) < chunk.to; from = to + 1, this.lines++) {
       this.row(chunk, from, to, slots[Slot.MayBeDecorated] === 1);
+      if (codes[to + 1] !== Char.Tab && codes[to + 1] !== Char.UpperT) continue;
+      const end = this.unwrapper.takeContinuation(chunk, from, to);
+      if (end > to) this.lines += slots[Slot.Lines];
+      to = end;
+    }
     return from;
   }
 

@@ -78,7 +78,13 @@ export class Unwrapper {
     const anchor = head.includes('level=') ? this.anchors.findKlog(head) : -1;
     if (anchor < 0) return;
     const ignore = (): undefined => undefined;
-    const sink = { line: ignore, takesLine: (): boolean => false, beginSection: ignore, release: ignore };
+    const sink = {
+      line: ignore,
+      takesLine: (): boolean => false,
+      takeContinuation: Number,
+      beginSection: ignore,
+      release: ignore,
+    };
     const scout = new Unwrapper(this.layout, this.anchors, sink);
     const start = this.layout.entryStart
       ? head.lastIndexOf(this.layout.entryStart, anchor)
@@ -98,6 +104,12 @@ export class Unwrapper {
     else if (this.sink.takesLine(chunk, from, to)) return;
     else if (mayBeDecorated) this.decorated(chunk, from, to, 0, '');
     else this.line(chunk, from, to, 0, '');
+  }
+
+  /** See `LineSink`. */
+  takeContinuation(chunk: Buffered, from: number, to: number): number {
+    const isPlain = this.isLineByLine && codes[to] === Char.Newline && this.levelAt(0).templates.latest === undefined;
+    return isPlain ? this.sink.takeContinuation(chunk, from, to, this.valueStream === '') : to;
   }
 
   /** Hands on the lines whose last part never came. */
