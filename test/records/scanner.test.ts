@@ -31,6 +31,32 @@ test('any chunking gives the same result', () => {
   );
 });
 
+test('lines that continue a record give the same one by one as in a stretch', () => {
+  const lines = [
+    line(1, '"Failed" stack=<'),
+    line(2, 'Trace[7]: "Get" url:/a (total time: 600ms):'),
+    line(3, 'plain'),
+    'Trace[7]: ---"step" 600ms',
+    'Trace[8]: ---"step" 600ms',
+    'Trace[7]: [600ms] [600ms] END',
+    '\tmain.go:1',
+    `\t${line(4, 'quoted')}`,
+    ' >',
+  ];
+  const ending = fc.constantFrom('\n', '\n', '\n', '\n', ' \n', '\r\n', '\x1b[0m\n');
+  fc.assert(
+    fc.property(fc.array(fc.tuple(fc.constantFrom(...lines), ending), { minLength: 8, maxLength: 30 }), (rows) => {
+      const text = `${lines[0]}\n${rows.flat().join('')}`;
+      const [whole, chunked] = [partOf(text), partOf(text, 'a.log', 1)];
+      expect(recordsOf(whole)).toEqual(recordsOf(chunked));
+      expect(whole.index.positions.positionOf(text.length - 1)).toEqual(
+        chunked.index.positions.positionOf(text.length - 1),
+      );
+    }),
+    { numRuns: 500 },
+  );
+});
+
 test('appending equals reading again', () => {
   const long = recording('v1.34-mixed-v2');
   const lines = long.trimEnd().split('\n');
