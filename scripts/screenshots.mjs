@@ -21,6 +21,8 @@ async function shoot(name, theme, arrange) {
   await workbench.page.locator('[id$="klogLens.verdict"]').waitFor();
   await workbench.command('View: Close Primary Side Bar');
   await arrange(workbench);
+  // Where the pointer rests, a tooltip appears.
+  await workbench.page.mouse.move(0, 0);
   await workbench.page.waitForTimeout(2000);
   await workbench.page.screenshot({ path: `docs/images/${name}.png` });
   await workbench.close();
