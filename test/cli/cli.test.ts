@@ -46,6 +46,17 @@ test('a cut gzip gives what it has, and says so', () => {
   expect(findings.map(({ message }) => message).join()).toContain('The gzip data is cut short');
 });
 
+// They are in several bundles, and start in different ways.
+test.each(['report', 'stats', 'filter a', 'explain 1', 'history pods/a', 'compare nothing.log'])(
+  '%s refuses a missing file with status 2',
+  (command) => {
+    expect(run([...command.split(' '), 'nothing.log'])).toMatchObject({
+      status: 2,
+      stderr: 'klog-lens: nothing.log: no such file or directory\n',
+    });
+  },
+);
+
 test.each([
   ['no such file', () => 'nothing.log'],
   ['it holds no file', () => mkdirSync(`${files.folder}/bare folder`, { recursive: true })],
