@@ -46,7 +46,8 @@ async function placeBelow(editor: TextEditor | undefined): Promise<ViewColumn> {
   }
   if (editor) await window.showTextDocument(editor.document, editor.viewColumn);
   await commands.executeCommand('workbench.action.newGroupBelow');
-  return ViewColumn.Active;
+  // Another page, such as the walkthrough, may take the focus back, so the new group is not always the active one.
+  return window.tabGroups.all.findLast(({ tabs }) => tabs.length === 0)?.viewColumn ?? ViewColumn.Active;
 }
 
 /** `Subject` is JSON: all that is needed to make the page again. */

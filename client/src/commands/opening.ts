@@ -1,5 +1,5 @@
 // Commands that open a log, or several, in some form.
-import { commands, FileType, languages, Uri, window, workspace, type ExtensionContext } from 'vscode';
+import { commands, type ExtensionContext, FileType, languages, Uri, ViewColumn, window, workspace } from 'vscode';
 import type { Incidents } from '../incidents';
 import { COMPARISON_SCHEME, LANGUAGE, nameOf, withoutIcons } from '../names';
 import { activeTabUri, cursorOf, logEditor } from '../places';
@@ -54,6 +54,13 @@ async function pickIncident(): Promise<Uri[]> {
   return 'uri' in picked ? [picked.uri] : ((await window.showOpenDialog({ ...picked, title })) ?? []);
 }
 
+/** The walkthrough takes the focus back when a step is done, so the active group may be its own. Its tab has no input. */
+function besideWalkthrough(): ViewColumn {
+  const { activeTabGroup, all } = window.tabGroups;
+  const group = [activeTabGroup, ...all].find(({ activeTab }) => !activeTab || activeTab.input !== undefined);
+  return group?.viewColumn ?? ViewColumn.Beside;
+}
+
 export function openingCommands(context: ExtensionContext, server: Server, incidents: Incidents): Commands {
   /** The files that a menu passed, or else the sources of the log in front. */
   function sourcesOf(clicked?: Uri | string, selected?: unknown): string[] {
@@ -73,6 +80,7 @@ export function openingCommands(context: ExtensionContext, server: Server, incid
       commands.executeCommand(
         'vscode.open',
         Uri.joinPath(context.extensionUri, 'test/samples/etcd-stall/apiserver.log'),
+        besideWalkthrough(),
       ),
     follow: (clicked?: Uri) =>
       openView(server, {
