@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { chromium } from 'playwright-core';
+import { chromium, errors } from 'playwright-core';
 import which from 'which';
 import { codeServer, serve, windowUrl } from '../../scripts/code-server.mjs';
 
@@ -86,7 +86,12 @@ export async function startWorkbench({ settings = {}, vsix, viewport = { width: 
         .first();
       for (let tries = 0; tries < 60; tries++) {
         await page.keyboard.press('F1');
-        await page.locator('.quick-input-widget input[type=text]:visible').fill(`>${title}`);
+        try {
+          await page.locator('.quick-input-widget input[type=text]:visible').fill(`>${title}`, { timeout: 5000 });
+        } catch (error) {
+          // An editor that takes the focus late closes the palette.
+          if (!(error instanceof errors.TimeoutError)) throw error;
+        }
         await page.waitForTimeout(500);
         if (await label.isVisible()) break;
         await page.keyboard.press('Escape');
