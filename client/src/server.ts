@@ -8,7 +8,14 @@ import {
   type CancellationToken,
   type ExtensionContext,
 } from 'vscode';
-import { LanguageClient, RevealOutputChannelOn, State, TransportKind } from 'vscode-languageclient/node';
+import {
+  ErrorAction,
+  type ErrorHandler,
+  LanguageClient,
+  RevealOutputChannelOn,
+  State,
+  TransportKind,
+} from 'vscode-languageclient/node';
 import type { Notifications, Requests } from '../../server/src/lsp/protocol';
 import { LANGUAGE } from './names';
 
@@ -106,6 +113,11 @@ export class Server {
         documentSelector: [{ language: LANGUAGE }],
         outputChannel,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
+        errorHandler: {
+          // A write to a server that has just died fails. By default that stops the client before it can restart it.
+          error: () => ({ action: ErrorAction.Continue }),
+          closed: () => restarts.closed(),
+        },
         initializationOptions: () => ({
           views: true,
           settings: workspace.getConfiguration('klogLens'),
@@ -115,6 +127,7 @@ export class Server {
         synchronize: { configurationSection: 'klogLens' },
       },
     );
+    const restarts: ErrorHandler = client.createDefaultErrorHandler();
     client.onNotification('klogLens/analysed', ({ uri }: Notifications['analysed']) => this.analysed.fire(uri));
     client.onNotification('klogLens/progress', ({ done }: Notifications['progress']) => this.progressed.fire(done));
     this.context.subscriptions.push(outputChannel);

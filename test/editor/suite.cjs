@@ -1,6 +1,7 @@
 // Runs inside the extension host of a real VS Code.
 const assert = require('node:assert/strict');
 const { appendFileSync, cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } = require('node:fs');
+const { stat } = require('node:fs/promises');
 const { tmpdir } = require('node:os');
 const { join } = require('node:path');
 const { gzipSync } = require('node:zlib');
@@ -41,6 +42,12 @@ const activeView = (title) =>
     `a view called ${title}`,
     () => active()?.document.uri.path.includes(title) && active().document.languageId === 'k8s-klog' && active(),
   );
+
+function killServer() {
+  const children = readFileSync(`/proc/${process.pid}/task/${process.pid}/children`, 'utf8').trim().split(' ');
+  const server = children.find((pid) => readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('dist/main.js'));
+  process.kill(Number(server), 'SIGKILL');
+}
 
 function moveTo(needle) {
   const position = active().document.positionAt(active().document.getText().indexOf(needle) + 2);
@@ -180,9 +187,20 @@ const TESTS = {
   async 'the server comes back when it dies'() {
     if (process.platform !== 'linux') return;
     await openLog(fileOf('revived.log', SAMPLE));
-    const children = readFileSync(`/proc/${process.pid}/task/${process.pid}/children`, 'utf8').trim().split(' ');
-    const server = children.find((pid) => readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('dist/main.js'));
-    process.kill(Number(server), 'SIGKILL');
+    killServer();
+    await until('a hover again', async () => /890 ms/.test(await hoverAt('Trace[1691875627]')));
+  },
+
+  async 'the server comes back when a request is written to it as it dies'() {
+    if (process.platform !== 'linux') return;
+    await openLog(fileOf('written.log', SAMPLE));
+    await new Promise((next) => setTimeout(next, 3000));
+    // After file I/O, the event loop writes the request before it looks at the closed pipe.
+    await stat(folder);
+    killServer();
+    // Block until the server is gone.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);
+    await Promise.allSettled([run('klogLens.goToTime', '16:25:09')]);
     await until('a hover again', async () => /890 ms/.test(await hoverAt('Trace[1691875627]')));
   },
 };
