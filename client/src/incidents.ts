@@ -1,6 +1,7 @@
 // The incidents that the user has opened or merged. A tab inside one is a window on it, for as long as one is open.
-import { TabInputText, window, type ExtensionContext, type Uri } from 'vscode';
+import { window, type ExtensionContext, type Uri } from 'vscode';
 import type { Requests } from '../../server/src/lsp/protocol';
+import { openTabUris } from './places';
 import type { Server } from './server';
 import { openView, specOf } from './views';
 
@@ -44,9 +45,7 @@ export class Incidents {
   }
 
   private async prune(): Promise<void> {
-    const uris = window.tabGroups.all.flatMap(({ tabs }) =>
-      tabs.flatMap(({ input }) => (input instanceof TabInputText ? input.uri : [])),
-    );
+    const uris = openTabUris();
     const all = storedIncidents(this.context);
     const kept = all.filter((incident) => uris.some((uri) => holds(incident, uri)));
     if (kept.length < all.length) await this.store(kept);

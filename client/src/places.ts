@@ -9,6 +9,13 @@ export function activeTabUri(): Uri | undefined {
   return input instanceof TabInputText ? input.uri : undefined;
 }
 
+/** The documents of all text tabs, in every group. */
+export function openTabUris(): Uri[] {
+  return window.tabGroups.all.flatMap(({ tabs }) =>
+    tabs.flatMap(({ input }) => (input instanceof TabInputText ? input.uri : [])),
+  );
+}
+
 export function activeLogEditor(): TextEditor | undefined {
   const editor = window.activeTextEditor;
   return editor?.document.languageId === LANGUAGE ? editor : undefined;

@@ -10,6 +10,7 @@ import {
   workspace,
 } from 'vscode';
 import { LANGUAGE, VIEW_SCHEME } from './names';
+import { openTabUris } from './places';
 import { looksLikeKlog, SNIFFED_CHARACTERS } from './sniff';
 
 const CHOSEN = 'languageChosenByHand';
@@ -63,9 +64,7 @@ export function recognizeLogs(context: ExtensionContext, onLog: () => void): voi
     ),
     // The editor forgets a chosen language with the tab, and so do we.
     window.tabGroups.onDidChangeTabs(({ closed }) => {
-      const open = window.tabGroups.all.flatMap(({ tabs }) =>
-        tabs.map(({ input }) => (input instanceof TabInputText ? input.uri.toString() : '')),
-      );
+      const open = openTabUris().map((uri) => uri.toString());
       for (const { input } of closed)
         if (input instanceof TabInputText && !open.includes(input.uri.toString())) choose(input.uri.toString(), false);
     }),
