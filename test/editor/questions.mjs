@@ -4,7 +4,17 @@ import { readFileSync } from 'node:fs';
 
 const sample = (name) => readFileSync(`test/samples/etcd-stall/${name}.log`, 'utf8');
 
-export function questionTests({ page, timeline: frame, command, goTo, shows, openFolder, openInFolder, reload }) {
+export function questionTests({
+  page,
+  quickInput,
+  timeline: frame,
+  command,
+  goTo,
+  shows,
+  openFolder,
+  openInFolder,
+  reload,
+}) {
   const row = (text) => frame.locator('tbody tr', { hasText: text }).first();
 
   async function openLog(audit = sample('audit')) {
@@ -59,10 +69,9 @@ export function questionTests({ page, timeline: frame, command, goTo, shows, ope
       await shows('.tab.active', '(finding:1)');
       await shows('.codelens-decoration', /^\d+ records/);
       await command('Klog Lens: Filter Log');
-      const input = page.locator('.quick-input-widget input[type=text]:visible');
-      await input.clear();
+      await quickInput.clear();
       // Only real keys send the input's tooltip away, which would cover the list.
-      await input.pressSequentially('webh', { delay: 250 });
+      await quickInput.pressSequentially('webh', { delay: 250 });
       await page.locator('.quick-input-list .monaco-list-row', { hasText: /^webhook:/ }).click();
       await page.locator('.quick-input-list .monaco-list-row', { hasText: 'webhook:policy.shop.example.com' }).click();
       await shows('.tab.active', '(webhook:policy');

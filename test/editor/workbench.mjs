@@ -38,8 +38,10 @@ export async function startWorkbench({ settings = {}, vsix, viewport = { width: 
 
   const scratch = mkdtempSync(join(tmpdir(), 'klog-lens-logs-'));
 
+  const quickInput = page.locator('.quick-input-widget input[type=text]:visible');
   const workbench = {
     page,
+    quickInput,
     timeline: page.frameLocator('iframe.webview').frameLocator('#active-frame'),
     load: (paths, folder) => page.goto(windowUrl(host, paths, folder)),
     async open(file) {
@@ -75,7 +77,7 @@ export async function startWorkbench({ settings = {}, vsix, viewport = { width: 
       await Promise.all([page.waitForEvent('load'), workbench.command('Developer: Reload Window')]);
     },
     async type(text) {
-      await page.locator('.quick-input-widget input[type=text]:visible').fill(text);
+      await quickInput.fill(text);
       await page.waitForTimeout(500);
       await page.keyboard.press('Enter');
     },
@@ -87,7 +89,7 @@ export async function startWorkbench({ settings = {}, vsix, viewport = { width: 
       for (let tries = 0; tries < 60; tries++) {
         await page.keyboard.press('F1');
         try {
-          await page.locator('.quick-input-widget input[type=text]:visible').fill(`>${title}`, { timeout: 5000 });
+          await quickInput.fill(`>${title}`, { timeout: 5000 });
         } catch (error) {
           // An editor that takes the focus late closes the palette.
           if (!(error instanceof errors.TimeoutError)) throw error;
