@@ -47,6 +47,7 @@ async function placeBelow(editor: TextEditor | undefined): Promise<ViewColumn> {
   if (editor) await window.showTextDocument(editor.document, editor.viewColumn);
   await commands.executeCommand('workbench.action.newGroupBelow');
   // Another page, such as the walkthrough, may take the focus back, so the new group is not always the active one.
+  // Groups are listed in the order in which they were made.
   return window.tabGroups.all.findLast(({ tabs }) => tabs.length === 0)?.viewColumn ?? ViewColumn.Active;
 }
 

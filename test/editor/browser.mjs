@@ -214,5 +214,18 @@ export function browserTests({
       assert.equal(await page.locator('.tab.active').count(), 3);
       assert.ok(await page.getByText('Cut it down').isVisible());
     },
+
+    async 'the timeline opens below the log, not in an empty group beside it'() {
+      await openFolder({ 'a.log': readFileSync(SAMPLE, 'utf8') });
+      await openInFolder('a.log');
+      await shows('.codelens-decoration', 'etcd stalled');
+      await command('View: New Editor Group to the Right');
+      await focusLog();
+      await command('Klog Lens: Open Timeline');
+      const log = await page.locator('.tab').first().boundingBox();
+      const below = await page.locator('.tab', { hasText: 'Timeline' }).boundingBox();
+      assert.equal(below.x, log.x);
+      assert.ok(below.y > log.y);
+    },
   };
 }
