@@ -54,7 +54,10 @@ async function pickIncident(): Promise<Uri[]> {
   return 'uri' in picked ? [picked.uri] : ((await window.showOpenDialog({ ...picked, title })) ?? []);
 }
 
-/** The walkthrough takes the focus back when a step is done, so the active group may be its own. Its tab has no input. */
+/**
+ * A group that is empty or shows a document. The active one will not do: the walkthrough may take the focus back.
+ * VS Code gives its own pages, such as the walkthrough, a tab without an `input`.
+ */
 function besideWalkthrough(): ViewColumn {
   const { activeTabGroup, all } = window.tabGroups;
   const group = [activeTabGroup, ...all].find(({ activeTab }) => !activeTab || activeTab.input !== undefined);

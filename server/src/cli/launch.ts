@@ -27,7 +27,7 @@ function startAgain(): void {
 const COLLECTOR_FLAGS = '--no-parallel-scavenge --no-incremental-marking';
 /** V8 prints an error for a flag that it lacks, so these are only such as Node 20 to 24 all have. */
 const COMPILER_FLAGS = [
-  // Skip the interpreter. That of regular expressions must stay: V8 crashes on one that it has already interpreted.
+  // Skip the interpreter. Do not add --no-regexp-tier-up: V8 then crashes on a regular expression that has already run.
   '--always-sparkplug',
   // Optimise smaller units, which are ready sooner.
   '--max-inlined-bytecode-size=300 --max-inlined-bytecode-size-cumulative=500 --no-turbo-loop-peeling',
