@@ -6,6 +6,7 @@ const LAYERS = [
   'components',
   'incident',
   'analysis',
+  'diagnosis',
   'report',
   'service',
   'disk',
@@ -24,7 +25,7 @@ module.exports = {
     })),
     {
       name: 'pure-core',
-      from: { path: '^server/src/(base|input|records|components|incident|analysis|report|service)/' },
+      from: { path: '^server/src/(base|input|records|components|incident|analysis|diagnosis|report|service)/' },
       to: { pathNot: '^server/src/|re2js|js-yaml|kernel\\.wasm$' },
     },
     {

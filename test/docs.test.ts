@@ -1,7 +1,8 @@
+import { CAUSE_OF_HARM, HARM, POLICY } from '../server/src/diagnosis/policy';
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import manifest from '../package.json';
-import { CODES } from '../server/src/analysis/findings/finding';
+import { CODES } from '../server/src/diagnosis/outcome';
 import { parseQuery, QUERY_KEYS } from '../server/src/analysis/query/query';
 import { DEFAULT_SETTINGS } from '../server/src/analysis/settings';
 import { report, sample } from './support/read';
@@ -54,5 +55,12 @@ test("every field of the report's JSON is documented", () => {
 test('the README links every page', () => {
   expect(captures(readFileSync('README.md', 'utf8'), /\(docs\/([\w-]+\.md)\)/g).flat()).toEqual(
     expect.arrayContaining(readdirSync('docs').filter((name) => name.endsWith('.md'))),
+  );
+});
+
+test('every rule of the policy is in its table', () => {
+  const text = readFileSync('docs/diagnostics.md', 'utf8');
+  expect(Array.from(text.matchAll(/^\| `([a-z-]+)` \| (?:info|warning|error|its)/gm), ([, name]) => name)).toEqual(
+    [...POLICY, HARM, CAUSE_OF_HARM].map(({ name }) => name),
   );
 });

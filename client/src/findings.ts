@@ -1,6 +1,6 @@
 // The tree of findings, ranked by impact, with each root's consequences under it.
 import { commands, ThemeIcon, type ExtensionContext } from 'vscode';
-import type { FindingItem } from '../../server/src/lsp/protocol';
+import type { FindingItem, Summary } from '../../server/src/lsp/protocol';
 import type { CurrentLog } from './current';
 import type { Server } from './server';
 import { Row, severityIcon, Tree } from './tree';
@@ -34,6 +34,38 @@ function findingRow(server: Server, current: CurrentLog, item: FindingItem, all:
   );
 }
 
+const TURN_ICONS = { start: 'play', stop: 'debug-stop', fault: 'flame', recovery: 'check' };
+
+/** The faults, then the state at the end and the way there. Remarks wait in a row of their own. */
+function rowsOf(server: Server, current: CurrentLog, { findings, state, timeline }: Summary): Row[] {
+  const roots = findings.filter(({ causedBy }) => causedBy === null);
+  const rowsWhere = (isRemark: boolean): Row[] =>
+    roots
+      .filter(({ severity }) => (severity === 'info') === isRemark)
+      .map((root) => findingRow(server, current, root, findings));
+  const group = (label: string, icon: string, rows: Row[], isOpen: boolean): Row[] =>
+    rows.length > 0
+      ? [
+          Object.assign(
+            new Row(label, new ThemeIcon(icon)).holding(() => rows, isOpen),
+            { id: label },
+          ),
+        ]
+      : [];
+  const stateRows = state.map(
+    ({ label, record, isWell }) => new Row(label, isWell ? new ThemeIcon('pass') : severityIcon('error'), record),
+  );
+  const turns = timeline.map(
+    ({ label, record, kind, time }) => new Row(`${time} ${label}`, new ThemeIcon(TURN_ICONS[kind]), record),
+  );
+  return [
+    ...rowsWhere(false),
+    ...group('At the end', 'pulse', stateRows, true),
+    ...group('Timeline', 'history', turns.length > 1 ? turns : [], false),
+    ...group('Remarks', 'info', rowsWhere(true), false),
+  ];
+}
+
 /** The tree does not exist until a log is seen, so after a reload the editor shows another panel in its place. */
 function keepInSight(context: ExtensionContext, current: CurrentLog, { view }: Tree): void {
   let wasInSight = context.workspaceState.get(IN_SIGHT, false);
@@ -53,9 +85,8 @@ export function showFindings(context: ExtensionContext, server: Server, current:
   context.subscriptions.push(
     current.onChange((shown) => {
       const summary = typeof shown?.summary === 'object' ? shown.summary : undefined;
-      const findings = summary?.findings ?? [];
-      tree.show(findings, () =>
-        findings.filter(({ causedBy }) => causedBy === null).map((root) => findingRow(server, current, root, findings)),
+      tree.show([summary?.findings, summary?.state, summary?.timeline], () =>
+        summary ? rowsOf(server, current, summary) : [],
       );
       const isTold = summary?.leading === 1;
       tree.view.message = !shown

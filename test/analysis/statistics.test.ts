@@ -1,3 +1,4 @@
+import { AnalysisResult } from '../../server/src/service/result';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { completionsOf, whyNoMatch } from '../../server/src/analysis/query/advice';
@@ -11,7 +12,9 @@ import { analysisOf, drain, recording, sample } from '../support/read';
 const statistics = (content, by) => drain(statisticsOf(analysisOf(content), { by }));
 const counts = ({ groups }) => groups.map(({ key, count }) => [...Object.values(key), count]);
 const matching = (analysis, query) =>
-  [...Array(analysis.incident.records.length).keys()].filter(parseQuery(query)(analysis));
+  [...Array(analysis.incident.records.length).keys()].filter(
+    new AnalysisResult(analysis, []).testOf(parseQuery(query)),
+  );
 const stall = analysisOf({ 'apiserver.log': sample('apiserver'), 'audit.log': sample('audit') });
 
 test('percentiles are the nearest rank', () => {
@@ -113,7 +116,7 @@ test('keys and values are completed from the log', () => {
 });
 
 test('an empty result says which term is to blame', () => {
-  const why = (query, analysis = stall) => drain(whyNoMatch(analysis, query));
+  const why = (query, analysis = stall) => drain(whyNoMatch(analysis, () => [], query));
   expect(why('is:slow user:oper')).toMatch(/^None has user:oper\. The log has user:operator/);
   expect(why('etcd or webhook')).toMatch(/write OR/);
   expect(why('cause:etcd cause:webhook')).toMatch(/put OR between/);

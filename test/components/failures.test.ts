@@ -1,7 +1,5 @@
 import { expect, test } from 'vitest';
-import { linkCauses } from '../../server/src/analysis/findings/causes';
 import { ACTIONS } from '../../server/src/components/failures/actions';
-import { LINKS } from '../../server/src/components/failures/links';
 import { PEERS } from '../../server/src/components/failures/peers';
 import { failureOfSignature, REASONS, signatureOf } from '../../server/src/components/failures/read';
 
@@ -29,29 +27,38 @@ test("an object that a message dumps is not taken for the message's reason", () 
   );
 });
 
-test.each(LINKS.map((link) => [link.evidence, link]))('the link "%s" holds only where the two meet', (_, link) => {
-  const process = { component: link.by, node: 'n1' };
-  const causeOf = (start, other = link.isFromOther ? { node: 'n2' } : process) => {
-    const finding = (trouble, at, own) => ({
-      troubles: [trouble],
-      intervals: [[at, at + 1000]],
-      processes: [own],
-      about: own.node,
-      records: [0],
-      severity: 'error',
-    });
-    const pair = [
-      finding(link.causes[0], 0, process),
-      finding(
-        link.effects.find((own) => own !== link.causes[0]),
-        start,
-        other,
-      ),
-    ];
-    linkCauses({ records: { time: [0] } }, pair);
-    return pair[1].cause?.link;
-  };
-  expect(causeOf(500)).toBeDefined();
-  expect(causeOf(600_000)).toBeUndefined();
-  if (link.same) expect(causeOf(500, { node: 'n2' })).not.toBe(link);
+test.each([
+  [
+    'the innermost link wins',
+    'failed to authorize: Get "https://auth.io/token": dial tcp 10.0.0.1:443: i/o timeout',
+    'no-answer',
+  ],
+  ['outer words excuse nothing', 'pod "a" already exists: write /var/a: input/output error', 'disk-error'],
+  ['an outer excuse hides no unknown error', 'container a1 not found: the wheel is loose', undefined],
+  [
+    'a vague end leaves the reason before it',
+    'apiserver healthz never reported healthy: context deadline exceeded',
+    'never-healthy',
+  ],
+  ['of two that end alike, the longer', 'mkdir /sys/fs/cgroup/memory/a: no space left on device', 'cgroup-limit'],
+  [
+    'the error counts, wherever its field stands',
+    '"Failed" err="connection refused" last="CrashLoopBackOff"',
+    'refused',
+  ],
+  [
+    'the misfit of most nodes',
+    '0/9 nodes are available: 1 Insufficient cpu, 8 node(s) had untolerated taint {node.kubernetes.io/unreachable: }.',
+    'no-ready-node',
+  ],
+  ["a template's error is no bug", 'executing "": error calling index: reflect: slice index out of range', undefined],
+])('%s', (_, message, id) => {
+  expect(read(message).reason?.id).toBe(id);
+});
+
+test('the peer is the one that was dialled, not one that a command line names', () => {
+  const message =
+    'kubeadm join --cri-socket /run/cri-dockerd.sock: Get "https://cp:8443/api/v1/namespaces/a": i/o timeout';
+  expect(read(message).peer.name).toBe('the apiserver');
+  expect(read('Get "http://prometheus:9090/api/v1/series": connection refused').peer).toBeUndefined();
 });

@@ -120,7 +120,10 @@ test('the outline shows bring-up, arrivals and stalls', async () => {
     ],
   });
   expect((await doc.ask('codeLens')).map(({ range, command }) => [range.start.line, command.title])).toEqual([
-    [0, 'etcd stalled for 700 ms at 10:04:59 and held up 2 calls.'],
+    [
+      0,
+      'No failure is logged: kube-apiserver v1.28.13 was serving after 2 s. Slow, but within its target: etcd stalled for 700 ms at 10:04:59 and held up 2 calls.',
+    ],
     [10, 'etcd stall: 700 ms, 2 calls'],
   ]);
 });

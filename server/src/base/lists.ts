@@ -47,9 +47,9 @@ export function shortestTails(paths: readonly string[]): string[] {
 }
 
 /** At most `limit` of the items, evenly spread. */
-export function evenSample<T>(all: T[], limit: number): T[] {
-  const stride = Math.ceil(all.length / limit);
-  return stride > 1 ? all.filter((_, i) => i % stride === 0) : all;
+export function evenSample<T>(all: readonly T[], limit: number): T[] {
+  const stride = Math.max(1, Math.ceil(all.length / limit));
+  return Array.from({ length: Math.ceil(all.length / stride) }, (_, i) => all[i * stride]);
 }
 
 /** Where each of several lists begins if they stand one after another, and then where the last ends. */
@@ -57,4 +57,9 @@ export function runningTotals(lengths: readonly number[]): number[] {
   const totals = [0];
   for (const length of lengths) totals.push(totals[totals.length - 1] + length);
   return totals;
+}
+
+/** Orders by the first key that differs, the largest first. */
+export function descendingBy<T>(...keys: ((item: T) => number | boolean)[]): (a: T, b: T) => number {
+  return (a, b) => keys.reduce((order, keyOf) => order || Number(keyOf(b)) - Number(keyOf(a)), 0);
 }

@@ -3,14 +3,22 @@ import type { Analysis } from '../analysis/analysis';
 import { NO_CALL } from '../analysis/calls/calls';
 import { detailsOfRecord } from '../analysis/calls/details';
 import { usesOf } from '../analysis/calls/related';
-import { recordsBehind } from '../analysis/findings/findings';
 import { recordsNamed } from '../analysis/query/lookup';
 import type { Settings } from '../analysis/settings';
 import { largest } from '../base/lists';
 import { clip, counted, duration } from '../base/words';
 import { Cause } from '../components/terms';
+import { recordsBehind } from '../diagnosis/diagnosis';
 import { isRequest, Kind } from '../records/records';
-import { headerLines, KIND_NAMES, messageLines, sourceLine, timedLines } from '../report/explanation';
+import {
+  decidingLines,
+  headerLines,
+  KIND_NAMES,
+  messageLines,
+  ruleSentence,
+  sourceLine,
+  timedLines,
+} from '../report/explanation';
 import { placeOf } from '../report/report';
 import { PLAIN_TEXT, tableLines, wrapped } from '../report/text';
 import type { WordedFinding } from '../report/verdict';
@@ -69,7 +77,9 @@ function evidenceOf(analysis: Analysis, call: number): string {
 }
 
 function findingLines({ analysis, verdict: { findings } }: AnalysisResult, records: number[]): string[] {
-  const own = findings.filter((finding) => recordsBehind(analysis, finding).some((record) => records.includes(record)));
+  const own = findings.filter((finding) =>
+    recordsBehind(analysis, [finding]).some((record) => records.includes(record)),
+  );
   const told = new Set<number>();
   const chainOf = ({ id, severity, message, causedBy }: WordedFinding, opening: string): string[] =>
     told.size === told.add(id).size
@@ -106,9 +116,31 @@ function explanationOf(result: AnalysisResult, record: number, records: number[]
     .join('\n\n');
 }
 
+function findingText({ analysis, incident, verdict: { findings } }: AnalysisResult, number: number): string {
+  const finding = findings.at(number - 1);
+  if (!finding) throw new Error(`finding:${number}: this log has ${counted(findings.length, 'finding')}`);
+  const rows = decidingLines(analysis, finding).map(({ record, role }) => [
+    role,
+    `${clip(incident.labelOf(incident.sourceOf(record)))}:${placeOf(incident, record).line}`,
+    quoteOf(incident, record),
+  ]);
+  const paragraphs = [
+    finding.message,
+    finding.detail,
+    ruleSentence(finding),
+    finding.nextStep && `Check: ${finding.nextStep}`,
+  ];
+  return [
+    ...paragraphs.flatMap((text) => (text ? wrapped(text, screen(true).columns).join('\n') : [])),
+    tableLines(rows).join('\n'),
+  ].join('\n\n');
+}
+
 export async function printExplanation(typed: string, paths: string[], settings: Settings): Promise<void> {
   const result = await analyse(paths, settings);
   const { analysis, incident } = result;
+  const number = /^finding:([1-9]\d*)$/.exec(typed)?.[1];
+  if (number) return print([`${findingText(result, Number(number))}\n`]);
   const named = recordsNamed(incident, typed);
   const told = new Set<number>();
   const texts: string[] = [];

@@ -15,6 +15,7 @@ import { LiveInput } from '../disk/pipe-input';
 import type { Incident } from '../incident/incident';
 import { toText } from '../input/source';
 import { Severity } from '../records/records';
+import type { AnalysisResult } from '../service/result';
 import { Service } from '../service/service';
 import { analyse, STANDARD_INPUT, STANDARD_INPUT_NAME } from './inputs';
 import { print } from './output';
@@ -47,8 +48,8 @@ async function printRecords(incident: Incident, records: Uint32Array): Promise<v
   await print(texts());
 }
 
-async function printHint(analysis: Analysis, query: string): Promise<void> {
-  const hint = await runCooperatively(whyNoMatch(analysis, query));
+async function printHint({ analysis, recordsOfFinding }: AnalysisResult, query: string): Promise<void> {
+  const hint = await runCooperatively(whyNoMatch(analysis, recordsOfFinding, query));
   if (hint) process.stderr.write(`No record matches. ${printable(hint)}\n`);
 }
 
@@ -72,7 +73,7 @@ class LiveFilter {
     const { input } = this;
     input.catchUp();
     await this.service
-      .read({ name: input.name, inputs: [input], skipped: [] }, {}, (result) => this.printNew(result.analysis, state))
+      .read({ name: input.name, inputs: [input], skipped: [] }, {}, (result) => this.printNew(result, state))
       .catch((error: unknown) => {
         // The first record, or the first with the query's key, may be yet to come.
         const mayPass = error instanceof UnreadableInputError || error instanceof QueryError;
@@ -80,8 +81,8 @@ class LiveFilter {
       });
   }
 
-  private async printNew(analysis: Analysis, state: PipeState): Promise<void> {
-    const { incident } = analysis;
+  private async printNew(result: AnalysisResult, state: PipeState): Promise<void> {
+    const { analysis, incident } = result;
     const [source] = incident.sources;
     // An export that is newest first can be put in order only once it is whole.
     if (state !== 'ended' && source.isNewestFirst) return;
@@ -100,12 +101,12 @@ class LiveFilter {
     const open =
       state === 'busy' || state === 'paused' ? candidates.findIndex((record) => isOpenToChange(analysis, record)) : -1;
     const due = open < 0 ? candidates : candidates.subarray(0, open);
-    const selected = await runCooperatively(select(due, this.query(analysis), this.context));
+    const selected = await runCooperatively(select(due, result.testOf(this.query), this.context));
     const fresh = selected.filter((record) => !this.printed.has(incident.localOf(record)));
     for (const record of fresh) this.printed.add(incident.localOf(record));
     this.judged = Math.max(this.judged, first + due.length);
     await printRecords(incident, fresh);
-    if (state === 'ended' && this.printed.size === 0) await printHint(analysis, this.text);
+    if (state === 'ended' && this.printed.size === 0) await printHint(result, this.text);
   }
 }
 
@@ -130,8 +131,9 @@ export async function printFiltered(text: string, paths: string[], context: numb
   const query = parseQuery(text);
   const [head, piped] = paths.length === 1 && paths[0] === STANDARD_INPUT ? await peek(process.stdin) : [];
   if (head && piped && !packingOf(head)) return follow(piped, text, context, settings);
-  const { analysis, incident } = await analyse(paths, settings, () => piped ?? process.stdin);
-  const records = await runCooperatively(select(inTimeOrder(incident), query(analysis), context));
+  const result = await analyse(paths, settings, () => piped ?? process.stdin);
+  const { incident } = result;
+  const records = await runCooperatively(select(inTimeOrder(incident), result.testOf(query), context));
   await printRecords(incident, records);
-  if (records.length === 0) await printHint(analysis, text);
+  if (records.length === 0) await printHint(result, text);
 }

@@ -1,10 +1,10 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../../package.json';
-import { compare, sideOfComparison, type Side } from '../analysis/compare';
 import { DIMENSIONS, type Dimension } from '../analysis/requests/statistics';
 import { DEFAULT_SETTINGS, settingsFrom, type Settings } from '../analysis/settings';
 import { utcOffsetMsOf } from '../base/time';
 import { clip, listed } from '../base/words';
+import { compare, sideOfComparison, type Side } from '../diagnosis/compare';
 import { durationOf } from '../records/duration';
 import { comparisonText } from '../report/comparison';
 import { SCHEMA_VERSION } from '../report/report';

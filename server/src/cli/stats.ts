@@ -36,15 +36,17 @@ export async function printStats(
 ): Promise<void> {
   // The query engine is slow to load, and most runs have no query.
   const query = where === undefined ? undefined : (await import('../analysis/query/query')).parseQuery(where);
-  const { analysis } = await analyse(paths, settings);
-  const statistics = runToEnd(statisticsOf(analysis, { by, bucketMs: bucket, where: query?.(analysis) }));
+  const { analysis, recordsOfFinding } = await analyse(paths, settings);
+  const statistics = runToEnd(
+    statisticsOf(analysis, { by, bucketMs: bucket, where: query?.(analysis, recordsOfFinding) }),
+  );
   const measure = MEASURES.find((own) => own.replace('Ms', '') === sort);
   if (measure) statistics.groups.sort((a, b) => (b[measure] ?? -1) - (a[measure] ?? -1));
   if (format !== 'table') return print([format === 'json' ? asJson(statistics) : await asCsv(statistics)]);
   const isCut = process.stdout.isTTY && !all && !by.includes('time');
   const hint =
     where && statistics.groups.length === 0
-      ? runToEnd((await import('../analysis/query/advice')).whyNoMatch(analysis, where))
+      ? runToEnd((await import('../analysis/query/advice')).whyNoMatch(analysis, recordsOfFinding, where))
       : '';
   await print([statisticsText(statistics, isCut ? TERMINAL_ROWS : Infinity), hint && `${hint}\n`]);
 }

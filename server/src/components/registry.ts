@@ -2,9 +2,11 @@
 import type { Bytes } from '../input/source';
 import { APISERVER } from './apiserver/component';
 import { CONTROLLER_MANAGER } from './controller-manager/component';
+import { COREDNS } from './coredns/component';
 import { ETCD } from './etcd/component';
 import { KERNEL, SYSTEMD } from './host/component';
 import { K3S, KUBELITE, RKE2 } from './k3s/component';
+import { KUBEADM } from './kubeadm/component';
 import { KUBELET } from './kubelet/component';
 import { MINIKUBE } from './minikube/component';
 import { PROXY } from './proxy/component';
@@ -19,6 +21,7 @@ export const COMPONENTS: readonly Component[] = [
   ETCD,
   KUBELET,
   PROXY,
+  COREDNS,
   K3S,
   RKE2,
   KUBELITE,
@@ -29,6 +32,7 @@ export const COMPONENTS: readonly Component[] = [
   SYSTEMD,
   KERNEL,
   MINIKUBE,
+  KUBEADM,
 ];
 
 /** A program that nothing names. It could be any, so every rule may fire on it. */

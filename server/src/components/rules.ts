@@ -5,6 +5,7 @@ import { CLIENT_GO_LANDMARKS, CLIENT_GO_MESSAGES, LEASE } from './libraries/clie
 import { RANCHER_MESSAGES } from './libraries/rancher';
 import { REQUEST_MESSAGES } from './libraries/requests';
 import { SERVING_LANDMARKS, SERVING_MESSAGES } from './libraries/serving';
+import { SUCCESSES } from './libraries/successes';
 import { TRANSPORT_MESSAGES } from './libraries/transport';
 import { COMPONENTS, isOrHosts, UNKNOWN } from './registry';
 import type { Component, MessageRule } from './terms';
@@ -26,6 +27,7 @@ const EMPTY = {
   level: undefined,
   effect: undefined,
   failure: undefined,
+  mends: undefined,
   opens: undefined,
   then: undefined,
 };
@@ -47,7 +49,7 @@ const ANY_FAILURE: MessageRule = {
 export const RULES: readonly Rule[] = [
   ...rulesOf(undefined, true, [{ texts: [], example: 'anything else' }]),
   ...COMPONENTS.flatMap((own) => [...rulesOf(own, true, own.landmarks), ...rulesOf(own, false, own.messages)]),
-  ...rulesOf(undefined, true, [...SERVING_LANDMARKS, ...CLIENT_GO_LANDMARKS, ANY_FAILURE]),
+  ...rulesOf(undefined, true, [...SERVING_LANDMARKS, ...CLIENT_GO_LANDMARKS, ...SUCCESSES, ANY_FAILURE]),
   ...rulesOf(undefined, false, [
     ...REQUEST_MESSAGES,
     ...SERVING_MESSAGES,
@@ -73,8 +75,10 @@ function anyTextOf(rows: readonly MessageRule[]): string {
     .join('|');
 }
 
-/** raft begins its messages with the id of its member. */
-const AT_START = new RegExp(`^"?(?:[\\da-f]{12,16} )?(${anyTextOf(RULES)})`);
+/** raft begins its messages with the id of its member, and minikube with an emoji or a sign in its place. */
+const AT_START = new RegExp(
+  `^"?(?:[\\da-f]{12,16} |[*!X] |\\[[a-z-]{3,20}\\] |[\\x80-\\xff]{3,7} +)??(${anyTextOf(RULES)})`,
+);
 const ANYWHERE = new RegExp(`(${anyTextOf(RULES.filter(({ isLandmark }) => !isLandmark))})`, 'g');
 
 const STARTS = new Uint8Array(2 ** 16);
@@ -97,7 +101,11 @@ function startsWithId(message: Codes): boolean {
 export function mayHaveRule(message: Codes): boolean {
   const at = message.codeAt(0) === Char.Quote ? 1 : 0;
   return (
-    STARTS[startOf(message.codeAt(at), message.codeAt(at + 1), message.codeAt(at + 2))] === 1 || startsWithId(message)
+    STARTS[startOf(message.codeAt(at), message.codeAt(at + 1), message.codeAt(at + 2))] === 1 ||
+    startsWithId(message) ||
+    message.codeAt(0) === Char.OpenBracket ||
+    message.codeAt(0) > 0x7f ||
+    message.codeAt(1) === Char.Space
   );
 }
 

@@ -1,5 +1,7 @@
 // The terms in which the tables of this folder are written.
 
+import type { Trouble } from './failures/terms';
+
 export enum Cause {
   Unknown,
   Etcd,
@@ -83,8 +85,8 @@ export type Effect =
   | 'version'
   | 'verbose'
   | 'serves'
-  | 'showsZone'
-  | 'leaderElected'
+  | 'showsClock'
+  | 'finishes'
   | 'firstBoot'
   | 'bootstrapped'
   | 'service'
@@ -92,7 +94,6 @@ export type Effect =
   | 'cacheWait'
   | 'cacheSynced'
   | 'listens'
-  | 'registered'
   | 'standsBy'
   | 'leads'
   | 'namesDatastore'
@@ -124,6 +125,8 @@ export interface MessageRule {
   effect?: Effect;
   /** The message is one of those that a failed call leaves. */
   failure?: CallFailure;
+  /** It tells of a success, which ends these troubles of the pod or node that it names, or else of its process. */
+  mends?: Trouble[];
   opens?: Phase;
   /** The phase that follows this message. */
   then?: Phase;

@@ -1,6 +1,6 @@
 // Finds the zone of each stream, so that all can be put in one order and on one clock: that of the first klog.
 import { groupBy } from '../base/lists';
-import { isDated, utcOffsetMsOf } from '../base/time';
+import { isDated } from '../base/time';
 import { APISERVER } from '../components/apiserver/component';
 import { addYears, YEAR_MS, zoneOf } from '../records/clock';
 import { Format } from '../records/records';
@@ -94,7 +94,7 @@ export function clocksOf(
   const known = streams.map(({ source, stream, process, signs }) => {
     const samples = stream.format === Format.Klog ? (byIds.get(process) ?? []) : [];
     if (samples.length > 0) return new Zone(samples);
-    const offset = stream.utcOffsetMs ?? utcOffsetMsOf(signs.zone ?? '') ?? neighbours[source].get(stream.section);
+    const offset = stream.utcOffsetMs ?? signs.utcOffsetMs ?? neighbours[source].get(stream.section);
     return offset === undefined ? undefined : Zone.fixed(offset);
   });
 

@@ -114,6 +114,7 @@ export function joinCopies(streams: readonly IncidentStream[], overlaps: readonl
     const { process } = original;
     if (link(processes, copy.process, process)) {
       for (const key of ['node', 'namespace', 'pod', 'container'] as const) process[key] ??= copy.process[key];
+      process.isInSnapshot ||= copy.process.isInSnapshot;
       if (process.component === UNKNOWN) process.component = copy.process.component;
     }
     if (rootOf(processes, copy.process) === rootOf(processes, process)) link(writers, copy.writer, original.writer);

@@ -1,11 +1,12 @@
 // Says which process each stream is from: by its path, its section's title, its wrapper and its content.
 import { groupBy, shortestTails } from '../base/lists';
-import { clip } from '../base/words';
+import { baseName, clip } from '../base/words';
 import { APISERVER } from '../components/apiserver/component';
 import { ETCD } from '../components/etcd/component';
 import { CLUSTER_STATE } from '../components/host/component';
 import { componentCalled, componentNamed, COMPONENTS, UNKNOWN } from '../components/registry';
 import type { Component } from '../components/terms';
+import { LAST_START, TABLE_COMMANDS } from '../input/sections';
 import { toText } from '../input/source';
 import { Format, isKlog } from '../records/records';
 import type { Stream } from '../records/streams';
@@ -25,6 +26,7 @@ interface Candidate extends Place {
   program?: string;
   /** Streams that share this are from one node. */
   nodeGroup?: string;
+  isInSnapshot: boolean;
 }
 
 /** Docker's journal driver names a container by its id. */
@@ -34,7 +36,8 @@ function candidatesOf({ name, index, signs }: IndexedSource, source: number, fil
   const file = name.replaceAll('\\', '/');
   const ofFile = placeIn(PATH_LAYOUTS, file);
   const isMinikube = index.streams.all.some(
-    ({ section }) => placeIn(SECTION_LAYOUTS, section)?.isOneNode ?? section === 'Last Start',
+    ({ section }) =>
+      placeIn(SECTION_LAYOUTS, section)?.isOneNode ?? (section === LAST_START || TABLE_COMMANDS.has(section)),
   );
   return index.streams.all.map((stream, id) => {
     const { labels } = stream;
@@ -55,9 +58,10 @@ function candidatesOf({ name, index, signs }: IndexedSource, source: number, fil
       pod,
       container,
       instance: place?.instance ?? (/previous[^/]*$/.test(inner || file) ? 'previous' : ''),
-      program: container ? undefined : program,
+      program: container ? undefined : (program ?? TABLE_COMMANDS.get(section)),
       node: nodeOfStaticPod(pod) ?? labels.node ?? place?.node ?? nodeOfFolder(inner || file),
-      nodeGroup: isMinikube ? (section === 'Last Start' ? undefined : file) : place?.isOneNode ? place.root : undefined,
+      nodeGroup: isMinikube ? (section === LAST_START ? undefined : file) : place?.isOneNode ? place.root : undefined,
+      isInSnapshot: place !== undefined || isMinikube || stream.format === Format.State,
       stem: inner ? `${stemOf(file)}/${stemOf(inner)}` : stemOf(file),
       label: clip(labels.pod && !fileLabel ? toText(stream.name) : own.filter(Boolean).join(' '), 100),
     };
@@ -145,7 +149,9 @@ export function identify(sources: readonly IndexedSource[]): IncidentStream[] {
     const component = componentOf(group, groupsInFile.get(stem) === 1);
     const node =
       component.role === 'tool' || component === CLUSTER_STATE ? undefined : group.find((own) => own.node)?.node;
-    const process = { component, node, namespace, pod, container, label };
+    const isInSnapshot = group.some((own) => own.isInSnapshot);
+    const file = clip(baseName(sources[group[0].source].name), 60);
+    const process = { component, node, namespace, pod, container, label, file, isInSnapshot };
     for (const life of groupBy(group, ({ instance }) => instance)) {
       const pids = component.role === 'tool' || component.role === 'host' ? life.map(() => 1) : pidsOf(life);
       const ids = new Map([...new Set(pids)].map((pid) => [pid, writers++]));

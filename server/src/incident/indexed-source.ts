@@ -17,7 +17,7 @@ export class IndexedSource implements NameTables {
   readonly evidence = new Evidence();
   readonly failures = new Failures();
   readonly requests = new Requests();
-  readonly signatures = new Names();
+  readonly signatures = new Names(Infinity, Infinity);
   readonly requestNames = new Names();
   readonly subjects = new Names();
   readonly clients = new Names();

@@ -45,6 +45,11 @@ export const PATH_LAYOUTS: BundleLayout[] = [
     'out/namespaces/shop/pods/cart-0/app/app/logs/previous.log',
   ),
   row(
+    "a Troubleshoot support bundle's pods",
+    String.raw`^(?<root>.*?)(?:^|/)cluster-resources/pods/logs/(?<namespace>[^/]+)/(?<pod>[^/]+)/(?<container>[^/]+?)(?:-(?<instance>previous))?\.log$`,
+    'out/cluster-resources/pods/logs/shop/cart-0/app-previous.log',
+  ),
+  row(
     "must-gather's audit logs",
     String.raw`^(?<root>.*?)(?:^|/)audit_logs/[^/]+/(?<node>[^/]+?)-audit[^/]*$`,
     'out/audit_logs/kube-apiserver/cp1-audit.log.gz',

@@ -63,7 +63,12 @@ interface Candidates extends AllRecords {
   record: Uint32Array;
 }
 
-function translate(column: Uint16Array, first: number, owners: Uint16Array, ids: readonly (readonly number[])[]): void {
+function translate(
+  column: Uint16Array | Uint32Array,
+  first: number,
+  owners: Uint16Array,
+  ids: readonly (readonly number[])[],
+): void {
   for (let i = 0; i < owners.length; i++) column[first + i] = ids[owners[i]][column[first + i]];
 }
 
@@ -80,7 +85,7 @@ export class Merger {
     evidence: new Evidence(),
     failures: new Failures(),
     requests: new Requests(),
-    signatures: new Names(),
+    signatures: new Names(Infinity, Infinity),
     requestNames: new Names(),
     sites: new Names(),
     subjects: new Names(),
@@ -285,7 +290,7 @@ export class Merger {
     tableOf: (source: IndexedSource) => T,
     first: number,
     names: (typeof NAMES)[number],
-    namedColumns: () => Uint16Array[],
+    namedColumns: () => (Uint16Array | Uint32Array)[],
   ): Generator<number> {
     const { places, shares } = this;
     const tables = this.sources.map(tableOf);

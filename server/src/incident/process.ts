@@ -11,6 +11,10 @@ export interface Process {
   container: string | undefined;
   /** What tells it from its peers: its pod, its host or its file. Empty in a plain log. */
   label: string;
+  /** The name of its first file. */
+  file: string;
+  /** Its log was gathered with the others of a dump or bundle, and so is whole up to the moment of that. */
+  isInSnapshot: boolean;
 }
 
 /** A stream of a source, as a part of its incident. */

@@ -1,10 +1,15 @@
 // What the content of each stream says about the program that wrote it.
+import { DAY_MS } from '../base/time';
 import { componentOfSite, UNKNOWN } from '../components/registry';
 import { RULES, SIGNS } from '../components/rules';
 import type { Component } from '../components/terms';
+import { zoneOf } from '../records/clock';
 import type { Names } from '../records/names';
 import type { RecordIndex } from '../records/record-index';
+import { utcOf } from '../records/stamp';
 import { Role, type ClassifiedRecords, type Evidence } from './classify/columns';
+
+const HOUR_MS = 3_600_000;
 
 export class StreamSigns {
   records = 0;
@@ -14,8 +19,8 @@ export class StreamSigns {
   readonly banners = new Set<Component>();
   /** It answers requests. Any component does, but the apiserver does little else. */
   serves = false;
-  /** Its offset from UTC, where one of its messages gives it. */
-  zone: string | undefined;
+  /** How far its clock is ahead of UTC, where one of its messages gives the time with a zone. */
+  utcOffsetMs: number | undefined;
 }
 
 /** Goes through a source's records once, and on from there when it has grown. */
@@ -53,12 +58,17 @@ export class Signs {
   }
 
   private count(own: StreamSigns, record: number): void {
-    const { site, rule, subject } = this.index.records;
+    const { site, rule, subject, time } = this.index.records;
     const { effect, owner } = RULES[rule[record]];
     const component = this.bySite[site[record]] ?? SIGNS[rule[record]];
     if (component) own.counts.set(component, (own.counts.get(component) ?? 0) + 1);
     if (owner && (effect === 'version' || effect === 'starts')) own.banners.add(owner);
-    if (effect === 'showsZone') own.zone = this.subjects.textOf(subject[record]);
+    if (effect !== 'showsClock' || subject[record] === 0) return;
+    // klog has no year, so only the time within the day is compared.
+    const gap = (time[record] - utcOf(this.subjects.textOf(subject[record]).replace(/ (?=[+-])/, ''))) % DAY_MS;
+    own.utcOffsetMs ??= [gap, gap - DAY_MS, gap + DAY_MS]
+      .map((ms) => zoneOf(ms, 60_000))
+      .find((ms) => ms !== undefined && ms > -10.5 * HOUR_MS);
   }
 }
 

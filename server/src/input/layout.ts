@@ -13,6 +13,8 @@ export interface Layout {
   wrapWidth?: number;
   /** The width at which a pager cut the lines off, or a mail program broke them between words. Neither can be undone. */
   damagedWidth?: number;
+  /** No line is wider than a terminal, as in a paste that was wrapped between words. */
+  isNarrow: boolean;
   /** Line breaks are written as `\n`, as a program prints a string. */
   isEscaped: boolean;
   /** A web page or a word processor has replaced the quotes. */
@@ -22,6 +24,7 @@ export interface Layout {
 
 const MIN_WRAP_WIDTH = 60;
 const LONGEST_WORD = 30;
+const WIDEST_TERMINAL = 133;
 const KUBERNETES_LIST = /^\s*\{\s*"(?:kind|apiVersion|selfLink|metadata)": /;
 const RETYPED_QUOTE = /(?:\.go:\d+\]|Trace\[\d+\]:) (?:&quot;|&#34;|\xe2\x80\x9c)/;
 
@@ -49,11 +52,35 @@ function findEntryStart(head: Bytes, anchors: Anchors): Bytes | undefined {
   return depth === 0 ? undefined : /^(?:\{ ?"[^"]*"|\[ ?")/.exec(head.slice(entry, entry + 80))?.[0];
 }
 
+/** Whether a line ends inside a quoted value. */
+function hasOpenQuote(line: Bytes): boolean {
+  return (line.replace(/\\./g, '').split('"').length & 1) === 0;
+}
+
+/**
+ * A few lines show their wrapping too, even through a header: the widest run on into a line as wide, or end inside
+ * a quoted value, and together with the next they hold one record.
+ */
+function widthOfShortPaste(lines: Bytes[], widths: number[], anchors: Anchors): number | undefined {
+  const width = widths.reduce((a, b) => Math.max(a, b), 0);
+  const startsWrap = (line: Bytes, i: number): boolean =>
+    widths[i] === width &&
+    Boolean(lines[i + 1]) &&
+    anchors.findKlog(lines[i + 1]) < 0 &&
+    anchors.findKlog(line + lines[i + 1]) >= 0 &&
+    (widths[i + 1] === width || (hasOpenQuote(line) && !/^\s/.test(lines[i + 1])));
+  const isBrokenEarly = (line: Bytes, i: number): boolean =>
+    widths[i] < width && widths[i] > width - LONGEST_WORD && hasOpenQuote(line) && anchors.findKlog(line) >= 0;
+  return width >= MIN_WRAP_WIDTH && lines.some(startsWrap) && !lines.some(isBrokenEarly) ? width : undefined;
+}
+
 /** Wrapped or cut lines are all of one width, and no klog line is longer. What follows a wrapped one is no line's start. */
 function findWidths(head: Bytes, anchors: Anchors): Pick<Layout, 'wrapWidth' | 'damagedWidth'> {
-  if (anchors.findKlog(head) < 0) return {};
   const lines = head.split(/\r?\n/);
   const widths = lines.map((line) => columnsIn(line, 0, line.length));
+  const wrapWidth = widthOfShortPaste(lines, widths, anchors);
+  if (wrapWidth) return { wrapWidth };
+  if (anchors.findKlog(head) < 0) return {};
   const widest = [...widths.keys()].sort((a, b) => widths[b] - widths[a]).find((i) => anchors.findKlog(lines[i]) >= 0);
   const width = widest === undefined ? 0 : widths[widest];
   if (width < MIN_WRAP_WIDTH) return {};
@@ -97,6 +124,7 @@ export function findLayout(head: Bytes, anchors: Anchors): Layout {
     entryStart,
     ...(isExport || KUBERNETES_LIST.test(head) ? {} : findWidths(head, anchors)),
     isEscaped: !isExport && !isSectioned && head.split('\n').some((line) => hasEscapedBreaks(line, anchors)),
+    isNarrow: !isSectioned && head.split('\n').every(({ length }) => length <= WIDEST_TERMINAL),
     isRetyped: RETYPED_QUOTE.test(head),
     newestFirst: !isSectioned && isNewestFirst(head, isExport, anchors),
   };

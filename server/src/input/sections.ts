@@ -14,3 +14,12 @@ export function sectionOf(line: Bytes): Bytes | undefined {
 export function hasSections(head: Bytes): boolean {
   return ANY_BANNER.test(head);
 }
+
+/** minikube's own log. It quotes the output of the programs that it runs, their klog included. */
+export const LAST_START = 'Last Start';
+
+/** The parts that are the output of a command that minikube ran for them, and no program's log. */
+export const TABLE_COMMANDS = new Map([
+  ['container status', 'crictl'],
+  ['describe nodes', 'kubectl'],
+]);

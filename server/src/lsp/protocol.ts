@@ -53,7 +53,11 @@ export interface Summary {
   name: string;
   /** The URIs of the files, folders and archives that make up the document's incident. */
   roots: string[];
+  status: 'failing' | 'recovered' | 'healthy';
   verdict: string;
+  /** How things stand at the end, and the few events that led there. */
+  state: (Lead & { isWell: boolean })[];
+  timeline: (Lead & { time: string; kind: 'start' | 'stop' | 'fault' | 'recovery' })[];
   /** The id of the finding that the verdict tells of. */
   leading: number | null;
   severity: Severity;

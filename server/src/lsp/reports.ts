@@ -1,6 +1,6 @@
 // Read-only documents that tell of logs and are none themselves. Each is made again when one of its logs changes.
 import { URI } from 'vscode-uri';
-import { compare, sideOfComparison, type Side } from '../analysis/compare';
+import { compare, type Side, sideOfComparison } from '../diagnosis/compare';
 import { comparisonText } from '../report/comparison';
 import type { Doc } from './doc';
 import { viewUri } from './selection';

@@ -4,13 +4,13 @@ import { completionsOf } from '../analysis/query/advice';
 import { parseQuery } from '../analysis/query/query';
 import { QueryError } from '../analysis/query/syntax';
 import { loadIn } from '../analysis/requests/load';
-import { windowOf } from '../report/timeline';
 import { UnreadableInputError } from '../base/errors';
 import { runCooperatively } from '../base/tasks';
 import { FollowedInput } from '../disk/followed-input';
 import { reportMarkdown } from '../report/prose';
 import { reportOf } from '../report/report';
-import type { SourceDoc, Doc } from './doc';
+import { windowOf } from '../report/timeline';
+import type { Doc, SourceDoc } from './doc';
 import { traceFormOf } from './features/folding';
 import { adjacentStall, cursorAt, recordAtTime, related, timeSpanned } from './features/navigation';
 import { processesOf } from './features/processes';
@@ -116,18 +116,16 @@ export function answerRequests(connection: Connection, workspace: Workspace, pub
     }),
     waterfall: onDoc((doc, { record }) => waterfallOf(doc, record)),
     traceForm: onDoc(traceFormOf),
-    checkQuery: onDoc(({ analysis }, { query }) => {
+    checkQuery: onDoc(({ analysis, result }, { query }) => {
       const completions = completionsOf(analysis, query);
       try {
-        parseQuery(query)(analysis);
+        result.testOf(parseQuery(query));
         return { problem: null, completions };
       } catch (error) {
         return { problem: (error as Error).message, completions };
       }
     }),
-    statistics: onDoc(({ analysis }, options, signal) =>
-      runCooperatively(statisticsTable(analysis, options), { signal }),
-    ),
+    statistics: onDoc(({ result }, options, signal) => runCooperatively(statisticsTable(result, options), { signal })),
     history: onDoc(({ analysis }, { object }, signal) => runCooperatively(historyTable(analysis, object), { signal })),
     openView: async ({ spec, near, atVerdict }, signal) => {
       if (isTail(spec)) return openTail(viewUri(spec), signal);

@@ -105,7 +105,7 @@ export async function selectionOf(
   options: TaskOptions,
   first = 0,
 ): Promise<Selection> {
-  const { analysis, incident } = docContext.result;
+  const { analysis, incident, recordsOfFinding } = docContext.result;
   const { origins } = incident;
   const roots = named.map(normalized);
   const sources = new Set(
@@ -120,8 +120,11 @@ export async function selectionOf(
     for (const source of sources) for (const record of origins.merged[source]) isShown[record] = 1;
     records = records.filter((record) => isShown[record] === 1);
   }
-  if (query) records = await runCooperatively(select(records, parseQuery(query)(analysis), context), options);
+  if (query)
+    records = await runCooperatively(select(records, parseQuery(query)(analysis, recordsOfFinding), context), options);
   const hint =
-    query && !follow && records.length === 0 ? await runCooperatively(whyNoMatch(analysis, query), options) : '';
+    query && !follow && records.length === 0
+      ? await runCooperatively(whyNoMatch(analysis, recordsOfFinding, query), options)
+      : '';
   return new Selection(docContext, sources, records, hint);
 }

@@ -1,5 +1,6 @@
 import { Char } from '../input/char';
 import type { Mapped } from '../input/mapped';
+import { LAST_START } from '../input/sections';
 import type { Bytes } from '../input/source';
 import { HashCache } from './bindings/hash-cache';
 import { codes, kernel, slots, textAt } from './bindings/kernel';
@@ -24,6 +25,8 @@ const MAX_EARLY_LINES = 200;
 /** Groups lines into records, across interleaved streams. It reads klog text, and hands other lines on. */
 export class Assembler implements LineSink {
   readonly streams: StreamTracker;
+  /** See `Layout`. */
+  isNarrow = false;
   private readonly queue: PendingQueue;
   private readonly entries: EntryAssembler;
   private readonly lists: ListReader;
@@ -72,6 +75,7 @@ export class Assembler implements LineSink {
   }
 
   line(line: Line, kind: LineKind): void {
+    if (this.streams.section === LAST_START && this.takesQuoted(line, kind)) return;
     if (kind === LineKind.OtherFormat) this.entries.anchored(line);
     else if (kind !== LineKind.Klog) this.bareLine(line, kind);
     else if (line.anchor === Anchor.Header) this.headerLine(line);
@@ -86,6 +90,18 @@ export class Assembler implements LineSink {
     this.lists.close();
     this.queue.flush();
     this.dropEarlyLines();
+  }
+
+  /** Whatever stands between two of a tool's own headers is output that it quotes. */
+  private takesQuoted(line: Line, kind: LineKind): boolean {
+    const { queue, index } = this;
+    const open = queue.length > 0 ? queue.at(queue.length - 1) : undefined;
+    if (!open || open.isComplete) return false;
+    const isHeader = kind === LineKind.Klog && line.anchor === Anchor.Header;
+    const { pid } = index.streams.all[index.records.stream[open.record]];
+    if (isHeader && (this.header.take(line.from).pid === pid || !open.hasMoreLines)) return false;
+    if (line.to > line.from) open.append(line);
+    return true;
   }
 
   /** In a flattened log the line goes on with further records, and with other lines between them. */
@@ -164,6 +180,10 @@ export class Assembler implements LineSink {
     const { from, to } = line;
     const latest = this.queue.latestOf(line.name);
     const open = latest?.isComplete === false && kind === LineKind.Plain ? latest : undefined;
+    // What was wrapped between words has lost its prefix with its line.
+    const mayBeRest =
+      this.isNarrow && kind === LineKind.Foreign && latest?.isComplete === false && latest.kind === Kind.Message;
+    if (mayBeRest && to > from && !isForeign(textAt(from, to))) return latest.append(line, Char.Space);
     if (open && to > from && codes[from] === Char.Tab) return open.append(line);
     const whole = new LineText(from, to);
     if (to > from && this.entries.takesBare(line, whole, open)) return;

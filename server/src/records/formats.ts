@@ -6,8 +6,10 @@ import { AUDIT_ANCHOR, isAuditObject } from './audit/lines';
 import { load } from './bindings/kernel';
 import { calico } from './calico/format';
 import { coreDns } from './coredns/format';
+import { cutKlog } from './cut-klog/format';
 import { etcdText } from './etcd-text/format';
 import { goExit } from './go-exit/format';
+import { goLog } from './go-log/format';
 import { journal } from './journal/format';
 import { RECORD } from './kernel/memory';
 import { findKlog, headersIn, isKlogAt } from './klog/header';
@@ -27,7 +29,9 @@ const FORMATS: readonly LineFormat[] = [
   zapConsole,
   logfmt,
   calico,
+  goLog,
   coreDns,
+  cutKlog,
   journal,
   goExit,
 ];

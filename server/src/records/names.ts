@@ -11,14 +11,17 @@ export class Names {
   private readonly ids = new Map<Bytes, number>([['', 0]]);
   private readonly names: Bytes[] = [''];
 
-  constructor(private readonly limit = 50_000) {}
+  constructor(
+    private readonly limit = 50_000,
+    private readonly maxBytes = MAX_NAME_BYTES,
+  ) {}
 
   get size(): number {
     return this.names.length;
   }
 
   idOf(name: Bytes): number {
-    const key = name.length > MAX_NAME_BYTES ? name.slice(0, MAX_NAME_BYTES) : name;
+    const key = name.length > this.maxBytes ? name.slice(0, this.maxBytes) : name;
     const id = this.ids.get(key);
     if (id !== undefined) return id;
     if (this.names.length >= this.limit && key !== OTHERS) return this.idOf(OTHERS);

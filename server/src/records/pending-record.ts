@@ -20,6 +20,7 @@ export class PendingRecord {
   /** It has been handed on, and stays only to say what its stream wrote last. */
   isDone = false;
   isCut = false;
+  hasMoreLines = false;
   /** How many bytes stand before its message. */
   headerBytes = 0;
   /** For a format other than klog: its message, without its fields. */
@@ -50,7 +51,7 @@ export class PendingRecord {
     this.streamName = name;
     this.traceId = this.lastPiece = -1;
     this.hasHeader = true;
-    this.isComplete = this.isDone = this.isCut = false;
+    this.isComplete = this.isDone = this.isCut = this.hasMoreLines = false;
     this.bareMessage = undefined;
     this.kept = '';
     this.from = from;
@@ -64,6 +65,7 @@ export class PendingRecord {
   append({ text, from, to }: Line, joint = Char.Newline): void {
     const { pieces, lastPiece } = this;
     if (!this.hasRoomFor(to - from)) return;
+    this.hasMoreLines = true;
     const follows = joint === Char.Newline && from > text.from && codes[from - 1] === Char.Newline;
     const gap =
       text.isChunk && pieces.escapes[lastPiece] === 0

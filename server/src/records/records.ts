@@ -41,6 +41,8 @@ export enum Format {
   Logfmt,
   Calico,
   CoreDns,
+  CutKlog,
+  GoLog,
   Journal,
   GoExit,
   State,

@@ -50,6 +50,7 @@ export class Scanner implements PendingRecordSink {
     this.message = new Message(index);
     this.assembler = new Assembler(index, this);
     this.reader = new Reader(index.source, index.positions, ANCHORS, this.assembler, chunkBytes);
+    this.assembler.isNarrow = this.reader.layout.isNarrow;
     if (this.reader.layout.damagedWidth) index.skipped.note('cutLines', 0);
     this.resume.skipped = index.skipped.all;
   }

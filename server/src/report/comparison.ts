@@ -1,7 +1,7 @@
-import type { Comparison, Pair, Wait } from '../analysis/compare';
-import type { HarmSummary, HarmChange } from '../analysis/harm';
 import { groupBy, largest } from '../base/lists';
 import { clip, counted, duration, figure, listed, seconds, times } from '../base/words';
+import type { Comparison, Pair, Wait } from '../diagnosis/compare';
+import type { HarmChange, HarmSummary } from '../diagnosis/harm';
 import { tableLines, wrapped } from './text';
 
 function signed(text: string, difference: number): string {

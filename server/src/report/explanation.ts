@@ -3,14 +3,17 @@ import type { Analysis } from '../analysis/analysis';
 import { NO_CALL } from '../analysis/calls/calls';
 import { detailsOf, detailsOfRecord, stepsOf, traceIn, type Step } from '../analysis/calls/details';
 import { nameOfRun } from '../analysis/runs/summary';
+import { firstWhere } from '../base/search';
 import { capitalized, clip, counted, duration } from '../base/words';
 import { CallFailure, type MessageClass } from '../components/terms';
 import { goSourceAt } from '../components/upstream/go-source';
+import { Breadth, Finding } from '../diagnosis/outcome';
 import { toText } from '../input/source';
 import { Kind, SEVERITY_NAMES } from '../records/records';
 import { tableLines, type Markup } from './text';
+import { WordedFinding } from './verdict';
 import { FAILURE_VERBS, causeOf, sentenceOf } from './wording/calls';
-import { peerName, whyOf } from './wording/reasons';
+import { adviceOf, peerName, whyOf } from './wording/reasons';
 import { stallSentence } from './wording/stalls';
 
 const BAR_CELLS = 16;
@@ -130,7 +133,7 @@ export function messageLines(analysis: Analysis, record: number, markup: Markup)
   const { class: kind, meaning, nextStep: ofRule } = analysis.incident.ruleOf(record);
   const failure = analysis.incident.failureOf(record);
   const why = kind === 'noise' ? undefined : whyOf(failure, true);
-  const nextStep = (why && failure.reason?.nextStep) || ofRule;
+  const nextStep = (why && adviceOf(failure)) || ofRule;
   const call = analysis.calls.of(record);
   return [
     meaning ? `${kind ? `${strong(`${CLASSES[kind]}.`)} ` : ''}${text(meaning)}` : '',
@@ -148,4 +151,48 @@ export function sourceLine({ incident, runs }: Analysis, record: number, { link 
   const site = incident.sites.textOf(incident.records.site[record]);
   const source = run && goSourceAt(site, incident.messageOf(record).slice(0, 2000), run.component.name, run.version);
   return source ? link(source.title, source.url) : '';
+}
+
+/** The rule that decided a finding's severity, and the lines that it rests on. */
+export function decidingLines(
+  { incident }: Analysis,
+  { record, records, end }: Finding,
+): { record: number; role: string }[] {
+  const roles = new Map([
+    [records[0], 'first'],
+    [records[records.length - 1], records.length > 1 ? 'last' : 'only'],
+  ]);
+  if (!roles.has(record)) roles.set(record, 'most telling');
+  if (end?.record !== undefined) roles.set(end.record, 'shows it over');
+  return [...roles]
+    .map(([own, role]) => ({ record: own, role }))
+    .sort((a, b) => incident.records.time[a.record] - incident.records.time[b.record]);
+}
+
+export function ruleSentence({ severity, rule }: Finding): string {
+  return `It is ${severity === 'info' ? 'information' : severity === 'error' ? 'an error' : 'a warning'} by the rule "${rule.name}": ${rule.because.charAt(0).toLowerCase()}${rule.because.slice(1)}`;
+}
+
+/** For a hover: the finding that a record is part of, and why that is as severe as it is. */
+export function findingLinesOf(
+  analysis: Analysis,
+  findings: readonly WordedFinding[],
+  record: number,
+  { text, strong }: Markup,
+): string[] {
+  const holds = ({ records, breadth, topic }: Finding): boolean =>
+    breadth !== Breadth.None &&
+    topic.kind !== 'start' &&
+    records[firstWhere(records.length, (i) => records[i] >= record)] === record;
+  const finding = findings.find(holds);
+  if (!finding) return [];
+  const { incident } = analysis;
+  const lines = decidingLines(analysis, finding).map(
+    ({ record: own, role }) =>
+      `${role} ${incident.sources.length > 1 ? `${clip(incident.labelOf(incident.sourceOf(own)))}:` : 'line '}${incident.positionOf(own).line + 1}`,
+  );
+  return [
+    `${strong(`Finding ${finding.id}:`)} ${text(finding.headline)}`,
+    text(`${ruleSentence(finding)} Its lines: ${lines.join(', ')}.`),
+  ];
 }

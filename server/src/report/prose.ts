@@ -105,6 +105,30 @@ function depthsOf({ findings }: Report): number[] {
   return depths;
 }
 
+/** A remark matters to a first reading only if it changes how all else is taken. */
+function isOnFirstScreen({ severity, code }: Report['findings'][number]): boolean {
+  return severity !== 'info' || /^(?:input-|clock-)/.test(code);
+}
+
+function timelineRows({ timeline }: Report): [time: string, text: string][] {
+  const isOneDay = new Set(timeline.map(({ time }) => time.slice(-18, -13))).size < 2;
+  return timeline.map(({ time, text }) => [time.slice(isOneDay ? -12 : -18, -4).replace('T', ' '), text]);
+}
+
+/** The state at the end, and the way there. */
+function standingLines(report: Report, screen: Screen, width: number): string[] {
+  const block = (title: string, rows: string[]): string[] =>
+    rows.length > 0 ? [screen.paint('strong', title), ...rows.map((row) => `  ${clip(row, width - 2)}`), ''] : [];
+  const turns = timelineRows(report).map(([time, text]) => `${time} ${text}`);
+  return [
+    ...block(
+      'At the end',
+      report.state.map(({ isWell, text }) => `${isWell ? '✓' : '✗'} ${text}`),
+    ),
+    ...block('Timeline', turns.length > 1 ? turns : []),
+  ];
+}
+
 export function reportText(report: Report, screen: Screen): string {
   const width = Math.max(50, Math.min(screen.columns, 120));
   const nameOf = fileNamer(report);
@@ -112,17 +136,19 @@ export function reportText(report: Report, screen: Screen): string {
   const painted = (style: Style, text: string, indent = ''): string[] =>
     wrapped(text, width - indent.length).map((line) => indent + screen.paint(style, line));
   const foot = [
+    ...standingLines(report, screen, width),
     ...background(report, isWhole ? Infinity : MAX_RUNS).flatMap((line) => wrapped(line, width)),
     ...[overview(report), ...skippedFiles(report, isWhole)].flatMap((line) => painted('faint', line)),
   ];
   const margin = ' '.repeat('warning  '.length);
   const depths = depthsOf(report);
+  const told = report.findings.filter((finding) => isWhole || isOnFirstScreen(finding));
   const leadsWithFinding = report.leadingFinding === 1;
   const head = leadsWithFinding ? [] : [...painted('strong', report.verdict), ''];
   const body: string[] = [];
   const advised = new Set<string | null>([null]);
   let [shown, roots] = [0, 0];
-  for (const finding of report.findings) {
+  for (const finding of told) {
     const { severity, message, detail, check } = finding;
     const depth = Math.min(depths[finding.id], 4);
     const branch = depth > 0 ? `${'  '.repeat(depth - 1)}↳ ` : '';
@@ -146,7 +172,7 @@ export function reportText(report: Report, screen: Screen): string {
       ...rest.map((line) => indent + line),
       ...more,
     ];
-    const next = report.findings.at(shown + 1);
+    const next = told.at(shown + 1);
     if (roots + Number(depth === 0) === 1 && leadsWithFinding && next?.causedBy === null) lines.push('');
     if (shown >= DETAILED_FINDINGS && head.length + body.length + lines.length + foot.length + 3 > screen.rows) break;
     if (isDetailed) advised.add(check);
@@ -155,7 +181,7 @@ export function reportText(report: Report, screen: Screen): string {
     if (depth === 0) roots++;
   }
   const left = (['error', 'warning', 'info'] as const).flatMap((level) => {
-    const count = report.findings.slice(shown).filter(({ severity }) => severity === level).length;
+    const count = report.findings.filter((own) => own.severity === level && !told.slice(0, shown).includes(own)).length;
     return count > 0 ? [level === 'info' ? counted(count, 'remark') : counted(count, level)] : [];
   });
   if (left.length > 0) body.push(...painted('faint', `Not shown: ${listed(left)}. Add --all to see them.`, margin));
@@ -173,13 +199,21 @@ export function reportMarkdown(report: Report): string {
     );
     return `${indent}- **${severity}** \`${code}\` ${escapeMarkdown(`${message} (${placeText(finding, nameOf)})`)}${more.join('')}`;
   });
+  const section = (title: string, lines: string[]): string =>
+    lines.length > 0 ? `### ${title}\n\n${lines.map((line) => `- ${escapeMarkdown(line)}`).join('\n')}` : '';
   const sections = [
     `**${escapeMarkdown(report.verdict)}**`,
     ...[overview(report), ...skippedFiles(report, false)].map(escapeMarkdown),
+    section(
+      'At the end',
+      report.state.map(({ isWell, text }) => `${isWell ? '✓' : '✗'} ${text}`),
+    ),
+    section(
+      'Timeline',
+      timelineRows(report).map((row) => row.join(' ')),
+    ),
     findings.length > 0 ? `### Findings\n\n${findings.join('\n')}` : '',
-    `### Background\n\n${background(report, 20)
-      .map((line) => `- ${escapeMarkdown(line)}`)
-      .join('\n')}`,
+    section('Background', background(report, 20)),
   ];
   return `## Klog Lens report\n\n${sections.filter(Boolean).join('\n\n')}\n`;
 }

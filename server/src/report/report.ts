@@ -1,19 +1,22 @@
 // The report as plain data. This is what `--format json` prints, and what the other formats are made from.
 import type { Analysis } from '../analysis/analysis';
 import type { Traffic } from '../analysis/calls/clients';
-import type { Code } from '../analysis/findings/finding';
-import { skippedIn } from '../analysis/findings/reading';
 import type { Ending, Run } from '../analysis/runs/run';
 import { bootOf, bringUpOf, endingOf, longestWaitsOf, nameOfRun } from '../analysis/runs/summary';
 import { capitalized, stamp } from '../base/words';
 import { Cause, CAUSE_NAMES, type Level } from '../components/terms';
+import type { Status } from '../diagnosis/diagnosis';
+import { skippedIn } from '../diagnosis/notes';
+import { type Code, lastTimeOf, startOf } from '../diagnosis/outcome';
 import type { Incident } from '../incident/incident';
 import { Format, isKlog, SEVERITY_NAMES } from '../records/records';
-import type { Verdict } from './verdict';
+import type { StateLine, Turn } from './standing';
+import type { Verdict, WordedFinding } from './verdict';
 import { skipMessage } from './wording/reading';
 
 export const SCHEMA_VERSION = 1;
 const MAX_CLIENTS = 10;
+const MAX_HIT = 20;
 
 export interface Place {
   file: string;
@@ -52,7 +55,10 @@ interface StallReport {
 export interface Report {
   schemaVersion: number;
   files: string[];
+  status: Status;
   verdict: string;
+  state: (Place & Omit<StateLine, 'record'>)[];
+  timeline: (Place & { time: string; kind: Turn['kind']; text: string })[];
   leadingFinding: number | null;
   start: string;
   end: string;
@@ -68,8 +74,12 @@ export interface Report {
     id: number;
     causedBy: number | null;
     ongoing: boolean;
+    start: string | null;
+    end: string | null;
     code: Code;
     severity: Level;
+    rule: string;
+    hit: string[];
     count: number;
     message: string;
     detail: string | null;
@@ -144,12 +154,40 @@ export function stallReports(analysis: Analysis, from = 0, to = Infinity): Stall
   return reports;
 }
 
+function findingReport(incident: Incident, finding: WordedFinding): Report['findings'][number] {
+  const { id, causedBy, end, spells, code, severity, rule, count, record, message, hit = [] } = finding;
+  return {
+    id,
+    causedBy,
+    ongoing: !end,
+    start: spells.length > 0 ? stamp(startOf(finding)) : null,
+    end: spells.length > 0 ? stamp(lastTimeOf(finding)) : null,
+    code,
+    severity,
+    rule: rule.name,
+    count,
+    ...placeOf(incident, record),
+    message,
+    detail: finding.detail ?? null,
+    hit: hit.slice(0, MAX_HIT),
+    check: finding.nextStep ?? null,
+  };
+}
+
 export function reportOf(analysis: Analysis, verdict: Verdict): Report {
   const { incident, span } = analysis;
   return {
     schemaVersion: SCHEMA_VERSION,
     files: incident.sources.map((source) => source.name),
+    status: verdict.status,
     verdict: verdict.text,
+    state: verdict.state.map(({ record, ...line }) => ({ ...line, ...placeOf(incident, record) })),
+    timeline: verdict.timeline.map(({ record, time, kind, text }) => ({
+      time: stamp(time),
+      kind,
+      text,
+      ...placeOf(incident, record),
+    })),
     leadingFinding: verdict.leading,
     start: stamp(span[0]),
     end: stamp(span[1]),
@@ -185,30 +223,6 @@ export function reportOf(analysis: Analysis, verdict: Verdict): Report {
       atRisk,
     })),
     clients: analysis.clients.traffic().slice(0, MAX_CLIENTS),
-    findings: verdict.findings.map(
-      ({
-        id,
-        causedBy,
-        isOngoing = false,
-        code,
-        severity,
-        count,
-        record,
-        message,
-        detail = null,
-        nextStep = null,
-      }) => ({
-        id,
-        causedBy,
-        ongoing: isOngoing,
-        code,
-        severity,
-        count,
-        ...placeOf(incident, record),
-        message,
-        detail,
-        check: nextStep,
-      }),
-    ),
+    findings: verdict.findings.map((finding) => findingReport(incident, finding)),
   };
 }

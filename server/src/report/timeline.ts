@@ -1,14 +1,14 @@
 // What lies in a window of time, merged to the width at which it is drawn.
 import type { Analysis } from '../analysis/analysis';
 import { detailsOf } from '../analysis/calls/details';
-import { burstsOf } from '../analysis/episodes/bursts';
-import type { Finding } from '../analysis/findings/finding';
 import type { Run } from '../analysis/runs/run';
 import { processNameOf, servicesOf } from '../analysis/runs/summary';
+import { burstsOf } from '../analysis/spells';
 import type { Bar, Lane, Mark, RunRow, TimeWindow, WindowContent } from '../analysis/timeline-types';
 import { evenSample, groupBy, largest } from '../base/lists';
 import { counted, duration } from '../base/words';
 import { CallFailure, CAUSE_NAMES, Phase, type Component } from '../components/terms';
+import type { Finding } from '../diagnosis/outcome';
 import { Kind, Severity } from '../records/records';
 import { stallTitle } from './wording/calls';
 

@@ -1,20 +1,17 @@
 // Puts the findings into words, and says in one sentence or two what matters most.
 
 import type { Analysis } from '../analysis/analysis';
-import type { Episode } from '../analysis/episodes/episodes';
-import { type Finding, type Topics, worstOf } from '../analysis/findings/finding';
-import { findingsOf } from '../analysis/findings/findings';
-import { nameOfRun } from '../analysis/runs/summary';
-import { groupBy, rowsWith } from '../base/lists';
+import { descendingBy, groupBy, rowsWith } from '../base/lists';
 import { runToEnd } from '../base/tasks';
-import { clip, counted, duration, figure } from '../base/words';
-import { APISERVER } from '../components/apiserver/component';
+import { clip, figure, listed } from '../base/words';
 import { Harm } from '../components/failures/terms';
 import type { Level } from '../components/terms';
-import { Severity } from '../records/records';
-import { episodeWords } from './wording/episodes';
+import { type Status, diagnose, familyOf } from '../diagnosis/diagnosis';
+import { Breadth, type Finding, type Topics, worstOf } from '../diagnosis/outcome';
+import { allClear } from './all-clear';
+import { type StateLine, type Turn, stateOf, turnsOf } from './standing';
+import { idlePodWords, loggedWords } from './wording/logged';
 import { cutWords, repeatedWords, skippedFileWords, skippedTextWords, zoneAssumedWords } from './wording/reading';
-import { gistOf } from './wording/reasons';
 import {
   evictionWords,
   failedCallWords,
@@ -28,21 +25,23 @@ import {
   downtimeWords,
   leaseWords,
   restartWords,
+  startWords,
   stopWords,
   tracesOffWords,
+  unfinishedWords,
   unsyncedWords,
   vanishedWords,
 } from './wording/runs';
 import { heavyListWords, stallWords, stallsWords } from './wording/stalls';
 import { webhookWords } from './wording/webhooks';
-import { type Lead, MAX_LEADS, type Wording, type Words } from './wording/words';
+import { type Lead, MAX_LEADS, type Wording, type Words, clause } from './wording/words';
 
 const MAX_VERDICT = 360;
-const NOTABLE_MS = 5000;
-const MANY_ERRORS = 10;
 
 const WORDINGS: { [Kind in keyof Topics]: Wording<Kind> } = {
-  episodes: episodeWords,
+  logged: loggedWords,
+  idlePod: idlePodWords,
+  unfinished: unfinishedWords,
   stall: stallWords,
   stalls: stallsWords,
   failedCalls: failedCallWords,
@@ -60,6 +59,7 @@ const WORDINGS: { [Kind in keyof Topics]: Wording<Kind> } = {
   vanished: vanishedWords,
   downtime: downtimeWords,
   unsynced: unsyncedWords,
+  start: startWords,
   tracesOff: tracesOffWords,
   skippedText: skippedTextWords,
   skippedFile: skippedFileWords,
@@ -72,122 +72,133 @@ export interface WordedFinding extends Finding, Words {
   /** Its place in the list, from 1, and that of its cause. */
   id: number;
   causedBy: number | null;
+  /** The first sentence of its message. */
+  headline: string;
 }
 
 export interface Verdict {
+  status: Status;
   text: string;
   /** The id of the finding that it tells of. */
   leading: number | null;
   severity: Level;
   /** By impact, each root before its consequences. */
   findings: WordedFinding[];
+  state: StateLine[];
+  timeline: Turn[];
 }
 
-/** Silence is not health: only what the logs could have shown is ruled out. */
-function allClear({ runs, incident }: Analysis, findings: WordedFinding[]): string {
-  const damage = findings.find(({ code }) => code === 'input-skipped');
-  const passing = findings.filter(
-    ({ topic }) =>
-      topic.kind === 'deaths' ||
-      (topic.kind === 'episodes' &&
-        topic.episodes[0].harm > Harm.None &&
-        incident.records.severity[topic.episodes[0].telling] !== Severity.Info),
-  );
-  const unsettled = passing.find(({ isOngoing, code }) => isOngoing && code !== 'unknown-problem');
-  // Lines that make up much of a log are those that someone wants to know about.
-  const isMuch = ({ count }: Finding): boolean => count * 4 >= incident.records.length;
-  const harmless = findings.find(
-    (own) =>
-      own.topic.kind === 'episodes' &&
-      (own.count >= MANY_ERRORS || isMuch(own)) &&
-      incident.records.severity[own.record] >= Severity.Error,
-  );
-  const unjudged = findings.find((own) => own.code === 'unknown-problem' && isMuch(own));
-  const scope = damage ? ' in what could be read' : '';
-  const head = unsettled
-    ? `No lasting failure shows${scope}, but one is too recent to judge: ${unsettled.brief}.`
-    : passing.length > 0
-      ? `No lasting failure shows${scope}: ${counted(passing.length, 'kind')} of error ${passing.length > 1 ? 'were' : 'was'} brief, or part of a start.`
-      : harmless
-        ? `No lasting failure shows${scope}, only errors that are usually harmless, ${figure(harmless.count)} of them like ${gistOf(incident, harmless.record)}.`
-        : unjudged
-          ? `No error is logged${scope}, but ${counted(unjudged.count, 'warning')} that cannot be judged: ${gistOf(incident, unjudged.record)}.`
-          : `No failure is logged${scope}.`;
-  const run = runs.all.find(({ servingAfterMs, servesApi }) => servesApi && servingAfterMs !== null);
-  const mayBeQuiet = runs.all.some(
-    ({ component, version, hasTraces, isVerbose }) => component === APISERVER && !version && !hasTraces && !isVerbose,
-  );
-  const wasInService = ({ harm, interval: [start, end], records }: Episode): boolean =>
-    harm >= Harm.Plain &&
-    end - start >= NOTABLE_MS &&
-    runs.of(records[0])?.servesApi === true &&
-    !runs.of(records[0])?.isOutOfService(start, 2000);
-  const notable = passing.find(({ topic }) => topic.kind === 'episodes' && wasInService(topic.episodes[0]));
-  const remark =
-    (notable && !unsettled ? `For a while, ${notable.brief}.` : undefined) ??
-    (damage ?? findings.find(({ code }) => code === 'traces-off'))?.message ??
-    (mayBeQuiet && incident.requests.length === 0
-      ? 'From 1.31 an apiserver logs slow calls only at -v=2.'
-      : run && `${nameOfRun(run)} was serving after ${duration(run.servingAfterMs ?? 0)}.`);
-  return [head, remark].filter(Boolean).join(' ');
+/** A sentence of the verdict, in ever fewer words. Those of a lower `need` get their room first. */
+interface Part {
+  need: number;
+  choices: (string | undefined)[];
 }
 
-/** What would change how the worst finding is read. */
-function caveat({ stalls }: Analysis, { topic }: Finding, findings: Finding[]): string {
+/** What would change how the leading finding is read. */
+function caveatOf({ stalls }: Analysis, { topic }: Finding, findings: readonly Finding[]): string | undefined {
   if (findings.some(({ code }) => code === 'input-repeated')) return 'Some records occur twice, and count twice.';
   if (topic.kind === 'stall') {
-    const alike = rowsWith(stalls.cause, [stalls.cause[topic.stall]], 0, stalls.length).length;
-    return alike > 4 ? `It is the worst of ${figure(alike)} such stalls.` : '';
+    const alike = rowsWith(stalls.cause, [stalls.cause[topic.stall]], 0, stalls.length);
+    const isLongest = alike.every((stall) => stalls.spanMs(stall) <= stalls.spanMs(topic.stall));
+    return alike.length > 4
+      ? `It is ${isLongest ? 'the longest' : 'one'} of ${figure(alike.length)} such stalls.`
+      : undefined;
   }
   const isAboutCalls = topic.kind === 'failedCalls' || topic.kind === 'webhook';
   return isAboutCalls && stalls.length === 0 && findings.some(({ code }) => code === 'traces-off')
     ? 'Slow calls are not logged below -v=2.'
-    : '';
+    : undefined;
 }
 
-/** What came of the root, in ever fewer words. A stall's own sentence tells of its calls and leases. */
-function outcomesOf(root: WordedFinding, findings: WordedFinding[]): string[] {
-  const end = findings.findIndex(({ id, causedBy }) => id > root.id && causedBy === null);
-  const isTold = ({ topic, troubles }: Finding): boolean =>
+/** One of each kind, so that three failed calls do not crowd out a lost lease. */
+function distinct(findings: readonly WordedFinding[]): WordedFinding[] {
+  const kindOf = ({ topic, troubles, key, about }: Finding): string =>
+    topic.kind === 'lease' || topic.kind === 'deaths'
+      ? `${topic.kind} ${about}`
+      : `${topic.kind} ${topic.kind === 'logged' ? key : troubles[0]}`;
+  return groupBy(findings, kindOf).map(([first]) => first);
+}
+
+/** A stall's own sentence tells of its calls and leases. */
+function consequencesOf(root: WordedFinding, family: readonly WordedFinding[]): string[] {
+  const isTold = ({ topic, troubles, breadth }: Finding): boolean =>
     root.topic.kind === 'heavyLists' ||
     (root.topic.kind === 'stall' && topic.kind !== 'deaths') ||
-    (troubles?.at(-1) === 'vague' && topic.kind === 'episodes');
-  const below = findings
-    .slice(root.id, end < 0 ? undefined : end)
-    .filter((own) => own.brief && own.severity !== 'info' && !isTold(own));
-  const kinds = groupBy(below, ({ topic, troubles }) =>
-    topic.kind === 'lease' ? Symbol() : `${topic.kind} ${troubles?.[0]}`,
-  ).map(([first]) => first.brief ?? '');
-  const opening = below.some(({ cause }) => cause?.isInferred) ? 'Probably as a result,' : 'As a result,';
+    (topic.kind === 'logged' && troubles.includes('vague')) ||
+    breadth === Breadth.Command;
+  // What happened to etcd or a node shows how the rest came about.
+  const briefs = distinct(family.slice(1).filter((own) => own.brief && own.severity !== 'info' && !isTold(own)))
+    .sort(descendingBy(({ topic, waits }) => topic.kind === 'logged' && topic.focus === 'story' && !waits))
+    .map(({ brief }) => brief);
   return [3, 2, 1]
-    .filter((count) => count <= kinds.length)
-    .map((count) => `${opening} ${kinds.slice(0, count).join('; ')}.`);
+    .filter((count) => count <= briefs.length)
+    .map((count) => `As a result, ${briefs.slice(0, count).join('; ')}.`);
 }
 
-/** The next fault that has nothing to do with the worst, if it goes on or weighs as much. */
-function otherFault(top: WordedFinding, findings: WordedFinding[]): WordedFinding | undefined {
-  const other = findings.find(
-    ({ id, causedBy, severity, code }) =>
-      id > top.id && causedBy === null && severity !== 'info' && code !== 'unknown-problem',
+/** The next faults that have nothing to do with the first, if they go on or weigh as much. */
+function othersOf(top: WordedFinding, findings: readonly WordedFinding[], status: Status): WordedFinding[] {
+  const roots = distinct(findings.filter(({ severity }) => severity !== 'info')).filter(
+    ({ causedBy, id }) => causedBy === null && id > 1,
   );
-  if (!other || (other.topic.kind === top.topic.kind && other.troubles?.[0] === top.troubles?.[0])) return undefined;
-  return other.severity === top.severity || (other.isOngoing && !top.isOngoing) ? other : undefined;
+  const matters = (root: WordedFinding): boolean =>
+    familyOf(findings, root).some(({ end }) => !end) ||
+    (root.severity === top.severity && status === 'recovered') ||
+    (root.breadth >= Breadth.Node && root.about !== top.about && root.topic.kind !== 'restarts');
+  return roots.slice(0, 10).filter((root) => root.harm !== Harm.Vague && matters(root));
 }
 
-function textOf(analysis: Analysis, top: WordedFinding, words: Words[], findings: WordedFinding[]): string {
-  const headline = words[top.id - 1].message;
-  const outcomes = outcomesOf(top, findings);
-  const choices = [
-    ...outcomes.map((outcome) => [top.message, outcome]),
-    ...outcomes.map((outcome) => [headline, outcome]),
-    [top.message, caveat(analysis, top, findings)],
-    [top.message],
+function partsOf(
+  analysis: Analysis,
+  status: Status,
+  findings: readonly WordedFinding[],
+  state: readonly StateLine[],
+): Part[] {
+  const now = listed(state.filter(({ subject }) => subject === 'nodes' || subject === 'pods').map(({ text }) => text));
+  const [top] = findings;
+  const family = familyOf(findings, top);
+  const command = family.find(({ breadth }) => breadth === Breadth.Command);
+  const [other, third] = othersOf(top, findings, status) as (WordedFinding | undefined)[];
+  const lead = command && command !== top ? [{ need: 0, choices: [command.headline] }] : [];
+  const briefs = [other, third].flatMap((own) => own?.brief ?? []);
+  return [
+    ...lead,
+    {
+      need: 0,
+      choices: lead.length > 0 ? [`The cause: ${clause(top.headline)}`, `The cause: ${top.brief}.`] : [top.headline],
+    },
+    { need: status === 'recovered' ? 1 : 4, choices: [top.course] },
+    { need: 2, choices: consequencesOf(top, family) },
+    { need: 5, choices: [caveatOf(analysis, top, findings)] },
+    {
+      need: 3,
+      choices: [
+        other && third?.brief && `Also: ${clause(other.headline).slice(0, -1)}; and ${third.brief}.`,
+        other && `Also: ${clause(other.headline)}`,
+        ...[2, 1]
+          .filter((count) => count <= briefs.length)
+          .map((count) => `Also: ${briefs.slice(0, count).join('; ')}.`),
+      ],
+    },
+    {
+      need: 2,
+      choices:
+        status === 'recovered'
+          ? [now && `Now ${now}.`, top.course ? undefined : 'Nothing fails at the end of the log.']
+          : [],
+    },
   ];
-  const fits = ({ length }: string): boolean => length <= MAX_VERDICT;
-  const text = choices.map((parts) => parts.filter(Boolean).join(' ')).find(fits) ?? headline;
-  const other = otherFault(top, findings);
-  const both = other ? `${text} Also: ${words[other.id - 1].message}` : text;
-  return fits(both) ? both : text;
+}
+
+function composed(parts: readonly Part[]): string {
+  const chosen = new Map<Part, string | undefined>();
+  let room = MAX_VERDICT + 1;
+  for (const part of parts.toSorted((a, b) => a.need - b.need)) {
+    const fitting = part.choices.find((text) => text && text.length < room);
+    const text = fitting ?? (chosen.size === 0 ? clip(part.choices[0] ?? '', MAX_VERDICT) : undefined);
+    chosen.set(part, text);
+    room -= text ? text.length + 1 : 0;
+  }
+  return parts.flatMap((part) => chosen.get(part) ?? []).join(' ');
 }
 
 function leadsOf({ incident }: Analysis, { records }: Finding): Lead[] {
@@ -203,35 +214,45 @@ export function verdictOf(analysis: Analysis): Verdict {
 
 /** The same, in steps. */
 export function* judge(analysis: Analysis): Generator<number, Verdict> {
-  const all = yield* findingsOf(analysis);
-  const words: Words[] = [];
-  for (const own of all) {
+  const diagnosis = yield* diagnose(analysis);
+  const { status, findings: all } = diagnosis;
+  const findings: WordedFinding[] = [];
+  for (const finding of all) {
     yield 1;
-    words.push((WORDINGS[own.topic.kind] as Wording<keyof Topics>)(analysis, own, own.topic));
-  }
-  const findings = all.map((finding, i): WordedFinding => {
+    const words = (WORDINGS[finding.topic.kind] as Wording<keyof Topics>)(analysis, finding, finding.topic);
     const { cause } = finding;
-    const evidence = cause?.isInferred
-      ? 'The log of its cause begins later, so the link is inferred.'
-      : cause?.link.evidence;
-    return {
+    const hit = [...new Set(words.hit ?? [])];
+    const isHitTold = hit.slice(0, 3).every((name) => words.message.includes(name));
+    findings.push({
       ...finding,
       leads: () => leadsOf(analysis, finding),
-      ...words[i],
-      message: [words[i].message, words[i].course].filter(Boolean).join(' '),
-      detail: [evidence, words[i].detail].filter(Boolean).join(' ') || undefined,
-      id: i + 1,
+      ...words,
+      hit,
+      headline: words.message,
+      message: [words.message, words.course].filter(Boolean).join(' '),
+      detail:
+        [cause?.link.evidence, !isHitTold && `It hit ${listed(hit.map((name) => clip(name, 80)))}.`, words.detail]
+          .filter(Boolean)
+          .join(' ') || undefined,
+      id: findings.length + 1,
       causedBy: cause ? all.indexOf(cause.finding) + 1 : null,
-    };
-  });
-  // A call below its target is still the most that a quiet apiserver's log has to say.
-  const isSlowCall = ({ topic, troubles, cause }: Finding): boolean =>
-    topic.kind === 'stall' && !cause && troubles?.[0] !== 'clientStall';
-  const top = findings.find((finding) => finding.severity !== 'info' || isSlowCall(finding));
+    });
+  }
+  const state = stateOf(diagnosis);
+  const parts =
+    status === 'healthy'
+      ? allClear(analysis, findings, state).map((text, need) => ({ need, choices: [text] }))
+      : partsOf(analysis, status, findings, state);
   return {
-    text: clip(top ? textOf(analysis, top, words, findings) : allClear(analysis, findings), MAX_VERDICT),
-    leading: top?.id ?? null,
+    status,
+    text: composed(parts),
+    leading: status === 'healthy' ? null : 1,
     severity: worstOf(findings.map(({ severity }) => severity)),
     findings,
+    state,
+    timeline: turnsOf(
+      diagnosis,
+      findings.map(({ brief, headline }) => brief ?? clause(headline).slice(0, -1)),
+    ),
   };
 }

@@ -1,5 +1,8 @@
 import type { Analysis } from '../analysis/analysis';
+import type { FindingRecords, Query, Test } from '../analysis/query/keys';
 import { runCooperatively } from '../base/tasks';
+import { counted } from '../base/words';
+import { familyOf, recordsBehind } from '../diagnosis/diagnosis';
 import type { Incident } from '../incident/incident';
 import { laneNames, type Lanes } from '../report/timeline';
 import { judge, type Verdict, verdictOf } from '../report/verdict';
@@ -36,6 +39,19 @@ export class AnalysisResult {
     return (this.preparing ??= runCooperatively(judge(this.analysis)).then(
       (verdict) => (this.knownVerdict ??= verdict),
     ));
+  }
+
+  /** For a query's `finding:`. */
+  readonly recordsOfFinding: FindingRecords = (name) => {
+    const { findings } = this.verdict;
+    const head = findings.at(Number(name) - 1);
+    return head
+      ? recordsBehind(this.analysis, familyOf(findings, head))
+      : `this log has ${counted(findings.length, 'finding')}`;
+  };
+
+  testOf(query: Query): Test {
+    return query(this.analysis, this.recordsOfFinding);
   }
 
   get lanes(): Lanes {

@@ -18,7 +18,7 @@ type Distance = (row: number, main: number) => number;
 /** The kinds of row that may belong to another's call, in the order in which they look for it. */
 enum Pass {
   Part,
-  Outcome,
+  Answer,
   NamedEcho,
   Webhook,
   AnonymousEcho,
@@ -31,7 +31,7 @@ const ROWS_PER_STEP = 2 ** 15;
 
 function passOf(role: Role, isNamed: boolean): Pass {
   if (role === Role.Block) return Pass.Part;
-  if (role === Role.Access || role === Role.Audit) return Pass.Outcome;
+  if (role === Role.Access || role === Role.Audit) return Pass.Answer;
   if (role === Role.Echo) return isNamed ? Pass.NamedEcho : Pass.AnonymousEcho;
   return role === Role.WebhookFailure ? Pass.Webhook : Pass.None;
 }

@@ -2,11 +2,12 @@
 
 import { evenSample } from '../../base/lists';
 import { ETCD } from '../../components/etcd/component';
+import { isStory } from '../../components/failures/terms';
 import { Cause } from '../../components/terms';
 import type { Process } from '../../incident/process';
-import { isWrite } from '../../records/request';
+import { isStoredWrite } from '../../records/request';
 import type { Analysis } from '../analysis';
-import { type Interval, recordsDuring } from '../episodes/bursts';
+import { type Interval, recordsDuring } from '../spells';
 import { NO_CALL } from './calls';
 import { detailsOfRecord } from './details';
 
@@ -44,16 +45,16 @@ export function testimonyOn(analysis: Analysis, stall: number): Testimony {
   const interior: Interval = [stalls.start[stall] + MARGIN_MS, stalls.end[stall] - MARGIN_MS];
   const inside = recordsDuring(incident, interior);
   const isEtcdTroubled = recordsDuring(incident, [stalls.start[stall], stalls.end[stall] + 1000]).some(
-    (record) => incident.processOf(record).component === ETCD && incident.failureOf(record).reason?.form === 'story',
+    (record) => incident.processOf(record).component === ETCD && isStory(incident.failureOf(record).reason),
   );
   if (isEtcdTroubled) return undefined;
   if (stoodStill(analysis, stall, process, inside)) return { kind: 'stoodStill' };
   const { status } = incident.records;
   const ofOthers = inside.filter((record) => status[record] !== 0 && incident.processOf(record) !== process);
   const writes = evenSample(ofOthers, 100).filter((record) => {
-    const { request } = detailsOfRecord(incident, record);
-    const isStored = request !== undefined && isWrite(request) && !request.resource.endsWith('reviews');
-    return isStored && status[record] < 300 && calls.of(record) === NO_CALL;
+    return (
+      isStoredWrite(detailsOfRecord(incident, record).request) && status[record] < 300 && calls.of(record) === NO_CALL
+    );
   });
   return stalls.cause[stall] === Cause.Etcd && writes.length >= 3 ? { kind: 'cutOff', record: writes[0] } : undefined;
 }

@@ -6,7 +6,7 @@ import { isRequest, SEVERITY_NAMES } from '../../records/records';
 import type { Analysis } from '../analysis';
 import { FACTS, type FactName } from '../requests/facts';
 import { fieldsOf, objectsNamedIn, sampleOf } from './fields';
-import { CLASSES, type Test } from './keys';
+import { CLASSES, type FindingRecords, type Test } from './keys';
 import { parseQuery, QUERY_KEYS } from './query';
 import { clausesOf, quoted } from './syntax';
 
@@ -111,14 +111,17 @@ const NEEDS: Record<string, string | undefined> = {
 };
 
 /** For a query that matches nothing: the clause to blame, and what the log has in its place. */
-export function* whyNoMatch(analysis: Analysis, query: string): Generator<number, string> {
+export function* whyNoMatch(analysis: Analysis, recordsOf: FindingRecords, query: string): Generator<number, string> {
   const clauses = clausesOf(query, QUERY_KEYS);
   const word = clauses.flat().find(({ text }) => /^(?:or|and|not)$/.test(text));
   if (word && clauses.length > 1) return `"${word.text}" was searched for as text: write ${word.text.toUpperCase()}.`;
   for (const clause of clauses) {
     const [{ key, isNegated, text }] = clause;
     if (clause.length > 1 || isNegated) continue;
-    if (clauses.length > 1 && (yield* anyPasses(analysis.incident.records.length, parseQuery(text)(analysis))))
+    if (
+      clauses.length > 1 &&
+      (yield* anyPasses(analysis.incident.records.length, parseQuery(text)(analysis, recordsOf)))
+    )
       continue;
     // These two keys offer all their values, whether the log has them or not.
     const values = key && key !== 'is' && key !== 'severity' ? valuesOf(analysis, key) : [];

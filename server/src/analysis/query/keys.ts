@@ -1,6 +1,5 @@
 // What each key of a query asks of a record.
-import { runToEnd } from '../../base/tasks';
-import { baseName, counted, listed } from '../../base/words';
+import { baseName, listed } from '../../base/words';
 import { UNKNOWN } from '../../components/registry';
 import { CallFailure, CAUSE_NAMES } from '../../components/terms';
 import { Flag } from '../../incident/classify/columns';
@@ -17,14 +16,15 @@ import type { Analysis } from '../analysis';
 import { NO_CALL } from '../calls/calls';
 import { detailsOfRecord } from '../calls/details';
 import { usesOf } from '../calls/related';
-import { findingsOf, recordsBehind } from '../findings/findings';
 import { type FactName, FACTS, requestOf } from '../requests/facts';
 import { countedTest } from '../requests/statistics';
 import { objectsNamedIn, valueOf } from './fields';
 import { clockOffsetMsOf, MOMENT_HELP, momentOf } from './moment';
 
 export type Test = (record: number) => boolean;
-export type Query = (analysis: Analysis) => Test;
+/** Gives the records of the finding with this name, or says why there is none. */
+export type FindingRecords = (name: string) => readonly number[] | string;
+export type Query = (analysis: Analysis, recordsOf: FindingRecords) => Test;
 
 export interface Value {
   text: string;
@@ -70,9 +70,9 @@ function whole(name: FactName): Key {
 
 /** Of a request, or of an object that a message names. */
 function ofObject(part: 'namespace' | 'name'): Key {
-  return (value) => (analysis) => {
+  return (value) => (analysis, recordsOf) => {
     const { incident, calls } = analysis;
-    const isOfRequest = whole(part)(value)(analysis);
+    const isOfRequest = whole(part)(value)(analysis, recordsOf);
     return (record) =>
       isRequest(incident.records.kind[record]) || calls.of(record) !== NO_CALL
         ? isOfRequest(record)
@@ -90,10 +90,9 @@ export function ofField(key: string, value: Value): Query {
 
 const finding: Key = (value) => {
   if (!/^[1-9]\d*$/.test(value.text)) value.reject("give the finding's number, as in finding:1");
-  return (analysis) => {
-    const all = runToEnd(findingsOf(analysis));
-    const found = all.at(Number(value.text) - 1) ?? value.reject(`this log has ${counted(all.length, 'finding')}`);
-    const records = new Set(recordsBehind(analysis, found));
+  return (_, recordsOf) => {
+    const found = recordsOf(value.text);
+    const records = new Set(typeof found === 'string' ? value.reject(found) : found);
     return (record) => records.has(record);
   };
 };
@@ -189,9 +188,9 @@ export const KEYS: Record<string, Key> = {
       return (record) => holds(incident.records.site[record]);
     },
   from: ofStream(({ label, source }, { sources }) => [label, baseName(sources[source].name)]),
-  component: (value) => (analysis) => {
+  component: (value) => (analysis, recordsOf) => {
     const { incident, runs } = analysis;
-    const holds = ofStream(({ process }) => [process.component.name])(value)(analysis);
+    const holds = ofStream(({ process }) => [process.component.name])(value)(analysis, recordsOf);
     // A file of several programs that nothing else names has their runs to tell them apart.
     return (record) =>
       incident.processOf(record).component === UNKNOWN

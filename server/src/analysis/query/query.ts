@@ -29,8 +29,8 @@ function valueOfTerm(term: Term, { text, isRegex }: Term['values'][number]): Val
 }
 
 function anyOf(queries: Query[]): Query {
-  return (analysis) => {
-    const tests = queries.map((query) => query(analysis));
+  return (analysis, recordsOf) => {
+    const tests = queries.map((query) => query(analysis, recordsOf));
     return tests.length === 1 ? tests[0] : (record): boolean => tests.some((test) => test(record));
   };
 }
@@ -38,11 +38,12 @@ function anyOf(queries: Query[]): Query {
 /** A key that is not ours must be one that the log has, so that a typing mistake does not pass for an empty result. */
 function ofForeignKey(term: Term, values: Value[], asText: Query): Query {
   const field = anyOf(values.map((value) => ofField(term.key.replace(/^\./, ''), value)));
-  return (analysis) => {
+  return (analysis, recordsOf) => {
     const { incident } = analysis;
-    if (sampleOf(incident).some((record) => valueOf(incident, record, term.key) !== undefined)) return field(analysis);
+    if (sampleOf(incident).some((record) => valueOf(incident, record, term.key) !== undefined))
+      return field(analysis, recordsOf);
     // It may be a key too rare for the sample, or text such as dispatcher.go:225.
-    if (!/^[a-z-]+$/.test(term.key)) return anyOf([field, asText])(analysis);
+    if (!/^[a-z-]+$/.test(term.key)) return anyOf([field, asText])(analysis, recordsOf);
     return values[0].reject(
       `"${term.key}" is no key, and was not seen in this log. Quote the term to search for its text, or use ${listed(QUERY_KEYS, 30)}`,
     );
@@ -73,8 +74,8 @@ function compileClause(clause: Term[]): Query {
   return anyOf(
     clause.map((term): Query => {
       const query = compileTerm(term);
-      return (analysis) => {
-        const test = query(analysis);
+      return (analysis, recordsOf) => {
+        const test = query(analysis, recordsOf);
         return term.isNegated ? (record): boolean => !test(record) : test;
       };
     }),
@@ -88,8 +89,8 @@ export function parseQuery(query: string): Query {
   const clauses = clausesOf(query, QUERY_KEYS)
     .map((clause) => ({ cost: Math.max(...clause.map(costOf)), query: compileClause(clause) }))
     .sort((a, b) => a.cost - b.cost);
-  return (analysis): Test => {
-    const tests = clauses.map((clause) => clause.query(analysis));
+  return (analysis, recordsOf): Test => {
+    const tests = clauses.map((clause) => clause.query(analysis, recordsOf));
     return (record) => tests.every((test) => test(record));
   };
 }

@@ -61,6 +61,7 @@ export class PhaseTracker {
     else if (effect === 'namesDatastore') run.hasSqlStore = true;
     else if (effect === 'standsBy') run.standsByFrom = Math.min(run.standsByFrom, record);
     else if (effect === 'leads') run.leadsFrom = Math.min(run.leadsFrom, record);
+    else if (effect === 'finishes') run.finish = record;
     else if (effect === 'verbose') run.saysVerbose = true;
     else if (effect === 'serves' && run.hasStart) run.servingAfterMs ??= time - run.start;
     else if (effect === 'firstBoot') run.firstBoot = true;
@@ -70,7 +71,7 @@ export class PhaseTracker {
       if (subject !== 0 && !isOver && !run.waits.has(subject)) run.waits.set(subject, record);
     } else if (effect === 'cacheSynced') {
       run.waits.delete(subject);
-      run.synced = record;
+
       this.syncedAt.set(subject, time);
     } else if (effect === 'service') run.arrivals.push(record);
     else if (effect === 'apiGroup' && !this.groups.has(subject)) {

@@ -4,6 +4,9 @@ import { Phase, type Component } from '../../components/terms';
 import type { Process } from '../../incident/process';
 import { Kind } from '../../records/records';
 
+/** A scheduler without an election never says that it is up. */
+const LONGEST_START_MS = 600_000;
+
 /** A stretch of records, with the times at which it began and ended. */
 export interface Stretch {
   first: number;
@@ -30,6 +33,10 @@ export class Run implements Stretch {
   hasStart = false;
   /** A message showed -v=2 or more. */
   saysVerbose = false;
+  /** How many records it has. */
+  size = 0;
+  /** The record with which a tool said that it was done, or -1. */
+  finish = -1;
   /** A bit for each kind of record that it has. */
   kinds = 0;
   /** The incident has another process of the same component. */
@@ -39,8 +46,7 @@ export class Run implements Stretch {
   /** The records from which it stood by for a lease, and from which it led. */
   standsByFrom = Infinity;
   leadsFrom = Infinity;
-  /** The latest record that says a cache has synced, or -1. */
-  synced = -1;
+
   /** The record with which it died, or -1. */
   crash = -1;
   /** Its first line is a complaint about how it was started. */
@@ -96,7 +102,9 @@ export class Run implements Stretch {
   get hasFailedToStart(): boolean {
     return (
       this.crash >= 0 &&
-      (this.crash === this.first ? this.diesAtOnce : this.bringUp.length > 0 && !this.phaseOf(Phase.Running))
+      (this.crash === this.first
+        ? this.diesAtOnce
+        : this.bringUp.length > 0 && !this.phaseOf(Phase.Running) && this.end - this.start < LONGEST_START_MS)
     );
   }
 

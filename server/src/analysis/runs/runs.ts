@@ -45,6 +45,8 @@ export class Runs {
 
   /** By rule: the messages that are warnings or errors, or known to mean trouble, less the known noise. */
   readonly problems: number[][] = [];
+  /** The messages that say that something works. */
+  readonly successes: number[] = [];
   /** By writer. */
   private readonly trackers: (PhaseTracker | undefined)[] = [];
   private readonly latestWriters = new Map<Process, number>();
@@ -113,6 +115,7 @@ export class Runs {
         if (rule[record] !== 0 || severity[record] !== Severity.Info) this.noteProblem(record);
       } else tracker = this.notable(record, tracker);
       tracker.run.kinds |= 1 << kind[record];
+      tracker.run.size++;
     }
   }
 
@@ -166,7 +169,8 @@ export class Runs {
   private noteProblem(record: number): void {
     const { severity, kind } = this.incident.records;
     const id = this.incident.ruleIdOf(record);
-    const { class: own } = RULES[id];
+    const { class: own, mends } = RULES[id];
+    if (mends) this.successes.push(record);
     const isUnknown =
       id === 0 && severity[record] !== Severity.Info && (kind[record] === Kind.Message || kind[record] >= Kind.State);
     if (isUnknown || (own !== undefined && own !== 'noise')) (this.problems[id] ??= []).push(record);

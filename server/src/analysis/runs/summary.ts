@@ -12,7 +12,7 @@ function whereOf({ process, component }: Run): string {
 
 /** The name of its process, as a row of the timeline has it. */
 export function processNameOf(run: Run, version = ''): string {
-  if (run.component === UNKNOWN) return run.process.label || 'The process';
+  if (run.component === UNKNOWN) return run.process.label || `the program in ${run.process.file}`;
   return [clip(run.component.name, 60), version, run.hasPeers && whereOf(run) && `(${clip(whereOf(run), 80)})`]
     .filter(Boolean)
     .join(' ');

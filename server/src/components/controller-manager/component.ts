@@ -47,12 +47,5 @@ export const CONTROLLER_MANAGER: Component = {
       meaning: 'A pod waits for a volume that another node still has.',
       example: '"Multi-Attach error: volume is already used by pods"',
     },
-    {
-      texts: ['Event occurred', 'Event(v1.ObjectReference'],
-      mustMatch: /status is now: NodeNotReady|type(?:="|: ')Warning/,
-      class: 'degraded',
-      meaning: 'It recorded an Event that tells of trouble.',
-      example: '"Event occurred" object="n1" type="Normal" message="Node n1 status is now: NodeNotReady"',
-    },
   ],
 };

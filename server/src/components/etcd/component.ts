@@ -21,7 +21,12 @@ export const ETCD: Component = {
       example: '"server has been already initialized" data-dir="/var/lib/etcd"',
     },
     { texts: ['configuring peer listeners'], effect: 'starts', example: '"configuring peer listeners"' },
-    { texts: ['opened backend db', 'data dir = '], opens: Phase.Storage, example: '"opened backend db" took="2ms"' },
+    {
+      texts: ['opened backend db', 'data dir = '],
+      opens: Phase.Storage,
+      mends: ['blocker'],
+      example: '"opened backend db" took="2ms"',
+    },
     {
       texts: ['starting local member', 'starting member '],
       title: 'New member',
@@ -41,9 +46,17 @@ export const ETCD: Component = {
       mustMatch: / elected leader/,
       subject: /elected leader (\w+) at term/,
       title: 'Leader %s elected',
-      effect: 'leaderElected',
+      mends: ['noLeader', 'noQuorum', 'etcdPeerLost'],
       example: 'raft.node: a1 elected leader b2 at term 3',
     },
+    {
+      texts: ['alarm disarmed'],
+      title: 'Alarm cleared',
+      mends: ['etcdRefuses'],
+      meaning: 'etcd takes writes again.',
+      example: '"alarm disarmed" alarm="NOSPACE"',
+    },
+    { texts: ['peer became active'], mends: ['etcdPeerLost'], example: '"peer became active" peer-id="a1"' },
     {
       texts: ['serving client traffic', 'serving client requests on', 'serving insecure client requests on'],
       subject: /(?:address="| on )([\w.:[\]-]+:\d+)/,
@@ -75,6 +88,19 @@ export const ETCD: Component = {
     },
   ],
   messages: [
+    {
+      texts: ['rejected connection from'],
+      class: 'degraded',
+      meaning: 'Up to 3.3 etcd logs a failed TLS handshake as info. The error says whether it was only a probe.',
+      example: 'rejected connection from "10.0.0.1:4321" (error "EOF")',
+    },
+    {
+      texts: ['failed to lock file', 'Failed to detect schema version', 'failed to update storage version'],
+      mustMatch: /\.wal"|missing term information/,
+      class: 'noise',
+      meaning: 'A background task found its file busy or not yet written, and tries again in its next round.',
+      example: '"failed to lock file" path="/var/lib/etcd/member/wal/1.wal" error="file already locked"',
+    },
     {
       texts: ['db file is flocked'],
       class: 'degraded',

@@ -7,7 +7,7 @@ const FOR_POD = {
   isForPod: true,
   isEarly: true,
   trouble: 'podFails',
-  nextStep: 'kubectl describe pod.',
+  graceMs: 60_000,
 } as const;
 
 export const AUTHENTICATE: Action = {
@@ -24,6 +24,47 @@ export const ACCEPT: Action = {
   harm: Vague,
   trouble: 'rejectsClient',
   example: 'http: TLS handshake error from 10.0.0.7:4321: odd',
+};
+
+/** It says only that a pod is not well. Whatever else is known of that pod says more. */
+export const UNWELL: Action = {
+  ...FOR_POD,
+  sign: /^"(?:Container|Pod) status"|reason="Failed" pod=|^"?Error syncing pod/,
+  says: 'run',
+  example: '"Error syncing pod, skipping" err="odd"',
+};
+
+export const RUN: Action = {
+  ...FOR_POD,
+  sign: /"StartContainer"|StartContainer from runtime|CreateContainer\w*Error|RunContainerError|start failed in pod|StartContainer "|reason="Failed".*: Error: (?!Err|Image)/,
+  says: 'run a container',
+  example: 'failed to "StartContainer" for "app"',
+};
+
+export const PULL: Action = {
+  ...FOR_POD,
+  sign: /(?:sandbox image|pull(?:ing)? (?:and unpack )?image|[Cc]ontainer image|PullImage|image (?:tag|name)) "([^"@]+)|(?:PullImage from image service|Failed to pull image).* image="([^"@]+)|Unable to find image '([^'@]+)|pull after error|\/images\/create returned|Error getting v2 registry|(?:ErrImage|ImagePullBackOff|InvalidImageName)(?!.*(?:image|tag|name) ")/,
+  says: 'pull the image( %s)',
+  trouble: 'pullFails',
+  nextStep: "The image's name, and the way from the node to its registry.",
+  example: 'failed to pull image "shop/cart:9": odd',
+};
+
+export const STAY_UP: Action = {
+  ...FOR_POD,
+  sign: /CrashLoopBackOff|[Bb]ack-off (?:\S+ )?restarting failed/,
+  says: 'stay up',
+  trouble: 'crashLoop',
+  example: 'with CrashLoopBackOff: "back-off 10s"',
+};
+
+export const MOUNT: Action = {
+  ...FOR_POD,
+  sign: /MountVolume\.|AttachVolume\.|FailedMount|FailedAttachVolume|(?:attach or )?mount volumes|preparing data for projected|Couldn't get (?:secret|configMap) |unmounted volumes=/,
+  says: 'mount a volume',
+  // An add-on's pods wait for the Secret that its Job has yet to make.
+  graceMs: 300_000,
+  example: 'MountVolume.SetUp failed for volume "a"',
 };
 
 export const ACTIONS: Action[] = [
@@ -59,10 +100,11 @@ export const ACTIONS: Action[] = [
   },
   {
     sign: /(v\d\w*\.[\w.-]*\w)"? failed with(?! :|.*Operation cannot)|(?:OpenAPI spec for|APIService|failed to download) "?(v\d\w*\.[\w.-]*\w)|error resolving ([\w-]+\/[\w-]+)/,
-    says: 'reach the aggregated API %s',
+    says: 'use the aggregated API %s',
     harm: Plain,
     trouble: 'aggregatedApiDown',
     isEarly: true,
+    graceMs: 180_000,
     nextStep: 'The pods behind it: kubectl get apiservices.',
     example: 'v1beta1.metrics.k8s.io failed with: failing or missing response',
   },
@@ -72,23 +114,12 @@ export const ACTIONS: Action[] = [
     harm: Plain,
     trouble: 'discoveryFails',
     isEarly: true,
+    graceMs: 180_000,
     nextStep: 'The pods behind it: kubectl get apiservices.',
     example: 'unable to retrieve the complete list of server APIs: a.io/v1: odd',
   },
-  {
-    ...FOR_POD,
-    sign: /(?:sandbox image|pull(?:ing)? (?:and unpack )?image|[Cc]ontainer image|PullImage) "([^"]+)"|PullImage from image service.* image="([^"]+)"|(?:ErrImage|ImagePullBackOff)(?!.*image ")/,
-    says: 'pull the image( %s)',
-    nextStep: "The image's name, and the way from the node to its registry.",
-    example: 'failed to pull image "shop/cart:9": odd',
-  },
-  {
-    ...FOR_POD,
-    sign: /CrashLoopBackOff|[Bb]ack-off (?:\S+ )?restarting failed/,
-    says: 'stay up',
-    trouble: 'crashLoop',
-    example: 'with CrashLoopBackOff: "back-off 10s"',
-  },
+  PULL,
+  STAY_UP,
   {
     ...FOR_POD,
     sign: /(?:[Cc]reate|Run)(?: pod |Pod)?[Ss]and[Bb]ox|create sandbox for pod|FailedCreatePodSandBox/,
@@ -99,6 +130,7 @@ export const ACTIONS: Action[] = [
     ...FOR_POD,
     sign: /KillPodSandbox|destroy network for sandbox/,
     says: 'be taken off the network',
+    graceMs: 300_000,
     example: 'failed to destroy network for sandbox "a1": odd',
   },
   {
@@ -121,17 +153,12 @@ export const ACTIONS: Action[] = [
     isEarly: true,
     example: 'failed to ensure load balancer: odd',
   },
-  {
-    ...FOR_POD,
-    sign: /MountVolume\.|AttachVolume\.|FailedMount|FailedAttachVolume|(?:attach or )?mount volumes|preparing data for projected/,
-    says: 'mount a volume',
-    example: 'MountVolume.SetUp failed for volume "a"',
-  },
+  MOUNT,
   {
     ...FOR_POD,
     sign: /FailedScheduling|Unschedulable|[Uu]nable to schedule|Error scheduling|selecting node for pod|reason="OutOf/,
     says: 'be scheduled',
-    trouble: undefined,
+    trouble: 'unscheduled',
     example: '"Unable to schedule pod; no fit; waiting" pod="a/b"',
   },
   {
@@ -142,12 +169,8 @@ export const ACTIONS: Action[] = [
     trouble: 'probeFails',
     example: 'Liveness probe failed: HTTP probe failed',
   },
-  {
-    ...FOR_POD,
-    sign: /"StartContainer"|CreateContainer\w*Error|RunContainerError|start failed in pod|^"Container status"|reason="Failed" pod=/,
-    says: 'run a container',
-    example: 'failed to "StartContainer" for "app"',
-  },
+  RUN,
+  UNWELL,
   {
     sign: /[Uu]nable to register node/,
     says: 'register its node',
@@ -164,17 +187,49 @@ export const ACTIONS: Action[] = [
     example: 'sync "a/b" failed with pods "b-" is forbidden',
   },
   {
-    sign: /[Ff]ailed to (?:list|watch) \*?(?:\w+\.)?([A-Z]\w+)|cannot (?:list|watch) (?:resource ")?(\w+)/,
+    sign: /[Ff]ailed to (?:list|watch) (?!CA file)\*?(?:\w+\.)?([A-Z]\w+)|cannot (?:list|watch) (?:resource ")?(\w+)/,
     says: 'list %s',
     harm: Vague,
     isEarly: true,
     example: 'failed to list *v1.Pod: odd',
   },
   {
-    sign: /resource lock|lease lock|(?:update|release) (?:lock|(?:node )?lease)|ensure (?:node )?lease/,
+    sign: /resource lock|lease lock|update (?:lock|(?:node )?lease)|Failed to release l|ensure (?:node )?lease exists/,
     says: 'read or write its lease',
     harm: Vague,
     isEarly: true,
     example: 'error retrieving resource lock a/b: odd',
+  },
+  {
+    sign: /unable to fully (?:collect|scrape) metrics|Failed to scrape node/,
+    says: "scrape the kubelets' metrics",
+    harm: Plain,
+    isEarly: true,
+    graceMs: 180_000,
+    example: '"Failed to scrape node" err="odd"',
+  },
+  {
+    sign: /FailedGet\w*(?:Metric|Scale)|FailedComputeMetricsReplicas|failed to compute desired number of replicas/,
+    says: 'work out how far an autoscaler should scale',
+    harm: Plain,
+    isEarly: true,
+    graceMs: 180_000,
+    nextStep: 'kubectl describe hpa -A, and whether metrics-server is installed and ready.',
+    example: 'failed to compute desired number of replicas: odd',
+  },
+  {
+    sign: /Failed to ensure (?:that \w+ )?chain|Failed to execute iptables-restore|Failed to sync (?:proxy|iptables) rules|nftables sync failed/,
+    says: 'write the rules for Services',
+    harm: Plain,
+    example: '"Failed to execute iptables-restore" err="odd"',
+  },
+  {
+    sign: /^"Reconciler error"(?:.* name="([^"]+)")?|^"?(?:[Ee]rror (?:syncing|processing|reconciling)|Sync(?= \S+ failed with))(?: [a-zA-Z]+(?= ))* ["']?([\w./-]*\w)/,
+    says: 'reconcile( %s)',
+    harm: Plain,
+    isTask: true,
+    isEarly: true,
+    graceMs: 600_000,
+    example: '"Reconciler error" name="cart" error="odd"',
   },
 ];

@@ -26,7 +26,7 @@ const ETCD: Peer = {
 };
 const GRPC_SOCKET: Peer = {
   name: '',
-  sign: /createTransport.*dial unix(?!.*(?:konnectivity|kine))/,
+  sign: /createTransport(?=.*dial unix)(?!.*(?:konnectivity|kine))/,
   example: 'createTransport failed: dial unix /a',
 };
 const GRPC: Peer = {
@@ -35,12 +35,17 @@ const GRPC: Peer = {
   example: 'createTransport failed: dial tcp 10.0.0.1:1',
 };
 
-/** The first that fits has the message. */
 export const PEERS: Peer[] = [
-  { name: 'its HTTP proxy', sign: /proxyconnect tcp/, example: 'proxyconnect tcp: dial tcp 10.0.0.9:3128' },
+  { name: 'its HTTP proxy', sign: /proxyconnect tcp.*/, example: 'proxyconnect tcp: dial tcp 10.0.0.9:3128' },
+  {
+    name: 'the Docker daemon',
+    sign: /[Dd]ocker daemon|pipe\/docker/,
+    trouble: 'runtimeUnreachable',
+    example: 'Cannot connect to the Docker daemon',
+  },
   {
     name: 'the container runtime',
-    sign: /(?:containerd|crio|docker|dockershim|cri-dockerd)\.sock|Docker daemon/,
+    sign: /(?:containerd|crio|docker|dockershim|cri-dockerd)\.sock/,
     trouble: 'runtimeUnreachable',
     example: 'dial unix /run/containerd/containerd.sock',
   },
@@ -59,7 +64,8 @@ export const PEERS: Peer[] = [
   { name: 'a kubelet', sign: /:1025[05]\b|:10248\b/, example: 'Get "https://10.0.0.1:10250/stats"' },
   {
     name: 'the apiserver',
-    sign: /:\/\/[^\s/"]+\/(?:api\/v1\b|apis\/|apis?\?|version\?|healthz\?timeout)|:1?6443\b|connection to the server|10\.(?:96|43)\.0\.1:443/,
+    // Prometheus, Alertmanager and others have an /api/v1 too, so the resource must be Kubernetes' own.
+    sign: /:\/\/[^\s/"]+\/(?:api\/v1\/(?:namespaces|nodes|pods|services|endpoints|events|configmaps|secrets|persistentvolume|replicationcontrollers|serviceaccounts|resourcequotas|limitranges)|api\/v1\?|apis\/|apis?\?|version\?|healthz\?timeout|openapi\/)|^stopped: https|:1?6443\b|minikube\.internal:8443|connection to the server|10\.(?:96|43)\.0\.1:443/,
     trouble: 'apiserverUnreachable',
     example: 'Get "https://10.0.0.1:1/api/v1/pods"',
   },

@@ -1,4 +1,5 @@
 import { VERSION } from '../libraries/serving';
+import { GOT_THROUGH, NODE_WORKS } from '../libraries/successes';
 import { Phase, type Component } from '../terms';
 
 export const KUBELET: Component = {
@@ -24,7 +25,8 @@ export const KUBELET: Component = {
     {
       texts: ['Successfully registered node'],
       title: 'Node registered',
-      effect: 'registered',
+
+      mends: GOT_THROUGH,
       opens: Phase.Registration,
       then: Phase.Running,
       example: '"Successfully registered node" node="n1"',
@@ -33,6 +35,7 @@ export const KUBELET: Component = {
     {
       texts: ['Fast updating node status as it just became ready'],
       title: 'Node ready',
+      mends: NODE_WORKS,
       example: '"Fast updating node status as it just became ready"',
     },
   ],
@@ -70,16 +73,36 @@ export const KUBELET: Component = {
       example: '"Eviction manager: attempting to reclaim" resourceName="memory"',
     },
     {
+      texts: ['Failed creating a mirror pod'],
+      mustMatch: /^(?!.*(?:PodSecurity|denied the request|exceeded quota))/,
+      class: 'noise',
+      meaning: 'The static pod runs without its copy in the API, which is made again later.',
+      example: '"Failed creating a mirror pod" err="already exists"',
+    },
+    {
       texts: [
-        'Failed creating a mirror pod',
         'No need to create a mirror pod',
         'Image garbage collection failed once',
         'failed to check if we have separate container filesystem',
         'Failed to get system UUID',
+        'Could not set up iptables canary',
       ],
       class: 'noise',
       meaning: 'The kubelet logs this while it starts, and goes on without harm.',
-      example: '"Failed creating a mirror pod" err="already exists"',
+      example: '"Image garbage collection failed once" err="invalid capacity 0"',
+    },
+    {
+      texts: [
+        'RemoveStaleState',
+        'Partial failure issuing cadvisor',
+        'Unable to fetch container log stats',
+        'failed to collect filesystem stats',
+        'Failed to get system container stats',
+        'Failed to get the info of the filesystem with mountpoint',
+      ],
+      class: 'noise',
+      meaning: 'Bookkeeping or statistics for a container that has just come or gone. No pod suffers from it.',
+      example: '"RemoveStaleState: removing container" podUID="a1"',
     },
     {
       texts: ['Nameserver limits'],

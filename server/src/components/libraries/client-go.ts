@@ -1,6 +1,7 @@
 // client-go, which every component and operator uses: informers and leader election.
 import { CHECK_ETCD } from '../next-steps';
 import { Phase, type MessageRule } from '../terms';
+import { GOT_THROUGH } from './successes';
 
 export const CACHE = /controller="([^"]+)"|sync(?:ed)? for ([^"\n]+)/;
 export const LEASE = /(?:lease|lock)[ =]+"?([\w.-]+\/[\w.:-]*\w)|namespaces\/([\w.-]+\/leases\/[\w.:-]+)/;
@@ -17,6 +18,7 @@ export const CLIENT_GO_LANDMARKS: MessageRule[] = [
     texts: ['Caches are synced'],
     subject: CACHE,
     effect: 'cacheSynced',
+    mends: GOT_THROUGH,
     example: 'Caches are synced for autoregister controller',
   },
   {
@@ -33,6 +35,7 @@ export const CLIENT_GO_LANDMARKS: MessageRule[] = [
     subject: LEASE,
     title: 'Became leader of %s',
     effect: 'leads',
+    mends: GOT_THROUGH,
     opens: Phase.Election,
     then: Phase.Running,
     example: '"Successfully acquired lease" lock="kube-system/kube-scheduler"',
@@ -40,6 +43,13 @@ export const CLIENT_GO_LANDMARKS: MessageRule[] = [
 ];
 
 export const CLIENT_GO_MESSAGES: MessageRule[] = [
+  {
+    texts: ['Event occurred', 'Event(v1.ObjectReference'],
+    mustMatch: /status is now: NodeNotReady|Marking for deletion Pod|type(?:="|: ')Warning/,
+    class: 'degraded',
+    meaning: 'It recorded an Event that tells of trouble.',
+    example: '"Event occurred" object="n1" type="Normal" message="Node n1 status is now: NodeNotReady"',
+  },
   {
     texts: ['Too large resource version', 'storage is (re)initializing'],
     title: 'A watch cache was behind',

@@ -7,6 +7,7 @@ export const VERSION = /\b(v\d+\.\d+[\w.+-]*)/;
 export const SERVING_LANDMARKS: MessageRule[] = [
   { texts: ['FLAG: --'], mustMatch: /^FLAG: --v="(?:[2-9]|\d\d)/, effect: 'verbose', example: 'FLAG: --v="2"' },
   { texts: ['FLAG: --'], effect: 'flag', example: 'FLAG: --v="1"' },
+  { texts: ['Generated self-signed cert in-memory'], effect: 'flag', example: 'Generated self-signed cert in-memory' },
   {
     texts: ['Starting watch', 'WatchList initial events sent'],
     effect: 'namesRequest',

@@ -31,10 +31,10 @@ export const TRANSPORT_MESSAGES: MessageRule[] = [
   },
   {
     texts: ['http: TLS handshake error from'],
-    mustMatch: /certificate|x509/,
+    mustMatch: /certificate|x509|tls: |HTTP request to an HTTPS/,
     title: 'A client failed the TLS handshake',
     class: 'degraded',
-    meaning: 'One side has no certificate that the other accepts.',
+    meaning: 'One side has no certificate that the other accepts, or does not speak TLS.',
     nextStep: 'The CA bundle of the client at that address.',
     example: 'http: TLS handshake error from 10.0.0.7:4321: remote error: tls: bad certificate',
   },

@@ -84,7 +84,7 @@ export class Evidence extends RecordRows {
 /** One row for each message that tells of a failure. */
 export class Failures extends RecordRows {
   /** Its reason, action and peer: see `signatureOf`. */
-  signature = new Uint16Array(FIRST_CAPACITY);
+  signature = new Uint32Array(FIRST_CAPACITY);
   /** The time that it says something took, or 0. */
   ms = new Float32Array(FIRST_CAPACITY);
 }

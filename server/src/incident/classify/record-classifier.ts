@@ -9,7 +9,7 @@ import type { TraceBlock } from '../../records/klog/trace';
 import type { Message } from '../../records/message';
 import type { RecordIndex } from '../../records/record-index';
 import { Format, Severity } from '../../records/records';
-import { isHealthCheck, resourceOf, type Outcome } from '../../records/request';
+import { isHealthCheck, resourceOf, type Answer } from '../../records/request';
 import type { RecordSink } from '../../records/scanner';
 import { CAUSE_SHARE } from './attribution';
 import { Role, withdraw, type ClassifiedRecords, type Evidence, type RowTables } from './columns';
@@ -102,7 +102,7 @@ export class RecordClassifier implements RecordSink {
     this.records.auditHash[record] = line.auditHash;
     this.addRequest(record, target.isStream ? NaN : latencyMs, status);
     if (status === TOO_MANY_REQUESTS) this.records.subject[record] = this.names.subjects.idOf(line.priorityLevel);
-    const row = this.outcome(record, Role.Access, line, target, latencyMs);
+    const row = this.answer(record, Role.Access, line, target, latencyMs);
     if (row < 0) return;
     if (line.text.includes('failed calling webhook')) this.evidence.failure[row] = CallFailure.Webhook;
     const { executionMs, authenticationMs, authorizationMs } = line;
@@ -127,14 +127,14 @@ export class RecordClassifier implements RecordSink {
     requests.resource[own] = target.resource;
     requests.namespace[own] = target.namespace;
     if (isFinal) requests.written[own] = target.written;
-    const row = isFinal ? this.outcome(record, Role.Audit, event, target, latencyMs) : -1;
+    const row = isFinal ? this.answer(record, Role.Audit, event, target, latencyMs) : -1;
     if (row < 0) return;
     const { failure } = this.evidence;
     if (failure[row] === CallFailure.ServerError && event.message) failure[row] = failureOf(event.message);
     LAYERS.forEach((cause, layer) => this.blame(row, cause, event.layerMs(layer)));
   }
 
-  private learnTarget({ request, targetHash }: Outcome, event?: AuditEvent): Target {
+  private learnTarget({ request, targetHash }: Answer, event?: AuditEvent): Target {
     const { requestNames } = this.names;
     return this.targets.set(targetHash, {
       isStream: request.isStream,
@@ -147,7 +147,7 @@ export class RecordClassifier implements RecordSink {
     });
   }
 
-  private learnClient({ request, clientHash }: Outcome, user: Bytes): { client: number; user: number } {
+  private learnClient({ request, clientHash }: Answer, user: Bytes): { client: number; user: number } {
     const { clients, requestNames } = this.names;
     return this.clients.set(clientHash, {
       client: clients.idOf(clientKey(request.agent, request.address)),
@@ -156,8 +156,8 @@ export class RecordClassifier implements RecordSink {
   }
 
   /** Notes how a request ended. Returns its evidence row, or -1 if it was neither slow nor failed. */
-  private outcome(record: number, role: Role, outcome: Outcome, target: Target, latencyMs: number): number {
-    const { status } = outcome;
+  private answer(record: number, role: Role, answer: Answer, target: Target, latencyMs: number): number {
+    const { status } = answer;
     this.records.status[record] = status;
     if (status === TOO_MANY_REQUESTS && target.isEviction)
       this.records.subject[record] = this.names.subjects.idOf(EVICTION);
@@ -165,8 +165,8 @@ export class RecordClassifier implements RecordSink {
     const hasFailed = status >= 500 && !target.isHealthCheck;
     if (!hasFailed && (latencyMs < SLOW_MS || target.isStream)) return -1;
     const row = this.addRow(record, role);
-    const hash = outcome.targetHash + outcome.clientHash;
-    this.aim(row, this.keys.get(hash) ?? this.keys.set(hash, requestKeyOf(outcome.request, this.names)));
+    const hash = answer.targetHash + answer.clientHash;
+    this.aim(row, this.keys.get(hash) ?? this.keys.set(hash, requestKeyOf(answer.request, this.names)));
     this.evidence.ms[row] = Math.max(0, latencyMs);
     if (hasFailed)
       this.evidence.failure[row] = status === GATEWAY_TIMEOUT ? CallFailure.Timeout : CallFailure.ServerError;

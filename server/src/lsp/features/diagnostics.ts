@@ -6,10 +6,10 @@ import {
 } from 'vscode-languageserver';
 import type { Analysis } from '../../analysis/analysis';
 import { detailsOf } from '../../analysis/calls/details';
-import type { Code } from '../../analysis/findings/finding';
 import { largest } from '../../base/lists';
 import { duration, figure } from '../../base/words';
 import { CallFailure, type Level } from '../../components/terms';
+import type { Code } from '../../diagnosis/outcome';
 import { messageStartOf } from '../../records/klog/header';
 import { Kind } from '../../records/records';
 import type { WordedFinding } from '../../report/verdict';

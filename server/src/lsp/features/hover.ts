@@ -4,7 +4,15 @@ import type { Bytes } from '../../input/source';
 import { auditIdsIn } from '../../records/audit-id';
 import { messageStartOf } from '../../records/klog/header';
 import { isJson, isRequest, Kind } from '../../records/records';
-import { headerLines, KIND_NAMES, messageLines, requestLines, sourceLine, timedLines } from '../../report/explanation';
+import {
+  findingLinesOf,
+  headerLines,
+  KIND_NAMES,
+  messageLines,
+  requestLines,
+  sourceLine,
+  timedLines,
+} from '../../report/explanation';
 import { MARKDOWN, PLAIN_TEXT, type Markup } from '../../report/text';
 import { originalLineOf, placeAt, type Doc } from '../doc';
 import { ViewDoc } from '../view-doc';
@@ -58,9 +66,11 @@ export function hover(doc: Doc, position: Position, kind: MarkupKind): Hover | n
   if (index < message && hasHeader) return answer(originLines(doc, record, markup), 0, message - 1);
   const word = /\S*$/.exec(text.slice(Math.max(message, index - 100), index))?.[0].length ?? 0;
   const [from, to] = [index - word, index + (/^\S*/.exec(text.slice(index, index + 100))?.[0].length ?? 0)];
-  if (isRequest(records.kind[record])) return answer(timedLines(analysis, record, markup, index), from, to);
+  const ofFinding = findingLinesOf(analysis, doc.result.verdict.findings, record, markup);
+  if (isRequest(records.kind[record]))
+    return answer([...timedLines(analysis, record, markup, index), ...ofFinding.slice(1)], from, to);
   return answer(
-    [...messageLines(analysis, record, markup), ...(hasHeader ? [] : originLines(doc, record, markup))],
+    [...messageLines(analysis, record, markup), ...ofFinding, ...(hasHeader ? [] : originLines(doc, record, markup))],
     from,
     to,
   );

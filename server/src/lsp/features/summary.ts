@@ -6,6 +6,7 @@ import { CAUSE_NAMES } from '../../components/terms';
 import { toText } from '../../input/source';
 import { Kind } from '../../records/records';
 import { sentenceOf } from '../../report/wording/calls';
+import { sentence } from '../../report/wording/words';
 import type { Doc } from '../doc';
 import { nameOfUri } from '../inputs';
 import type { ProblemListing } from '../listing';
@@ -19,7 +20,15 @@ export function summaryOf(doc: Doc, listing: ProblemListing): Summary {
   return {
     name: listed(doc.context.roots.map((root) => clip(baseName(nameOfUri(root))))),
     roots: [...doc.context.roots],
+    status: verdict.status,
     verdict: verdict.text,
+    state: verdict.state.map(({ text, record, isWell }) => ({ label: sentence(text).slice(0, -1), record, isWell })),
+    timeline: verdict.timeline.map(({ text, record, kind, time }) => ({
+      label: text,
+      record,
+      kind,
+      time: analysis.incident.clockOf(time),
+    })),
     leading: verdict.leading,
     severity: verdict.severity,
     findings: verdict.findings.map(

@@ -7,6 +7,7 @@ import { DIMENSIONS, statisticsOf, type Dimension, type Group } from '../../anal
 import { capitalized, counted, listed } from '../../base/words';
 import { entryLines, historyEntryOf, historyNote } from '../../report/history';
 import { keyText, MEASURE_TITLES, MEASURES, measuresOf, measureText, noteOn, queryOf } from '../../report/statistics';
+import { AnalysisResult } from '../../service/result';
 import type { StatisticsOptions, Table } from '../protocol';
 
 const MAX_ROWS = 1000;
@@ -19,15 +20,18 @@ function orderBy({ key, isDescending }: NonNullable<StatisticsOptions['sort']>):
 }
 
 export function* statisticsTable(
-  analysis: Analysis,
+  { analysis, recordsOfFinding }: AnalysisResult,
   { by: asked, where, sort }: StatisticsOptions,
 ): Generator<number, Table> {
   const by = asked.flatMap((name) => DIMENSIONS.filter((known) => known === name));
-  const statistics = yield* statisticsOf(analysis, { by, where: where ? parseQuery(where)(analysis) : undefined });
+  const statistics = yield* statisticsOf(analysis, {
+    by,
+    where: where ? parseQuery(where)(analysis, recordsOfFinding) : undefined,
+  });
   const { groups } = statistics;
   const measures = measuresOf(statistics);
   if (sort) groups.sort(orderBy(sort));
-  const hint = where && groups.length === 0 ? yield* whyNoMatch(analysis, where) : '';
+  const hint = where && groups.length === 0 ? yield* whyNoMatch(analysis, recordsOfFinding, where) : '';
   const left = groups.length - MAX_ROWS;
   return {
     columns: [

@@ -5,7 +5,7 @@ import { RangeMemo } from '../bindings/hash-cache';
 import { kernel, load } from '../bindings/kernel';
 import { NONE, RECORD } from '../kernel/memory';
 import { Memo } from '../memo';
-import { describeRequest, type Outcome, type Request } from '../request';
+import { describeRequest, type Answer, type Request } from '../request';
 import { stampAt, utcOfStamp } from '../stamp';
 
 const UNAUTHORIZED = 401;
@@ -32,7 +32,7 @@ function timeAt(path: Path): number {
 }
 
 /** A view of the event that was read last. It holds until the next record of any kind is read. */
-export class AuditEvent implements Outcome {
+export class AuditEvent implements Answer {
   /** The last event of its request, which has the status and the latency. */
   isFinal = false;
   status = 0;

@@ -1,14 +1,15 @@
-// The queries that CoreDNS could not answer. They have no time of their own.
-import type { LineFormat } from '../line-format';
-import { Format, Severity } from '../records';
+// CoreDNS: a level in brackets, and then a plugin's name or a query. Its lines have no time of their own.
+import { severityOfLevel, type Entry, type LineFormat, type LineText } from '../line-format';
+import { Format } from '../records';
 
-const LEVEL = '[ERROR] ';
+const ANCHOR = String.raw`\[(?:INFO|WARNING|ERROR)\] (?=plugin/\w+: |SIGTERM: Shutting down|[\da-f.:[\]]{3,50} - \d+ ")`;
+const START = new RegExp(`^${ANCHOR}`);
 
-export const coreDns: LineFormat = {
-  id: Format.CoreDns,
-  anchor: String.raw`\[ERROR\] plugin/errors: `,
-  read: ({ text }) =>
-    text.startsWith(`${LEVEL}plugin/errors: `)
-      ? { severity: Severity.Error, site: 'coredns:0', message: [LEVEL.length, text.length] }
-      : undefined,
-};
+function read({ text }: LineText): Entry | undefined {
+  const level = START.exec(text)?.[0];
+  return level === undefined
+    ? undefined
+    : { severity: severityOfLevel(level.slice(1)), site: 'coredns:0', message: [level.length, text.length] };
+}
+
+export const coreDns: LineFormat = { id: Format.CoreDns, anchor: ANCHOR, read };

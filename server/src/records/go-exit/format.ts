@@ -7,7 +7,7 @@ const LAST_WORDS = new RegExp(
     String.raw`panic: |fatal error: |SIG(?:QUIT|ABRT|SEGV|BUS): `, // the runtime
     String.raw`[Ee]rror: \S`, // cobra
     String.raw`unknown (?:shorthand )?flag: |flag provided but not defined: |invalid (?:argument|value) ".*" for \S+`,
-    String.raw`error execution phase |\[preflight\] Some fatal errors`, // kubeadm
+    String.raw`error execution phase |\[preflight\] Some fatal errors|ERROR: failed to create cluster`, // kubeadm, kind
     String.raw`failed to (?:start daemon|run Kubelet)|unable to configure the Docker daemon|containerd: \S`,
     String.raw`\[FATAL\] |X Exiting due to |\xe2\x9d\x8c +Exiting due to `, // CoreDNS, minikube
   ]
@@ -15,9 +15,13 @@ const LAST_WORDS = new RegExp(
     .join('|'),
 );
 
+/** All else that these write is logfmt. */
+const RUNTIME = /^(?:dockerd|containerd|cri-dockerd)$/;
+
 export const goExit: LineFormat = {
   id: Format.GoExit,
-  claims: (line) => LAST_WORDS.test(line),
+  claims: (line, program = '') =>
+    LAST_WORDS.test(line) || (RUNTIME.test(program) && /^(?!goroutine )[a-zA-Z][^=]*: /.test(line)),
   read: ({ text }) => ({ severity: Severity.Fatal, site: '', kind: Kind.Dump, message: [0, text.length] }),
   hasMoreLines: true,
 };

@@ -7,7 +7,7 @@ import { auditHashAt } from '../audit-id';
 import { ABSENT, fields, pathOf } from '../bindings/fields';
 import { codes, kernel, load, textAt } from '../bindings/kernel';
 import { RECORD } from '../kernel/memory';
-import { describeRequest, type Outcome, type Request } from '../request';
+import { describeRequest, type Answer, type Request } from '../request';
 
 const MODERN_START = Array.from('"HTTP" verb=', (char) => char.charCodeAt(0));
 const START = /^(?:verb="[A-Z]|[A-Z]{3,7} \/\S*: \(\d)/;
@@ -45,7 +45,7 @@ function asPairs(message: Bytes): Bytes {
 }
 
 /** A view of the line that was read last. It holds until the next record of any kind is read. */
-export class AccessLine implements Outcome {
+export class AccessLine implements Answer {
   latencyMs = UNSET_MS;
   status = 0;
   private isHijacked = false;
@@ -117,7 +117,7 @@ export class AccessLine implements Outcome {
   }
 }
 
-export function readAccess(message: Bytes): Pick<Outcome, 'request' | 'latencyMs' | 'status'> | undefined {
+export function readAccess(message: Bytes): Pick<Answer, 'request' | 'latencyMs' | 'status'> | undefined {
   const line = new AccessLine();
   if (!line.read(RECORD, load(message.slice(0, MAX_RECORD_BYTES), RECORD))) return undefined;
   return { request: line.request, latencyMs: line.latencyMs, status: line.status };

@@ -33,7 +33,7 @@ function fact(title: string, fields: Fields, isBad: boolean, stamp: Stamp | unde
 }
 
 export function nodeCondition(
-  fields: { node: string; type: string; status: string; reason: string; message: string; since: string },
+  fields: { node: string; type: string; status: string; reason: string; message: string; since: string; seen: string },
   stamp: Stamp | undefined,
 ): Fact {
   const { type, status, reason } = fields;
@@ -43,20 +43,26 @@ export function nodeCondition(
   return fact('Node condition', fields, isBad, stamp, reason ? ['onditions', reason] : ['onditions', type]);
 }
 
+export function nodeLease(node: string, seen: string): Fact {
+  return fact('Node lease', { node, seen }, false, undefined, []);
+}
+
+/** `isOfFinishedPod`: a pod that has succeeded may have stopped its sidecars with a signal. */
 export function containerStatus(
   fields: Fields & { container: string; state: string; reason?: string; restarts: number; exitCode?: number },
   stamp: Stamp | undefined,
+  isOfFinishedPod = false,
 ): Fact {
   const { container, state, reason = '', exitCode } = fields;
   const isBad = state === 'waiting' ? !FINE_WAITS.has(reason) : state === 'terminated' && Boolean(exitCode);
-  return fact('Container status', fields, isBad, stamp, ['ontainerStatuses', reason || container]);
+  return fact('Container status', fields, isBad && !isOfFinishedPod, stamp, ['ontainerStatuses', reason || container]);
 }
 
-export function podStatus(
-  fields: { pod: string; reason: string; message: string; since: string },
-  stamp: Stamp | undefined,
-): Fact {
-  return fact('Pod status', fields, true, stamp, [fields.reason]);
+/** A pod with scheduling gates waits on purpose. */
+export function podStatus(fields: Fields & { pod: string; reason?: string }, stamp: Stamp | undefined): Fact {
+  const { pod, reason } = fields;
+  const isBad = Boolean(reason) && reason !== 'SchedulingGated';
+  return fact('Pod status', fields, isBad, stamp, [reason || pod.replace(/^.*\//, '')]);
 }
 
 export function event(fields: Fields & { type: string; reason: string }, stamp: Stamp | undefined): Fact {

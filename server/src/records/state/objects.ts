@@ -33,13 +33,13 @@ function nodeFacts(node: unknown, state: DumpState): Fact[] {
       (key) => text(own, key),
     );
     return nodeCondition(
-      { node: name, type, status, reason, message, since },
+      { node: name, type, status, reason, message, since, seen: text(own, 'lastHeartbeatTime') },
       readStamp(text(own, 'lastHeartbeatTime') || since),
     );
   });
 }
 
-function containerFacts(pod: string, node: string, status: unknown): Fact[] {
+function containerFacts(pod: string, node: string, status: unknown, isFinished: boolean): Fact[] {
   const state = ['waiting', 'terminated', 'running'].find((key) => at(status, 'state', key)) ?? 'unknown';
   const now = at(status, 'state', state);
   const last = at(status, 'lastState', 'terminated') ?? at(status, 'lastTerminationState', 'terminated');
@@ -52,6 +52,7 @@ function containerFacts(pod: string, node: string, status: unknown): Fact[] {
     containerStatus(
       { ...fields, lastReason: text(last, 'reason'), message: text(now, 'message'), since },
       readStamp(since),
+      isFinished,
     ),
   ];
 }
@@ -60,35 +61,42 @@ function podFacts(object: unknown, state: DumpState): Fact[] {
   const [pod, node] = [nameOf(at(object, 'metadata')), text(object, 'spec', 'nodeName')];
   if (node) state.nodesOfPods.set(pod, node);
   const status = at(object, 'status');
-  const unscheduled = list(status, 'conditions').find(
-    (own) => text(own, 'type') === 'PodScheduled' && text(own, 'status') === 'False',
-  );
-  const trouble = unscheduled ?? (text(status, 'phase') === 'Failed' && text(status, 'reason') ? status : undefined);
-  const since = text(trouble, 'lastTransitionTime') || text(status, 'startTime');
+  const phase = text(status, 'phase');
+  const conditionOf = (type: string): unknown => list(status, 'conditions').find((own) => text(own, 'type') === type);
+  const [scheduled, ready] = ['PodScheduled', 'Ready'].map(conditionOf);
+  const trouble = text(scheduled, 'status') === 'False' ? scheduled : phase === 'Failed' ? status : undefined;
+  const since = text(trouble ?? ready, 'lastTransitionTime') || text(status, 'startTime');
+  const fields = {
+    pod,
+    node,
+    phase: text(object, 'metadata', 'deletionTimestamp') ? 'Terminating' : phase,
+    ready: text(ready, 'status'),
+    reason: text(trouble, 'reason'),
+    message: text(trouble, 'message'),
+    since,
+  };
   return [
-    ...(trouble
-      ? [
-          podStatus(
-            { pod, reason: text(trouble, 'reason'), message: text(trouble, 'message'), since },
-            readStamp(since),
-          ),
-        ]
-      : []),
+    podStatus(fields, readStamp(since)),
     ...['initContainerStatuses', 'containerStatuses']
       .flatMap((key) => list(status, key))
-      .flatMap((own) => containerFacts(pod, node, own)),
+      .flatMap((own) => containerFacts(pod, node, own, phase === 'Succeeded')),
   ];
 }
 
 function eventFacts(object: unknown, about: unknown): Fact[] {
-  const first = text(object, 'firstTimestamp') || text(object, 'eventTime');
-  const last = text(object, 'series', 'lastObservedTime') || text(object, 'lastTimestamp') || first;
+  // In events.k8s.io/v1, an Event that was written through the core API has its counts and times as "deprecated".
+  const first = text(object, 'firstTimestamp') || text(object, 'deprecatedFirstTimestamp') || text(object, 'eventTime');
+  const last =
+    text(object, 'series', 'lastObservedTime') ||
+    text(object, 'lastTimestamp') ||
+    text(object, 'deprecatedLastTimestamp') ||
+    first;
   const fields = {
     type: text(object, 'type'),
     reason: text(object, 'reason'),
     [text(about, 'kind').toLowerCase().replace(/\W/g, '') || 'object']: nameOf(about),
     message: text(object, 'message') || text(object, 'note'),
-    count: Number(at(object, 'series', 'count') ?? at(object, 'count')) || 1,
+    count: Number(at(object, 'series', 'count') ?? at(object, 'count') ?? at(object, 'deprecatedCount')) || 1,
     since: first,
   };
   return [event(fields, readStamp(last))];
@@ -104,5 +112,5 @@ export function factsOf(object: unknown, state: DumpState): Fact[] {
 
 /** A quick test of an object's text, which spares parsing the Deployments and Services of a dump. */
 export function mayHaveFacts(text: string): boolean {
-  return /nvolvedObject|regarding|odeInfo|ontainerStatuses|PodScheduled|Evicted|OutOf/.test(text);
+  return /nvolvedObject|regarding|odeInfo|hase"?: /.test(text);
 }

@@ -1,12 +1,15 @@
 // The facts in what `minikube logs` prints for people: `kubectl describe nodes`, `crictl ps -a` and `uptime`.
 import { toText, type Bytes } from '../../input/source';
 import { stampOfUtc } from '../stamp';
-import { containerStatus, loadAverage, nodeCondition, type DumpState, type Fact } from './facts';
+import { containerStatus, loadAverage, nodeCondition, nodeLease, podStatus, type DumpState, type Fact } from './facts';
 
 const DATE = String.raw`\w{3}, \d\d \w{3} \d{4} [\d:]{8} [+-]\d{4}`;
 const NAME = /^(?:\* )?Name: {2,}([\w.-]+)$/;
 const CPUS = /^(?:\*)? +cpu: +(\d+)$/;
 const CONDITION = new RegExp(String.raw`^(?:\*)? +(\w+) +(True|False|Unknown) +(${DATE}) +(${DATE}) +(\w+) *(.*)`);
+const RENEWAL = new RegExp(String.raw`^(?:\*)? +RenewTime: +(${DATE})`);
+/** Its cells are the namespace, the name, four amounts and the age. */
+const POD = /^(?:\*)? +([a-z\d-]+) {2,}([a-z\d.-]+)(?: +\S+ \(\d+%\S*\)){4} +(\w+)\s*$/;
 const CONTAINER =
   /^(?:\* )?[\da-f]{13} +\S+ +(\w[\w ]{1,30} ago) +(Running|Exited|Created|Unknown) +(\S+) +(\d+) +[\da-f]{13}(?: +(\S+))?/;
 const UPTIME = /^(?:\*)? *\d\d:\d\d:\d\d +up .{1,60} load average: ([\d.]+),/;
@@ -14,6 +17,10 @@ const STATES = new Map([
   ['Running', 'running'],
   ['Exited', 'terminated'],
 ]);
+
+function isoOf(date: string): string {
+  return Date.parse(date) > 0 ? new Date(date).toISOString() : '';
+}
 
 export class TableReader {
   private node = '';
@@ -27,13 +34,17 @@ export class TableReader {
     const condition = CONDITION.exec(line);
     if (condition) {
       const [, type, status, heartbeat, transition, reason, message] = condition;
-      const [stamp, changed] = [stampOfUtc(Date.parse(heartbeat)), Date.parse(transition)];
-      const since = changed > 0 ? new Date(changed).toISOString() : '';
       if (this.node) this.state.nodes.add(this.node);
-      return nodeCondition({ node: this.node, type, status, reason, message: toText(message), since }, stamp);
+      const [since, seen] = [transition, heartbeat].map(isoOf);
+      const fields = { node: this.node, type, status, reason, message: toText(message), since, seen };
+      return nodeCondition(fields, stampOfUtc(Date.parse(heartbeat)));
     }
+    const renewal = RENEWAL.exec(line);
+    if (renewal) return nodeLease(this.node, isoOf(renewal[1]));
+    const listed = POD.exec(line);
+    if (listed) return podStatus({ pod: `${listed[1]}/${listed[2]}`, node: this.node, age: listed[3] }, undefined);
     const row: (string | undefined)[] | null = CONTAINER.exec(line);
-    if (row && row[4] !== '0') {
+    if (row) {
       const [, created, state = '', container = '', restarts, pod] = row;
       return containerStatus(
         { pod, container, state: STATES.get(state) ?? 'created', restarts: Number(restarts), created },

@@ -6,7 +6,7 @@ import { fieldsAmong, messageIn } from '../json-fields';
 import { severityOfLevel, siteOfCaller, type Entry, type LineFormat, type LineText } from '../line-format';
 import { Format } from '../records';
 
-const TIME_KEYS = ['ts', 'time', 'timestamp'];
+const TIME_KEYS = ['ts', 'time', 'timestamp', '@timestamp'];
 const HEADER_KEYS = new Set(['level', 'caller', 'msg', 'message', ...TIME_KEYS]);
 const LEVEL = String.raw`level${QUOTE}: ?${QUOTE}(?:debug|info|warn|error|d?panic|fatal|DEBUG|INFO|WARN|ERROR|Level\()`;
 

@@ -1,7 +1,7 @@
 // What the reader could not read or had to assume.
 
-import { MAX_FINDINGS } from '../../analysis/findings/finding';
 import { baseName, capitalized, clip, counted, figure } from '../../base/words';
+import { MAX_FINDINGS } from '../../diagnosis/diagnosis';
 import type { Skip, SkipReason } from '../../records/skipped';
 import type { Wording } from './words';
 

@@ -1,11 +1,12 @@
 // A failure's reason, in our words where it is known, and else in the log's own.
 
-import { clip, counted, listed } from '../../base/words';
-import { chainOf, type Failure } from '../../components/failures/read';
+import { clip, figure } from '../../base/words';
+import { chainOf } from '../../components/failures/chain';
+import type { Failure } from '../../components/failures/read';
 import type { Incident } from '../../incident/incident';
 import { toText } from '../../input/source';
 import { pairValue } from '../../records/klog/fields';
-import { filled } from './words';
+import { filled, safe } from './words';
 
 const QUOTED_WORDS = 16;
 const LEAST_REASON_WORDS = 4;
@@ -18,10 +19,14 @@ export function quoteOf(incident: Incident, record: number): string {
   return clip(toText((error ?? message).replace(/=<\n\s*/, '=<').split('\n')[0]), 200);
 }
 
-/** A first line that ends in a colon announces a program's output, whose last line says most. */
+/** A first line that ends in a colon announces a program's output, as does `stderr:`. Its last error says most. */
 function linesOf(message: string): string {
-  const [first, ...rest] = message.trimEnd().split('\n');
-  return first.endsWith(':') ? `${first} ${rest.at(-1) ?? ''}` : first;
+  const [first, ...rest] = message.trim().split(/\r?\n/);
+  const output = rest
+    .slice(rest.lastIndexOf('stderr:') + 1)
+    .filter((line) => /^\s*[^\s[]/.test(line) && !/^(?:See |Run '|To see the stack|stdout:|[IW]\d{4} )/.test(line));
+  const last = output.findLast((line) => /error|fail|fatal/i.test(line)) ?? output.at(-1) ?? '';
+  return first.endsWith(':') || (rest.includes('stderr:') && last) ? `${first.replace(/:$/, '')}: ${last}` : first;
 }
 
 /** The start of a message and the end of its error chain, as plain words. */
@@ -32,7 +37,7 @@ export function gistOf(incident: Incident, record: number, isStartTold = false):
   const isWrapping = /^(?:Unhandled Error|command failed|Event|Reconciler error|\w+ status)$/.test(title ?? '');
   const links = chainOf(title ? [isWrapping && error ? '' : title, error].join(': ') : linesOf(message))
     .replace(
-      /\S+\.(?:go|s):\d+:?|(?:Get|Post|Put|Patch|Delete) "?https?:\S+|rpc error: code = \w+ desc =|&[\w.]+\{.*\}|^(?:[Ee]rror|panic): |^[\x80-\xff]+ |[\\"{}]/g,
+      /\S+\.(?:go|s):\d+:?|(?:Get|Post|Put|Patch|Delete) "?https?:\S+|rpc error: code = \w+(?: desc =)?|&[\w.]+\{.*\}|^(?:[Ee]rror|panic): |^(?:[\x80-\xff]+|X) +(?:Exiting due to \w+:)?|[:,] (?:error )?exit status \d+|, requeuing$|[\\"{}]/g,
       '',
     )
     .split(/:(?: |$)(?![^()]*\))/)
@@ -61,15 +66,20 @@ export function peerName({ peer, address }: Failure): string {
   return peer ? `${peer.name}${at && ` at ${at}`}` : at || 'its peer';
 }
 
-/** As the end of a sentence. `details` are what the records name, if there are several. */
-export function whyOf(failure: Failure, isOngoing: boolean, details = [failure.detail]): string | undefined {
-  const { reason } = failure;
+/** As the end of a sentence. `others` are further failures with that reason, which may name other things. */
+export function whyOf(failure: Failure, isOngoing: boolean, others: readonly Failure[] = []): string | undefined {
+  const { reason, values, share } = failure;
   if (!reason) return undefined;
-  const names = details.filter(Boolean).map((own) => clip(own.replaceAll('"', ''), 90));
-  // A verb after the name is in the singular, so there the others go into brackets.
-  const named =
-    names.length > 1 && !reason.says.endsWith('%s')
-      ? `${names[0]} (like ${counted(names.length - 1, 'other')})`
-      : listed(names, 2);
-  return filled(reason.says, named, isOngoing);
+  const shown = values.map((value) => clip(value.replaceAll('"', ''), 100));
+  const more =
+    new Set(others.filter((own) => own.reason === reason && own.values.length > 0).map((own) => own.values.join()))
+      .size - 1;
+  const isNamed = more > 0 && shown.length > 0 && reason.says.includes('%s') && reason.form !== 'node';
+  const where = share && !share.endsWith(' of 1') ? ` (${share} nodes)` : '';
+  return `${filled(reason.says, shown, isOngoing)}${isNamed ? ` (and ${figure(more)} more like it)` : ''}${where}`;
+}
+
+/** What to check for its reason, with the names filled in. */
+export function adviceOf({ reason, values }: Failure): string | undefined {
+  return reason?.nextStep ? filled(reason.nextStep, [safe(values.at(0))], true) : undefined;
 }

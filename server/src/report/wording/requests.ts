@@ -8,7 +8,7 @@ import { CallFailure, Cause } from '../../components/terms';
 import type { Incident } from '../../incident/incident';
 import { toText } from '../../input/source';
 import { sentenceOf, timedSentenceOf } from './calls';
-import { MAX_LEADS, type Wording, between, during } from './words';
+import { MAX_LEADS, type Wording, between, during, safe } from './words';
 
 const VERBS: Partial<Record<CallFailure, string>> = {
   [CallFailure.ServerError]: 'failed with a server error',
@@ -35,8 +35,8 @@ export const failedCallWords: Wording<'failedCalls'> = (analysis, { records }, {
     message:
       group.length === 1 ? timedSentenceOf(analysis, group[0]) : `${brief} ${between(incident, records)}${cause}.`,
     brief,
-    detail:
-      group.length === 1 ? undefined : `${victims.length > 0 ? `They came from ${listed(victims)}. ` : ''}${first}`,
+    hit: victims,
+    detail: group.length === 1 ? undefined : first,
     nextStep: incident.ruleOf(records[0]).nextStep ?? "The apiserver's log and etcd's at that time.",
     leads: () =>
       group.slice(0, MAX_LEADS).map((call) => ({ record: calls.record[call], label: sentenceOf(analysis, call) })),
@@ -48,6 +48,7 @@ export const throttledWords: Wording<'throttled'> = ({ incident }, { records, ab
   const level = incident.subjectOf(records[0]);
   return {
     message: `${about || 'A client'} had ${counted(records.length, 'request')} rejected with 429 ${during(incident, records)}${level && `, at priority level ${level}`}.`,
+    hit: about ? [about] : [],
     nextStep: "The client's request rate, and the share and queues of its priority level.",
   };
 };
@@ -63,34 +64,34 @@ export const evictionWords: Wording<'evictions'> = ({ incident }, { records, abo
   const { namespace = '', name = '' } = detailsOfRecord(incident, records[0]).request ?? {};
   return {
     message: `A PodDisruptionBudget blocked ${counted(records.length, 'eviction')} by ${about || 'a client'} ${during(incident, records)}, the first of the pod ${clip(toText(`${namespace}/${name}`))}.`,
-    nextStep: 'kubectl get pdb in that namespace, and the pods that are not ready.',
+    hit: about ? [about] : [],
+    nextStep: `The pods that are not ready. Run: kubectl get pdb -n ${safe(namespace)}`,
   };
 };
 
 export const refusedWords: Wording<'refused'> = ({ incident }, { records }, { users }) => ({
   message: `${counted(records.length, 'request')} of ${listed(users) || 'a client'} ${records.length > 1 ? 'were' : 'was'} forbidden (403) ${during(incident, records)}, such as to ${titlesOf(incident, records)[0]}.`,
-  nextStep: "That account's roles and bindings: kubectl auth can-i --list --as NAME.",
+  hit: users,
+  nextStep: `That account's roles and bindings. Run: kubectl auth can-i --list --as ${safe(users.at(0))}`,
 });
 
-export function sendersOf(incident: Incident, clients: Clients, answered: readonly number[]): string {
+export function sendersOf(incident: Incident, clients: Clients, answered: readonly number[]): string[] {
   const names = groupBy(answered, (record) => incident.records.client[record]).sort((a, b) => b.length - a.length);
-  const senders = [...new Set(names.map(([first]) => clients.nameOf(incident.records.client[first])))].filter(Boolean);
-  return senders.length > 0
-    ? `Sent by ${listed(senders)}.`
-    : 'These lines do not name the client; an audit log or -v=3 does.';
+  return [...new Set(names.map(([first]) => clients.nameOf(incident.records.client[first])))].filter(Boolean);
 }
 
 export const unauthenticatedWords: Wording<'unauthenticated'> = ({ incident, clients }, { records }) => ({
   message: `${counted(records.length, 'request')} could not be authenticated ${during(incident, records)}.`,
-  detail: sendersOf(incident, clients, records),
+  hit: sendersOf(incident, clients, records),
   nextStep: 'Expired certificates, stale service-account tokens, and clock skew.',
 });
 
 export const writeFightWords: Wording<'writeFight'> = (
   { incident, clients },
-  { records, isOngoing },
+  { records, end },
   { writers, conflicts },
 ) => ({
-  message: `${listed([...new Set(writers.map((writer) => clients.nameOf(writer)))])} ${isOngoing ? 'fight' : 'fought'} over ${detailsOfRecord(incident, records[0]).title.replace(/^\S+ /, '')}: they took ${figure(records.length)} turns at writing it ${during(incident, records)}${conflicts > 0 ? `, and ${figure(conflicts)} of those ended in a conflict` : ''}.`,
-  nextStep: 'Which of them should own the fields that both set.',
+  message: `${listed([...new Set(writers.map((writer) => clients.nameOf(writer)))])} ${end ? 'fought' : 'fight'} over ${detailsOfRecord(incident, records[0]).title.replace(/^\S+ /, '')}: they took ${figure(records.length)} turns at writing it ${during(incident, records)}${conflicts > 0 ? `, and ${figure(conflicts)} of those ended in a conflict` : ''}.`,
+  hit: writers.map((writer) => clients.nameOf(writer)),
+  nextStep: 'Which of them should own the fields that both set: klog-lens history shows their changes.',
 });

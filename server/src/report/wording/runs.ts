@@ -4,10 +4,15 @@ import type { Analysis } from '../../analysis/analysis';
 import type { Run } from '../../analysis/runs/run';
 import { nameOfRun, processNameOf } from '../../analysis/runs/summary';
 import { clip, counted, duration, listed, times } from '../../base/words';
-import { Harm } from '../../components/failures/terms';
-import { UNKNOWN } from '../../components/registry';
-import { Format, Kind } from '../../records/records';
-import { gistOf, peerName, quoteOf, whyOf } from './reasons';
+import { PULL } from '../../components/failures/actions';
+import { Harm, isStory } from '../../components/failures/terms';
+import { MINIKUBE } from '../../components/minikube/component';
+import { startOf } from '../../diagnosis/outcome';
+import { Incident } from '../../incident/incident';
+import { Format } from '../../records/records';
+import { endClause } from './course';
+import { podCommand } from './logged';
+import { adviceOf, gistOf, peerName, quoteOf, whyOf } from './reasons';
 import { during, filled, howOften, MAX_LEADS, sentence, type Wording } from './words';
 
 function deathOf({ incident }: Analysis, deaths: readonly Run[]): string {
@@ -15,12 +20,15 @@ function deathOf({ incident }: Analysis, deaths: readonly Run[]): string {
   const isExit = incident.ruleOf(run.crash).effect === 'electionLost';
   const verb =
     run.component.role === 'tool'
-      ? 'gave up'
+      ? run.component === MINIKUBE
+        ? 'start failed'
+        : 'failed'
       : run.hasFailedToStart
         ? 'failed to start'
         : isExit
           ? 'lost its election and exited'
-          : incident.failureOf(run.crash).reason?.id === 'bug' || incident.records.kind[run.crash] === Kind.Dump
+          : incident.failureOf(run.crash).reason?.id === 'bug' ||
+              /^(?:panic|fatal error|SIG)/.test(incident.messageOf(run.crash))
             ? 'crashed'
             : 'exited';
   // An apiserver holds no election, but k3s and its like run the other components beside it.
@@ -37,8 +45,8 @@ function deathMessage(analysis: Analysis, deaths: readonly Run[]): string {
     ? `${deaths.length > 1 ? ', first' : ''} at ${incident.clockOf(incident.records.time[run.crash])}`
     : '';
   const doing =
-    action && !action.isForPod && reason?.form !== 'story'
-      ? filled(action.says, clip(failure.object), false)
+    action && (!action.isForPod || action === PULL) && !isStory(reason)
+      ? filled(action.says, [clip(failure.object)], false)
       : undefined;
   const why =
     incident.ruleOf(run.crash).effect === 'electionLost'
@@ -50,14 +58,16 @@ function deathMessage(analysis: Analysis, deaths: readonly Run[]): string {
           : doing
             ? `: it could not ${doing}`
             : `, with the last words ${gistOf(incident, run.crash)}`;
-  return sentence(`${deathOf(analysis, deaths)}${when}${why}`);
+  const code = /Exiting due to (\w{1,50})/.exec(incident.messageOf(run.crash).slice(0, 100))?.[1];
+  return sentence(`${deathOf(analysis, deaths)}${when}${code ? ` (${code})` : ''}${why}`);
 }
 
-export const deathWords: Wording<'deaths'> = (analysis, { isOngoing }, { runs: deaths }) => {
+export const deathWords: Wording<'deaths'> = (analysis, finding, { runs: deaths, backOff }) => {
   const { incident } = analysis;
   const [run] = deaths;
   const rule = incident.ruleOf(run.crash);
   const { reason, action, object } = incident.failureOf(run.crash);
+  const pod = backOff?.names[0] ?? (run.process.namespace && `${run.process.namespace}/${run.process.pod}`);
   const lived = duration(incident.records.time[run.crash] - run.start);
   const waits = listed([...run.waits.values()].map((record) => incident.subjectOf(record)));
   const facts = [
@@ -72,12 +82,21 @@ export const deathWords: Wording<'deaths'> = (analysis, { isOngoing }, { runs: d
     course:
       run.component.role === 'tool'
         ? undefined
-        : isOngoing
-          ? 'Nothing shows it running again after that.'
-          : 'A later start succeeded.',
-    brief: `${deathOf(analysis, deaths)}${action && object ? `, unable to ${filled(action.says, clip(object), false)}` : ''}`,
+        : finding.end
+          ? sentence(endClause(analysis, finding))
+          : backOff
+            ? `Its pod ${clip(backOff.names[0], 80)} is in a crash loop.`
+            : 'Nothing shows it running again after that.',
+    hit: [backOff?.names[0] ?? processNameOf(run)],
+    brief: `${deathOf(analysis, deaths)}${action && object ? `, unable to ${filled(action.says, [clip(object)], false)}` : ''}`,
     detail: facts.filter(Boolean).join(' '),
-    nextStep: (reason && reason.harm >= Harm.Plain ? reason.nextStep : rule.nextStep) ?? 'Its last lines.',
+    nextStep:
+      [
+        reason && reason.harm >= Harm.Plain ? adviceOf(incident.failureOf(run.crash)) : rule.nextStep,
+        pod && `Run: ${podCommand(pod, true)}`,
+      ]
+        .filter(Boolean)
+        .join(' ') || 'Its last lines.',
     marks:
       deaths.length > 1
         ? deaths.slice(0, MAX_LEADS).map((own) => ({ record: own.crash, label: deathMessage(analysis, [own]) }))
@@ -108,7 +127,7 @@ export const downtimeWords: Wording<'downtime'> = ({ incident }, { record }, { r
 });
 
 export const unsyncedWords: Wording<'unsynced'> = ({ incident }, { records }, { run }) => ({
-  message: `${counted(records.length, 'cache')} of ${run.component === UNKNOWN ? 'the process' : nameOfRun(run)} had not synced after ${duration(run.end - incident.records.time[records[0]])}: ${listed(records.map((record) => incident.subjectOf(record)))}.`,
+  message: `${counted(records.length, 'cache')} of ${nameOfRun(run)} had not synced after ${duration(run.end - incident.records.time[records[0]])}: ${listed(records.map((record) => incident.subjectOf(record)))}.`,
   brief: `the caches of ${processNameOf(run)} did not sync`,
   nextStep: 'List and watch errors after this line: etcd, RBAC, or a conversion webhook.',
   leads: () => records.map((record) => ({ record, label: incident.subjectOf(record) })),
@@ -148,7 +167,28 @@ export const leaseWords: Wording<'lease'> = ({ incident, settings, runs }, { rec
   };
 };
 
-export const vanishedWords: Wording<'vanished'> = ({ incident }, { intervals = [] }, { run, address }) => ({
-  message: `${nameOfRun(run)} went down without a word by ${incident.clockOf(intervals[0][0])}: its log ends, and ${clip(address)} refuses connections from then on.`,
+function ledEtcd(incident: Incident, { phases }: Run): boolean {
+  const messages = phases.flatMap(({ milestones }) => milestones.map((record) => incident.messageOf(record)));
+  return /raft\.node: (\w+) elected leader \1/.test(
+    messages.findLast((message) => message.includes(' elected leader ')) ?? '',
+  );
+}
+
+export const vanishedWords: Wording<'vanished'> = ({ incident }, { spells }, { run, address }) => ({
+  message: `${nameOfRun(run)}${ledEtcd(incident, run) ? ", etcd's leader," : ''} went down without a word by ${incident.clockOf(spells[0][0])}: its log ends, and ${clip(address)} refuses connections from then on.`,
+  brief: `${processNameOf(run)} went down`,
   nextStep: "Whether it was killed: the container's last state, and the kernel's OOM messages.",
+});
+
+export const unfinishedWords: Wording<'unfinished'> = ({ incident }, { record }, { run }) => ({
+  message: `${run.component.name} start did not finish: its log ends after ${duration(run.end - run.start)} with neither "Done!" nor an error, so it was interrupted or still hangs.`,
+  brief: `${run.component.name} start did not finish`,
+  detail: `Its last line: ${quoteOf(incident, record)}`,
+  nextStep: 'Run: minikube start --alsologtostderr',
+});
+
+export const startWords: Wording<'start'> = ({ incident }, finding) => ({
+  message: `A start at about ${incident.clockOf(startOf(finding))} left ${counted(finding.count, 'kind')} of error that healthy clusters show too.`,
+  leads: () => [],
+  marks: [],
 });

@@ -10,7 +10,7 @@ import { UNKNOWN } from '../../components/registry';
 import { Cause, CAUSE_NAMES } from '../../components/terms';
 import { Flag } from '../../incident/classify/columns';
 import { sentenceOf, stallTitle, timedSentenceOf, webhookName } from './calls';
-import { MAX_LEADS, type Wording } from './words';
+import { clause, MAX_LEADS, type Wording } from './words';
 
 /** Calls that end this close together were released by one thing. */
 const RELEASE_MS = 100;
@@ -95,8 +95,7 @@ export const stallWords: Wording<'stall'> = (analysis, { cause }, { stall }) => 
   const released = members.filter((call) => stalls.end[stall] - calls.end(call) < RELEASE_MS);
   const testimony = testimonyOn(analysis, stall);
   const facts = [
-    victims.length > 0 && `It hit ${listed(victims)}.`,
-    `Worst: ${detailsOf(analysis, stalls.worstCall[stall]).title}, ${duration(calls.ms[stalls.worstCall[stall]])}.`,
+    `Slowest call: ${detailsOf(analysis, stalls.worstCall[stall]).title}, ${duration(calls.ms[stalls.worstCall[stall]])}.`,
     stalls.inferred[stall] > 0 &&
       `For ${counted(stalls.inferred[stall], 'call')} the cause is inferred from the others.`,
     stalls.cause[stall] === Cause.Unknown &&
@@ -112,7 +111,11 @@ export const stallWords: Wording<'stall'> = (analysis, { cause }, { stall }) => 
     message: isRenamed
       ? `${brief} at ${analysis.incident.clockOf(stalls.start[stall])}${leaseClause(analysis, stall)}.`
       : stallSentence(analysis, stall),
-    brief,
+    brief:
+      isRenamed || stalls.size[stall] === 1
+        ? brief
+        : clause(headline(analysis, stall)).replace(/ at [\d :-]+\d| and held up.*/g, ''),
+    hit: victims,
     detail: stalls.size[stall] > 1 || isRenamed ? facts.filter(Boolean).join(' ') : undefined,
     nextStep: testimony ? TESTIMONY_CHECKS[testimony.kind] : CHECKS[stalls.cause[stall] as Cause],
     leads: () =>
@@ -145,13 +148,21 @@ export const stallsWords: Wording<'stalls'> = (analysis, { count }, { stalls: gr
   };
 };
 
-export const heavyListWords: Wording<'heavyLists'> = (analysis, { about }, { lists, victims }) => {
+export const heavyListWords: Wording<'heavyLists'> = (analysis, { about }, { lists, victims, items }) => {
   const { calls, clients, incident } = analysis;
   const worstOf = (own: number[]): string => duration(calls.ms[largest(own, 1, (call) => calls.ms[call])[0]]);
   const [earliest] = largest(lists, 1, (call) => -calls.start[call]);
   const what = detailsOf(analysis, lists[0]).title.replace(/^\S+ /, '');
   return {
-    message: `${about || 'One client'} sent ${counted(lists.length, 'large list')} of ${what} from ${incident.clockOf(calls.start[earliest])} on, which took up to ${worstOf(lists)}. They slowed ${counted(victims.length, 'call')} of ${listed(clients.ofCalls(victims), 2) || 'others'} to as much as ${worstOf(victims)}.`,
+    message: [
+      `${about || 'One client'} sent ${counted(lists.length, 'large list')} of ${what}${items > 0 ? `, ${figure(items)} objects without paging,` : ''} from ${incident.clockOf(calls.start[earliest])} on, which took up to ${worstOf(lists)}.`,
+      ...(victims.length > 0
+        ? [
+            `They slowed ${counted(victims.length, 'call')} of ${listed(clients.ofCalls(victims), 2) || 'others'} to as much as ${worstOf(victims)}.`,
+          ]
+        : []),
+    ].join(' '),
+    hit: clients.ofCalls(victims.length > 0 ? victims : lists),
     nextStep:
       'Whether that client can list in pages, from the cache or through an informer; else give it a priority level of its own.',
     marks: [],

@@ -1,9 +1,9 @@
 // What the wordings share.
 
 import type { Analysis } from '../../analysis/analysis';
-import { intervalOf, spanMsOf } from '../../analysis/episodes/bursts';
-import type { Finding, Topics } from '../../analysis/findings/finding';
+import { intervalOf, spanMsOf } from '../../analysis/spells';
 import { capitalized, duration, times } from '../../base/words';
+import type { Finding, Topics } from '../../diagnosis/outcome';
 import type { Incident } from '../../incident/incident';
 
 export interface Lead {
@@ -17,7 +17,9 @@ export interface Words {
   course?: string;
   /** The same as a short clause, for the verdict to name it as a consequence. */
   brief?: string;
-  /** Who was hit, and other facts that the first sentence leaves out. */
+  /** The clients, pods or processes that suffered, the worst hit first. */
+  hit?: string[];
+  /** Facts that the first sentence leaves out. */
   detail?: string;
   /** What to look at next. */
   nextStep?: string;
@@ -31,12 +33,20 @@ export type Wording<Kind extends keyof Topics> = (analysis: Analysis, finding: F
 
 export const MAX_LEADS = 100;
 
-/** Fills in a row's words. `( %s)` is left out where nothing is named. */
-export function filled(template: string, name: string, isOngoing: boolean): string {
+/** Fills in a row's words, each `%s` with the next value. `( %s)` is left out where there is none. */
+export function filled(template: string, values: readonly string[], isOngoing: boolean): string {
+  let next = 0;
   return template
     .replace(/\[([^|\]]*)\|([^\]]*)\]/g, (_, now: string, then: string) => (isOngoing ? now : then))
-    .replace(/\(([^()]*%s)\)/, (_, part: string) => (name ? part : ''))
-    .replace('%s', () => name || 'that');
+    .replace(/\(([^()]*%s[^()]*)\)|%s/g, (_, optional: string | undefined) => {
+      const value = values.at(next++);
+      return optional ? (value ? optional.replace('%s', () => value) : '') : value || 'that';
+    });
+}
+
+/** A name from a log goes into a command only if a shell would take it as one plain word. */
+export function safe(name: string | undefined): string {
+  return name && /^\w[\w.:@/-]{0,252}$/.test(name) ? name : 'NAME';
 }
 
 /** `at 01:15:23`, or `in 4.2 s from 01:15:23`. */
@@ -57,7 +67,15 @@ export function howOften(incident: Incident, records: readonly number[]): string
     : times(records.length);
 }
 
+const ORDINARY_OPENING =
+  /^(?:the|an?|at|its?|this|no|one|stored|requests|pods?|calls|memory|swap|what|another|there|nodes|webhook)\b(?!-)/i;
+
 /** A program's name keeps its case at the start of a sentence. */
-export function sentence(clause: string): string {
-  return `${/^(?:the|an?|its?|this|no|one|stored|requests|pods?|calls|memory|swap|what|another)\b(?!-)/.test(clause) ? capitalized(clause) : clause}.`;
+export function sentence(words: string): string {
+  return `${ORDINARY_OPENING.test(words) ? capitalized(words) : words}.`;
+}
+
+/** A sentence, to follow a colon. */
+export function clause(words: string): string {
+  return words.replace(ORDINARY_OPENING, (word) => word.toLowerCase());
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { verdictOf } from '../../server/src/report/verdict';
-import { compare, sideOfComparison } from '../../server/src/analysis/compare';
+import { compare, sideOfComparison } from '../../server/src/diagnosis/compare';
 import { duration } from '../../server/src/base/words';
 import { access, audit, bringUp, error, line, log, service, trace } from '../support/logs';
 import { analysisOf, recording, report, sample } from '../support/read';
@@ -59,7 +59,7 @@ test('k3s starts its scheduler inside one run', () => {
 
 test('a failed start says where it got to and why', () => {
   expect(report(recording('v1.29-etcd-down')).verdict).toBe(
-    'kube-apiserver cannot reach etcd at 127.0.0.1:23221: the connection was refused. It was logged 18 times in 15.9 s from 16:32:50, up to the exit. As a result, kube-apiserver v1.29.4 failed to start.',
+    'kube-apiserver could not reach etcd at 127.0.0.1:23221: the connection was refused. That went on for 15.9 s from 16:32:50 (18 times), up to the exit. As a result, kube-apiserver v1.29.4 failed to start.',
   );
   expect(report(recording('v1.29-etcd-down')).findings[1]).toMatchObject({
     code: 'startup-failed',
@@ -93,7 +93,7 @@ test('a transient is information unless it lasts', () => {
   const lasting = (...seconds) =>
     levels(log(bringUp(), ...seconds.map((at) => error(at, '"Failed to ensure lease exists, will retry"'))));
   expect(lasting(3, 4, 5)).toEqual(['info known-problem']);
-  expect(lasting(100, 110, 120)).toEqual(['warning known-problem']);
+  expect(lasting(100, 140, 180)).toEqual(['warning known-problem']);
 });
 
 test('unknown errors are grouped by call site', () => {
@@ -103,7 +103,7 @@ test('unknown errors are grouped by call site', () => {
       'unknown-problem',
     ),
   ).toEqual([
-    expect.stringMatching(/^warning: .*“odd 1”. It was logged twice in 5 s from 10:00:00/),
+    expect.stringMatching(/^warning: .*“odd 1”. That has gone on for 5 s, since 10:00:00 \(twice\)/),
     expect.stringMatching(/^warning: .*“other”. It was logged once at 10:00:06/),
   ]);
 });

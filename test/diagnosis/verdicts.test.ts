@@ -43,7 +43,7 @@ const FAULTS = {
   ],
   "minikube's last line alone": [
     ['X Exiting due to GUEST_START: wait: apiserver process never appeared'],
-    /minikube gave up: the apiserver never came up/,
+    /minikube start failed \(GUEST_START\): the apiserver never came up/,
   ],
   'a controller whose kind is not served': [
     [
@@ -114,7 +114,7 @@ const FAULTS = {
   ],
   'a node that only an Event tells of': [
     [line(0, '"Event occurred" object="n2" type="Normal" message="Node n2 status is now: NodeNotReady"')],
-    /node is not ready/,
+    /node n2 is not ready/,
   ],
 
   'a reason whose last link is only a value': [
@@ -353,7 +353,7 @@ const HEALTHY = {
     20,
   ),
   'a kernel without IPv6 tables': kubelet(
-    `"No canary" err="exit status 3: ip6tables v1.8: can't initialize ip6tables table"`,
+    `"Could not set up iptables canary" err="exit status 3: ip6tables v1.8: can't initialize ip6tables table"`,
   ),
   'a retry that is logged as info': again((at) => line(at, 'Failed to update a/b: the object has been modified')),
   'an info line that names no reason': again((at) => line(at, 'Unable to find a hint, going on without it')),
@@ -445,7 +445,7 @@ test('a kill explains only the death of the program that has its name', () => {
     report(
       log(
         journal(0, 'kernel', `Out of memory: Killed process 12 (${killed}) total-vm:1kB`),
-        journal(1, 'kube-controller-manager[7]', 'panic: odd'),
+        journal(1, 'kube-controller-manager[7]', 'panic: context deadline exceeded'),
       ),
     ).findings.find(({ code }) => code === 'process-crashed').causedBy;
   expect(['kube-controller', 'manager'].map(causeOfDeath)).toEqual([1, null]);
@@ -453,7 +453,7 @@ test('a kill explains only the death of the program that has its name', () => {
 
 test('a paste of unknown warnings gets no plain all-clear', () => {
   const { verdict } = report(log(...again((at) => etcd(at, 'warn', 'the wheel is loose'))));
-  expect(verdict).toBe('No error is logged, but 6 warnings that cannot be judged: “the wheel is loose”.');
+  expect(verdict).toBe('No lasting failure shows. 6 warnings cannot be judged: “the wheel is loose”.');
 });
 
 test('time decides severity', () => {

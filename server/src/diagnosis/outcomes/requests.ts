@@ -1,15 +1,16 @@
 // What the statuses and the writes of ordinary requests show.
 
+import { detailsOfRecord } from '../../analysis/calls/details';
+import { repeatsAccessLine } from '../../analysis/requests/ledger';
+import { spanMsOf } from '../../analysis/spells';
 import { groupBy, largest, rowsWith } from '../../base/lists';
+import { Harm } from '../../components/failures/terms';
 import { EVICTION, TOO_MANY_REQUESTS } from '../../incident/classify/record-classifier';
 import type { Incident } from '../../incident/incident';
 import { Kind } from '../../records/records';
-import type { Analysis } from '../analysis';
-import { detailsOfRecord } from '../calls/details';
-import { intervalOf, spanMsOf } from '../episodes/bursts';
-import type { Course } from '../episodes/course';
-import { repeatsAccessLine } from '../requests/ledger';
-import { type Finding, MAX_FINDINGS, behind } from './finding';
+import type { Course } from '../course';
+import { endOf } from '../ends';
+import { behind, Breadth, type Outcome } from '../outcome';
 
 const UNAUTHORIZED = 401;
 const FORBIDDEN = 403;
@@ -26,13 +27,14 @@ export function recordsWith(incident: Incident, wanted: number): number[] {
   return hasAccess ? found.filter((record) => !repeatsAccessLine(incident, record)) : found;
 }
 
-export function throttledFindings({ incident, clients, runs }: Analysis, course: Course): Finding[] {
+function throttledOutcomes(course: Course): Outcome[] {
+  const { incident, clients, runs } = course.analysis;
   const { client, subject, time } = incident.records;
   const groups = groupBy(
     recordsWith(incident, TOO_MANY_REQUESTS),
     (record) => `${clients.nameOf(client[record])}\n${subject[record]}`,
   );
-  return largest(groups, MAX_FINDINGS, ({ length }) => length).map((records) => {
+  return groups.map((records) => {
     const isEviction = incident.subjectOf(records[0]) === EVICTION;
     // A watch cache that is still loading answers 429 too.
     const isEarly = records.every((record) => runs.of(record)?.isOutOfService(time[record], 1000));
@@ -41,14 +43,16 @@ export function throttledFindings({ incident, clients, runs }: Analysis, course:
       code: isEviction ? 'request-refused' : 'throttled',
       topic: { kind: isEviction ? 'evictions' : 'throttled' },
       about: clients.nameOf(client[records[0]]),
-      severity: isEarly ? 'info' : 'warning',
-      isOngoing: course.isOngoing(records),
+      breadth: Breadth.Call,
+      harm: isEarly ? Harm.None : Harm.Plain,
+      end: endOf(course, { records }),
     };
   });
 }
 
 /** Where the server's own lines tell of the 401s, their episodes are the findings. */
-export function unauthenticatedFindings(analysis: Analysis, course: Course): Finding[] {
+function unauthenticatedOutcomes(course: Course): Outcome[] {
+  const { analysis } = course;
   const { incident } = analysis;
   const records = recordsWith(incident, UNAUTHORIZED);
   if (records.length === 0 || analysis.problemsWhere(({ effect }) => effect === 'unauthenticated').length > 0)
@@ -58,15 +62,17 @@ export function unauthenticatedFindings(analysis: Analysis, course: Course): Fin
       ...behind(incident, records),
       code: 'auth-failed',
       topic: { kind: 'unauthenticated' },
-      severity: 'warning',
-      isOngoing: course.isOngoing(records),
+      breadth: Breadth.Call,
+      harm: Harm.Plain,
+      end: endOf(course, { records }),
       troubles: ['rejectsClient'],
     },
   ];
 }
 
 /** A client that is refused again and again. Every first boot refuses its own components for a moment. */
-export function refusedFindings({ incident, clients, runs }: Analysis, course: Course): Finding[] {
+function refusedOutcomes(course: Course): Outcome[] {
+  const { incident, clients } = course.analysis;
   const userOf = (record: number): string =>
     detailsOfRecord(incident, record).user || clients.nameOf(incident.records.client[record]);
   const all = recordsWith(incident, FORBIDDEN);
@@ -81,12 +87,8 @@ export function refusedFindings({ incident, clients, runs }: Analysis, course: C
     .flat()
     .sort((a, b) => a - b);
   const groups = [...byUser.filter(({ length }) => length >= LEAST_REFUSALS), ...(rare.length > 0 ? [rare] : [])];
-  return largest(groups, MAX_FINDINGS, ({ length }) => length).map((records) => {
-    const interval = intervalOf(incident, records);
-    const isOngoing = course.isOngoing(records);
-    const isBrief = interval[1] - interval[0] < (runs.of(records[0]) && !isOngoing ? 60_000 : 10_000);
-    const isExpected = !isOngoing && course.isSettling(interval, runs.of(records[0]));
-    const matters = (records.length >= LEAST_REFUSALS && !isBrief) || records.length * 4 >= incident.records.length;
+  return groups.map((records) => {
+    const isMuch = records.length * 4 >= incident.records.length;
     const users = [...new Set(records.slice(0, 50).map(userOf))].filter(Boolean);
     // Scanners and load balancers ask for paths that are no resource, and refusing them is right.
     const isStranger =
@@ -97,15 +99,19 @@ export function refusedFindings({ incident, clients, runs }: Analysis, course: C
       code: 'request-refused',
       topic: { kind: 'refused', users },
       about: users.at(0),
-      severity: matters && !isExpected && !isStranger ? 'warning' : 'info',
-      isOngoing,
+      breadth: Breadth.Call,
+      harm: isStranger || (records === rare && !isMuch) ? Harm.None : Harm.Plain,
+      end: endOf(course, { records }),
+      attempts: isMuch ? undefined : records.length,
+      isEarly: true,
       troubles: ['refused'],
     };
   });
 }
 
 /** Clients that take turns at writing one object, fast and for long, each undo the other's change. */
-export function writeFightFindings({ incident }: Analysis, course: Course): Finding[] {
+function writeFightOutcomes(course: Course): Outcome[] {
+  const { incident } = course.analysis;
   const { requests } = incident;
   const { client, status, time } = incident.records;
   const latest = new Map<number, { record: number; turns: number[] }>();
@@ -133,7 +139,18 @@ export function writeFightFindings({ incident }: Analysis, course: Course): Find
       conflicts: turns.filter((record) => status[record] === CONFLICT).length,
     },
     about: detailsOfRecord(incident, turns[0]).request?.name,
-    severity: 'warning',
-    isOngoing: course.isOngoing(turns),
+    breadth: Breadth.Workload,
+    harm: Harm.Plain,
+    // A fight has no pauses, so a short silence ends it.
+    end:
+      course.endOf(incident.processOf(turns[0])) - time[turns[turns.length - 1]] > FIGHT_GAP_MS
+        ? { by: 'silence' }
+        : undefined,
   }));
+}
+
+export function requestOutcomes(course: Course): Outcome[] {
+  return [throttledOutcomes, unauthenticatedOutcomes, refusedOutcomes, writeFightOutcomes].flatMap((find) =>
+    find(course),
+  );
 }

@@ -1,10 +1,10 @@
 // What is worse or better in one incident than in another: its findings, and its clients' traffic.
+import type { Analysis } from '../analysis/analysis';
+import { type Basis, basisOf, statisticsOf } from '../analysis/requests/statistics';
 import { groupBy, largest } from '../base/lists';
 import { runToEnd } from '../base/tasks';
 import { CAUSE_NAMES, type Level } from '../components/terms';
-import type { Analysis } from './analysis';
-import { LEVELS, worstOf, type Finding } from './findings/finding';
-import { basisOf, statisticsOf, type Basis } from './requests/statistics';
+import { type Finding, LEVELS, worstOf } from './outcome';
 
 /** The findings of one kind and subject. */
 export interface HarmSummary {

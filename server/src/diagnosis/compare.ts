@@ -1,21 +1,21 @@
 // Two runs side by side.
+import type { Analysis } from '../analysis/analysis';
+import type { Basis } from '../analysis/requests/statistics';
+import type { Run } from '../analysis/runs/run';
+import { bootOf, nameOfRun, servicesOf } from '../analysis/runs/summary';
 import { groupBy, largest } from '../base/lists';
 import { CAUSE_NAMES } from '../components/terms';
-import type { Analysis } from './analysis';
-import type { Finding } from './findings/finding';
 import {
   harmChanges,
   harmsOf,
   loadChanges,
   trafficOf,
-  type HarmSummary,
-  type HarmChange,
-  type LoadChange,
   type ClientLoads,
+  type HarmChange,
+  type HarmSummary,
+  type LoadChange,
 } from './harm';
-import type { Basis } from './requests/statistics';
-import type { Run } from './runs/run';
-import { bootOf, nameOfRun, servicesOf } from './runs/summary';
+import type { Finding } from './outcome';
 
 /** A figure of A and of B. Null where that run does not have it. */
 export interface Pair {

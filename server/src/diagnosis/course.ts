@@ -1,0 +1,179 @@
+// How the incident went: when its processes came and went, up to when each is known, and which are seen to work.
+
+import type { Analysis } from '../analysis/analysis';
+import type { Run } from '../analysis/runs/run';
+import type { Interval } from '../analysis/spells';
+import { ClusterState, type PodState } from '../analysis/state';
+import { groupBy } from '../base/lists';
+import { firstWhere } from '../base/search';
+import { APISERVER } from '../components/apiserver/component';
+import { type Component, Phase } from '../components/terms';
+import type { IncidentStream, Process } from '../incident/process';
+import { Kind } from '../records/records';
+
+/** After a start, failures may begin for this long and go on for this long before they are unusual. */
+const SETTLING_MS = 120_000;
+const SETTLED_MS = 300_000;
+/** Processes that are stopped together go down within this of each other. */
+const STOPPING_MS = 90_000;
+const SLACK_MS = 10_000;
+/** So many ordinary lines show a process at work if they are three for each failure, and ten times as many always do. */
+const ORDINARY_LINES = 20;
+
+export function isOfCluster({ component: { role } }: { component: Component }): boolean {
+  return role === 'control plane' || role === 'node';
+}
+
+export class Course {
+  readonly state: ClusterState;
+  /** When the dump or bundle was taken. */
+  readonly takenAt: number;
+  /** It shows the control plane or a node, beside which a workload's trouble is minor. */
+  readonly showsCluster: boolean;
+  /** When the control plane started again as a whole. */
+  readonly reboots: number[];
+  /** From each start, or the shutdown before it, to that start. */
+  private readonly starts: Interval[];
+  private readonly stops: number[];
+  private readonly ends = new Map<Process, number>();
+  private readonly working = new Set<Process>();
+
+  constructor(readonly analysis: Analysis) {
+    const { incident, runs } = analysis;
+    this.state = new ClusterState(incident);
+    this.showsCluster = runs.all.some(isOfCluster) || !this.state.isEmpty;
+    this.takenAt = this.findEnds();
+    this.reboots = this.findReboots();
+    const lives = runs.lives.filter(([first]) => isOfCluster(first));
+    this.stops = lives.flat().flatMap((run) => (run.hasTime && run.phaseOf(Phase.Shutdown)?.start) || []);
+    this.starts = [
+      ...lives.flatMap((own) =>
+        own.flatMap((run, i): Interval[] =>
+          run.hasStart ? [[own[i - 1]?.phaseOf(Phase.Shutdown)?.start ?? run.start, run.start]] : [],
+        ),
+      ),
+      ...runs.all
+        .filter((run) => run.finish >= 0 && this.isOnOurClock(run.process))
+        .map(({ start, end }): Interval => [start, end]),
+      ...this.reboots.map((at): Interval => [at, at]),
+    ];
+    this.findWorking();
+  }
+
+  /** Up to when the log of a process is known to be whole: to the last line of its file, or to the moment of its dump. */
+  endOf(process: Process): number {
+    return process.isInSnapshot && process.component.role !== 'tool' ? this.takenAt : (this.ends.get(process) ?? NaN);
+  }
+
+  /** A tool runs on the user's machine, whose zone only some of its lines give. */
+  isOnOurClock(process: Process): boolean {
+    if (process.component.role !== 'tool') return true;
+    return this.analysis.incident.streams.some((own) => own.process === process && own.signs.utcOffsetMs !== undefined);
+  }
+
+  /** How many reboots came before this time. */
+  bootAt(time: number): number {
+    return time > -Infinity ? firstWhere(this.reboots.length, (i) => this.reboots[i] > time) : this.reboots.length;
+  }
+
+  /** Splits records where the cluster was rebooted. */
+  byBoot(records: readonly number[]): number[][] {
+    const { time } = this.analysis.incident.records;
+    if (this.reboots.length === 0) return records.length > 0 ? [records as number[]] : [];
+    return groupBy(records, (record) => this.bootAt(time[record]));
+  }
+
+  /** Whether it lies in the time that a start or an orderly restart takes to settle. */
+  isInStart([start, end]: Interval, run?: Run): boolean {
+    const fits = ([down, up]: Interval): boolean =>
+      start >= down - SLACK_MS && start <= up + SETTLING_MS && end <= up + SETTLED_MS;
+    return this.starts.some(fits) || (run?.hasStart === true && fits([run.start, run.start]));
+  }
+
+  /** Whether it began as its own process was stopping, or came and went as others were. */
+  isInStop([start, end]: Interval, run?: Run): boolean {
+    if (start >= (run?.phaseOf(Phase.Shutdown)?.start ?? Infinity) - 1000) return true;
+    const hasStopped = run !== undefined && (run.ending === 'shutdown' || this.bootAt(run.end) < this.reboots.length);
+    return hasStopped && this.stops.some((at) => start >= at - SLACK_MS && Math.max(end, run.end) <= at + STOPPING_MS);
+  }
+
+  /** Whether a part of the cluster was between an orderly shutdown and the end of its next start. */
+  isRestarting(time: number): boolean {
+    return this.starts.some(([down, up]) => down < up && time >= down && time <= up + SLACK_MS);
+  }
+
+  podOf({ namespace, pod, container }: Process): PodState | undefined {
+    return this.state.podOf(pod ? [namespace, pod].filter(Boolean).join('/') : (container ?? ''));
+  }
+
+  /** Whether anything but its failures is known of it. Of a few pasted lines, nothing is. */
+  isSeenToWork(process: Process): boolean {
+    return this.working.has(process);
+  }
+
+  private findEnds(): number {
+    const { incident, runs } = this.analysis;
+    const { time, stream, kind, length } = incident.records;
+    const isTool = ({ process }: IncidentStream): boolean => process.component.role === 'tool';
+    const lastOf = (own: IncidentStream, id: number): number => {
+      const record = own.stream.hasTime ? stream.lastIndexOf(id, length - 1) : -1;
+      return record < 0 || kind[record] === Kind.State ? -Infinity : time[record];
+    };
+    const lasts = new Map(incident.streams.map((own, id) => [own, lastOf(own, id)]));
+    const latestOf = (streams: readonly IncidentStream[]): number =>
+      streams.reduce((latest, own) => Math.max(latest, lasts.get(own) ?? -Infinity), -Infinity);
+    for (const file of groupBy(incident.streams, (own) => `${own.source} ${isTool(own)}`)) {
+      const end = latestOf(file);
+      for (const { process } of file) this.ends.set(process, Math.max(end, this.ends.get(process) ?? end));
+    }
+    for (const { process, end, hasTime } of runs.all)
+      if (hasTime) this.ends.set(process, Math.max(end, this.ends.get(process) ?? end));
+    const events = time[kind.lastIndexOf(Kind.Event, length - 1)] ?? -Infinity;
+    const stated = [
+      ...this.state.nodes.map(({ seen }) => seen),
+      ...this.state.pods.map(({ since }) => since || -Infinity),
+    ];
+    const logged = latestOf(incident.streams.filter((own) => own.process.isInSnapshot && !isTool(own)));
+    return stated.reduce((a, b) => Math.max(a, b), Math.max(events, logged));
+  }
+
+  /** An apiserver's start is a reboot if two or more programs ran before it, and none of the control plane lives through it. */
+  private findReboots(): number[] {
+    const runs = this.analysis.runs.lives.filter(
+      ([first]) => first.component.role === 'control plane' && first.hasTime,
+    );
+    return runs
+      .filter(([first]) => first.component === APISERVER)
+      .flatMap((lives) => lives.filter((_, i) => i > 0 && !lives[i - 1].hasFailedToStart))
+      .flatMap(({ start, process: { node } }) => {
+        const here = runs.filter(([first]) => first.start < start - SETTLING_MS && first.process.node === node);
+        const nexts = here.map((lives) => lives.find((run) => run.start >= start - SETTLING_MS));
+        const isWhole =
+          new Set(here.map(([first]) => first.component)).size > 1 &&
+          nexts.every((run, i) => run && run !== here[i][0]);
+        return isWhole ? Math.min(...nexts.map((run) => run?.start ?? start)) - SLACK_MS : [];
+      })
+      .sort((a, b) => a - b);
+  }
+
+  private findWorking(): void {
+    const { incident, runs } = this.analysis;
+    const { stream } = incident.records;
+    const failures = new Uint32Array(incident.streams.length);
+    for (const { record, length } of [incident.failures, incident.evidence])
+      for (let row = 0; row < length; row++) failures[stream[record[row]]]++;
+    const isNodeReady = this.state.nodes.some(({ isReady }) => isReady);
+    for (const record of runs.successes) this.working.add(incident.processOf(record));
+    for (const ids of groupBy(incident.streams.keys(), (id) => incident.streams[id].process)) {
+      const { process } = incident.streams[ids[0]];
+      const lives = runs.ofProcess(process);
+      const failed = ids.reduce((sum, id) => sum + failures[id], 0);
+      const ordinary = lives.reduce((sum, { size }) => sum + size, 0) - failed;
+      const isAtWork =
+        ordinary >= Math.min(10 * ORDINARY_LINES, Math.max(ORDINARY_LINES, 3 * failed)) ||
+        lives.some((run) => run.hasStart && run.phaseOf(Phase.Running)) ||
+        (process.isInSnapshot && (isNodeReady || runs.lives.length > 3));
+      if (isAtWork) this.working.add(process);
+    }
+  }
+}

@@ -1,0 +1,317 @@
+// What was broken and whether it is over: each way of judging, on a small log of that shape.
+import { expect, test } from 'vitest';
+import { audit, bringUp, error, line, log, trace } from '../support/logs';
+import { DONE, kubelet, lastStart, tables } from '../support/minikube';
+import { report } from '../support/read';
+
+const again = (make, count, gap, start = 0) => Array.from({ length: count }, (_, i) => make(start + i * gap, i));
+const stamp = (at) => new Date(Date.UTC(2026, 0, 2, 10) + at * 1000).toISOString();
+const etcd = (at, level, msg, fields = {}) =>
+  JSON.stringify({ level, ts: stamp(at), caller: 'etcdserver/server.go:1', msg, ...fields });
+const podError = (at, pod, chain) =>
+  error(at, `"Error syncing pod, skipping" err=${JSON.stringify(chain)} pod="${pod}"`, 'pod_workers.go:1');
+const PULL =
+  'failed to "StartContainer" for "app" with ErrImagePull: "failed to pull image \\"r.io/cart:1\\": manifest unknown"';
+const BACK_OFF =
+  'failed to "StartContainer" for "app" with ImagePullBackOff: "Back-off pulling image \\"r.io/cart:1\\""';
+const CRASH =
+  'failed to "StartContainer" for "app" with CrashLoopBackOff: "back-off 5m0s restarting failed container=app"';
+const API = 'Get "https://10.0.0.1:6443/api/v1/pods?limit=500"';
+const alarms = ({ findings }) => findings.filter(({ severity }) => severity !== 'info');
+const list = (...items) => JSON.stringify({ kind: 'List', apiVersion: 'v1', items }, null, 4);
+const pod = (name, status) => ({ metadata: { name, namespace: 'shop' }, spec: { containers: [] }, status });
+
+test("a tool's own ending closes what it tried on the way", () => {
+  const tries = again((at) => [at, `stopped: https://10.0.0.1:8443/healthz: ${API}: connection refused`], 20, 1, 5);
+  expect(report(lastStart(...tries, DONE))).toMatchObject({
+    status: 'healthy',
+    verdict: 'No failure is logged: minikube start finished.',
+  });
+  expect(report(lastStart(...tries)).verdict).toMatch(
+    /^minikube start did not finish.*The cause: minikube cannot reach the apiserver/,
+  );
+});
+
+test("a command's reason may stand lines below its last words, among lines that it quotes", () => {
+  const exit = [9, '❌  Exiting due to GUEST_PROVISION: podman start box: exit status 125', 'W'];
+  const quoted = [
+    'stdout:',
+    '',
+    'stderr:',
+    line(9, 'a remark of the program that it ran', 'W'),
+    'Error: no container with name or ID "box" found: no such container',
+  ];
+  const { verdict, runs } = report(lastStart(exit, ...quoted, [10, '']));
+  expect([verdict, runs.length]).toEqual([
+    'minikube start failed at 17:00:09 (GUEST_PROVISION): the container or machine box does not exist.',
+    1,
+  ]);
+});
+
+test("the host's clock is lined up with the cluster's", () => {
+  const { timeline } = report(
+    lastStart(DONE) + tables(600, ['shop/cart']) + kubelet(line(40, 'fine', 'I', 'kubelet.go:1')),
+  );
+  expect(timeline).toMatchObject([{ text: 'minikube start finished', time: expect.stringContaining('T10:00:30') }]);
+});
+
+test("a back-off takes its reason from that pod's error, and no start excuses a user's image", () => {
+  const text =
+    lastStart(DONE) +
+    tables(50, ['kube-system/dns', ['shop/cart', '15s']]) +
+    kubelet(podError(40, 'shop/cart', PULL), ...again((at) => podError(at, 'shop/cart', BACK_OFF), 3, 3, 41));
+  const { verdict, state, findings } = report(text);
+  expect(verdict).toMatch(/^The pod shop\/cart cannot pull the image r.io\/cart:1: the registry has no such tag/);
+  expect(state.map(({ text: own }) => own)).toEqual([
+    'minikube start finished',
+    'the node minikube is Ready',
+    '1 of 2 pods run, but not shop/cart',
+  ]);
+  expect(findings[0]).toMatchObject({
+    hit: ['shop/cart'],
+    check: expect.stringContaining('kubectl describe pod -n shop cart'),
+  });
+});
+
+test.each([
+  ['still waits', [['shop/cart', '9m']], 'failing', /has gone on/],
+  ['runs now', ['shop/cart'], 'recovered', /it runs now/],
+  ['is no longer listed', [], 'recovered', /was deleted or replaced/],
+])('a pod that failed and %s', (_, pods, status, words) => {
+  const text =
+    tables(400, ['kube-system/dns', ...pods]) + kubelet(...again((at) => podError(at, 'shop/cart', PULL), 9, 12, 200));
+  expect(report(text)).toMatchObject({ status, verdict: expect.stringMatching(words) });
+});
+
+test('a pod without a running container is told of, unless it is new', () => {
+  const statusAt = (age) => report(tables(900, ['kube-system/dns', ['shop/cart', age]])).status;
+  expect(['40s', '12m'].map(statusAt)).toEqual(['healthy', 'failing']);
+});
+
+test('a crash loop takes the last words of its container', () => {
+  const container = log(
+    '==== START logs for container app of pod shop/cart-0 ====',
+    line(0, 'up'),
+    'panic: the wheel is loose',
+    '==== END logs for container app of pod shop/cart-0 ====',
+  );
+  const all = report({
+    'dump.txt': container,
+    'kubelet.log': log(...again((at) => podError(at, 'shop/cart-0', CRASH), 9, 12)),
+  });
+  expect(alarms(all)).toMatchObject([
+    {
+      code: 'process-crashed',
+      message: expect.stringMatching(/“the wheel is loose”.*shop\/cart-0 is in a crash loop/),
+    },
+  ]);
+});
+
+test('a Job that completed, a stopped sidecar, a gated pod and a script that complains are not down', () => {
+  const script = log(
+    '==== START logs for container app of pod shop/job ====',
+    'Error: nothing to update',
+    '==== END logs for container app of pod shop/job ====',
+  );
+  const stopped = { name: 'proxy', restartCount: 0, state: { terminated: { exitCode: 143 } } };
+  const pods = list(
+    pod('job', { phase: 'Succeeded', initContainerStatuses: [stopped] }),
+    pod('gated', {
+      phase: 'Pending',
+      conditions: [{ type: 'PodScheduled', status: 'False', reason: 'SchedulingGated' }],
+    }),
+  );
+  expect(report(`${pods}\n${script}`).status).toBe('healthy');
+});
+
+test("an Event of events.k8s.io has its count and times under 'deprecated'", () => {
+  const event = {
+    regarding: { kind: 'Pod', namespace: 'shop', name: 'cart' },
+    type: 'Warning',
+    reason: 'FailedScheduling',
+    note: '0/3 nodes are available: 3 Insufficient cpu.',
+    deprecatedCount: 40,
+    deprecatedFirstTimestamp: stamp(0),
+    deprecatedLastTimestamp: stamp(3000),
+  };
+  expect(report(list(event)).verdict).toMatch(
+    /not enough cpu free \(3 of 3 nodes\). That has gone on for 50 min, since 10:00:00 \(40 times\)/,
+  );
+});
+
+test('answered writes end what could not reach etcd', () => {
+  const lost = again(
+    (at) =>
+      line(
+        at,
+        'grpc: addrConn.createTransport failed to connect to {Addr: "10.0.0.2:2379"}. Err: connection refused',
+        'W',
+      ),
+    9,
+    5,
+    400,
+  );
+  const writes = again((at) => JSON.stringify({ ...JSON.parse(audit(at, 5)), verb: 'update' }), 4, 0.5, 441);
+  const files = (...events) => ({ 'apiserver.log': log(bringUp(), ...lost), 'audit.log': log(audit(9, 5), ...events) });
+  expect(report(files()).status).toBe('failing');
+  expect(report(files(...writes))).toMatchObject({
+    status: 'recovered',
+    verdict: expect.stringMatching(/could not reach etcd.*4 requests have succeeded since/),
+  });
+});
+
+test('a task that is cured each time is several short outcomes, and one that is not is harm', () => {
+  const tries = (name, start, count) =>
+    again((at) => error(at, `error syncing volume "${name}": it is still attached`), count, 8, start);
+  const cured = ['pvc-a', 'pvc-b', 'pvc-c'].flatMap((name, i) => [
+    ...tries(name, 9000 * i, 4),
+    line(9000 * i + 30, `delete "${name}": succeeded`),
+  ]);
+  expect(report(log(...cured)).status).toBe('healthy');
+  expect(report(log(...cured, ...tries('pvc-d', 30_000, 40))).verdict).toMatch(
+    /cannot reconcile pvc-d: .*still attached/,
+  );
+});
+
+test('a fault of the cluster that keeps coming back is one outcome, at whatever severity it is logged', () => {
+  const timeouts = again(
+    (at) => error(at, 'Failed to update lock: etcdserver: request timed out', 'replica_set.go:1'),
+    9,
+    3000,
+  );
+  const lost = line(9000, '"Event occurred" object="n2" type="Normal" message="Node n2 status is now: NodeNotReady"');
+  const { verdict } = report(log(...[...timeouts, lost].sort((a, b) => a.slice(1).localeCompare(b.slice(1)))));
+  expect(verdict).toMatch(/^Requests to etcd time out. That has come and gone for 6.67 h.*node n2 was not ready/);
+});
+
+test('last words are the reason, whatever was logged before them', () => {
+  const text = log(
+    etcd(0, 'info', 'starting an etcd server'),
+    etcd(10, 'info', 'db file is flocked by another process'),
+    'panic: tx closed',
+  );
+  expect(report(text).verdict).toMatch(/^etcd failed to start.*“tx closed”/);
+});
+
+test('a member that comes back in the same term was only cut off', () => {
+  const id = 'a1b2c3d4e5f60718';
+  const verdictAt = (term) =>
+    report(
+      log(
+        ...again((at) => etcd(at, 'info', `${id} is starting a new election at term 7`), 20, 2),
+        etcd(41, 'info', `raft.node: ${id} elected leader b2 at term ${term}`),
+      ),
+    ).verdict;
+  expect([7, 8].map(verdictAt)).toEqual([
+    expect.stringMatching(/^One etcd member was cut off/),
+    expect.stringMatching(/^etcd had no quorum/),
+  ]);
+});
+
+test("the last boot's trouble is not laid on the boot before, nor is a reboot a crash", () => {
+  const boot = (at, ...more) => ({
+    apiserver: bringUp(at),
+    etcd: [etcd(at, 'info', 'starting an etcd server'), ...more].join('\n'),
+  });
+  const [before, now] = [boot(0, etcd(500, 'warn', 'slow fdatasync', { took: '9s' })), boot(900)];
+  const all = report({
+    'apiserver.log': log(before.apiserver, now.apiserver, trace(1300, 3000)),
+    'etcd.log': log(before.etcd, now.etcd),
+  });
+  expect(alarms(all).map(({ code, causedBy }) => [code, causedBy])).toEqual([
+    ['slow-call', null],
+    ['known-problem', null],
+  ]);
+});
+
+test('a slow disk does not explain a refused connection', () => {
+  const disk = log(
+    etcd(0, 'info', 'starting an etcd server'),
+    ...again((at) => etcd(at, 'warn', 'slow fdatasync', { took: '6s' }), 9, 5, 400),
+  );
+  const causeOf = (reason) =>
+    alarms(
+      report({ 'etcd.log': disk, 'kubelet.log': log(...again((at) => error(at, `${API}: ${reason}`), 8, 5, 402)) }),
+    ).find(({ message }) => message.startsWith('kubelet')).causedBy;
+  expect(['i/o timeout', 'connection refused'].map(causeOf)).toEqual([1, null]);
+});
+
+test('an error of unknown meaning leads a log by itself, and is only mentioned where the cluster is seen to work', () => {
+  const errors = again((at) => error(at, 'the wheel is loose', 'kubelet.go:1'), 30, 10, 100);
+  expect(report(log(...errors)).verdict).toMatch(/^kubelet logs the error “the wheel is loose”/);
+  expect(report(tables(400, ['shop/cart']) + kubelet(...errors))).toMatchObject({
+    status: 'healthy',
+    verdict: expect.stringMatching(
+      /node minikube is Ready.*Not understood, though no harm shows: “the wheel is loose”, 30 times/,
+    ),
+  });
+});
+
+test('a list of very many objects is slow because of its size', () => {
+  const steps = [
+    ['Listing from storage done', 20_000],
+    '---"Writing http response done" count:214006 11000ms (10:01:00.000)',
+  ];
+  expect(
+    report(log(trace(60, 31_000, { verb: 'List', url: '/api/v1/secrets', agent: 'syncer/v1', steps }))).verdict,
+  ).toMatch(/^syncer sent 1 large list of secrets, 214,006 objects/);
+});
+
+test('a name goes into a command only if it is one plain word', () => {
+  const text = log(...again((at) => podError(at, 'shop/a;reboot', PULL), 3, 5));
+  expect(report(text).findings[0].check).toMatch(/kubectl describe pod -n shop NAME$/);
+});
+
+test.each([
+  ['CoreDNS', again(() => '[INFO] plugin/ready: Still waiting on: "kubernetes"', 5, 1), /CoreDNS was not ready/],
+  [
+    'klog that was cut before its call site',
+    [`reflector.go:138] Failed to watch *v1.Pod: ${API}: no route to host`],
+    /cannot reach the apiserver/,
+  ],
+  [
+    "Go's own logger",
+    again((at) => `2026/01/02 10:00:0${at} [ERROR] sync: dial tcp 10.0.0.5:5432: connection refused`, 3, 1),
+    /cannot reach 10.0.0.5:5432/,
+  ],
+  ["go-kit's logfmt", [`ts=${stamp(0)} caller=loop.go:1 err="the wheel is loose"`], /the wheel is loose/],
+  [
+    "a runtime's bare last words",
+    ['Jan 02 10:00:00 n1 dockerd[7]: chmod /var/lib/docker: read-only file system'],
+    /^dockerd .*\/var\/lib\/docker is read-only/,
+  ],
+  [
+    'a paste that a terminal wrapped',
+    error(
+      0,
+      `"Failed to watch" err="failed to list *v1.Pod: ${API.replaceAll('"', '\\"')}: dial tcp 10.0.0.1:6443: connect: connection refused"`,
+    ).match(/.{1,100}/g),
+    /cannot reach the apiserver.*refused/,
+  ],
+  [
+    'a paste that a mail program wrapped',
+    error(0, `Failed to watch *v1.Pod: ${API}: dial tcp 10.0.0.1:6443: connect: no route to host`).match(
+      /\S.{1,70}(?= |$)/g,
+    ),
+    /cannot reach the apiserver.*no route/,
+  ],
+])('%s is read', (_, lines, words) => {
+  expect(report(log(...lines)).verdict).toMatch(words);
+});
+
+test.each([72, 80, 111, 132])('a journal that is wrapped at %i columns reads as it does whole', (width) => {
+  const text = `Jan 02 10:00:00 worker-node-1 kubelet[912]: ${podError(0, 'shop/cart', PULL)}`;
+  const { verdict } = report(log(text));
+  expect(report(log(...text.match(new RegExp(`.{1,${width}}`, 'g')))).verdict).toBe(verdict);
+  expect(report(log(...text.match(new RegExp(`\\S.{1,${width - 1}}(?= |$)`, 'g')))).verdict).toContain(
+    'the registry has no such tag',
+  );
+});
+
+test('a program that records Events is not the controller manager for that', () => {
+  const event = line(
+    0,
+    `Event(v1.ObjectReference{Kind:"PersistentVolume"}): type: 'Warning' reason: 'VolumeFailedDelete' odd`,
+  );
+  expect(report(log(event)).runs[0].component).toBe('unknown');
+});
