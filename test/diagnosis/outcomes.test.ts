@@ -48,6 +48,26 @@ test("a command's reason may stand lines below its last words, among lines that 
   ]);
 });
 
+test('minikube is understood in any language', () => {
+  const french = (...ending) =>
+    report(
+      lastStart(...ending).replace(
+        '==> Last Start <==',
+        '==> Dernier démarrage <==\nLog file created at: 2026/01/02 17:00:00',
+      ),
+    ).verdict;
+  expect(
+    french(
+      [9, '❌  Fermeture en raison de GUEST_START : kubeadm init:', 'W'],
+      'stdout:',
+      '',
+      'stderr:',
+      'x509: certificate has expired',
+    ),
+  ).toMatch(/^minikube start failed.*GUEST_START.*expired/);
+  expect(french([9, '🏄  Terminé ! kubectl est maintenant configuré'])).toContain('minikube start finished');
+});
+
 test("the host's clock is lined up with the cluster's", () => {
   const { timeline } = report(
     lastStart(DONE) + tables(600, ['shop/cart']) + kubelet(line(40, 'fine', 'I', 'kubelet.go:1')),

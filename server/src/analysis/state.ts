@@ -113,7 +113,7 @@ export class ClusterState {
   /** Whether the dump would list the pod if it were there. */
   lacks(pod: string, isScheduled: boolean): boolean {
     const isListed = this.listed.has(pod.split('/')[0]) || (isScheduled && this.listed.has('*'));
-    return isListed && pod.includes('/') && !this.podOf(pod);
+    return isListed && pod !== '' && !this.podOf(pod);
   }
 
   private addNode(facts: Fact[]): void {

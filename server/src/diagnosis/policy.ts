@@ -15,6 +15,9 @@ const LASTING_MS: Record<Harm, [ongoing: number, ended: number]> = {
   [Harm.Grave]: [10_000, 20_000],
 };
 const LEAST_ATTEMPTS = 3;
+/** Where lines have no time, only their number shows that a failure lasted. */
+const LEAST_UNTIMED = 10;
+const LONG_OUTAGE_MS = 300_000;
 /** What has gone on for less than this after a start may still clear. */
 const YOUNG_MS = 15_000;
 /** Waits of a second or more: how many it takes, or how long a single one. */
@@ -41,6 +44,7 @@ function hasLasted(outcome: Outcome): boolean {
   const { attempts, harm, end, graceMs = 0 } = outcome;
   const [ongoing, ended] = LASTING_MS[harm];
   const leastMs = end ? Math.max(ended, graceMs) : Math.max(ongoing, Math.min(graceMs, 60_000));
+  if (outcome.spells.length === 0 && !outcome.processes[0].isInSnapshot) return (attempts ?? Infinity) >= LEAST_UNTIMED;
   return attempts === undefined || (attempts >= LEAST_ATTEMPTS && lengthMsOf(outcome) >= leastMs);
 }
 
@@ -147,12 +151,14 @@ export const POLICY: readonly Rule[] = [
     name: 'passed',
     severity: 'info',
     because: 'It is over, it stopped no pod or process, and the dump shows the cluster at work.',
-    applies: ({ end, topic, troubles, breadth, harm }, { state }) =>
-      end !== undefined &&
-      state.nodes.some(({ isReady }) => isReady) &&
-      (breadth === Breadth.Call ||
-        (harm < Harm.Grave && topic.kind === 'logged' && topic.focus !== 'pod' && topic.focus !== 'story')) &&
-      !troubles.some((trouble) => ETCD_IS_SLOW.includes(trouble)),
+    applies(outcome, { state }) {
+      const { end, topic, troubles, breadth, harm } = outcome;
+      const isMinor = harm < Harm.Grave || lengthMsOf(outcome) < LONG_OUTAGE_MS;
+      const isOfProcess = topic.kind === 'logged' && topic.focus !== 'pod' && topic.focus !== 'story';
+      const mayPass =
+        (breadth === Breadth.Call || (isOfProcess && isMinor)) && !troubles.some((own) => ETCD_IS_SLOW.includes(own));
+      return end !== undefined && mayPass && state.nodes.some(({ isReady }) => isReady);
+    },
   },
   {
     name: 'still-down',

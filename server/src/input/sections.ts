@@ -23,3 +23,8 @@ export const TABLE_COMMANDS = new Map([
   ['container status', 'crictl'],
   ['describe nodes', 'kubectl'],
 ]);
+
+/** minikube translates that title. Its log is the one part that has klog's preamble and is not named as a file. */
+export function opensLastStart(title: Bytes, line: Bytes): boolean {
+  return /^[^./[]+$/.test(title) && /^(?:\* )?Log file created at: /.test(line);
+}

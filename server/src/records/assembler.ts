@@ -1,6 +1,6 @@
 import { Char } from '../input/char';
 import type { Mapped } from '../input/mapped';
-import { LAST_START } from '../input/sections';
+import { LAST_START, opensLastStart } from '../input/sections';
 import type { Bytes } from '../input/source';
 import { HashCache } from './bindings/hash-cache';
 import { codes, kernel, slots, textAt } from './bindings/kernel';
@@ -180,14 +180,15 @@ export class Assembler implements LineSink {
     const { from, to } = line;
     const latest = this.queue.latestOf(line.name);
     const open = latest?.isComplete === false && kind === LineKind.Plain ? latest : undefined;
-    // What was wrapped between words has lost its prefix with its line.
-    const mayBeRest =
-      this.isNarrow && kind === LineKind.Foreign && latest?.isComplete === false && latest.kind === Kind.Message;
-    if (mayBeRest && to > from && !isForeign(textAt(from, to))) return latest.append(line, Char.Space);
     if (open && to > from && codes[from] === Char.Tab) return open.append(line);
     const whole = new LineText(from, to);
     if (to > from && this.entries.takesBare(line, whole, open)) return;
+    // What was wrapped between words has lost its prefix with its line.
+    const mayBeRest =
+      this.isNarrow && kind === LineKind.Foreign && latest?.isComplete === false && latest.kind === Kind.Message;
+    if (mayBeRest && to > from && !isForeign(whole.text)) return latest.append(line, Char.Space);
     const text = whole.text.slice(0, 500);
+    if (opensLastStart(this.streams.section, text)) this.streams.section = LAST_START;
     if (open && this.continues(open, text)) {
       // A Trace has no other lines, so this is the rest of one that was wrapped between words.
       open.append(line, open.kind === Kind.Trace ? Char.Space : Char.Newline);

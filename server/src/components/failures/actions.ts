@@ -201,6 +201,13 @@ export const ACTIONS: Action[] = [
     example: 'error retrieving resource lock a/b: odd',
   },
   {
+    sign: /^plugin\/errors: /,
+    says: 'answer queries',
+    harm: Plain,
+    isTask: true,
+    example: 'plugin/errors: 2 a.example. A: odd',
+  },
+  {
     sign: /unable to fully (?:collect|scrape) metrics|Failed to scrape node/,
     says: "scrape the kubelets' metrics",
     harm: Plain,

@@ -107,7 +107,7 @@ export function signatureOf(message: Bytes): { signature: Bytes; ms: number } {
     chain
       .replace(VARYING, '')
       .match(/[A-Za-z]+/g)
-      ?.slice(0, 4)
+      ?.slice(0, 5)
       .join(' ') ?? '';
   const parts = [
     ...indexes,

@@ -104,11 +104,5 @@ export const KUBELET: Component = {
       meaning: 'Bookkeeping or statistics for a container that has just come or gone. No pod suffers from it.',
       example: '"RemoveStaleState: removing container" podUID="a1"',
     },
-    {
-      texts: ['Nameserver limits'],
-      class: 'noise',
-      meaning: "Pods get only the first three of the node's name servers.",
-      example: '"Nameserver limits exceeded"',
-    },
   ],
 };

@@ -134,6 +134,12 @@ export const CLIENT_GO_MESSAGES: MessageRule[] = [
     example: '"leaderelection lost"',
   },
   {
+    texts: ['Nameserver limits', 'Search Line limits'],
+    class: 'noise',
+    meaning: "Pods get only the first three of the node's name servers.",
+    example: '"Nameserver limits exceeded"',
+  },
+  {
     texts: [' is deprecated in v1.'],
     class: 'noise',
     meaning: 'The API still works, and a later release removes it.',

@@ -1,4 +1,23 @@
+import { toBytes } from '../../input/source';
 import type { Component } from '../terms';
+
+/** minikube speaks its user's language, but for the codes with which it exits. */
+const DONE = [
+  'Done! ',
+  'Fertig! ',
+  'Terminé ! ',
+  'Selesai! ',
+  'Qediya! ',
+  'Готово! ',
+  'Έτοιμο! ',
+  '完成！',
+  '終了しました！',
+  '끝났습니다! ',
+];
+const CODE_GROUPS = 'DRV ENV GUEST HOST IF INET K8S MK PR PROVIDER RSRC RT RUNTIME SVC'.split(' ');
+export const EXIT_CODE = new RegExp(
+  String.raw`^(?:X|[\x80-\xff]{3,7}) +[^:]{0,60}?\b((?:${CODE_GROUPS.join('|')})_[A-Z\d_]+)[^:]{0,60}(?::|\xef\xbc\x9a)`,
+);
 
 export const MINIKUBE: Component = {
   name: 'minikube',
@@ -14,7 +33,7 @@ export const MINIKUBE: Component = {
       example: 'Guest: 2026-01-02 11:00:00.1 +0100 CET Remote: 2026-01-02 11:00:00.2 +0100 CET m=+9.1',
     },
     {
-      texts: ['Done! '],
+      texts: DONE.map(toBytes),
       title: 'Done',
       effect: 'finishes',
       example: '* Done! kubectl is now configured to use "minikube" cluster',
@@ -29,7 +48,8 @@ export const MINIKUBE: Component = {
       example: 'stopped: https://10.0.0.1:8443/healthz: connection refused',
     },
     {
-      texts: ['Exiting due to '],
+      texts: CODE_GROUPS.map((group) => `${group}_`),
+      mustMatch: EXIT_CODE,
       class: 'fatal',
       meaning: 'minikube gave up.',
       nextStep: "The kubelet's log inside the node: minikube ssh, then journalctl -u kubelet.",

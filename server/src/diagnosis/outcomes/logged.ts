@@ -40,6 +40,8 @@ function harmOf(course: Course, focus: Focus, record: number): Harm {
   const rule = incident.ruleOf(record);
   const process = incident.processOf(record);
   if (isHarmless(failure) || (focus !== 'story' && focus !== 'peer' && rule.level === 'info')) return Harm.None;
+  // A controller records a Warning on an object when it cannot do its work for that.
+  if (incident.records.kind[record] === Kind.Event && focus !== 'story' && focus !== 'peer') return Harm.Plain;
   if (focus === 'rule')
     return rule.class === 'failed' && !rule.level ? Harm.Grave : rule.class === 'degraded' ? Harm.Plain : Harm.Vague;
   if (focus === 'message')
@@ -85,8 +87,10 @@ function isCutOff(incident: Incident, record: number, end: End | undefined): boo
 
 function waitsOf(incident: Incident, records: readonly number[]): Required<Outcome>['waits'] {
   const times = records.map((record) => incident.tookMsOf(record));
+  // One hiccup releases several waits at once.
+  const notable = records.filter((_, i) => times[i] >= NOTABLY_SLOW_MS);
   return {
-    count: times.filter((ms) => ms >= NOTABLY_SLOW_MS).length,
+    count: burstsOf(incident, notable, NOTABLY_SLOW_MS).length,
     worstMs: times.reduce((a, b) => Math.max(a, b), 0),
   };
 }

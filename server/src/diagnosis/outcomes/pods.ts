@@ -122,9 +122,8 @@ function podOutcome(course: Course, pod: string, action: Action, records: number
   const isKnown = reason !== undefined && reason.harm >= Harm.Plain;
   // A probe fails now and then on any busy node. It matters if the pod is not ready for it.
   const isProbe = action.trouble === 'probeFails' && (end !== undefined || stated?.status !== 'waiting');
-  // No start excuses a user's pod that cannot get its image or Secret, or that still crashes.
-  const isUsers =
-    !SYSTEM_POD.test(pod) && (action === PULL || (action.trouble === 'crashLoop' && stated?.status === 'waiting'));
+  // No start excuses a pod that cannot get its image or Secret, or a user's pod that still crashes.
+  const isUsers = action === PULL || (action === STAY_UP && stated?.status === 'waiting' && !SYSTEM_POD.test(pod));
   const isOwnFault = (isKnown && !reason.isEarly) || (isUsers && (!end || end.by === 'deletion'));
   return {
     ...behind(incident, records),

@@ -70,14 +70,16 @@ function backAt(run: Run, next: Run | undefined): number {
 function deathOutcome(course: Course, deaths: Run[]): Outcome {
   const { incident, runs } = course.analysis;
   const [run, last] = [deaths[0], deaths[deaths.length - 1]];
-  const { reason, values } = incident.failureOf(run.crash);
+  const { reason, values, action } = incident.failureOf(run.crash);
   const end = recoveryOf(course, last);
   const isCommand = run.component.role === 'tool';
   const isMinor = run.component.role === 'workload' && course.showsCluster;
-  const isWaiting =
-    reason &&
-    (reason.harm < Harm.Plain || reason.form === 'connection' || (reason.trouble && (isCommand || !isStory(reason))));
-  const isAnswer = incident.ruleOf(run.crash).effect === 'electionLost';
+  const isWaiting = reason
+    ? reason.harm < Harm.Plain ||
+      (reason.form === 'connection' && reason.isEarly) ||
+      (reason.trouble && (isCommand || !isStory(reason)))
+    : isCommand || action;
+
   const facts = ofRuns(
     incident,
     run,
@@ -103,7 +105,7 @@ function deathOutcome(course: Course, deaths: Run[]): Outcome {
       ...(reason?.trouble ? [reason.trouble] : []),
     ],
     // Last words that do not point to something else are the reason, known or not.
-    isExplained: !isWaiting && !isAnswer && !(isCommand && !reason),
+    isExplained: !isWaiting && incident.ruleOf(run.crash).effect !== 'electionLost',
   };
 }
 

@@ -13,6 +13,7 @@ import { isOfCluster } from '../../diagnosis/course';
 import { Breadth, breadthOf, type Finding, lastTimeOf, type Topics } from '../../diagnosis/outcome';
 import { recordsWith } from '../../diagnosis/outcomes/requests';
 import type { Incident } from '../../incident/incident';
+import { toText } from '../../input/source';
 import { pairValue } from '../../records/klog/fields';
 import { Kind, Severity } from '../../records/records';
 import { courseOf, hasDied } from './course';
@@ -22,12 +23,18 @@ import { filled, safe, sentence, type Wording } from './words';
 
 const MAX_SAMPLED = 500;
 
-function whoOf({ runs }: Analysis, { processes }: Finding): string {
+function whoOf({ incident, runs }: Analysis, { processes, record }: Finding): string {
+  const [, kind, name] =
+    (incident.records.kind[record] === Kind.Event && / reason="\w*" (\w+)="([^"]+)/.exec(incident.messageOf(record))) ||
+    [];
   const names = processes
     .toSorted(descendingBy(isOfCluster))
     .map((process) => runs.ofProcess(process).at(-1))
     .flatMap((run) => (run ? processNameOf(run) : []));
-  return listed([...new Set(names)], 2) || 'the cluster';
+  return (
+    listed([...new Set(names)], 2) ||
+    (name ? `the controller of the ${clip(kind, 40)} ${clip(toText(name), 80)}` : 'the cluster')
+  );
 }
 
 /** Where the etcd of the incident listens, if that is not where its client looks for it. */

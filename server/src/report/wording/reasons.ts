@@ -3,6 +3,7 @@
 import { clip, figure } from '../../base/words';
 import { chainOf } from '../../components/failures/chain';
 import type { Failure } from '../../components/failures/read';
+import { EXIT_CODE } from '../../components/minikube/component';
 import type { Incident } from '../../incident/incident';
 import { toText } from '../../input/source';
 import { pairValue } from '../../records/klog/fields';
@@ -31,13 +32,13 @@ function linesOf(message: string): string {
 
 /** The start of a message and the end of its error chain, as plain words. */
 export function gistOf(incident: Incident, record: number, isStartTold = false): string {
-  const message = incident.messageOf(record).slice(0, 20_000);
+  const message = incident.messageOf(record).slice(0, 20_000).replace(EXIT_CODE, '');
   const title = /^"((?:[^"\\]|\\.)*)"(?= [\w.-]+=|$)/.exec(message)?.[1];
   const error = title && (pairValue(message, 'err') ?? pairValue(message, 'error') ?? pairValue(message, 'message'));
   const isWrapping = /^(?:Unhandled Error|command failed|Event|Reconciler error|\w+ status)$/.test(title ?? '');
   const links = chainOf(title ? [isWrapping && error ? '' : title, error].join(': ') : linesOf(message))
     .replace(
-      /\S+\.(?:go|s):\d+:?|(?:Get|Post|Put|Patch|Delete) "?https?:\S+|rpc error: code = \w+(?: desc =)?|&[\w.]+\{.*\}|^(?:[Ee]rror|panic): |^(?:[\x80-\xff]+|X) +(?:Exiting due to \w+:)?|[:,] (?:error )?exit status \d+|, requeuing$|[\\"{}]/g,
+      /\S+\.(?:go|s):\d+:?|(?:Get|Post|Put|Patch|Delete) "?https?:\S+|rpc error: code = \w+(?: desc =)?|&[\w.]+\{.*\}|^(?:[Ee]rror|panic): |^[\x80-\xff]+ |[:,] (?:error )?exit status \d+|, requeuing$|[\\"{}]/g,
       '',
     )
     .split(/:(?: |$)(?![^()]*\))/)

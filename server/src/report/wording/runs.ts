@@ -6,7 +6,7 @@ import { nameOfRun, processNameOf } from '../../analysis/runs/summary';
 import { clip, counted, duration, listed, times } from '../../base/words';
 import { PULL } from '../../components/failures/actions';
 import { Harm, isStory } from '../../components/failures/terms';
-import { MINIKUBE } from '../../components/minikube/component';
+import { EXIT_CODE, MINIKUBE } from '../../components/minikube/component';
 import { startOf } from '../../diagnosis/outcome';
 import { Incident } from '../../incident/incident';
 import { Format } from '../../records/records';
@@ -58,7 +58,7 @@ function deathMessage(analysis: Analysis, deaths: readonly Run[]): string {
           : doing
             ? `: it could not ${doing}`
             : `, with the last words ${gistOf(incident, run.crash)}`;
-  const code = /Exiting due to (\w{1,50})/.exec(incident.messageOf(run.crash).slice(0, 100))?.[1];
+  const code = EXIT_CODE.exec(incident.messageOf(run.crash))?.[1];
   return sentence(`${deathOf(analysis, deaths)}${when}${code ? ` (${code})` : ''}${why}`);
 }
 
