@@ -335,3 +335,39 @@ test('a program that records Events is not the controller manager for that', () 
   );
   expect(report(log(event)).runs[0].component).toBe('unknown');
 });
+
+test('a wait that lasts to the last line is harm, though it is logged as info', () => {
+  const waits = (count) =>
+    again((at) => line(at, 'Component shop is waiting for the secret shop/key to exist'), count, 60);
+  expect(report(log(...waits(30)))).toMatchObject({
+    status: 'failing',
+    verdict: expect.stringMatching(/is stuck: .*shop\/key/),
+  });
+  expect(report(log(...waits(8))).status).toBe('healthy');
+  expect(report(log(...waits(30), ...again((at) => line(at, 'Synced', 'I', 'y.go:1'), 9, 60, 1800))).status).toBe(
+    'healthy',
+  );
+});
+
+test('the items of a list are read without the list around them', () => {
+  const waiting = {
+    name: 'app',
+    state: { waiting: { reason: 'CreateContainerConfigError', message: 'secret "key" not found' } },
+  };
+  const pods = [pod('cart', { phase: 'Pending', startTime: stamp(0), containerStatuses: [waiting] })];
+  expect(report(JSON.stringify(pods, null, 2)).verdict).toBe(report(list(...pods)).verdict);
+  expect(report(list(...pods)).verdict).toMatch(/shop\/cart.*key/);
+});
+
+test("minikube's own log file is a start too, and one that just ends is no all-clear", () => {
+  const begun = line(0, 'hostinfo: {"hostname":"desk"}', 'I', 'start.go:1');
+  const stuck = again((at) => line(at, 'libmachine: the key is not accepted', 'I', 'ssh_runner.go:1'), 9, 3, 1);
+  expect(report(log(begun, ...stuck)).verdict).toMatch(/^minikube start did not finish.*the key is not accepted/);
+});
+
+test('a socket that the user may not open is not blamed on a firewall', () => {
+  const denied = 'not recommending "docker" due to health: dial unix /var/run/docker.sock: connect: permission denied';
+  expect(
+    report(lastStart([1, denied], [1.1, 'X Exiting due to DRV_NOT_HEALTHY: none is healthy', 'W'])).verdict,
+  ).toMatch(/The cause: .*may not open the socket \/var\/run\/docker.sock/);
+});

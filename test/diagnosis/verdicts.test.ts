@@ -119,7 +119,7 @@ const FAULTS = {
 
   'a reason whose last link is only a value': [
     dies('starting: opening the store: no such shard: 7 (hint: none)'),
-    /“starting: no such shard: 7 \(hint: none\)”/,
+    /“starting: opening the store: no such shard: 7 \(hint: none\)”/,
   ],
   'a list whose reason was cut off': [
     errors('Failed to list *v1.Service: Get http://10.0.0.1:8080/api', 'reflector.go:1'),
@@ -295,7 +295,7 @@ const FAULTS = {
   ],
   'an error that nobody knows': [
     errors('"Failed to frob" err="rpc error: code = Unknown desc = a: b: the frobnicator is \\"upside down\\"" id="7"'),
-    /“Failed to frob: the frobnicator is upside down”/,
+    /“Failed to frob: a: b: the frobnicator is upside down”/,
   ],
   'a controller manager that cannot start': [
     [

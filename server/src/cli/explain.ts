@@ -21,9 +21,9 @@ import {
 } from '../report/explanation';
 import { placeOf } from '../report/report';
 import { PLAIN_TEXT, tableLines, wrapped } from '../report/text';
-import type { WordedFinding } from '../report/verdict';
 import { causeOf } from '../report/wording/calls';
 import { quoteOf } from '../report/wording/reasons';
+import { WordedFinding } from '../report/wording/words';
 import type { AnalysisResult } from '../service/result';
 import { analyse } from './inputs';
 import { print, screen } from './output';

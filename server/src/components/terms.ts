@@ -104,6 +104,7 @@ export type Effect =
   | 'failedClosed'
   | 'unauthenticated'
   | 'namesRequest'
+  | 'begins'
   | 'admitsFailure'
   | 'repeats';
 

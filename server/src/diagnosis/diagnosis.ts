@@ -28,6 +28,7 @@ import { requestOutcomes } from './outcomes/requests';
 import { runOutcomes, vanishedOutcomes, withLastWords } from './outcomes/runs';
 import { heavyListOutcomes, stallOutcomes } from './outcomes/stalls';
 import { HARM, rulesFor } from './policy';
+import { endlessWaitsOf, LEAST_WAIT_MS } from './waits';
 
 /** Lesser findings past this many are only counted. */
 export const MAX_FINDINGS = 200;
@@ -59,8 +60,11 @@ function* outcomesOf(course: Course): Generator<number, Outcome[]> {
     course,
     observations.filter(({ focus }) => focus !== 'pod'),
   );
+  const waits = (yield* loggedOutcomes(course, endlessWaitsOf(course))).filter(
+    (own) => !own.end && lengthMsOf(own) >= LEAST_WAIT_MS,
+  );
   const ofPods = yield* podOutcomes(course, observations.find(({ focus }) => focus === 'pod')?.records ?? []);
-  return withLastWords(course, [...measured, logged, ofPods, vanishedOutcomes(course, logged)].flat());
+  return withLastWords(course, [...measured, logged, waits, ofPods, vanishedOutcomes(course, logged)].flat());
 }
 
 /** The one ranking: what stopped the user's command, then what goes on, then the last boot and day, then breadth, then length. */

@@ -79,7 +79,7 @@ export function* observationsOf(analysis: Analysis): Generator<number, Observati
     if (!isObservation(incident, record)) return undefined;
     const [focus, way, which] = subjectOf(incident, record, incident.failureOf(record));
     const key = [focus, ...way].join('\t');
-    const id = `${key}\n${which}\n${focus === 'pod' ? '' : processes.get(incident.processOf(record))}`;
+    const id = `${key}\n${String(which)}\n${focus === 'pod' ? '' : processes.get(incident.processOf(record))}`;
     return groups.get(id) ?? groups.set(id, { focus, key, records: [] }).get(id);
   };
   /** By signature, and then by all else that a subject depends on. */

@@ -67,7 +67,7 @@ export interface End {
 }
 
 /** Which part of a logged failure names its subject. */
-export type Focus = 'story' | 'pod' | 'action' | 'peer' | 'reason' | 'rule' | 'message';
+export type Focus = 'story' | 'pod' | 'action' | 'peer' | 'reason' | 'rule' | 'message' | 'wait';
 
 export interface SkippedText extends Skip {
   source: IndexedSource;

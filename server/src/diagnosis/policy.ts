@@ -2,7 +2,7 @@
 
 import type { Run } from '../analysis/runs/run';
 import type { Interval } from '../analysis/spells';
-import { Harm, Trouble } from '../components/failures/terms';
+import { Harm, type Trouble } from '../components/failures/terms';
 import { Kind } from '../records/records';
 import type { Course } from './course';
 import { Breadth, lastTimeOf, lengthMsOf, LEVELS, type Outcome, type SeverityRule, startOf } from './outcome';

@@ -25,7 +25,7 @@ export interface Layout {
 const MIN_WRAP_WIDTH = 60;
 const LONGEST_WORD = 30;
 const WIDEST_TERMINAL = 133;
-const KUBERNETES_LIST = /^\s*\{\s*"(?:kind|apiVersion|selfLink|metadata)": /;
+const KUBERNETES_LIST = /^\s*(?:\{\s*"(?:kind|apiVersion|selfLink|metadata)"|\[\s*\{\s*"metadata"): /;
 const RETYPED_QUOTE = /(?:\.go:\d+\]|Trace\[\d+\]:) (?:&quot;|&#34;|\xe2\x80\x9c)/;
 
 /** The entry is the innermost array element, or else the top-level value, around the first record. */

@@ -6,8 +6,8 @@ import { counted, duration, figure, times } from '../base/words';
 import { APISERVER } from '../components/apiserver/component';
 import { Harm } from '../components/failures/terms';
 import type { StateLine } from './standing';
-import type { WordedFinding } from './verdict';
 import { gistOf } from './wording/reasons';
+import { WordedFinding } from './wording/words';
 
 /** What could be neither understood nor ruled out, the weightiest first. */
 function doubtOf({ incident }: Analysis, findings: readonly WordedFinding[]): string | undefined {

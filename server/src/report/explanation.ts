@@ -7,14 +7,14 @@ import { firstWhere } from '../base/search';
 import { capitalized, clip, counted, duration } from '../base/words';
 import { CallFailure, type MessageClass } from '../components/terms';
 import { goSourceAt } from '../components/upstream/go-source';
-import { Breadth, Finding } from '../diagnosis/outcome';
+import { Breadth, type Finding } from '../diagnosis/outcome';
 import { toText } from '../input/source';
 import { Kind, SEVERITY_NAMES } from '../records/records';
 import { tableLines, type Markup } from './text';
-import { WordedFinding } from './verdict';
 import { FAILURE_VERBS, causeOf, sentenceOf } from './wording/calls';
 import { adviceOf, peerName, whyOf } from './wording/reasons';
 import { stallSentence } from './wording/stalls';
+import { WordedFinding } from './wording/words';
 
 const BAR_CELLS = 16;
 const MAX_STEPS = 25;

@@ -11,8 +11,9 @@ import { type Code, lastTimeOf, startOf } from '../diagnosis/outcome';
 import type { Incident } from '../incident/incident';
 import { Format, isKlog, SEVERITY_NAMES } from '../records/records';
 import type { StateLine, Turn } from './standing';
-import type { Verdict, WordedFinding } from './verdict';
+import type { Verdict } from './verdict';
 import { skipMessage } from './wording/reading';
+import { WordedFinding } from './wording/words';
 
 export const SCHEMA_VERSION = 1;
 const MAX_CLIENTS = 10;

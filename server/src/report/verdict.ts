@@ -34,7 +34,7 @@ import {
 } from './wording/runs';
 import { heavyListWords, stallWords, stallsWords } from './wording/stalls';
 import { webhookWords } from './wording/webhooks';
-import { type Lead, MAX_LEADS, type Wording, type Words, clause } from './wording/words';
+import { type Lead, MAX_LEADS, WordedFinding, type Wording, clause } from './wording/words';
 
 const MAX_VERDICT = 360;
 
@@ -67,14 +67,6 @@ const WORDINGS: { [Kind in keyof Topics]: Wording<Kind> } = {
   zoneAssumed: zoneAssumedWords,
   cut: cutWords,
 };
-
-export interface WordedFinding extends Finding, Words {
-  /** Its place in the list, from 1, and that of its cause. */
-  id: number;
-  causedBy: number | null;
-  /** The first sentence of its message. */
-  headline: string;
-}
 
 export interface Verdict {
   status: Status;

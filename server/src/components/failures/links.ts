@@ -183,6 +183,7 @@ export const LINKS: Link[] = [
     'process',
     'The command kept trying that up to its end.',
   ),
+  link(['runtimeUnreachable'], ['commandFails'], 'process', 'The command needs that runtime.'),
   link(
     ['overload'],
     ['slowDisk', ...STALLED, ...API_SUFFERS, 'otherStall', 'ownStall', 'runtimeSilent', 'probeFails', 'staticPodFails'],

@@ -23,7 +23,7 @@ export const MINIKUBE: Component = {
   name: 'minikube',
   role: 'tool',
   aliases: /^last ?start\b/,
-  sites: /^(?:ssh_runner|cli_runner|kic_runner)\.go/,
+  sites: /^(?:ssh_runner|cli_runner|kic_runner|out_reason)\.go/,
   phases: {},
   landmarks: [
     {
@@ -32,6 +32,7 @@ export const MINIKUBE: Component = {
       effect: 'showsClock',
       example: 'Guest: 2026-01-02 11:00:00.1 +0100 CET Remote: 2026-01-02 11:00:00.2 +0100 CET m=+9.1',
     },
+    { texts: ['hostinfo: {'], effect: 'begins', example: 'hostinfo: {"hostname":"desk"}' },
     {
       texts: DONE.map(toBytes),
       title: 'Done',
@@ -46,6 +47,13 @@ export const MINIKUBE: Component = {
       class: 'transient',
       meaning: "minikube asks for the apiserver's health until it answers.",
       example: 'stopped: https://10.0.0.1:8443/healthz: connection refused',
+    },
+    {
+      texts: ['not recommending '],
+      mustMatch: / due to health: /,
+      class: 'transient',
+      meaning: 'minikube looks at each driver, and passes over one that does not work.',
+      example: 'not recommending "docker" due to health: exit status 1',
     },
     {
       texts: CODE_GROUPS.map((group) => `${group}_`),

@@ -1,6 +1,6 @@
 // The outcomes that processes told of themselves: a peer out of reach, a task that keeps failing, a sick etcd or node.
 
-import { Analysis } from '../../analysis/analysis';
+import type { Analysis } from '../../analysis/analysis';
 import { NO_CALL } from '../../analysis/calls/calls';
 import { burstsOf, medianOf, spellsOf } from '../../analysis/spells';
 import { groupBy } from '../../base/lists';
@@ -39,6 +39,7 @@ function harmOf(course: Course, focus: Focus, record: number): Harm {
   const { reason, action, peer } = failure;
   const rule = incident.ruleOf(record);
   const process = incident.processOf(record);
+  if (focus === 'wait') return Harm.Plain;
   if (isHarmless(failure) || (focus !== 'story' && focus !== 'peer' && rule.level === 'info')) return Harm.None;
   // A controller records a Warning on an object when it cannot do its work for that.
   if (incident.records.kind[record] === Kind.Event && focus !== 'story' && focus !== 'peer') return Harm.Plain;
@@ -147,6 +148,7 @@ function outcomeOf(course: Course, { focus, key }: Observations, spells: number[
   const site = clip(incident.sites.textOf(incident.records.site[record])).replace(/:\d+$/, '');
   const titles: Partial<Record<Focus, string>> = {
     message: site,
+    wait: site,
     rule: titleOf(incident.ruleOf(record), incident.subjectOf(record)),
   };
   return {

@@ -129,9 +129,16 @@ function deathOutcomes(course: Course): Outcome[] {
 }
 
 /** A start whose log just ends was interrupted, or still hangs. */
+/** A start names its host within this many lines. */
+const FIRST_LINES = 30;
+
 function unfinishedOutcomes({ analysis: { incident, runs }, state }: Course): Outcome[] {
   const isBegun = (run: Run): boolean =>
-    run.component.role === 'tool' && incident.streamOf(run.first).stream.section === LAST_START;
+    run.component.role === 'tool' &&
+    (incident.streamOf(run.first).stream.section === LAST_START ||
+      Array.from({ length: Math.min(FIRST_LINES, run.last - run.first + 1) }).some(
+        (_, i) => incident.ruleOf(run.first + i).effect === 'begins',
+      ));
   const last = runs.all.findLast(isBegun);
   if (!last || last.crash >= 0 || last.finish >= 0) return [];
   // Beside a cluster that works, it matters only if it was still trying to reach that.
@@ -139,9 +146,12 @@ function unfinishedOutcomes({ analysis: { incident, runs }, state }: Course): Ou
     (record) => incident.processOf(record) === last.process && incident.failureOf(record).peer !== undefined,
   );
   if (state.nodes.some(({ isReady }) => isReady) && !isTrying) return [];
+  const said = recordsDuring(incident, [last.end - 1000, last.end + 1]).findLast(
+    (record) => incident.processOf(record) === last.process && incident.messageOf(record).trim() !== '',
+  );
   return [
     {
-      ...ofRuns(incident, last, [last.last]),
+      ...ofRuns(incident, last, [said ?? last.last]),
       code: 'startup-failed',
       topic: { kind: 'unfinished', run: last },
       harm: Harm.Plain,

@@ -12,9 +12,9 @@ import { CallFailure, type Level } from '../../components/terms';
 import type { Code } from '../../diagnosis/outcome';
 import { messageStartOf } from '../../records/klog/header';
 import { Kind } from '../../records/records';
-import type { WordedFinding } from '../../report/verdict';
 import { causeOf, sentenceOf, stallTitle } from '../../report/wording/calls';
 import { quoteOf } from '../../report/wording/reasons';
+import { WordedFinding } from '../../report/wording/words';
 import { originalOf, SourceDoc, type Doc } from '../doc';
 import type { ProblemListing } from '../listing';
 

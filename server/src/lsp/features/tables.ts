@@ -7,7 +7,7 @@ import { DIMENSIONS, statisticsOf, type Dimension, type Group } from '../../anal
 import { capitalized, counted, listed } from '../../base/words';
 import { entryLines, historyEntryOf, historyNote } from '../../report/history';
 import { keyText, MEASURE_TITLES, MEASURES, measuresOf, measureText, noteOn, queryOf } from '../../report/statistics';
-import { AnalysisResult } from '../../service/result';
+import type { AnalysisResult } from '../../service/result';
 import type { StatisticsOptions, Table } from '../protocol';
 
 const MAX_ROWS = 1000;

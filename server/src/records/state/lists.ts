@@ -11,6 +11,8 @@ import { factsOf, mayHaveFacts } from './objects';
 
 const JSON_LIST = /^( {2,4})"[iI]tems": \[$/;
 const JSON_OBJECT = /^ {2,4}"kind": "(?:Node|Pod)",$/;
+/** A support bundle, and `jq .items`, give the items without their list. */
+const ARRAY_ITEM_KEY = '    "metadata": {';
 const YAML_OBJECT = /^kind: (?:Node|Pod)$/;
 const YAML_KEY = /^(?:metadata|spec|status):$/;
 
@@ -27,6 +29,8 @@ export class ListReader {
   private lines: Bytes[] = [];
   private offsets: number[] = [];
   private size = 0;
+  /** The last short line outside any object. */
+  private previous: Bytes = '';
 
   constructor(
     private readonly state: DumpState,
@@ -41,7 +45,7 @@ export class ListReader {
   takes(chunk: Buffered, from: number, end: number): boolean {
     const to = codes[end - 1] === Char.Return && end > from ? end - 1 : end;
     const { shape } = this;
-    if (!shape) return to - from < 24 && this.opens(textAt(from, to));
+    if (!shape) return to - from < 24 && this.opens(textAt(from, to), chunk.toSource(from));
     const line = textAt(from, to);
     if (shape.syntax === 'json') {
       if (!line.startsWith(`${shape.indent} `) && !line.startsWith(`${shape.indent}}`) && line !== `${shape.indent}{`)
@@ -63,12 +67,15 @@ export class ListReader {
     return false;
   }
 
-  private opens(line: Bytes): boolean {
+  private opens(line: Bytes, offset: number): boolean {
     const indent = JSON_LIST.exec(line)?.[1];
     if (indent) this.shape = { syntax: 'json', indent: indent + indent };
     else if (JSON_OBJECT.test(line))
       [this.shape, this.lines, this.offsets] = [{ syntax: 'json', indent: '' }, ['{'], [0]];
+    else if (line === ARRAY_ITEM_KEY && this.previous === '  {')
+      [this.shape, this.lines, this.offsets] = [{ syntax: 'json', indent: '  ' }, ['{', line], [0, offset]];
     else if (line === 'items:' || YAML_OBJECT.test(line)) this.shape = { syntax: 'yaml', isList: line === 'items:' };
+    this.previous = line;
     return this.isOpen;
   }
 

@@ -116,6 +116,7 @@ function headlineOf(
         ? 'one etcd member was cut off from its leader, and came back in the same term'
         : storyOf(analysis, finding, why ?? ''),
     ];
+  if (focus === 'wait') return [`${who} is stuck`, gistOf(incident, record)];
   if (focus === 'peer')
     return [`${who} ${cannot} reach ${peerName(failure)}`, `${why}${otherPortOf(analysis, finding, failure)}`];
   if (focus === 'rule' && !(doing && rule.class === 'transient')) return [titleOf(rule, incident.subjectOf(record))];

@@ -10,6 +10,7 @@ import { pairValue } from '../../records/klog/fields';
 import { filled, safe } from './words';
 
 const QUOTED_WORDS = 16;
+const QUOTED_CHARACTERS = 130;
 const LEAST_REASON_WORDS = 4;
 
 /** The record's own words, less the wrapping that 1.31 puts around plain errors. */
@@ -38,7 +39,7 @@ export function gistOf(incident: Incident, record: number, isStartTold = false):
   const isWrapping = /^(?:Unhandled Error|command failed|Event|Reconciler error|\w+ status)$/.test(title ?? '');
   const links = chainOf(title ? [isWrapping && error ? '' : title, error].join(': ') : linesOf(message))
     .replace(
-      /\S+\.(?:go|s):\d+:?|(?:Get|Post|Put|Patch|Delete) "?https?:\S+|rpc error: code = \w+(?: desc =)?|&[\w.]+\{.*\}|^(?:[Ee]rror|panic): |^[\x80-\xff]+ |[:,] (?:error )?exit status \d+|, requeuing$|[\\"{}]/g,
+      /\S+\.(?:go|s):\d+:?|(?:Get|Post|Put|Patch|Delete) "?https?:\S+|rpc error: code = \w+(?: desc =)?|&[\w.]+\{.*\}|^(?:[Ee]rror|panic): |^[\x80-\xff]+ |[:,] (?:error )?exit status \d+|, requeuing$|\\+(?=")|["{}]/g,
       '',
     )
     .split(/:(?: |$)(?![^()]*\))/)
@@ -50,6 +51,11 @@ export function gistOf(incident: Incident, record: number, isStartTold = false):
   // A last link of a word or two is only a value, so the links before it come along.
   let from = links.length - 1;
   while (from > 1 && links.slice(from).flat().length < LEAST_REASON_WORDS) from--;
+  while (
+    from > 1 &&
+    Math.max(links[0].length, LEAST_REASON_WORDS) + links.slice(from - 1).flat().length <= QUOTED_WORDS
+  )
+    from--;
   const end = links
     .slice(Math.max(1, from))
     .map((words) => words.join(' '))
@@ -59,7 +65,11 @@ export function gistOf(incident: Incident, record: number, isStartTold = false):
     isStartTold && end
       ? [cut(end.split(' '), QUOTED_WORDS)]
       : [cut(links.at(0) ?? [], QUOTED_WORDS - endWords), end && cut(end.split(' '), endWords)].filter(Boolean);
-  return `“${clip(shortened.join(': ').replace(/\.$/, ''), 130)}”`;
+  const whole = shortened.join(': ').replace(/\.$/, '');
+  // The reason is at the end, so the links before it make room.
+  const [head, ...rest] = whole.split(': ');
+  while (rest.length > 2 && head.length + rest.join(': ').length > QUOTED_CHARACTERS - 2) rest.shift();
+  return `“${clip([head, ...rest].join(': '), QUOTED_CHARACTERS)}”`;
 }
 
 export function peerName({ peer, address }: Failure): string {

@@ -8,7 +8,7 @@ import { PULL } from '../../components/failures/actions';
 import { Harm, isStory } from '../../components/failures/terms';
 import { EXIT_CODE, MINIKUBE } from '../../components/minikube/component';
 import { startOf } from '../../diagnosis/outcome';
-import { Incident } from '../../incident/incident';
+import type { Incident } from '../../incident/incident';
 import { Format } from '../../records/records';
 import { endClause } from './course';
 import { podCommand } from './logged';
@@ -53,7 +53,7 @@ function deathMessage(analysis: Analysis, deaths: readonly Run[]): string {
       ? ''
       : reason?.form === 'connection' && (failure.peer || failure.address)
         ? `: it could not reach ${peerName(failure)}, as ${whyOf(failure, false)}`
-        : reason && reason.harm >= Harm.Plain
+        : reason && reason.harm >= Harm.Plain && !(reason.isCommonplace && failure.values.length === 0 && !doing)
           ? `: ${doing ? `it could not ${doing}, as ` : ''}${whyOf(failure, true)}`
           : doing
             ? `: it could not ${doing}`
@@ -181,9 +181,9 @@ export const vanishedWords: Wording<'vanished'> = ({ incident }, { spells }, { r
 });
 
 export const unfinishedWords: Wording<'unfinished'> = ({ incident }, { record }, { run }) => ({
-  message: `${run.component.name} start did not finish: its log ends after ${duration(run.end - run.start)} with neither "Done!" nor an error, so it was interrupted or still hangs.`,
+  message: `${run.component.name} start did not finish: its log ends after ${duration(run.end - run.start)} without "Done!", on the line ${gistOf(incident, record)}.`,
   brief: `${run.component.name} start did not finish`,
-  detail: `Its last line: ${quoteOf(incident, record)}`,
+  detail: 'It was interrupted, it still hangs, or it left without its usual last words.',
   nextStep: 'Run: minikube start --alsologtostderr',
 });
 

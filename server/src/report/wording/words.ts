@@ -79,3 +79,11 @@ export function sentence(words: string): string {
 export function clause(words: string): string {
   return words.replace(ORDINARY_OPENING, (word) => word.toLowerCase());
 }
+
+export interface WordedFinding extends Finding, Words {
+  /** Its place in the list, from 1, and that of its cause. */
+  id: number;
+  causedBy: number | null;
+  /** The first sentence of its message. */
+  headline: string;
+}
