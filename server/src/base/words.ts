@@ -1,4 +1,5 @@
 // How figures, times and log text are put into sentences.
+import { masked } from './credentials';
 import { DAY_MS, isDated } from './time';
 
 /** Controls, and the marks that reorder text. */
@@ -12,9 +13,16 @@ export function printable(text: string): string {
   });
 }
 
-/** Log text as part of a sentence: one printable line of bounded length. */
+/** A credential is known by what follows it too, so this much more than is shown is looked at. */
+const MASKED_BEYOND = 1000;
+
+/** Log text as part of a sentence: one printable line of bounded length, without credentials. */
 export function clip(text: string, length = 160): string {
-  const line = printable(text.slice(0, length * 4).replace(/\s+/g, ' ')).trim();
+  const line = printable(
+    masked(text.slice(0, length * 4 + MASKED_BEYOND))
+      .slice(0, length * 4)
+      .replace(/\s+/g, ' '),
+  ).trim();
   return line.length > length ? `${line.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : line;
 }
 

@@ -1,17 +1,17 @@
 // The libraries that unpack. This file is loaded only when it is needed, since a plain file's report is timed from the start of the process.
 import { Unzip, UnzipInflate } from 'fflate';
-import { Decompress } from 'fzstd';
 import { on } from 'node:events';
 import { pipeline, Readable } from 'node:stream';
-import { constants, createGunzip } from 'node:zlib';
+import { constants, crc32, createGunzip } from 'node:zlib';
 import { extract } from 'tar-stream';
 import { XzReadableStream } from 'xz-decompress';
 import { fromRandomAccessReaderPromise, getFileNameLowLevel, RandomAccessReader, type ZipFile } from 'yauzl';
+import { ZSTDDecoder } from 'zstddec/stream';
 import type { Chunks } from './chunks';
 
 export interface Member {
   name: string;
-  kind: 'file' | 'link' | 'encrypted';
+  kind: 'file' | 'link' | 'encrypted' | 'otherMethod';
   /** As the archive declares it. */
   size: number;
   chunks: Chunks;
@@ -19,6 +19,7 @@ export interface Member {
 
 /** A push decoder unpacks all that it is given at once, so it is given little. */
 const PUSH_BYTES = 1024;
+const MOST_EMPTY_FRAMES = 1000;
 const SYMBOLIC_LINK = 0o12;
 
 function* slicesOf(chunk: Buffer): Generator<Buffer> {
@@ -48,17 +49,22 @@ async function* unxzed(chunks: Chunks): Chunks {
   for await (const chunk of output as unknown as AsyncIterable<Uint8Array>) yield Buffer.from(chunk);
 }
 
-async function* unzstded(chunks: Chunks): Chunks {
-  const ready: Buffer[] = [];
-  const decoder = new Decompress((data) => ready.push(Buffer.from(data)));
-  for await (const chunk of chunks) {
-    for (const slice of slicesOf(chunk)) {
-      decoder.push(slice);
-      yield* ready.splice(0);
+async function* unzstded(_chunks: Chunks, file: Iterable<Buffer>): Chunks {
+  const decoder = new ZSTDDecoder();
+  await decoder.init();
+  // Where libzstd reports an error, such as a wrong checksum, this library goes on giving nothing and takes no more input.
+  let idleSteps = 0;
+  function* input(): Generator<Buffer> {
+    for (const chunk of file) {
+      idleSteps = 0;
+      yield chunk;
     }
   }
-  decoder.push(new Uint8Array(), true);
-  yield* ready;
+  for (const data of decoder.decodeStreaming(input())) {
+    idleSteps = data.length > 0 ? 0 : idleSteps + 1;
+    if (idleSteps > MOST_EMPTY_FRAMES) throw new Error('it is corrupt, or its checksum is wrong');
+    if (data.length > 0) yield Buffer.from(data.buffer, data.byteOffset, data.length);
+  }
 }
 
 export const DECOMPRESSORS = { gzip: gunzipped, xz: unxzed, zstd: unzstded };
@@ -71,8 +77,9 @@ export async function* tarMembers(chunks: Chunks): AsyncGenerator<Member> {
     const rest = entry[Symbol.asyncIterator]() as AsyncIterator<Buffer, void>;
     // It has no `return`, since ending a member early would end the archive.
     const own = { [Symbol.asyncIterator]: (): AsyncIterator<Buffer, void> => ({ next: () => rest.next() }) };
-    if (type === 'file' || type === 'contiguous-file') yield { name, kind: 'file', size, chunks: own };
-    else if (type === 'symlink' || type === 'link') yield { name, kind: 'link', size, chunks: own };
+    // GNU tar's sparse members have no type here. Their holes are NUL bytes, and their data is all of the text.
+    if (type === 'symlink' || type === 'link') yield { name, kind: 'link', size, chunks: own };
+    else if (type !== 'directory') yield { name, kind: 'file', size, chunks: own };
     while (!(await rest.next()).done);
   }
 }
@@ -103,11 +110,18 @@ export async function listZip(
     const name = getFileNameLowLevel(entry.generalPurposeBitFlag, entry.fileNameRaw, entry.extraFields, false);
     const kind = entry.isEncrypted()
       ? 'encrypted'
-      : entry.externalFileAttributes >>> 28 === SYMBOLIC_LINK
-        ? 'link'
-        : 'file';
+      : !entry.canDecodeFileData()
+        ? 'otherMethod'
+        : entry.externalFileAttributes >>> 28 === SYMBOLIC_LINK
+          ? 'link'
+          : 'file';
     const chunks = (async function* (): Chunks {
-      yield* await zip.openReadStreamPromise(entry);
+      let checksum = 0;
+      for await (const chunk of (await zip.openReadStreamPromise(entry)) as Chunks) {
+        checksum = crc32(chunk, checksum);
+        yield chunk;
+      }
+      if (checksum !== entry.crc32) throw new Error('its checksum is wrong');
     })();
     if (!name.endsWith('/') && members.push({ name, kind, size: entry.uncompressedSize, chunks }) > limit) break;
   }

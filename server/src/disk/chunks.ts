@@ -54,11 +54,23 @@ export async function* asUtf8(input: Chunks): Chunks {
 }
 
 /** `onRead` gets how far the reading has come. */
-export async function* chunksOf(source: FileSource, from = 0, to = source.size, onRead?: (at: number) => void): Chunks {
+export function* buffersOf(
+  source: FileSource,
+  from = 0,
+  to = source.size,
+  onRead?: (at: number) => void,
+): Generator<Buffer> {
   for (let at = from; at < to; at += CHUNK_BYTES) {
     onRead?.(at);
-    await pauseIfDue();
     yield source.readBuffer(at, Math.min(to, at + CHUNK_BYTES));
+  }
+}
+
+/** The same, with pauses for other work. */
+export async function* chunksOf(...range: Parameters<typeof buffersOf>): Chunks {
+  for (const buffer of buffersOf(...range)) {
+    await pauseIfDue();
+    yield buffer;
   }
 }
 

@@ -1,9 +1,8 @@
 // What cannot be read in place (a pipe, a packed file, UTF-16) goes to a private temporary file. Members lie in it one after another.
-import { findRecord } from '../input/anchors';
+import { runCooperatively } from '../base/tasks';
 import { HEAD_BYTES } from '../input/limits';
-import { ANCHORS } from '../records/formats';
 import { MAX_SEARCHED_BYTES, MAX_SOURCE_BYTES } from '../service/limits';
-import { whyNotText } from '../service/scan';
+import { hasRecord, whyNotText } from '../service/scan';
 import { asUtf8, type Chunks } from './chunks';
 import { type OpenFile, TemporaryFile } from './open-file';
 import { FileSource } from './sources';
@@ -48,15 +47,15 @@ export class Spool {
    * has ended. It stops early where the start shows that this is no log.
    */
   async *fill(source: FileSource, input: Chunks): AsyncGenerator<void> {
-    let [written, hasRecord] = [0, false];
+    let [written, isLog] = [0, false];
     try {
       for await (const chunk of asUtf8(input)) {
         this.append(chunk);
         if (chunk.includes('\n')) source.size = written + chunk.lastIndexOf('\n') + 1;
         const isBinary = written === 0 && whyNotText('', chunk.toString('latin1', 0, HEAD_BYTES)) !== undefined;
         written += chunk.length;
-        hasRecord ||= findRecord(chunk.toString('latin1'), ANCHORS) >= 0;
-        if (isBinary || written > MAX_SOURCE_BYTES || (!hasRecord && written > MAX_SEARCHED_BYTES)) break;
+        if (!isLog && source.size > MAX_SEARCHED_BYTES && !(isLog = await runCooperatively(hasRecord(source)))) break;
+        if (isBinary || written > MAX_SOURCE_BYTES) break;
         yield;
       }
     } finally {

@@ -8,12 +8,18 @@ import type { Contents } from '../service/input';
 import { MAX_ARCHIVE_DEPTH, MAX_FILES, MAX_UNPACKED_BYTES, tooManyFiles } from '../service/limits';
 import { scan, skippedFile, whyNotRead } from '../service/scan';
 import type { Member } from './archives';
-import { chunksOf, packingOf, peek, SIGNATURE_BYTES, type Chunks, type Packing } from './chunks';
+import { buffersOf, chunksOf, packingOf, peek, SIGNATURE_BYTES, type Chunks, type Packing } from './chunks';
 import { FileSource } from './sources';
 import { Spool } from './spool';
 
 /** As the libraries put it. The one for xz gives only a number. */
-const SAYS_CUT = /unexpected (?:end|eof)|error code 8$/i;
+const SAYS_CUT = /unexpected (?:end|eof)|incomplete stream|error code 8$/i;
+
+const UNREAD = {
+  link: 'it is a link; to pack what links lead to, use tar -h',
+  encrypted: 'it is encrypted; unpack it first',
+  otherMethod: 'it is packed with another method than deflate, such as bzip2; unpack it first',
+};
 
 export function problemOf(error: unknown): string {
   const { errno = 0, code = '', message } = error as NodeJS.ErrnoException;
@@ -75,7 +81,10 @@ export class Unpacker {
         this.checkRoom((members ?? []).reduce((sum, { size }) => sum + size, 0));
         await this.keepMembers(name, members ?? archives.salvageZip(range()), depth, true);
       } else {
-        const plain = packing === 'tar' ? range() : untilDamage(archives.DECOMPRESSORS[packing](range()), damage);
+        const plain =
+          packing === 'tar'
+            ? range()
+            : untilDamage(archives.DECOMPRESSORS[packing](range(), buffersOf(bytes, 0, bytes.size, onRead)), damage);
         const [head, chunks] = await peek(this.counted(plain));
         if (packingOf(head) === 'tar') await this.keepMembers(name, archives.tarMembers(chunks), depth, false);
         else await this.keep(name, chunks, depth + 1);
@@ -98,11 +107,9 @@ export class Unpacker {
       if (this.names.size > MAX_FILES) throw tooManyFiles(this.name);
       this.checkRoom(member.size);
       const skipped =
-        member.kind === 'link'
-          ? skippedFile(name, 'link', 'it is a link; to pack what links lead to, use tar -h')
-          : member.kind === 'encrypted'
-            ? skippedFile(name, 'unreadableFile', 'it is encrypted; unpack it first')
-            : whyNotRead(name);
+        member.kind === 'file'
+          ? whyNotRead(name)
+          : skippedFile(name, member.kind === 'link' ? 'link' : 'unreadableFile', UNREAD[member.kind]);
       if (skipped) this.contents.skipped.push(skipped);
       else if (!isZip) await this.keep(name, member.chunks, depth + 1);
       else {

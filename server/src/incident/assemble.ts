@@ -13,8 +13,12 @@ import { Merger } from './merge';
 import type { IncidentStream } from './process';
 import type { Zone } from './zone';
 
-/** A record's stream is a 16-bit number. */
-const MAX_STREAMS = 65_000;
+/** A record's stream is a 16-bit number, and one more chunk may be read before this is checked. */
+export const MAX_STREAMS = 60_000;
+
+export function tooManyStreams(name: string): TooLargeError {
+  return new TooLargeError(name, `the logs have more than the limit of ${figure(MAX_STREAMS)} streams; give fewer`);
+}
 
 /** A lone source that needs no reordering is used as it is, and can grow. */
 function isUsableAsItIs(
@@ -53,11 +57,7 @@ export function* assemble(
   earlier?: Incident,
 ): Generator<number, Incident> {
   const streams = identify(sources);
-  if (streams.length > MAX_STREAMS)
-    throw new TooLargeError(
-      sources[0].name,
-      `the files have more than the limit of ${figure(MAX_STREAMS)} streams; give fewer`,
-    );
+  if (streams.length > MAX_STREAMS) throw tooManyStreams(sources[0].name);
   yield 1;
   const firstStreams = runningTotals(sources.map(({ index }) => index.streams.all.length));
   const streamOf = (source: number, record: number): IncidentStream =>

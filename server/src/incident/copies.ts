@@ -1,4 +1,5 @@
 // Finds the records that stand in two files: kind exports each pod's log twice, and a journal holds its units' logs.
+import { groupBy } from '../base/lists';
 import { firstWhere } from '../base/search';
 import { UNKNOWN } from '../components/registry';
 import type { Bytes } from '../input/source';
@@ -91,13 +92,22 @@ export function* findCopies(
     ]),
   );
   if (sorted.size > 0) for (const record of order) sorted.get(stream[record])?.push(keys[record]);
-  const copies = [...overlaps.values()].filter(({ copy, original, twins }) => {
+  // A copy of a copy has its twins in several streams.
+  const twinned = new Map(
+    groupBy(overlaps.values(), ({ copy }) => copy).map((own) => [
+      own[0].copy,
+      Float64Array.from(
+        own.flatMap(({ twins }) => twins.filter((_, i) => i % 2 === 0)),
+        (record) => keys[record],
+      ).sort(),
+    ]),
+  );
+  const copies = [...overlaps.values()].filter(({ copy, original }) => {
     const both = [copy, original].map((own) => sorted.get(own) ?? []);
     const [start, end] = [Math.max(...both.map((own) => own[0])), Math.min(...both.map((own) => own[own.length - 1]))];
-    const counts = both.map(
-      (own) => firstWhere(own.length, (i) => own[i] > end) - firstWhere(own.length, (i) => own[i] >= start),
-    );
-    return twins.length / 2 >= COPIED_SHARE * Math.min(...counts);
+    const countIn = (own: ArrayLike<number>): number =>
+      firstWhere(own.length, (i) => own[i] > end) - firstWhere(own.length, (i) => own[i] >= start);
+    return countIn(twinned.get(copy) ?? []) >= COPIED_SHARE * Math.min(...both.map(countIn));
   });
   return { overlaps: copies, hasTwins: overlaps.size > 0 };
 }

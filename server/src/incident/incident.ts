@@ -1,8 +1,9 @@
+import { masked } from '../base/credentials';
 import { shortestTails } from '../base/lists';
 import { DAY_MS } from '../base/time';
 import { clip, clock, stamp } from '../base/words';
 import { peerFor } from '../components/failures/peers';
-import { type Failure, failureOfSignature } from '../components/failures/read';
+import { failureOfSignature, type Failure } from '../components/failures/read';
 import { RULES, rulesIn, type Rule } from '../components/rules';
 import type { Mapped } from '../input/mapped';
 import type { Position } from '../input/positions';
@@ -165,10 +166,10 @@ export class Incident implements Tables, Parts {
     return this.sourceOf(record).index.textOf(this.localOf(record));
   }
 
-  /** The record's text after its header. */
+  /** The record's text after its header. Sentences are cut from this, so it is masked while it is whole. */
   messageOf(record: number): Bytes {
     const { text } = this.textOf(record);
-    return text.slice(messageStartOf(text));
+    return masked(text.slice(messageStartOf(text)));
   }
 
   positionOf(record: number): Position {

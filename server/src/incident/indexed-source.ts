@@ -2,7 +2,7 @@ import type { Source } from '../input/source';
 import { Names } from '../records/names';
 import { RecordIndex } from '../records/record-index';
 import { Scanner } from '../records/scanner';
-import { ClassifiedRecords, Evidence, Failures, Requests, type Withdrawal } from './classify/columns';
+import { ClassifiedRecords, Evidence, Failures, Requests, widenFor, type Withdrawal } from './classify/columns';
 import { RecordClassifier } from './classify/record-classifier';
 import type { NameTables } from './classify/request-key';
 import { Signs } from './signs';
@@ -65,6 +65,10 @@ export class IndexedSource implements NameTables {
       for (const table of [index.records, index.pieces, this.evidence, this.failures, this.requests])
         table.reserve(Math.ceil(table.length * growth));
     }
+    widenFor(
+      { ...this, records: index.records },
+      Math.max(this.subjects.size, this.clients.size, this.requestNames.size),
+    );
     if (scanner.step()) return true;
     this.signs.update((this.settled = scanner.settledRecords));
     if (!scanner.canResume) this.seal();

@@ -2,9 +2,17 @@
 import { runningTotals } from '../base/lists';
 import { firstWhere } from '../base/search';
 import type { Bytes } from '../input/source';
-import { Names } from '../records/names';
+import { MAX_SITES, Names } from '../records/names';
 import { FIRST_CAPACITY, Table } from '../records/table';
-import { ClassifiedRecords, Evidence, Failures, Requests, withdraw, type RecordRows } from './classify/columns';
+import {
+  ClassifiedRecords,
+  Evidence,
+  Failures,
+  Requests,
+  widenFor,
+  withdraw,
+  type RecordRows,
+} from './classify/columns';
 import type { Clocks } from './clocks';
 import { findCopies, joinCopies, type AllRecords, type Overlap } from './copies';
 import { tablesOf, type Origins, type Tables } from './incident';
@@ -87,7 +95,7 @@ export class Merger {
     requests: new Requests(),
     signatures: new Names(Infinity, Infinity),
     requestNames: new Names(),
-    sites: new Names(),
+    sites: new Names(MAX_SITES),
     subjects: new Names(),
     clients: new Names(),
     withdrawals: [],
@@ -129,6 +137,7 @@ export class Merger {
     placeUntimed(this.sources, times);
     const kept = yield* this.takeKeys(changed, times);
     const all = yield* this.candidatesFrom(kept, changed, times);
+    widenFor(tables, Math.max(tables.subjects.size, tables.clients.size, tables.requestNames.size));
     const { overlaps, hasTwins } = yield* findCopies(all, streams);
     if (hasTwins && kept > 0) return false;
     joinCopies(streams, overlaps);

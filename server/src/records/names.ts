@@ -4,6 +4,8 @@ import { SCRATCH } from './kernel/memory';
 
 const MAX_NAME_BYTES = 400;
 const MAX_HASHED_BYTES = 1024;
+/** No program has this many lines that log. Only damaged text could, and its sites then share a name. */
+export const MAX_SITES = 50_000;
 const OTHERS = '(others)';
 
 /** Gives each distinct string a number. 0 is the empty string. Past `limit`, new strings share one name. */
@@ -12,7 +14,7 @@ export class Names {
   private readonly names: Bytes[] = [''];
 
   constructor(
-    private readonly limit = 50_000,
+    private readonly limit = Infinity,
     private readonly maxBytes = MAX_NAME_BYTES,
   ) {}
 

@@ -6,8 +6,6 @@ import type { RecordIndex } from './record-index';
 import { Format } from './records';
 import { readStamp, type Stamp, type TimeOfYear } from './stamp';
 
-const MAX_WRITERS = 10_000;
-
 /** What is known of the lines that have one name in one section. */
 class Writer {
   readonly labels: Labels;
@@ -90,7 +88,7 @@ export class StreamTracker {
     let writer = this.writers.get(line.name);
     if (!writer) {
       writer = new Writer(line.name, line.wrapper);
-      if (this.writers.size < MAX_WRITERS) this.writers.set(line.name, writer);
+      this.writers.set(line.name, writer);
     }
     return (this.latest = writer);
   }

@@ -3,8 +3,8 @@ import { detached, type Bytes } from '../input/source';
 import type { Labels } from '../input/wrapper';
 import type { Format } from './records';
 
-const MAX_STREAMS = 5000;
-const OTHERS = '(others)';
+/** A crash loop has a pid for each life. Past this many streams, its lives are told apart by their lines alone. */
+const MAX_STREAMS_WITH_PID = 5000;
 
 export interface Stream {
   /** The title of the part of the file that it is in. */
@@ -30,8 +30,7 @@ export class Streams {
     const key = `${pid} ${format} ${utcOffsetMs} ${hasTime} ${section}\n${name}`;
     const id = this.ids.get(key);
     if (id !== undefined) return id;
-    if (this.all.length >= MAX_STREAMS && name !== OTHERS)
-      return this.idOf({ ...stream, section: '', name: OTHERS, labels: {}, pid: 0, utcOffsetMs: undefined });
+    if (this.all.length >= MAX_STREAMS_WITH_PID && pid !== 0) return this.idOf({ ...stream, pid: 0 });
     this.ids.set(detached(key), this.all.length);
     return this.all.push({ ...stream, name: detached(name) }) - 1;
   }

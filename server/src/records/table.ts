@@ -39,6 +39,12 @@ export class Table {
     }
   }
 
+  /** Gives columns of 16 bits 32. */
+  widen(...names: (keyof this)[]): void {
+    for (const name of names)
+      if (this[name] instanceof Uint16Array) Object.assign(this, { [name]: Uint32Array.from(this[name]) });
+  }
+
   truncate(length: number): void {
     for (const [, column] of this.columns()) column.fill(0, length, this.length);
     this.length = length;

@@ -3,11 +3,12 @@
 import type { Analysis } from '../analysis/analysis';
 import { descendingBy, groupBy, rowsWith } from '../base/lists';
 import { runToEnd } from '../base/tasks';
-import { clip, figure, listed } from '../base/words';
+import { baseName, clip, counted, figure, listed } from '../base/words';
 import { Harm } from '../components/failures/terms';
 import type { Level } from '../components/terms';
 import { type Status, diagnose, familyOf } from '../diagnosis/diagnosis';
 import { Breadth, type Finding, type Topics, worstOf } from '../diagnosis/outcome';
+import { SkippedFile, isLoss } from '../incident/incident';
 import { allClear } from './all-clear';
 import { type StateLine, type Turn, stateOf, turnsOf } from './standing';
 import { idlePodWords, loggedWords } from './wording/logged';
@@ -102,6 +103,16 @@ function caveatOf({ stalls }: Analysis, { topic }: Finding, findings: readonly F
     : undefined;
 }
 
+/** What is missing may hold another verdict. */
+function lossOf({ incident }: Analysis): string | undefined {
+  const [first, ...others] = incident.skippedFiles.filter(isLoss) as (SkippedFile | undefined)[];
+  const more = others.length > 0 ? `, and ${counted(others.length, 'more file is', 'more files are')} not whole` : '';
+  return (
+    first &&
+    `Only part could be read: ${clip(baseName(first.name), 50)} is ${first.reason === 'cutArchive' ? 'cut short' : 'unreadable or damaged'}${more}.`
+  );
+}
+
 /** One of each kind, so that three failed calls do not crowd out a lost lease. */
 function distinct(findings: readonly WordedFinding[]): WordedFinding[] {
   const kindOf = ({ topic, troubles, key, about }: Finding): string =>
@@ -186,7 +197,7 @@ function composed(parts: readonly Part[]): string {
   let room = MAX_VERDICT + 1;
   for (const part of parts.toSorted((a, b) => a.need - b.need)) {
     const fitting = part.choices.find((text) => text && text.length < room);
-    const text = fitting ?? (chosen.size === 0 ? clip(part.choices[0] ?? '', MAX_VERDICT) : undefined);
+    const text = fitting ?? (part === parts[0] ? clip(part.choices[0] ?? '', room - 1) : undefined);
     chosen.set(part, text);
     room -= text ? text.length + 1 : 0;
   }
@@ -237,7 +248,7 @@ export function* judge(analysis: Analysis): Generator<number, Verdict> {
       : partsOf(analysis, status, findings, state);
   return {
     status,
-    text: composed(parts),
+    text: composed([...parts, { need: -1, choices: [lossOf(analysis)] }]),
     leading: status === 'healthy' ? null : 1,
     severity: worstOf(findings.map(({ severity }) => severity)),
     findings,

@@ -1,10 +1,11 @@
 // Reads one source within the limits, and says why if it is no log.
 import { baseName } from '../base/words';
 import { componentCalled } from '../components/registry';
+import { MAX_STREAMS, tooManyStreams } from '../incident/assemble';
 import type { SkippedFile } from '../incident/incident';
-import type { IndexedSource } from '../incident/indexed-source';
+import { IndexedSource } from '../incident/indexed-source';
 import { HEAD_BYTES } from '../input/limits';
-import type { Bytes } from '../input/source';
+import type { Bytes, Source } from '../input/source';
 import { Format } from '../records/records';
 import { MAX_RECORDS, MAX_SEARCHED_BYTES, MAX_SOURCE_BYTES, tooManyBytes, tooManyRecords } from './limits';
 
@@ -53,6 +54,7 @@ export function* scan(source: IndexedSource): Generator<number, SkippedFile | un
   if (notText) return notText;
   while (scanner && source.step()) {
     if (index.records.length === 0 && scanner.bytesRead > MAX_SEARCHED_BYTES && !source.isNewestFirst) break;
+    if (index.streams.all.length > MAX_STREAMS) throw tooManyStreams(name);
     if (index.records.length > MAX_RECORDS) throw tooManyRecords(name);
     yield scanner.bytesRead / bytes.size;
   }
@@ -66,4 +68,11 @@ export function isProse({ name, index }: IndexedSource): boolean {
   );
   const file = baseName(name);
   return hasOnlyLastWords && !/log|\.(?:out|err)$/i.test(file) && !componentCalled(file);
+}
+
+/** Whether a text that is still being stored is worth storing to its end. */
+export function* hasRecord(bytes: Source): Generator<number, boolean> {
+  const source = new IndexedSource('', bytes);
+  while (source.index.records.length === 0 && source.step()) yield 0;
+  return source.index.records.length > 0;
 }

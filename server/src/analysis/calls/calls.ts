@@ -26,8 +26,8 @@ export class Calls extends Table {
   isInferred = new Uint8Array(FIRST_CAPACITY);
   failure = new Uint8Array(FIRST_CAPACITY);
   flags = new Uint8Array(FIRST_CAPACITY);
-  webhook = new Uint16Array(FIRST_CAPACITY);
-  client = new Uint16Array(FIRST_CAPACITY);
+  webhook = new Uint32Array(FIRST_CAPACITY);
+  client = new Uint32Array(FIRST_CAPACITY);
   /** The index of its stall plus 1, or 0. */
   stall = new Uint32Array(FIRST_CAPACITY);
   private readonly members = new Members();

@@ -84,7 +84,7 @@ export class Stalls extends Table {
   start = new Float64Array(FIRST_CAPACITY);
   end = new Float64Array(FIRST_CAPACITY);
   cause = new Uint8Array(FIRST_CAPACITY);
-  webhook = new Uint16Array(FIRST_CAPACITY);
+  webhook = new Uint32Array(FIRST_CAPACITY);
   /** How many calls it has, and how many of them failed or have their cause from the others. */
   size = new Uint32Array(FIRST_CAPACITY);
   failed = new Uint32Array(FIRST_CAPACITY);

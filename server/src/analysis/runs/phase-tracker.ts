@@ -63,7 +63,7 @@ export class PhaseTracker {
     else if (effect === 'leads') run.leadsFrom = Math.min(run.leadsFrom, record);
     else if (effect === 'finishes') run.finish = record;
     else if (effect === 'verbose') run.saysVerbose = true;
-    else if (effect === 'serves' && run.hasStart) run.servingAfterMs ??= time - run.start;
+    else if (effect === 'serves' && run.hasStart && time >= run.start) run.servingAfterMs ??= time - run.start;
     else if (effect === 'firstBoot') run.firstBoot = true;
     else if (effect === 'bootstrapped') run.firstBoot ??= false;
     else if (effect === 'cacheWait') {

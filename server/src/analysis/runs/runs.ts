@@ -1,5 +1,8 @@
+import { TooLargeError } from '../../base/errors';
 import { groupBy } from '../../base/lists';
 import { firstWhere } from '../../base/search';
+import { DAY_MS } from '../../base/time';
+import { figure } from '../../base/words';
 import { APISERVER } from '../../components/apiserver/component';
 import { componentOfSite, UNKNOWN } from '../../components/registry';
 import { RULES, type Rule } from '../../components/rules';
@@ -10,7 +13,9 @@ import { Format, Kind, Severity } from '../../records/records';
 import { PhaseTracker, startsRun } from './phase-tracker';
 import { Run } from './run';
 
-const MAX_RUNS = 20_000;
+const MAX_RUNS = 200_000;
+/** Summer time sets a clock back by an hour. A record from further before its run's start is of another log, joined to this one. */
+const FURTHEST_BACK_MS = 3_900_000;
 /** With more records than this still open to change, following them all again is the simpler way. */
 const MAX_UNSETTLED = 1000;
 
@@ -34,6 +39,12 @@ function componentOf(incident: Incident, record: number, rule: Rule): Component 
 function fingerprintOf({ records }: Incident, from: number, to: number): string {
   const { time, stream, kind, severity, rule, subject, site } = records;
   return [time, stream, kind, severity, rule, subject, site].map((all) => all.subarray(from, to)).join();
+}
+
+/** No bring-up is silent for a day. */
+function isOfOtherLog(run: Run, time: number): boolean {
+  if (time >= run.start - FURTHEST_BACK_MS && time <= run.end + DAY_MS) return false;
+  return run.hasTime && (time < run.start || (run.servesApi && run.hasStart && run.servingAfterMs === null));
 }
 
 /** The lives of all processes in a log. */
@@ -110,7 +121,7 @@ export class Runs {
       if (stream[record] !== current) tracker = this.trackerOf(streams[(current = stream[record])]);
       const isPlain =
         severity[record] !== Severity.Fatal && (rule[record] === 0 || LEAVES_RUN[this.incident.ruleIdOf(record)]);
-      if (tracker !== undefined && isPlain && tracker.run.crash < 0) {
+      if (tracker !== undefined && isPlain && tracker.run.crash < 0 && !isOfOtherLog(tracker.run, time[record])) {
         tracker.pass(record, time[record]);
         if (rule[record] !== 0 || severity[record] !== Severity.Info) this.noteProblem(record);
       } else tracker = this.notable(record, tracker);
@@ -136,10 +147,10 @@ export class Runs {
     const isSurvivor =
       current?.run.process.container !== undefined && current.run.diesAtOnce && kind[record] === Kind.Dump;
     if (isSurvivor) current.run.crash = -1;
-    const mayBeNew = current !== undefined && this.all.length < MAX_RUNS;
     const isNew =
-      mayBeNew &&
-      ((startsRun(rule) && current.isRestartedBy(rule, component, time[record])) ||
+      current !== undefined &&
+      (isOfOtherLog(current.run, time[record]) ||
+        (startsRun(rule) && current.isRestartedBy(rule, component, time[record])) ||
         this.followsDeath(current.run, record));
     if (isNew) current.finish();
     const tracker = current && !isNew ? current : this.begin(record);
@@ -178,6 +189,11 @@ export class Runs {
 
   private begin(record: number): PhaseTracker {
     const { process, writer, stream } = this.incident.streamOf(record);
+    if (this.all.length === MAX_RUNS)
+      throw new TooLargeError(
+        this.incident.sourceOf(record).name,
+        `its processes start more than the limit of ${figure(MAX_RUNS)} times; split it`,
+      );
     const run = new Run(this.all.length, process, record, this.incident.records.time[record]);
     run.hasTime = stream.hasTime;
     this.all.push(run);

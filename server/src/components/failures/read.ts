@@ -1,4 +1,5 @@
 // Reads who failed at what, and why, from any message. Go wraps errors, so the same few reasons end thousands of messages.
+import { masked } from '../../base/credentials';
 import type { Bytes } from '../../input/source';
 import { durationOf } from '../../records/duration';
 import { Memo } from '../../records/memo';
@@ -98,7 +99,7 @@ export function nodeIn(chain: Bytes): Bytes {
 
 /** A failure as one short text that many records share, and the time that the message says was taken. */
 export function signatureOf(message: Bytes): { signature: Bytes; ms: number } {
-  const chain = chainOf(message);
+  const chain = chainOf(masked(message));
   const indexes = rows.ofText(chain.replace(VARYING, '11'));
   const [reason, action]: [Reason | undefined, Action | undefined] = [REASONS[indexes[0]], ACTIONS[indexes[1]]];
   const isConnection = reason?.form === 'connection';

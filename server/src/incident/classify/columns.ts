@@ -3,13 +3,16 @@ import { firstWhere } from '../../base/search';
 import { Records } from '../../records/records';
 import { FIRST_CAPACITY, Table } from '../../records/table';
 
+/** Numbers of names. Nearly every log has few enough for 16 bits: see `widenFor`. */
+type NameColumn = Uint16Array | Uint32Array;
+
 export class ClassifiedRecords extends Records {
   /** An index into `RULES`, as it was found before the record's program was known. Ask `Incident.ruleOf`. */
   rule = new Uint16Array(FIRST_CAPACITY);
   /** What the message is about; for a 429, the priority level. */
-  subject = new Uint16Array(FIRST_CAPACITY);
+  subject: NameColumn = new Uint16Array(FIRST_CAPACITY);
   /** The user agent, a tab, and the address. */
-  client = new Uint16Array(FIRST_CAPACITY);
+  client: NameColumn = new Uint16Array(FIRST_CAPACITY);
   /** Of an access line or a request's last audit event. */
   status = new Uint16Array(FIRST_CAPACITY);
   /** The hash of its audit-id, or 0. A hit is confirmed in the text. */
@@ -72,9 +75,9 @@ export class Evidence extends RecordRows {
   ms = new Float64Array(FIRST_CAPACITY);
   cause = new Uint8Array(FIRST_CAPACITY);
   causeMs = new Float32Array(FIRST_CAPACITY);
-  webhook = new Uint16Array(FIRST_CAPACITY);
+  webhook: NameColumn = new Uint16Array(FIRST_CAPACITY);
   /** The leader-election lease that it read or wrote. */
-  lease = new Uint16Array(FIRST_CAPACITY);
+  lease: NameColumn = new Uint16Array(FIRST_CAPACITY);
   /** The hash of its path. */
   object = new Int32Array(FIRST_CAPACITY);
   /** A hash that a resource shares with its kind, by which blocks with no id are paired. */
@@ -97,10 +100,10 @@ export class Requests extends RecordRows {
   isUnfinished = new Uint8Array(FIRST_CAPACITY);
   status = new Uint16Array(FIRST_CAPACITY);
   /** Of an audit event alone, among the `requestNames`. */
-  user = new Uint16Array(FIRST_CAPACITY);
-  verb = new Uint16Array(FIRST_CAPACITY);
-  resource = new Uint16Array(FIRST_CAPACITY);
-  namespace = new Uint16Array(FIRST_CAPACITY);
+  user: NameColumn = new Uint16Array(FIRST_CAPACITY);
+  verb: NameColumn = new Uint16Array(FIRST_CAPACITY);
+  resource: NameColumn = new Uint16Array(FIRST_CAPACITY);
+  namespace: NameColumn = new Uint16Array(FIRST_CAPACITY);
   /** The hash of the object that an audit event changed or tried to, or 0. */
   written = new Int32Array(FIRST_CAPACITY);
 }
@@ -130,4 +133,18 @@ export function withdraw(
     start = Math.min(start, records.time[evidence.record[row]] - evidence.ms[row]);
   withdrawals.push({ record, row: first, start });
   for (const table of [evidence, failures, requests]) table.truncate(table.rowFrom(record));
+}
+
+/** One chunk cannot bring as many new names as 16 bits have room for beyond this. */
+const MOST_NARROW_NAMES = 30_000;
+
+/** Makes room for the numbers of this many names, before more records are added. */
+export function widenFor(
+  { records, evidence, requests }: RowTables & { records: ClassifiedRecords },
+  names: number,
+): void {
+  if (names < MOST_NARROW_NAMES) return;
+  records.widen('subject', 'client');
+  evidence.widen('webhook', 'lease');
+  requests.widen('user', 'verb', 'resource', 'namespace');
 }
