@@ -6,7 +6,13 @@ export default typescript.config(
   js.configs.recommended,
   typescript.configs.recommended,
   // Logs are full of control characters. The source is type-checked, and scripts fail at once on a wrong name.
-  { rules: { 'no-control-regex': 'off', 'no-undef': 'off' } },
+  {
+    rules: {
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+      'no-control-regex': 'off',
+      'no-undef': 'off',
+    },
+  },
   { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   {
     files: ['client/src/**/*.ts', 'server/src/**/*.ts'],

@@ -10,7 +10,9 @@ const LAYERS = [
   'report',
   'service',
   'disk',
+  'print',
   'lsp',
+  'mcp',
   'cli',
 ];
 
@@ -26,7 +28,26 @@ module.exports = {
     {
       name: 'pure-core',
       from: { path: '^server/src/(base|input|records|components|incident|analysis|diagnosis|report|service)/' },
-      to: { pathNot: '^server/src/|re2js|js-yaml|kernel\\.wasm$' },
+      to: { pathNot: '^server/src/|re2js|js-yaml|rfc6902|kernel\\.wasm$' },
+    },
+    {
+      name: 'edges-use-the-door',
+      comment: 'They may name the types of what the door gives, but run nothing that lies behind it.',
+      from: { path: '^server/src/(print|mcp|cli)/' },
+      to: {
+        path: '^server/src/(input|records|components|incident|analysis|diagnosis|report|service/operations)/',
+        dependencyTypesNot: ['type-only'],
+      },
+    },
+    {
+      name: 'the-language-server-asks-through-the-door',
+      comment:
+        "It reads a document's records for hovers, folds and the like. A question about the incident goes through the door.",
+      from: { path: '^server/src/lsp/' },
+      to: {
+        path: '^server/src/(service/operations/|diagnosis/|report/(report|verdict|clusters|timeline)|analysis/(templates|requests/|query/(query|advice|keys)))',
+        dependencyTypesNot: ['type-only'],
+      },
     },
     {
       name: 'only-records-know-the-kernel',
@@ -35,9 +56,9 @@ module.exports = {
     },
     { name: 'server-knows-no-client', from: { path: '^server/' }, to: { path: '^client/|^vscode$' } },
     {
-      name: 'client-shares-only-messages',
+      name: 'client-shares-only-messages-the-chart-and-the-bundle',
       from: { path: '^client/' },
-      to: { path: '^server/', pathNot: 'lsp/protocol.ts$' },
+      to: { path: '^server/', pathNot: '/(lsp/protocol|print/(chart|painter)|src/main).ts$' },
     },
   ].map((rule) => ({ ...rule, severity: 'error' })),
 };

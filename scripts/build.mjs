@@ -1,20 +1,59 @@
 // Bundles the command line, the language server, the extension and its pages into dist/.
-import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import asc from 'assemblyscript/asc';
 import { build } from 'esbuild';
 
-/** `report` is timed from the start of the process, so what only other commands need is loaded when they run. */
-const lazyCommands = {
-  name: 'lazy-commands',
+/** Libraries that most commands do without. Each is a bundle of its own, which is parsed only when it is first needed. */
+const LIBRARIES = [
+  're2js',
+  'js-yaml',
+  'tar-stream',
+  'yauzl',
+  'fflate',
+  'xz-decompress',
+  'zstddec/stream',
+  'zod',
+  'fast-xml-builder',
+  'rfc6902',
+  'd3-scale',
+  'csv-stringify/sync',
+  '@exodus/bytes/encoding-lite.js',
+];
+/** Those of one group share state, and so one bundle. */
+const GROUPS = {
+  ...Object.fromEntries(LIBRARIES.map((name) => [name.replace(/^@|\/.*/g, ''), [name]])),
+  zod: ['zod', '@modelcontextprotocol/server', '@modelcontextprotocol/server/stdio'],
+  protocol: ['vscode-languageserver/node', 'vscode-languageserver', 'vscode-languageserver-textdocument', 'vscode-uri'],
+};
+
+const ownBundles = {
+  name: 'own-bundles',
   setup(bundle) {
-    bundle.onResolve({ filter: /\/(?:server|filter|traces|archives|explain|history)$/ }, ({ path, kind }) =>
-      kind === 'dynamic-import' ? { path: `./${basename(path)}.js`, external: true } : undefined,
+    bundle.onResolve({ filter: /\/main$/ }, ({ importer, kind }) =>
+      kind !== 'entry-point' && /(?:launch|sniff)\.ts$/.test(importer)
+        ? { path: './main.js', external: true }
+        : undefined,
     );
-    bundle.onResolve({ filter: /^re2js$/ }, ({ kind }) =>
-      kind === 'entry-point' ? undefined : { path: './re2js.js', external: true },
-    );
+    bundle.onResolve({ filter: /^library:/ }, ({ path }) => ({
+      path: path.slice('library:'.length),
+      namespace: 'group',
+    }));
+    bundle.onLoad({ filter: /./, namespace: 'group' }, ({ path }) => ({
+      contents: GROUPS[path].map((name) => `exports['${name}'] = require('${name}');`).join(''),
+      resolveDir: '.',
+    }));
+    bundle.onResolve({ filter: /^\.\/lib-/ }, ({ path }) => ({ path, external: true }));
+    bundle.onResolve({ filter: /^[@\w]/ }, ({ path, importer }) => {
+      const group = Object.keys(GROUPS).find((name) => GROUPS[name].includes(path));
+      return group && /server[\\/]src[\\/]/.test(importer)
+        ? { path, namespace: 'member', pluginData: group }
+        : undefined;
+    });
+    bundle.onLoad({ filter: /./, namespace: 'member' }, ({ path, pluginData }) => ({
+      // An import keeps the prototype of what it imports, so the bundle is loaded when one of its names is first read.
+      contents: `let own; module.exports = Object.create(new Proxy({}, { get: (_, name) => name === '__esModule' || (own ??= require('./lib-${pluginData}.js')['${path}'])[name] }));`,
+    }));
   },
 };
 
@@ -73,17 +112,11 @@ const results = await Promise.all([
     // Some packages make their own `require` from this.
     define: { 'import.meta.url': '__filename' },
     supported: { 'dynamic-import': false },
-    plugins: [lazyCommands, noChildProcess],
+    plugins: [ownBundles, noChildProcess],
     entryPoints: {
-      cli: 'server/src/cli/launch.ts',
-      main: 'server/src/cli/main.ts',
-      filter: 'server/src/cli/filter.ts',
-      traces: 'server/src/cli/traces.ts',
-      explain: 'server/src/cli/explain.ts',
-      history: 'server/src/cli/history.ts',
-      re2js: 're2js',
-      archives: 'server/src/disk/archives.ts',
-      server: 'server/src/lsp/server.ts',
+      cli: 'server/src/launch.ts',
+      main: 'server/src/main.ts',
+      ...Object.fromEntries(Object.keys(GROUPS).map((name) => [`lib-${name}`, `library:${name}`])),
       extension: 'client/src/extension.ts',
     },
   }),
@@ -94,4 +127,3 @@ const results = await Promise.all([
   }),
 ]);
 writeFileSync('dist/NOTICES.txt', notices(results).join('\n\n'));
-execFileSync(process.execPath, ['scripts/cache-bytecode.mjs', 'report', 'test/samples/recordings/v1.29-mixed-v3.log']);

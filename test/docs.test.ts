@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import manifest from '../package.json';
 import { CODES } from '../server/src/diagnosis/outcome';
 import { parseQuery, QUERY_KEYS } from '../server/src/analysis/query/query';
-import { DEFAULT_SETTINGS } from '../server/src/analysis/settings';
+import { DEFAULT_SETTINGS } from '../server/src/base/settings';
 import { report, sample } from './support/read';
 
 const page = (name) => readFileSync(`docs/${name}.md`, 'utf8');

@@ -1,8 +1,8 @@
-import { commands, EventEmitter, window, workspace, type ExtensionContext, type TextDocument } from 'vscode';
+import { commands, EventEmitter, Uri, window, workspace, type ExtensionContext, type TextDocument } from 'vscode';
 import type { Summary } from '../../server/src/lsp/protocol';
 import type { Incidents } from './incidents';
 import { LANGUAGE, VIEW_SCHEME } from './names';
-import { activeLogEditor, logEditor } from './places';
+import { activeLogEditor, logEditor, replaceTab, tabsInFront } from './places';
 import type { Server } from './server';
 
 export interface Shown {
@@ -30,6 +30,12 @@ export class CurrentLog {
       this.changed,
       window.onDidChangeActiveTextEditor(refresh),
       window.onDidChangeVisibleTextEditors(refresh),
+      window.tabGroups.onDidChangeTabs(({ opened, closed }) => opened.length + closed.length > 0 && refresh()),
+      // A change of language arrives as the same document opening again.
+      workspace.onDidOpenTextDocument(
+        (document) => window.visibleTextEditors.some((own) => own.document === document) && refresh(),
+      ),
+      incidents.onChange(refresh),
       server.onAnalysed(refresh),
       // A view's new text comes after its analysis, and sweeps away what was drawn on the old one.
       workspace.onDidChangeTextDocument(({ document }) => document.uri.scheme === VIEW_SCHEME && refresh()),
@@ -45,14 +51,32 @@ export class CurrentLog {
     const visible = window.visibleTextEditors.map(({ document }) => document);
     const logs = visible.filter(({ languageId }) => languageId === LANGUAGE);
     const document = activeLogEditor()?.document ?? logs.find((own) => own === this.shown?.document) ?? logs.at(0);
-    const uri = document?.uri.toString() ?? visible.map((own) => this.incidents.viewAround(own.uri)).find(Boolean);
+    // A view that is still being read has a tab, but no document yet.
+    const loading = tabsInFront().find(
+      (own) => own.scheme === VIEW_SCHEME && !visible.some((shown) => shown.uri.toString() === own.toString()),
+    );
+    const uri =
+      document?.uri.toString() ??
+      loading?.toString() ??
+      visible.map((own) => this.incidents.viewAround(own.uri)).find(Boolean);
     const turn = ++this.latest;
     // Between two tabs no editor is visible for a moment, and the trees would lose their place.
     if (!uri) await new Promise((resume) => setTimeout(resume, 300));
-    const summary = uri && (await this.server.ask('summary', { uri }).catch((error: Error) => error.message));
+    const summary =
+      uri &&
+      (await window.withProgress({ location: { viewId: 'klogLens.findings' } }, () =>
+        this.server.ask('summary', { uri }).catch((error: Error) => error.message),
+      ));
     if (uri) await commands.executeCommand('setContext', 'klogLens.hasSeenLog', true);
     if (turn !== this.latest) return;
     this.shown = uri && summary ? { uri, document, summary } : undefined;
     this.changed.fire(this.shown);
+    await commands.executeCommand(
+      'setContext',
+      'klogLens.isInIncident',
+      uri !== undefined && this.incidents.viewAround(Uri.parse(uri)) !== undefined,
+    );
+    if (document && typeof summary === 'object' && summary.movedTo)
+      await replaceTab(document.uri, Uri.parse(summary.movedTo));
   }
 }

@@ -1,11 +1,12 @@
-import { commands, env, window, type ExtensionContext } from 'vscode';
-import { adaptEditors } from './appearance';
+import { commands, Uri, type ExtensionContext } from 'vscode';
 import { filterCommands } from './commands/filtering';
 import { foldingCommands } from './commands/folding';
 import { navigationCommands } from './commands/navigation';
 import { openingCommands } from './commands/opening';
 import { register } from './commands/register';
+import { reportCommands } from './commands/reports';
 import { CurrentLog } from './current';
+import { decorate } from './decorations';
 import { provideFiles } from './file-system';
 import { showFindings } from './findings';
 import { followViews } from './following';
@@ -17,10 +18,16 @@ import { Server } from './server';
 import { showStatus } from './status';
 import { tableCommands } from './table-panel';
 import { timelineCommands } from './timeline-panel';
+import { offerTools } from './tools';
 import { watchDocuments } from './watching';
+import { wrapFlattened } from './wrapping';
 
 export function activate(context: ExtensionContext): void {
-  const server = new Server(context, () => storedIncidents(context).map(({ roots }) => roots));
+  const server: Server = new Server(
+    context,
+    () => storedIncidents(context).map(({ roots }) => roots),
+    decorate(context, () => server),
+  );
   const incidents = new Incidents(context, server);
   const current = new CurrentLog(context, server, incidents);
   provideFiles(context, server);
@@ -28,8 +35,9 @@ export function activate(context: ExtensionContext): void {
   showStatus(context, server, current);
   showFindings(context, server, current);
   showProcesses(context, server, current);
-  adaptEditors(context, current);
+  wrapFlattened(context, current);
   offerToOpen(context);
+  offerTools(context);
   register(context, {
     ...navigationCommands(server, current),
     ...filterCommands(context, server, current),
@@ -39,10 +47,8 @@ export function activate(context: ExtensionContext): void {
     ...tableCommands(context, server, current),
     ...foldingCommands(server),
     showFindings: () => commands.executeCommand('klogLens.findings.focus'),
-    async copyReport(): Promise<void> {
-      await env.clipboard.writeText(await server.ask('markdownReport', { uri: current.uri }));
-      window.setStatusBarMessage('The report was copied as Markdown.', 5000);
-    },
+    closeIncident: () => incidents.close(Uri.parse(current.uri)),
+    ...reportCommands(server, current),
   });
   recognizeLogs(context, () => void server.start());
 }

@@ -8,29 +8,39 @@ import { Row, severityIcon, Tree } from './tree';
 /** A boolean. */
 const IN_SIGHT = 'findingsInSight';
 
+/** The lines of one text, of which only the first has an icon. */
+function textRows(lines: string[], icon: string, record: number): Row[] {
+  return lines.map((line, i) =>
+    Object.assign(new Row(line, new ThemeIcon(i === 0 ? icon : 'blank'), record), { tooltip: lines.join(' ') }),
+  );
+}
+
 function findingRow(server: Server, current: CurrentLog, item: FindingItem, all: FindingItem[]): Row {
   const consequences = all.filter(({ causedBy }) => causedBy === item.id);
-  const finding = item.id - 1;
-  const { message, severity, record, code, detail, check, hasLeads } = item;
-  const row = new Row(message, severityIcon(severity), record);
-  row.description = code;
-  row.tooltip = [message, detail, check && `Check: ${check}`].filter(Boolean).join('\n\n');
-  row.contextValue = 'finding';
-  row.query = `finding:${item.id}`;
-  row.id = `${finding} ${code} ${record}`;
-  if (!detail && !check && !hasLeads && consequences.length === 0) return row;
+  const { id, name, label, lines, message, severity, record, code, check, hasLeads } = item;
+  const row = new Row(label, severityIcon(severity), record);
+  // By its id the tree keeps a row open or closed, and two findings can share a name.
+  const twins = all.filter((own) => own.name === name && own.id < id).length;
+  Object.assign(row, {
+    description: code,
+    tooltip: message,
+    contextValue: 'finding',
+    query: `finding:${id}`,
+    id: `${name} ${twins}`,
+  });
+  if (lines.length + check.length + consequences.length === 0 && !hasLeads) return row;
   const leadRows = async (): Promise<Row[]> =>
-    (await server.ask('leads', { uri: current.uri, finding })).map(
+    (await server.ask('leads', { uri: current.uri, finding: id - 1 })).map(
       (lead) => new Row(lead.label, new ThemeIcon('arrow-small-right'), lead.record),
     );
   return row.holding(
     () => [
-      ...(detail ? [new Row(detail, new ThemeIcon('note'), record)] : []),
-      ...(check ? [new Row(`Check: ${check}`, new ThemeIcon('lightbulb'), record)] : []),
+      ...textRows(lines, 'note', record),
+      ...textRows(check, 'lightbulb', record),
       ...consequences.map((own) => findingRow(server, current, own, all)),
       ...(hasLeads ? [new Row('Its records', new ThemeIcon('list-flat')).holding(leadRows)] : []),
     ],
-    item.id === 1 || (item.causedBy !== null && consequences.length > 0),
+    id === 1 || (item.causedBy !== null && consequences.length > 0),
   );
 }
 
@@ -88,14 +98,9 @@ export function showFindings(context: ExtensionContext, server: Server, current:
       tree.show([summary?.findings, summary?.state, summary?.timeline], () =>
         summary ? rowsOf(server, current, summary) : [],
       );
-      const isTold = summary?.leading === 1;
-      tree.view.message = !shown
-        ? 'Open a Kubernetes log to see its findings.'
-        : typeof shown.summary === 'string'
-          ? shown.summary
-          : isTold
-            ? undefined
-            : shown.summary.verdict;
+      const isTold = summary?.leading === 1 && summary.verdict.startsWith(summary.findings[0].message.slice(0, 20));
+      // With no message and no row, the editor shows the manifest's welcome.
+      tree.view.message = typeof shown?.summary === 'string' ? shown.summary : isTold ? undefined : summary?.verdict;
       tree.view.description = summary?.name;
     }),
   );

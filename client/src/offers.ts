@@ -4,7 +4,7 @@ import { stat } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
 import { commands, StatusBarAlignment, window, workspace, type ExtensionContext, type Uri } from 'vscode';
 import { activeTabUri } from './places';
-import { looksLikeKlog, SNIFFED_CHARACTERS } from './sniff';
+import { isKubernetesLog, SNIFFED_CHARACTERS } from './sniff';
 
 /** Over a remote connection VS Code asks before it opens more than this. */
 const LARGE_BYTES = 10 * 2 ** 20;
@@ -23,7 +23,7 @@ const OFFERS = {
 async function offerFor(uri: Uri): Promise<keyof typeof OFFERS | undefined> {
   const holdsLog = async (): Promise<boolean> =>
     workspace.getConfiguration('klogLens').get('recognizeByContent', true) &&
-    looksLikeKlog(await text(createReadStream(uri.fsPath, { end: SNIFFED_CHARACTERS })));
+    (await isKubernetesLog(await text(createReadStream(uri.fsPath, { end: SNIFFED_CHARACTERS }))));
   if (uri.path.endsWith('.gz')) return 'openLargeLog';
   if ((await stat(uri.fsPath)).size > LARGE_BYTES)
     return LOG_NAME.test(uri.path) || (await holdsLog()) ? 'openLargeLog' : undefined;

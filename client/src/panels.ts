@@ -2,7 +2,6 @@
 import { randomBytes } from 'node:crypto';
 import {
   commands,
-  TabInputWebview,
   TextEditorRevealType,
   Uri,
   ViewColumn,
@@ -13,15 +12,15 @@ import {
   type Webview,
   type WebviewPanel,
 } from 'vscode';
-import type { ViewSpec } from '../../server/src/lsp/protocol';
+import { isOurPage } from './places';
 import type { Server } from './server';
-import { incidentOf } from './views';
+import { incidentOf, type WholeIncident } from './views';
 
 /** The document that a page was opened from, that document's group, and its incident. */
 export interface Origin {
   uri: string;
   viewColumn?: ViewColumn;
-  incident: Pick<ViewSpec, 'sources' | 'follow'>;
+  incident: WholeIncident;
 }
 
 function editorOf(uri: string): TextEditor | undefined {
@@ -35,11 +34,10 @@ export async function originOf(server: Server, uri: string): Promise<Origin> {
 /** Pages are wide, so they share one group below the log. */
 async function placeBelow(editor: TextEditor | undefined): Promise<ViewColumn> {
   const shared = window.tabGroups.all.find(
-    ({ tabs, viewColumn }) =>
-      viewColumn !== editor?.viewColumn &&
-      tabs.some(({ input }) => input instanceof TabInputWebview && input.viewType.includes('klogLens.')),
+    ({ tabs, viewColumn }) => viewColumn !== editor?.viewColumn && tabs.some(isOurPage),
   );
   if (shared) return shared.viewColumn;
+  if (!editor && window.tabGroups.all.length === 1) return ViewColumn.One;
   if (window.tabGroups.all.length === 1) {
     await commands.executeCommand('vscode.setEditorLayout', { orientation: 1, groups: [{ size: 0.3 }, { size: 0.7 }] });
     return ViewColumn.Two;

@@ -1,5 +1,15 @@
 // Between the editor's positions and the server's.
-import { commands, Range, TabInputText, type TextEditor, Uri, type ViewColumn, window } from 'vscode';
+import {
+  commands,
+  Range,
+  type Tab,
+  TabInputText,
+  TabInputWebview,
+  type TextEditor,
+  Uri,
+  ViewColumn,
+  window,
+} from 'vscode';
 import type { Location, Range as PlainRange, Position } from 'vscode-languageclient';
 import { LANGUAGE } from './names';
 
@@ -14,6 +24,30 @@ export function openTabUris(): Uri[] {
   return window.tabGroups.all.flatMap(({ tabs }) =>
     tabs.flatMap(({ input }) => (input instanceof TabInputText ? input.uri : [])),
   );
+}
+
+/** The documents of the text tabs that are in front of their groups, whether or not they have been read yet. */
+export function tabsInFront(): Uri[] {
+  return window.tabGroups.all.flatMap(({ activeTab }) =>
+    activeTab?.input instanceof TabInputText ? activeTab.input.uri : [],
+  );
+}
+
+export function isOurPage(tab: Tab | undefined): boolean {
+  return tab?.input instanceof TabInputWebview && tab.input.viewType.includes('klogLens.');
+}
+
+/** A tab's title is its URI's, so a view gets a new title only as a new tab. */
+export async function replaceTab(old: Uri, uri: Uri): Promise<void> {
+  const tabOf = (): Tab | undefined =>
+    window.tabGroups.all
+      .flatMap(({ tabs }) => tabs)
+      .find(({ input }) => input instanceof TabInputText && input.uri.toString() === old.toString());
+  const viewColumn = tabOf()?.group.viewColumn;
+  if (viewColumn !== undefined)
+    await commands.executeCommand('vscode.open', uri, { viewColumn, preview: false, preserveFocus: true });
+  const left = tabOf();
+  if (left) await window.tabGroups.close(left, true);
 }
 
 export function activeLogEditor(): TextEditor | undefined {
@@ -48,9 +82,13 @@ export async function show(
 ): Promise<void> {
   const target = Uri.parse(uri);
   const visible = window.visibleTextEditors.find(({ document }) => document.uri.toString() === target.toString());
+  // A log never opens on top of the page that led to it.
+  const { activeTabGroup, all } = window.tabGroups;
+  const free = [activeTabGroup, ...all].find(({ activeTab }) => !isOurPage(activeTab))?.viewColumn ?? ViewColumn.Beside;
+  const asked = all.find(({ viewColumn, activeTab }) => viewColumn === options.viewColumn && !isOurPage(activeTab));
   await commands.executeCommand('vscode.open', target, {
     ...options,
-    viewColumn: visible?.viewColumn ?? options.viewColumn,
+    viewColumn: visible?.viewColumn ?? asked?.viewColumn ?? free,
     selection: rangeOf(range),
   });
 }

@@ -11,7 +11,7 @@ import {
 } from 'vscode';
 import { LANGUAGE, VIEW_SCHEME } from './names';
 import { openTabUris } from './places';
-import { looksLikeKlog, SNIFFED_CHARACTERS } from './sniff';
+import { isKubernetesLog, SNIFFED_CHARACTERS } from './sniff';
 
 const CHOSEN = 'languageChosenByHand';
 const SNIFFED_LANGUAGES = new Set(['log', 'plaintext']);
@@ -30,7 +30,7 @@ export function recognizeLogs(context: ExtensionContext, onLog: () => void): voi
     void context.workspaceState.update(CHOSEN, [...chosen]);
   }
 
-  function sniff(document: TextDocument): void {
+  async function sniff(document: TextDocument): Promise<void> {
     const { uri, languageId } = document;
     if (languageId === LANGUAGE) return onLog();
     if (chosen.has(uri.toString()) || SKIPPED_SCHEMES.has(uri.scheme)) return;
@@ -39,14 +39,15 @@ export function recognizeLogs(context: ExtensionContext, onLog: () => void): voi
       (SNIFFED_LANGUAGES.has(languageId) || isJsonLines) &&
       workspace.getConfiguration('klogLens').get('recognizeByContent', true);
     const head = (): string => document.getText(new Range(new Position(0, 0), document.positionAt(SNIFFED_CHARACTERS)));
-    if (uri.scheme === VIEW_SCHEME || (isCandidate && looksLikeKlog(head())))
-      void languages.setTextDocumentLanguage(document, LANGUAGE);
+    const isLog = uri.scheme === VIEW_SCHEME || (isCandidate && (await isKubernetesLog(head())));
+    if (isLog && !document.isClosed && document.languageId === languageId)
+      await languages.setTextDocumentLanguage(document, LANGUAGE);
   }
 
   function opened(document: TextDocument): void {
     if (seen.has(document)) choose(document.uri.toString(), document.languageId !== LANGUAGE);
     seen.add(document);
-    sniff(document);
+    void sniff(document);
   }
 
   context.subscriptions.push(
@@ -57,10 +58,11 @@ export function recognizeLogs(context: ExtensionContext, onLog: () => void): voi
         document.languageId !== LANGUAGE &&
         contentChanges.some(({ text, rangeOffset }) => text.length > 30 && rangeOffset < SNIFFED_CHARACTERS)
       )
-        sniff(document);
+        void sniff(document);
     }),
     workspace.onDidChangeConfiguration(
-      (change) => change.affectsConfiguration('klogLens') && workspace.textDocuments.forEach(sniff),
+      (change) =>
+        change.affectsConfiguration('klogLens') && workspace.textDocuments.forEach((document) => void sniff(document)),
     ),
     // The editor forgets a chosen language with the tab, and so do we.
     window.tabGroups.onDidChangeTabs(({ closed }) => {

@@ -10,11 +10,12 @@ import {
 } from 'vscode';
 import {
   ErrorAction,
-  type ErrorHandler,
   LanguageClient,
   RevealOutputChannelOn,
   State,
   TransportKind,
+  type ErrorHandler,
+  type Middleware,
 } from 'vscode-languageclient/node';
 import type { Notifications, Requests } from '../../server/src/lsp/protocol';
 import { LANGUAGE } from './names';
@@ -35,6 +36,7 @@ export class Server {
   constructor(
     private readonly context: ExtensionContext,
     private readonly incidents: () => string[][],
+    private readonly middleware: Middleware,
   ) {
     context.subscriptions.push(this.analysed, this.progressed, new Disposable(() => void this.stop()));
   }
@@ -108,10 +110,11 @@ export class Server {
     const client = new LanguageClient(
       'klogLens',
       'Klog Lens',
-      { module: this.context.asAbsolutePath('dist/main.js'), args: ['lsp'], transport: TransportKind.stdio },
+      { module: this.context.asAbsolutePath('dist/cli.js'), args: ['lsp'], transport: TransportKind.stdio },
       {
         documentSelector: [{ language: LANGUAGE }],
         outputChannel,
+        middleware: this.middleware,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         errorHandler: {
           // A write to a server that has just died fails. By default that stops the client before it can restart it.

@@ -1,5 +1,6 @@
 // The extension's side of the timeline: it passes windows from the server to the page, and clicks back to the log.
 import { Disposable, Uri, window, workspace, type ExtensionContext, type TextEditor, type WebviewPanel } from 'vscode';
+import type { ViewSpec } from '../../server/src/lsp/protocol';
 import type { Commands } from './commands/register';
 import type { CurrentLog } from './current';
 import { LANGUAGE, nameOf } from './names';
@@ -21,9 +22,10 @@ const BODY = `<h1 id="verdict"></h1>
 <section id="call" aria-live="polite"></section>
 <p id="keys" title="${KEYS}">${KEYS}</p>`;
 
-function rangeQuery(from: number, to: number): string {
-  const [after, before] = [Math.floor(from), Math.ceil(to)].map((time) => new Date(time).toISOString().slice(5, -1));
-  return `after:${after} before:${before}`;
+/** All that is asked of this view, the verdict too, is about that time alone. */
+function windowOf(from: number, to: number): Pick<ViewSpec, 'since' | 'until' | 'title'> {
+  const [since, until] = [Math.floor(from), Math.ceil(to)].map((time) => new Date(time).toISOString().slice(5, -1));
+  return { since, until, title: `${since.slice(6, 14)} to ${until.slice(6, 14)}` };
 }
 
 function attach(server: Server, panel: WebviewPanel, subject: Origin): Disposable {
@@ -41,7 +43,7 @@ function attach(server: Server, panel: WebviewPanel, subject: Origin): Disposabl
         content: await server.ask('timeline', { uri, from: message.from, to: message.to, pixels: message.pixels }),
       });
     else if (message.type === 'range')
-      await openView(server, { spec: { ...incident, query: rangeQuery(message.from, message.to) } }, { viewColumn });
+      await openView(server, { spec: { ...incident, ...windowOf(message.from, message.to) } }, { viewColumn });
     else if (message.type === 'describe')
       post({ type: 'call', call: await server.ask('waterfall', { uri, record: message.record }) });
     else {

@@ -10,10 +10,13 @@ export function specOf(uri: Uri): ViewSpec {
   return uri.scheme === VIEW_SCHEME ? (JSON.parse(uri.query) as ViewSpec) : { sources: [uri.toString()] };
 }
 
-/** A view of all the incident that a document is a window on. */
-export async function incidentOf(server: Server, uri: string): Promise<Pick<ViewSpec, 'sources' | 'follow'>> {
+export type WholeIncident = Pick<ViewSpec, 'sources' | 'follow' | 'since' | 'until'>;
+
+/** A view of all the incident that a document shows a part of, in the same window of time. */
+export async function incidentOf(server: Server, uri: string): Promise<WholeIncident> {
   const { roots } = await server.ask('summary', { uri });
-  return { sources: roots, follow: specOf(Uri.parse(uri)).follow };
+  const { follow, since, until } = specOf(Uri.parse(uri));
+  return { sources: roots, follow, since, until };
 }
 
 /** Gives the view's URI, unless the user cancelled. */

@@ -1,17 +1,17 @@
 import { expect, test } from 'vitest';
-import { historyOf, objectNameOf, objectOfRecord } from '../../server/src/analysis/history/history';
-import { historyText } from '../../server/src/report/history';
+import { objectNameOf, objectOfRecord } from '../../server/src/analysis/history/history';
+import { historyText } from '../../server/src/print/history';
+import { history as historyOn } from '../../server/src/service/operations/history';
 import { event } from '../support/events';
 import { line, log } from '../support/logs';
-import { analysisOf, drain } from '../support/read';
+import { analysisOf, drain, resultOf } from '../support/read';
 
 function history(content, typed, namespace?) {
-  const analysis = analysisOf(content);
-  const text = historyText(analysis, drain(historyOf(analysis, objectNameOf(typed, namespace))));
+  const text = historyText(drain(historyOn(resultOf(content), typed, namespace)));
   return text
     .split('\n')
     .slice(2)
-    .filter(Boolean)
+    .filter((row) => row && !row.includes(' with: filter '))
     .map((row) =>
       row
         .replace(/^\S+ +\S+:\d+/, '')

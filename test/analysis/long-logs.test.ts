@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { verdictOf } from '../../server/src/report/verdict';
+import { verdictOf } from '../support/read';
 import { laneNames, windowOf } from '../../server/src/report/timeline';
 import { line, log, trace } from '../support/logs';
 import { analysisOf, report } from '../support/read';

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { completionsOf, whyNoMatch } from '../../server/src/analysis/query/advice';
 import { parseQuery } from '../../server/src/analysis/query/query';
 import { DIMENSIONS, statisticsOf } from '../../server/src/analysis/requests/statistics';
-import { queryOf } from '../../server/src/report/statistics';
+import { queryOf } from '../../server/src/service/operations/stats';
 import { event } from '../support/events';
 import { access, error, line, log } from '../support/logs';
 import { analysisOf, drain, recording, sample } from '../support/read';

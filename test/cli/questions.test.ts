@@ -52,10 +52,12 @@ test.each([
   expect([status, stderr]).toEqual([2, expect.stringMatching(message)]);
 });
 
-test('compare leads with what is new, and says what is gone the other way round', () => {
-  expect(run(['compare', HEALTHY, SAMPLE]).stdout).toMatch(/^A: .*\nB: .*\n\nNew in B\n +error +etcd stalled/);
+test('compare leads with what is new, and calls nothing gone that the other log is too short to show', () => {
+  expect(run(['compare', HEALTHY, SAMPLE]).stdout).toMatch(
+    /^B looks worse: etcd stalled[^]*?\n\nA: .*\nB: .*\n\nNew in B\n +error +etcd stalled/,
+  );
   const { changes, clients } = JSON.parse(run(['compare', SAMPLE, HEALTHY, '--format', 'json']).stdout);
-  expect(changes[0]).toMatchObject({ change: 'gone', name: 'slow-call: etcd', b: null });
+  expect(changes[0]).toMatchObject({ change: 'unknown', name: 'slow-call: etcd', b: null });
   expect(clients.map(({ name }) => name)).toContain('kube-scheduler');
   expect(
     JSON.parse(run(['compare', SAMPLE, SAMPLE, '--format', 'json']).stdout).changes.filter(

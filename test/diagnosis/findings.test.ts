@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { verdictOf } from '../../server/src/report/verdict';
+import { verdictOf } from '../support/read';
 import { compare, sideOfComparison } from '../../server/src/diagnosis/compare';
 import { duration } from '../../server/src/base/words';
 import { access, audit, bringUp, error, line, log, service, trace } from '../support/logs';
@@ -198,7 +198,7 @@ test('a comparison finds the wait that differs', () => {
       ),
     );
   const { divergences, services } = compare(
-    ...[run(200, service(900, 'a/extra')), run(50)].map((own) => sideOfComparison(own, verdictOf(own))),
+    ...[run(200, service(900, 'a/extra')), run(50)].map((own) => sideOfComparison(own, verdictOf(own).findings)),
   );
   expect(divergences).toMatchObject([{ after: 'a/db', before: 'a/web', a: 199_990, b: 49_990 }]);
   expect(services.slice(-2)).toEqual([

@@ -1,7 +1,7 @@
 // What holds of every report, with no answer to compare it with.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { verdictOf } from '../../server/src/report/verdict';
+import { verdictOf } from '../support/read';
 import { line, log } from '../support/logs';
 import { analysisOf, recording, report, sample } from '../support/read';
 import '../support/seed';

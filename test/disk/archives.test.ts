@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
-import { DEFAULT_SETTINGS } from '../../server/src/analysis/settings';
+import { DEFAULT_SETTINGS } from '../../server/src/base/settings';
 import { analyse } from '../../server/src/cli/inputs';
 import { checkAnyArchive, damagedArchives } from '../fuzz/properties';
 import { tarOf, XZ_LOG, zipOf, ZSTD_LOG } from '../support/archives';

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
-import { DEFAULT_SETTINGS } from '../../server/src/analysis/settings';
+import { DEFAULT_SETTINGS } from '../../server/src/base/settings';
 import { UnreadableInputError } from '../../server/src/base/errors';
 import { PipeInput } from '../../server/src/disk/pipe-input';
 import { Service } from '../../server/src/service/service';
@@ -11,7 +11,7 @@ import { tarOf, XZ_LOG, zipOf, ZSTD_LOG } from '../support/archives';
 import { NODE_LIST, OTHER_FORMATS } from '../support/formats';
 import fc from 'fast-check';
 import { parseQuery, QUERY_KEYS } from '../../server/src/analysis/query/query';
-import { QueryError } from '../../server/src/analysis/query/syntax';
+import { QueryError } from '../../server/src/base/errors';
 import { windowOf } from '../../server/src/report/timeline';
 import { SourceDoc } from '../../server/src/lsp/doc';
 import { diagnosticsOf } from '../../server/src/lsp/features/diagnostics';
@@ -24,7 +24,7 @@ import { outline } from '../../server/src/lsp/features/outline';
 import { processesOf } from '../../server/src/lsp/features/processes';
 import { semanticTokens } from '../../server/src/lsp/features/tokens';
 import { AnalysisResult } from '../../server/src/service/result';
-import { reportMarkdown } from '../../server/src/report/prose';
+import { reportMarkdown } from '../../server/src/print/report';
 import { analysisOf, analysisOfParts, drain, partOf, reportFrom, sample } from '../support/read';
 
 const seeds = [
@@ -107,7 +107,10 @@ export function checkAnyBytes(bytes) {
   const analysis = analysisOfParts([part]);
   assert.doesNotMatch(reportMarkdown(reportFrom(analysis)).replace(/: .*/g, ''), /\bNaN\b|undefined/);
   const reading = new AnalysisResult(analysis, []);
-  const doc = new SourceDoc({ result: reading, roots: [], offeredAuditLogs: [], uriOf: () => 'untitled:a' }, 0);
+  const doc = new SourceDoc(
+    { result: reading, roots: [], offeredAuditLogs: [], changesOnDisk: {}, uriOf: () => 'untitled:a' },
+    0,
+  );
   for (const { range } of diagnosticsOf(doc, { isElsewhere: () => false })) {
     assert.ok(range.start.line >= 0 && range.end.line >= range.start.line && range.start.character >= 0);
     hover(doc, range.start, 'markdown');

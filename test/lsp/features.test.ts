@@ -247,7 +247,7 @@ test.each([
   ['09:00', '01-02 09:00:00 is before this log, which runs from 01-02 10:00:10 to 01-02 10:00:30.'],
   ['10:01', '01-02 10:01:00 is after this log, which runs from 01-02 10:00:10 to 01-02 10:00:30.'],
   ['01-03T10:00:20', '01-03 10:00:20 is after this log, which runs from 01-02 10:00:10 to 01-02 10:00:30.'],
-  ['noon', 'Write a time as 01:15, 01:15:23.5 or 04-23T01:15:23, or paste a stamp from the log.'],
+  ['noon', 'Write a time as 01:15, 01:15:23.5, 04-23T01:15:23 or "Apr 23 01:15:23", or paste a stamp from the log.'],
 ])('going to %s gives %s', async (time, expected) => {
   const { uri } = await server.open(log(line(10, 'a'), line(20, 'b'), line(30, 'c')));
   const found = await server.ask('atTime', { uri, time });

@@ -30,8 +30,8 @@ test('statistics sort by any column, and a row selects its requests', async () =
     'bob',
     'greedy',
   ]);
-  const [{ cells, query }] = (await statistics({ where: 'namespace:lab OR status:404' })).rows;
-  const view = await server.openView({ sources: [uri], query });
+  const [{ cells, view: own }] = (await statistics({ where: 'namespace:lab OR status:404' })).rows;
+  const view = await server.openView({ sources: [uri], ...own });
   expect([cells[1], view.text.match(/auditID/g).length]).toEqual(['2', 2]);
 });
 
@@ -46,7 +46,7 @@ test('the object at the cursor has a history, whose rows lead to their records',
   const { objectName: object } = await server.ask('cursor', { uri, position: { line: 0, character: 5 } });
   expect(object).toBe('pods/cart -n shop');
   const { rows, note } = await server.ask('history', { uri, object });
-  expect(rows.map(({ cells, record, hasFailed }) => [cells[2], record, hasFailed])).toEqual([
+  expect(rows.map(({ cells, record, isMarked }) => [cells[2], record, isMarked])).toEqual([
     ['update: 200', 0, false],
     ['delete: 200', 32, false],
     ['update: 404 not found', 33, true],

@@ -40,13 +40,13 @@ test('a view of an open log says that its file is gone', async () => {
   await textOf(uri).toContain('open.log is gone from disk');
 });
 
-test('a view of a gzip shows its replacement, or that there is none', async () => {
+test('a view of a gzip shows its replacement with a notice, and keeps what was read when it is deleted', async () => {
   const path = files.write('a.log.gz', gzipSync(numbered(0, 1)));
   const { uri } = await server.openView({ sources: [uriOf(path)] });
   files.write('a.log.gz', gzipSync(numbered(1, 2)));
-  await textOf(uri).toBe(numbered(1, 2));
+  await textOf(uri).toBe(`--- a.log.gz was replaced on disk. This is the new content. ---\n${numbered(1, 2)}`);
   rmSync(path);
-  await textOf(uri).toContain('a.log.gz: no such file');
+  await textOf(uri).toBe(`--- a.log.gz is gone from disk. This is what was read before. ---\n${numbered(1, 2)}`);
 });
 
 test('a comparison is of each file alone, and is announced when one changes', async () => {

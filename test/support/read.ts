@@ -1,15 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { Analysis } from '../../server/src/analysis/analysis';
 import { sentenceOf } from '../../server/src/report/wording/calls';
-import { verdictOf } from '../../server/src/report/verdict';
 import { assemble } from '../../server/src/incident/assemble';
 import { runToEnd } from '../../server/src/base/tasks';
 import { utcOffsetMsOf } from '../../server/src/base/time';
 import { IndexedSource } from '../../server/src/incident/indexed-source';
-import { settingsFrom } from '../../server/src/analysis/settings';
+import { settingsFrom } from '../../server/src/base/settings';
 import { TextSource } from '../../server/src/disk/sources';
 import { toText } from '../../server/src/input/source';
-import { reportOf, stallReports } from '../../server/src/report/report';
+import { report as reportOn } from '../../server/src/service/operations/report';
+import { AnalysisResult } from '../../server/src/service/result';
+import { sealed } from '../../server/src/service/sealed';
 
 export const SAMPLE = 'test/samples/etcd-stall';
 
@@ -38,10 +39,12 @@ export function analysisOf(content, settings = {}) {
   );
 }
 
-export const reportFrom = (analysis) => ({
-  ...reportOf(analysis, verdictOf(analysis)),
-  stalls: stallReports(analysis),
-});
+export const resultOf = (content, settings = {}) => new AnalysisResult(analysisOf(content, settings), []);
+export const verdictOf = (analysis) => new AnalysisResult(analysis, []).verdict;
+export function reportFrom(analysis, request = {}) {
+  const { stalls, ...rest } = sealed(drain(reportOn(new AnalysisResult(analysis, []), request)));
+  return { ...rest, stalls: [...stalls] };
+}
 export const report = (content, settings = {}) => reportFrom(analysisOf(content, settings));
 
 export function recordsOf({ index }) {

@@ -80,14 +80,25 @@ function pickQuery(server: Server, uri: string, recent: string[], initial: strin
 export function filterCommands(context: ExtensionContext, server: Server, current: CurrentLog): Commands {
   async function filter(given?: string): Promise<void> {
     const editor = logEditor();
-    const { sources, follow, query: shown = '' } = specOf(editor.document.uri);
+    const { sources, follow, since, until, query: shown = '' } = specOf(editor.document.uri);
     const recent = context.globalState.get<string[]>(RECENT, []);
     const query =
       typeof given === 'string' ? given : await pickQuery(server, editor.document.uri.toString(), recent, shown);
     if (!query) return;
     if (!Object.values(READY).includes(query))
       await context.globalState.update(RECENT, [query, ...recent.filter((own) => own !== query)].slice(0, MAX_RECENT));
-    const spec = { sources, follow, query, context: workspace.getConfiguration('klogLens').get('filterContext', 0) };
+    const title = Object.entries(READY)
+      .find(([, own]) => own === query)?.[0]
+      .toLowerCase();
+    const spec = {
+      sources,
+      follow,
+      since,
+      until,
+      query,
+      title,
+      context: workspace.getConfiguration('klogLens').get('filterContext', 0),
+    };
     await openView(server, { spec, near: cursorOf(editor) }, { viewColumn: editor.viewColumn });
   }
 

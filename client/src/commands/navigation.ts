@@ -54,10 +54,12 @@ export function navigationCommands(server: Server, current: CurrentLog): Command
         { label: withoutIcons(relation), kind: QuickPickItemKind.Separator },
         ...related
           .filter((call) => call.relation === relation)
-          .map(({ label, when, record }) => {
-            const [what, ...rest] = withoutIcons(label).split(' for ');
-            return { label: what, description: when, detail: rest.join(' for '), record };
-          }),
+          .map(({ label, when, detail, record }) => ({
+            label: withoutIcons(label),
+            description: when,
+            detail: withoutIcons(detail),
+            record,
+          })),
       ]);
       const picked = await window.showQuickPick(items, {
         title: 'Related calls',

@@ -1,8 +1,8 @@
 // Commands that open a log, or several, in some form.
 import { commands, type ExtensionContext, FileType, languages, Uri, ViewColumn, window, workspace } from 'vscode';
 import type { Incidents } from '../incidents';
-import { COMPARISON_SCHEME, LANGUAGE, nameOf, withoutIcons } from '../names';
-import { activeTabUri, cursorOf, logEditor } from '../places';
+import { COMPARISON_SCHEME, LANGUAGE, nameOf, VIEW_SCHEME, withoutIcons } from '../names';
+import { activeTabUri, cursorOf, logEditor, tabsInFront } from '../places';
 import type { Server } from '../server';
 import { openView, specOf } from '../views';
 import type { Commands } from './register';
@@ -42,16 +42,11 @@ async function pickOthers(title: string, own: Uri, canPickMany: boolean): Promis
 async function pickIncident(): Promise<Uri[]> {
   const title = 'Open as Incident';
   const items = [
-    ...(workspace.workspaceFolders ?? []).map(({ name, uri }) => ({
-      label: `$(root-folder) ${withoutIcons(name)}`,
-      uri,
-    })),
     { label: '$(folder-opened) A folder…', canSelectFolders: true, canSelectFiles: false },
     { label: '$(file-zip) An archive or a file…', canSelectFolders: false, canSelectFiles: true },
   ];
   const picked = await window.showQuickPick(items, { title });
-  if (!picked) return [];
-  return 'uri' in picked ? [picked.uri] : ((await window.showOpenDialog({ ...picked, title })) ?? []);
+  return (picked && (await window.showOpenDialog({ ...picked, title }))) ?? [];
 }
 
 /**
@@ -64,6 +59,13 @@ function besideWalkthrough(): ViewColumn {
   return group?.viewColumn ?? ViewColumn.Beside;
 }
 
+/** Two files of one name are told apart by the last folder that differs. */
+function distinctNames(...uris: [Uri, Uri]): string[] {
+  const [a, b] = uris.map(({ path }) => path.split('/').reverse());
+  const at = a.findIndex((part, i) => part !== b[i]);
+  return [a, b].map((parts) => (at > 0 ? `${parts[at]} ${parts[0]}` : parts[0]));
+}
+
 export function openingCommands(context: ExtensionContext, server: Server, incidents: Incidents): Commands {
   /** The files that a menu passed, or else the sources of the log in front. */
   function sourcesOf(clicked?: Uri | string, selected?: unknown): string[] {
@@ -72,7 +74,10 @@ export function openingCommands(context: ExtensionContext, server: Server, incid
   }
 
   async function stepSlice(direction: 1 | -1): Promise<void> {
-    const spec = specOf(logEditor().document.uri);
+    // A slice that is still being read has no editor yet.
+    const spec = specOf(
+      [activeTabUri(), ...tabsInFront()].find((uri) => uri?.scheme === VIEW_SCHEME) ?? logEditor().document.uri,
+    );
     await openView(server, { spec: { ...spec, slice: Math.max(0, (spec.slice ?? 0) + direction) } }, { preview: true });
   }
 
@@ -85,14 +90,10 @@ export function openingCommands(context: ExtensionContext, server: Server, incid
         Uri.joinPath(context.extensionUri, 'test/samples/etcd-stall/apiserver.log'),
         besideWalkthrough(),
       ),
-    follow: (clicked?: Uri) =>
-      openView(server, {
-        spec: {
-          sources: sourcesOf(clicked),
-          query: specOf(clicked ?? activeTabUri() ?? logEditor().document.uri).query,
-          follow: true,
-        },
-      }),
+    async follow(clicked?: Uri): Promise<void> {
+      const { query, title } = specOf(clicked ?? activeTabUri() ?? logEditor().document.uri);
+      await openView(server, { spec: { sources: sourcesOf(clicked), query, title: query && title, follow: true } });
+    },
 
     async openAsLog(clicked?: Uri): Promise<void> {
       const editor = clicked instanceof Uri ? await window.showTextDocument(clicked) : window.activeTextEditor;
@@ -107,7 +108,8 @@ export function openingCommands(context: ExtensionContext, server: Server, incid
     async openIncident(clicked?: Uri | string, selected?: unknown): Promise<void> {
       const given = Array.isArray(selected) && selected.length > 0 ? selected : clicked && [clicked];
       const sources = (given || (await pickIncident())).map((uri) => String(uri).replace(/\/$/, ''));
-      if (sources.length === 0 || !(await incidents.open({ spec: { sources }, atVerdict: true }))) return;
+      if (sources.length === 0 || !(await incidents.open({ spec: { sources, title: 'incident' }, atVerdict: true })))
+        return;
       await commands.executeCommand('setContext', 'klogLens.hasSeenLog', true);
       await commands.executeCommand('klogLens.findings.focus');
     },
@@ -128,7 +130,7 @@ export function openingCommands(context: ExtensionContext, server: Server, incid
         await incidents.open({ spec: { sources: [...new Set([...own, ...others.map(String)])] } });
     },
 
-    async compare(clicked?: Uri, selected?: unknown): Promise<void> {
+    async compare(clicked?: Uri | string, selected?: unknown): Promise<void> {
       const own = sourcesOf(clicked, selected).map((source) => Uri.parse(source));
       const other =
         Array.isArray(selected) && own.length > 1 ? own[1] : (await pickOthers('Compare with…', own[0], false)).at(0);
@@ -136,7 +138,11 @@ export function openingCommands(context: ExtensionContext, server: Server, incid
       const query = JSON.stringify({ a: own[0].toString(), b: other.toString() });
       await commands.executeCommand(
         'vscode.open',
-        Uri.from({ scheme: COMPARISON_SCHEME, path: `/${nameOf(own[0])} ↔ ${nameOf(other)} (comparison)`, query }),
+        Uri.from({
+          scheme: COMPARISON_SCHEME,
+          path: `/${distinctNames(own[0], other).join(' ↔ ')} (comparison)`,
+          query,
+        }),
         { preview: false },
       );
     },

@@ -1,7 +1,7 @@
 // A table whose rows open in the log. The server groups and sorts, and log text goes in as text nodes only.
-import type { StatisticsOptions, Table } from '../../../server/src/lsp/protocol';
+import type { StatisticsOptions, Table, TableRow } from '../../../server/src/lsp/protocol';
 import { connectToHost, element, part } from '../page-host';
-import type { FromPage, Topic, ToPage } from './messages';
+import type { FromPage, ToPage, Topic } from './messages';
 import './style.css';
 
 const DIMENSIONS = [
@@ -23,7 +23,12 @@ const host = connectToHost<FromPage, StatisticsOptions & { subject: Topic }>();
 const { subject, by = ['client', 'verb'], where = subject?.where ?? '', sort } = host.saved;
 const options: StatisticsOptions = { by, where, sort };
 const query = part('where') as HTMLInputElement;
+const button = part('action') as HTMLButtonElement;
 let isStale = false;
+let action: Table['action'];
+/** By what the rows add to the action, so that the ticks outlast a new table. */
+const ticked = new Set<string>();
+let ticks: (string | undefined)[] = [];
 
 function ask(changes: Partial<StatisticsOptions> = {}): void {
   host.save(Object.assign(options, changes));
@@ -52,11 +57,62 @@ function headOf({ title, isNumeric = false, sortKey: key }: Table['columns'][num
   return head;
 }
 
-function rowOf({ cells, hasFailed }: Table['rows'][number], row: number, { columns }: Table): HTMLElement {
+function tickedRows(): number[] {
+  return Array.from(ticked, (tick) => ticks.indexOf(tick)).filter((row) => row >= 0);
+}
+
+function showAction(): void {
+  const { length } = tickedRows();
+  Object.assign(button, {
+    hidden: !action,
+    textContent: action?.title,
+    disabled: !action || length < action.ticks[0] || length > action.ticks[1],
+  });
+}
+
+function tickOf(tick: string, name: string): HTMLElement {
+  const box = Object.assign(document.createElement('input'), {
+    type: 'checkbox',
+    checked: ticked.has(tick),
+    ariaLabel: `Tick ${name}`,
+    tabIndex: -1,
+  });
+  const cell = element('td', '', box);
+  cell.addEventListener('click', (event) => event.stopPropagation());
+  box.addEventListener('change', () => {
+    ticked[box.checked ? 'add' : 'delete'](tick);
+    showAction();
+  });
+  return cell;
+}
+
+/** The lines after a cell's first say more of the same, and are fainter. */
+function cellOf(
+  text: string,
+  isNumeric: boolean | undefined,
+  bar: NonNullable<TableRow['bars']>[number] | undefined,
+): HTMLElement {
+  const [first, ...rest] = text.split('\n');
+  const cell = element(
+    'td',
+    isNumeric ? 'numeric' : '',
+    first,
+    ...rest.map((line) => element('div', subject?.kind ? 'faint' : '', line)),
+  );
+  if (!bar) return cell;
+  const drawn = element('div', 'bar');
+  drawn.style.width = `${bar.size * 100}%`;
+  cell.classList.toggle('outlier', bar.standsOut);
+  cell.append(drawn);
+  return cell;
+}
+
+function rowOf({ cells, isMarked, bars, tick }: TableRow, row: number, { columns }: Table): HTMLElement {
   const made = element(
     'tr',
-    hasFailed ? 'failed' : '',
-    ...cells.map((text, i) => element('td', columns[i].isNumeric ? 'numeric' : '', text)),
+    isMarked ? 'failed' : '',
+    ...(tick ? [tickOf(tick, cells[0])] : []),
+    ...cells.map((text, i) => cellOf(text, columns[i].isNumeric, bars?.[i])),
   );
   made.tabIndex = row === 0 ? 0 : -1;
   made.addEventListener('click', () => host.post({ type: 'open', row }));
@@ -67,7 +123,16 @@ function showTable(table: Table): void {
   const controls = (): HTMLElement[] => [...document.querySelectorAll<HTMLElement>('th button, tbody tr')];
   const focused = controls().indexOf(document.activeElement as HTMLElement);
   part('note').textContent = table.note;
-  part('head').replaceChildren(...(table.rows.length > 0 ? table.columns.map(headOf) : []));
+  [action, ticks] = [table.action, table.rows.map(({ tick }) => tick)];
+  showAction();
+  const columns = [...(ticks[0] ? [{ title: '' }] : []), ...table.columns];
+  part('head').replaceChildren(...(table.rows.length > 0 ? columns.map(headOf) : []));
+  part('sections').replaceChildren(
+    ...(table.sections ?? []).flatMap(({ title, items }) => [
+      element('h2', '', title),
+      element('ul', '', ...items.map((item) => element('li', '', item))),
+    ]),
+  );
   part('rows').replaceChildren(...table.rows.map((row, i) => rowOf(row, i, table)));
   if (focused >= 0 && document.hasFocus()) controls().at(focused)?.focus({ preventScroll: true });
 }
@@ -83,6 +148,10 @@ addEventListener('message', ({ data }: MessageEvent<ToPage>) => {
 addEventListener('keydown', (event) => {
   const row = event.target instanceof HTMLTableRowElement ? event.target : undefined;
   if (event.key === 'Enter') row?.click();
+  if (event.key === ' ' && row) {
+    row.querySelector('input')?.click();
+    event.preventDefault();
+  }
   if (event.key !== 'ArrowDown' && event.key !== 'ArrowUp') return;
   const next = row
     ? event.key === 'ArrowDown'
@@ -95,5 +164,7 @@ addEventListener('keydown', (event) => {
 query.addEventListener('change', () => ask({ where: query.value.trim() }));
 query.value = where;
 part('by').append(...DIMENSIONS.map(choiceOf));
-part('options').hidden = subject?.object !== undefined;
+part('options').hidden = subject?.object !== undefined || subject?.kind === 'survey';
+part('by').hidden = subject?.kind !== undefined;
+button.addEventListener('click', () => host.post({ type: 'act', rows: tickedRows() }));
 ask();

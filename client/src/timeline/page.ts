@@ -3,10 +3,11 @@ import { scaleLinear } from 'd3-scale';
 import { select } from 'd3-selection';
 import { zoom, zoomIdentity, type D3ZoomEvent, type ZoomTransform } from 'd3-zoom';
 import type { WindowContent } from '../../../server/src/lsp/protocol';
+import { AXIS, draw, gutterOf, RIGHT_MARGIN, type Scene } from '../../../server/src/print/chart';
+import type { Target } from '../../../server/src/print/painter';
 import { connectToHost, element, part } from '../page-host';
-import { AXIS, draw, GUTTER, RIGHT_MARGIN, type Scene } from './chart';
 import type { FromPage, ToPage } from './messages';
-import type { Target } from './painter';
+import { CanvasPainter } from './painter';
 import './style.css';
 import { waterfallOf } from './waterfall';
 
@@ -55,7 +56,10 @@ function redraw(): void {
   isDrawDue = true;
   requestAnimationFrame(() => {
     isDrawDue = false;
-    if (state.content) targets = draw(canvas, { ...state, content: state.content, top: lanes.scrollTop }).targets;
+    if (!state.content) return;
+    const scene = { ...state, content: state.content, top: lanes.scrollTop };
+    const { painter, description } = draw((height) => new CanvasPainter(canvas, canvas.clientWidth, height), scene);
+    [targets, canvas.ariaLabel] = [painter.targets, description];
     revealSelected();
     Object.assign(canvas.dataset, { window: state.x.domain().join(), selectedY: selectedBar()?.y ?? '' });
   });
@@ -64,7 +68,7 @@ function redraw(): void {
 /** One request at a time: while it is out, what is at hand is drawn at the new scale. */
 function askForWindow(): void {
   const [from, to] = state.x.domain();
-  if (!isAsking) host.post({ type: 'window', from, to, pixels: canvas.clientWidth - GUTTER });
+  if (!isAsking) host.post({ type: 'window', from, to, pixels: canvas.clientWidth - gutterOf(canvas.clientWidth) });
   isAsking = true;
 }
 
@@ -76,7 +80,10 @@ function transformFor([from, to]: Interval): ZoomTransform {
 
 function fit(): void {
   const [start, end] = whole.domain();
-  const [left, right] = [GUTTER, Math.max(GUTTER + 50, canvas.clientWidth - RIGHT_MARGIN)];
+  const [left, right] = [
+    gutterOf(canvas.clientWidth),
+    Math.max(gutterOf(canvas.clientWidth) + 50, canvas.clientWidth - RIGHT_MARGIN),
+  ];
   const extent: [[number, number], [number, number]] = [
     [left, 0],
     [right, 1],
@@ -98,7 +105,7 @@ function targetAt({ offsetX, offsetY }: MouseEvent): Target | undefined {
   const distanceOf = ({ x, width }: Target): number => Math.max(0, x - offsetX, offsetX - x - width);
   const near = targets.filter(
     (target) =>
-      offsetX >= GUTTER &&
+      offsetX >= gutterOf(canvas.clientWidth) &&
       offsetY >= lanes.scrollTop + AXIS &&
       offsetY >= target.y - 2 &&
       offsetY <= target.y + target.height + 2 &&

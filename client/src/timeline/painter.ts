@@ -1,33 +1,13 @@
-// Drawing on the canvas in the theme's colours, and remembering what can be clicked.
-import type { Mark, Span } from '../../../server/src/lsp/protocol';
+// Drawing on the canvas in the theme's colours.
+import { type Box, type Colour, Painter } from '../../../server/src/print/painter';
 
-/** The `--lens-*` variables of the style sheet. */
-export type Colour = 'text' | 'faint' | 'grid' | 'background' | 'focus' | 'info' | 'phase' | Mark['kind'];
-
-export interface Box {
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-}
-
-export interface Target extends Box {
-  span: Span;
-  /** The lane of a call's bar. */
-  lane?: number;
-}
-
-export class Painter {
-  readonly targets: Target[] = [];
-  readonly context: CanvasRenderingContext2D;
+export class CanvasPainter extends Painter {
+  private readonly context: CanvasRenderingContext2D;
   private readonly style = getComputedStyle(document.body);
   private readonly colours = new Map<Colour, string>();
 
-  constructor(
-    canvas: HTMLCanvasElement,
-    readonly width: number,
-    readonly height: number,
-  ) {
+  constructor(canvas: HTMLCanvasElement, width: number, height: number) {
+    super(width, height);
     canvas.style.height = `${height}px`;
     [canvas.width, canvas.height] = [width, height].map((size) => Math.round(size * devicePixelRatio));
     this.context = canvas.getContext('2d') as CanvasRenderingContext2D;
@@ -54,23 +34,9 @@ export class Painter {
     return this.context.measureText(text).width;
   }
 
-  /** Cut with an ellipsis to fit. */
-  fitted(text: string, width: number): string {
-    let length = text.length;
-    while (length > 1 && this.widthOf(text.slice(0, length)) > width) length = Math.floor(length * 0.93);
-    return length < text.length ? `${text.slice(0, length - 1)}…` : text;
-  }
-
-  /** Failure is a shape as well as a colour. */
-  cross(x: number, y: number): void {
-    const path = new Path2D(`M${x - 4} ${y - 4}l8 8m0 -8l-8 8`);
-    for (const [colour, lineWidth] of [
-      ['background', 4.5],
-      ['error', 2],
-    ] as const) {
-      this.context.lineWidth = lineWidth;
-      this.use(colour).stroke(path);
-    }
+  protected stroke(path: string, colour: Colour, lineWidth: number): void {
+    this.context.lineWidth = lineWidth;
+    this.use(colour).stroke(new Path2D(path));
   }
 
   private use(colour: Colour, opacity = 1): CanvasRenderingContext2D {

@@ -1,3 +1,4 @@
+import type { Settings } from '../base/settings';
 import { failureOfSignature } from '../components/failures/read';
 import { KUBELITE } from '../components/k3s/component';
 import { RULES } from '../components/rules';
@@ -11,7 +12,6 @@ import { GAP_MS } from './calls/joining';
 import { findLeases, isOfLeader, type Lease } from './calls/leases';
 import { Stalls } from './calls/stalls';
 import { Runs } from './runs/runs';
-import type { Settings } from './settings';
 
 const FIRST_STEPLESS_MINOR = 36;
 const FIRST_STEPLESS_TIME = Date.UTC(2026, 0);

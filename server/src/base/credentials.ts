@@ -178,12 +178,8 @@ const SHAPES: readonly Shape[] = [
     whole,
   ),
   shape('named value', String.raw`(?<name>${NAME})(?: = |=|%3D|\\u003d)(?![{[&=])${BARE}`, 'i', bare),
-  shape(
-    'named value',
-    String.raw`(?<name>${NAME})(?:\\*": ?(?=\d)|:\[?)(?![{[&:,]|map\[|Bearer|Basic|\(\*|v1\.)${BARE}`,
-    'i',
-    bare,
-  ),
+  shape('named value', String.raw`(?:${PASSWORD})\\*": ?(?<value>\d+)`, 'i', () => '0'),
+  shape('named value', String.raw`(?<name>${NAME}):\[?(?![{[&:,]|map\[|Bearer|Basic|\(\*|v1\.)${BARE}`, 'i', bare),
   shape(
     'named value',
     String.raw`(?<before>[\w-]?)(?<name>${NAME})(?::[ \t]{1,40}| is )(?![{[&<]|map\[|Bearer|Basic)(?=[^\s"'\\]+(?<next> [a-z]+\b(?![=:]))?)${BARE}`,

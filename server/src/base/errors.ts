@@ -12,3 +12,15 @@ export class UnreadableInputError extends Error {
 
 /** Input that is past a limit. One such file refuses its whole incident, where an unreadable one is only skipped. */
 export class TooLargeError extends UnreadableInputError {}
+
+/** A question that cannot be answered as it was put. Its message says how to mend it. */
+export class UsageError extends Error {}
+
+export class QueryError extends UsageError {
+  constructor(
+    readonly term: { text: string; at: number },
+    problem: string,
+  ) {
+    super(`"${clip(term.text, 60)}" at column ${term.at + 1}: ${problem}`);
+  }
+}

@@ -56,6 +56,11 @@ export function stamp(time: number): string {
   return latestDay.text + clock(time, true);
 }
 
+/** `04-23 01:15:23`, with the year if it is known. */
+export function dayAndClock(time: number): string {
+  return stamp(time).replace(/^--/, '').replace('T', ' ').slice(0, -4);
+}
+
 export function clock(time: number, withMilliseconds = false): string {
   const ms = Math.floor(time - Math.floor(time / DAY_MS) * DAY_MS);
   const second = (ms / 1000) | 0;
@@ -88,4 +93,11 @@ export function capitalized(text: string): string {
 /** The last part of a path, of any system. */
 export function baseName(path: string): string {
   return path.replace(/^.*[\\/](?=.)/, '');
+}
+
+/** 64 bits of FNV-1a, in hexadecimal. */
+export function digestOf(text: string): string {
+  let hash = 0xcbf29ce484222325n;
+  for (let i = 0; i < text.length; i++) hash = BigInt.asUintN(64, (hash ^ BigInt(text.charCodeAt(i))) * 0x100000001b3n);
+  return hash.toString(16).padStart(16, '0');
 }

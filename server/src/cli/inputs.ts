@@ -1,56 +1,37 @@
-import { statSync } from 'node:fs';
-import type { Settings } from '../analysis/settings';
-import { UnreadableInputError } from '../base/errors';
+import type { Period } from '../analysis/excerpts';
+import type { Settings } from '../base/settings';
+import { settingsFrom } from '../base/settings';
+import { runCooperatively } from '../base/tasks';
 import { listed } from '../base/words';
 import type { Chunks } from '../disk/chunks';
-import { FileInput } from '../disk/file-input';
-import type { Listing } from '../disk/folders';
+import { inputsAt } from '../disk/incident-inputs';
 import { PipeInput } from '../disk/pipe-input';
-import { problemOf } from '../disk/unpacker';
-import { MAX_FILES, tooManyFiles } from '../service/limits';
 import type { AnalysisResult } from '../service/result';
-import { Service, type IncidentInputs } from '../service/service';
+import { Service } from '../service/service';
 import { progressLine } from './output';
 
 export const STANDARD_INPUT = '-';
 export const STANDARD_INPUT_NAME = '(standard input)';
 
-/** A path that is not there is a typing mistake, and is not skipped as a file in a folder would be. */
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch (error) {
-    throw new UnreadableInputError(path, problemOf(error));
-  }
-}
-
-async function inputsOf(paths: readonly string[], standardInput: () => Chunks): Promise<IncidentInputs> {
-  const listings: Listing[] = [];
-  for (const path of paths) {
-    const isWalked = path !== STANDARD_INPUT && isFolder(path);
-    listings.push(isWalked ? await (await import('../disk/folders')).listFolder(path) : { files: [path], skipped: [] });
-  }
-  const files = [...new Set(listings.flatMap((listing) => listing.files))];
-  const name = listed(paths.map((path) => (path === STANDARD_INPUT ? STANDARD_INPUT_NAME : path)));
-  if (files.length > MAX_FILES) throw tooManyFiles(name);
-  return {
-    name,
-    inputs: files.map((file) =>
-      file === STANDARD_INPUT ? new PipeInput(STANDARD_INPUT_NAME, standardInput()) : new FileInput(file),
-    ),
-    skipped: listings.flatMap((listing) => listing.skipped),
-  };
+/** What every command that reads logs takes. */
+export interface Options extends Settings, Period {
+  format: string;
+  all?: boolean;
 }
 
 /** The command line never asks for a file again, so the result may outlive the reading. */
 export async function analyse(
   paths: readonly string[],
-  settings: Settings,
+  options: Partial<Options>,
   standardInput = (): Chunks => process.stdin,
 ): Promise<AnalysisResult> {
-  const incident = await inputsOf(paths, standardInput);
-  const progress = progressLine(incident.name);
-  return new Service(settings)
-    .read(incident, { onProgress: progress.show }, (result) => result)
+  const { inputs, skipped } = await inputsAt(paths.filter((path) => path !== STANDARD_INPUT));
+  const piped = paths.includes(STANDARD_INPUT) ? [new PipeInput(STANDARD_INPUT_NAME, standardInput())] : [];
+  const name = listed(paths.map((path) => (path === STANDARD_INPUT ? STANDARD_INPUT_NAME : path)));
+  const progress = progressLine(name);
+  return new Service(settingsFrom(options))
+    .read({ name, inputs: [...inputs, ...piped], skipped }, { onProgress: progress.show }, (result) =>
+      runCooperatively(result.within(options)),
+    )
     .finally(progress.clear);
 }

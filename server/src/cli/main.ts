@@ -1,19 +1,11 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../../package.json';
-import { DIMENSIONS, type Dimension } from '../analysis/requests/statistics';
-import { DEFAULT_SETTINGS, settingsFrom, type Settings } from '../analysis/settings';
+import { DEFAULT_SETTINGS, settingsFrom, type Settings } from '../base/settings';
 import { utcOffsetMsOf } from '../base/time';
-import { clip, listed } from '../base/words';
-import { compare, sideOfComparison, type Side } from '../diagnosis/compare';
-import { durationOf } from '../records/duration';
-import { comparisonText } from '../report/comparison';
-import { SCHEMA_VERSION } from '../report/report';
-import type { HistoryOptions } from './history';
-import { analyse } from './inputs';
-import { json, print } from './output';
-import { printReport, type ReportOptions } from './report';
-import type { StatsOptions } from './stats';
-import type { TRACE_FORMATS } from './traces';
+import { clip } from '../base/words';
+import type { Options } from './inputs';
+import type * as Questions from './questions';
+import { printReport } from './report';
 
 const BAD_INPUT = 2;
 const FILES = 'files, folders and archives, read as one incident; - is standard input';
@@ -39,7 +31,7 @@ const program = new Command('klog-lens')
   .configureOutput({ outputError: (text, write) => write(`klog-lens: ${clip(text.replace(/^error: /, ''), 400)}\n`) })
   .addHelpText('after', '\nExit status: 0 done, 1 a --fail-on threshold was met, 2 bad usage or unreadable input.');
 
-function analysing(name: string, description: string): Command {
+function withSettings(name: string, description: string): Command {
   const { slowCallSeconds, slowListSeconds, renewDeadlineSeconds } = DEFAULT_SETTINGS;
   const offset = checked(String, (text) => utcOffsetMsOf(text) !== undefined, 'Give it as +02:00 or -05:00.');
   return program
@@ -55,22 +47,37 @@ function analysing(name: string, description: string): Command {
     );
 }
 
+function analysing(name: string, description: string): Command {
+  return withSettings(name, description)
+    .option('--since <time>', "leave out what is before this time on the log's clock, such as 01:15 or 04-23T01:15:23")
+    .option('--until <time>', 'leave out what is from this time on');
+}
+
+/** Runs a command from a module that only it and its like need, so that `report` starts sooner. */
+function question<Name extends keyof typeof Questions>(name: Name): (typeof Questions)[Name] {
+  return (async (...args: never[]) =>
+    ((await import('./questions'))[name] as (...own: never[]) => Promise<void>)(...args)) as (typeof Questions)[Name];
+}
+
 analysing('report', 'the verdict, the findings and the runs')
   .argument('<path...>', FILES)
-  .addOption(format('text', 'markdown', 'json'))
+  .addOption(format('text', 'markdown', 'json', 'html', 'junit'))
   .addOption(new Option('--fail-on <severity>', 'exit with 1 on a finding this severe').choices(['error', 'warning']))
+  .option('--baseline <file>', 'an earlier report or survey in JSON: --fail-on then counts only what is new or worse')
   .option('--all', 'show every finding, not only one screen of them')
-  .action(async (files: string[], options: Settings & ReportOptions) =>
-    printReport(await analyse(files, settingsFrom(options)), options),
-  );
+  .action(printReport);
+
+analysing('messages', 'every record, folded by what it says')
+  .argument('<path...>', FILES)
+  .option('--where <query>', 'fold only the records that match')
+  .option('--all', 'show every message, not only the first 40')
+  .addOption(format('text', 'json'))
+  .action(question('printMessages'));
 
 analysing('traces', 'every Trace block, with its time, cause and client')
   .argument('<path...>', FILES)
   .addOption(format('table', 'json', 'csv', 'perfetto'))
-  .action(async (files: string[], options: Settings & { format: keyof typeof TRACE_FORMATS }) => {
-    const { printTraces } = await import('./traces');
-    await printTraces((await analyse(files, settingsFrom(options))).analysis, options.format);
-  });
+  .action(question('printTraces'));
 
 analysing('filter', 'the records that match a query, as clean klog')
   .argument('<query>', 'such as "took>=1s client:kube-scheduler -is:noise"')
@@ -81,37 +88,30 @@ analysing('filter', 'the records that match a query, as clean klog')
     checked(Number, (n) => Number.isInteger(n) && n >= 0, 'Give a whole number.'),
     0,
   )
+  .addOption(format('text', 'json'))
   // A query may begin with a minus.
   .allowUnknownOption()
   .addHelpText(
     'after',
-    '\nTerms: text, "some text", /regex/, severity:, took>=, cause:, client:, resource:, object:, verb:, status:,\nuser:, namespace:, name:, subresource:, priority:, webhook:, reason:, finding:, source:, from:, component:, node:,\naudit-id:, after:, before:, is:, and any key of a structured record. All must hold; a,b is either; -term negates.',
+    '\nTerms: text, "some text", /regex/, severity:, took>=, cause:, client:, resource:, object:, verb:, status:,\nuser:, namespace:, name:, subresource:, priority:, webhook:, reason:, finding:, template:, source:, from:, component:, node:,\naudit-id:, after:, before:, is:, and any key of a structured record. All must hold; a,b is either; -term negates.',
   )
-  .action(async (query: string, files: string[], options: Settings & { context: number }, command: Command) => {
+  .action(async (query: string, files: string[], options: Options & { context: number }, command: Command) => {
     const unknown = [query, ...files].find((argument) => /^--\w/.test(argument));
     if (unknown) command.error(`unknown option '${unknown}'`);
     const { printFiltered } = await import('./filter');
-    await printFiltered(query, files, options.context, settingsFrom(options));
+    await printFiltered(query, files, options);
   });
 
 analysing('stats', 'requests by group, with their failures and latency')
   .argument('<path...>', FILES)
   .option(
     '--by <keys>',
-    `what to group by: ${DIMENSIONS.join(', ')}`,
-    checked(
-      (text) => [...new Set(text.split(',').map((key) => key.trim()))] as Dimension[],
-      (keys) => keys.every((key) => DIMENSIONS.includes(key)),
-      `Choose from ${listed(DIMENSIONS, 20)}.`,
-    ),
+    'what to group by: time, a key of a query such as user, verb, resource or status, or any field of the records',
+    (text) => [...new Set(text.split(',').map((key) => key.trim()))],
     ['client', 'verb'],
   )
   .option('--where <query>', 'count only the requests that match')
-  .option(
-    '--bucket <duration>',
-    'the length of a bucket of time, such as 10s',
-    checked(durationOf, (ms) => ms >= 1, 'Give it as 10s or 5m.'),
-  )
+  .option('--bucket <duration>', 'the length of a bucket of time, such as 10s')
   .addOption(
     new Option('--sort <column>', 'the largest first').choices([
       'count',
@@ -125,42 +125,48 @@ analysing('stats', 'requests by group, with their failures and latency')
   )
   .option('--all', 'show every group, not only one screen of them')
   .addOption(format('table', 'json', 'csv'))
-  .action(async (files: string[], options: Settings & StatsOptions) =>
-    (await import('./stats')).printStats(files, settingsFrom(options), options),
-  );
+  .action(question('printStats'));
 
-analysing('explain', 'all that is known of one request or line')
-  .argument('<what>', 'an audit-id, the id of a Trace, or FILE:LINE')
+analysing('explain', 'all that is known of one request, line or finding')
+  .argument('<what>', 'an audit-id, the id of a Trace, FILE:LINE or finding:N')
   .argument('<path...>', FILES)
-  .action(async (what: string, files: string[], options: Settings) =>
-    (await import('./explain')).printExplanation(what, files, settingsFrom(options)),
-  );
+  .addOption(format('text', 'json'))
+  .action(question('printExplanation'));
 
 analysing('history', 'who created, changed and deleted an object, and what was logged about it')
   .argument('<resource/name>', 'such as pods/cart or deploy/cart')
   .argument('<path...>', FILES)
   .option('-n, --namespace <namespace>', 'needed only if the name occurs in several')
   .addOption(format('text', 'json'))
-  .action(async (object: string, files: string[], options: Settings & HistoryOptions) =>
-    (await import('./history')).printHistory(object, files, settingsFrom(options), options),
-  );
+  .action(question('printHistory'));
 
 analysing('compare', 'two runs side by side')
   .argument('<a>')
   .argument('<b>')
+  .option('--all', 'also show differences of under a second')
   .addOption(format('text', 'json'))
-  .action(async (a: string, b: string, options: Settings & { format: string }) => {
-    const sideOf = async (path: string): Promise<Side> => {
-      const { analysis, verdict } = await analyse([path], settingsFrom(options));
-      return sideOfComparison(analysis, verdict);
-    };
-    const comparison = compare(await sideOf(a), await sideOf(b));
-    await print([
-      options.format === 'json'
-        ? `${json({ schemaVersion: SCHEMA_VERSION, ...comparison }, 2)}\n`
-        : comparisonText(comparison),
-    ]);
-  });
+  .action(question('printComparison'));
+
+analysing('survey', 'many runs side by side: the worst, the rare and the outliers')
+  .argument('<path...>', 'each is an incident; one folder alone stands for its entries')
+  .option('--all', 'show every incident and finding, with whole verdicts')
+  .addOption(format('text', 'markdown', 'json', 'csv'))
+  .action(question('printSurvey'));
+
+program
+  .command('redact')
+  .description('a copy for a public bug report, without credentials, addresses and names')
+  .argument('<path...>', FILES)
+  .requiredOption('--output <folder>', 'a folder that is new or empty')
+  .action(async (paths: string[], { output }: { output: string }) =>
+    (await import('./redact')).writeRedacted(paths, output),
+  );
+
+withSettings('mcp', 'the same questions as tools for an assistant, over standard input and output')
+  .argument('<folder...>', 'nothing outside these is read')
+  .action(async (folders: string[], options: Settings) =>
+    (await import('../mcp/server')).serve(folders, settingsFrom(options)),
+  );
 
 program
   .command('lsp')

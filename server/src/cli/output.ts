@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { styleText } from 'node:util';
+import type { Style } from '../base/text';
 import { clip } from '../base/words';
-import type { Screen } from '../report/prose';
-import type { Style } from '../report/text';
+import type { Screen } from '../print/report';
 
 const STYLES: Record<Style, Parameters<typeof styleText>[0]> = {
   error: 'red',
@@ -33,16 +33,6 @@ export async function print(texts: Iterable<string>): Promise<void> {
     batch = '';
   }
   if (batch) process.stdout.write(batch);
-}
-
-/** JSON.stringify leaves the controls above ASCII as they are, and a terminal may obey them. */
-export function json(value: unknown, indent?: number): string {
-  const text = JSON.stringify(value, null, indent);
-  if (Buffer.byteLength(text) === text.length && !text.includes('\x7f')) return text;
-  return text.replace(
-    /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
 }
 
 /** One line on a terminal's standard error, for work that lasts. */

@@ -1,33 +1,46 @@
-import type { Analysis } from '../analysis/analysis';
-import { reportMarkdown, reportText } from '../report/prose';
-import { reportOf, stallReports, type Report } from '../report/report';
-import type { AnalysisResult } from '../service/result';
-import { json, print, screen } from './output';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { readFileSync } from 'node:fs';
+import { UnreadableInputError } from '../base/errors';
+import { problemOf } from '../disk/unpacker';
+import { jsonDocument, jsonWithList } from '../print/json';
+import { meetsGate, reportMarkdown, reportText } from '../print/report';
+import { door } from '../service/door';
+import type { ReportRequest } from '../service/operations/report';
+import type { Options } from './inputs';
+import { analyse } from './inputs';
+import { print, screen } from './output';
 
-export interface ReportOptions {
-  format: 'text' | 'markdown' | 'json';
+export interface ReportOptions extends Options {
   failOn?: 'error' | 'warning';
-  all?: boolean;
+  baseline?: string;
 }
 
-const STALLS_AT_ONCE = 200;
-
-/** One text of all stalls would cost more to collect than to write. */
-function* asJson(report: Report, analysis: Analysis): Generator<string> {
-  yield `${json(report).slice(0, -1)},"stalls":[`;
-  for (let from = 0; from < analysis.stalls.length; from += STALLS_AT_ONCE)
-    yield (from > 0 ? ',' : '') + json(stallReports(analysis, from, from + STALLS_AT_ONCE)).slice(1, -1);
-  yield ']}\n';
+function baselineAt(name: string): ReportRequest['baseline'] {
+  try {
+    return { name, text: legacyHookDecode(readFileSync(name)) };
+  } catch (error) {
+    throw new UnreadableInputError(
+      name,
+      `${problemOf(error)}; make a baseline with: klog-lens report PATH --format json`,
+    );
+  }
 }
 
-export async function printReport(
-  { analysis, verdict }: AnalysisResult,
-  { format, failOn, all = false }: ReportOptions,
-): Promise<void> {
-  const report = reportOf(analysis, verdict);
-  if (failOn && (verdict.severity === 'error' || verdict.severity === failOn)) process.exitCode = 1;
-  if (format !== 'json')
-    await print([format === 'markdown' ? reportMarkdown(report) : reportText(report, screen(all))]);
-  else if (process.stdout.isTTY) await print([json({ ...report, stalls: stallReports(analysis) }, 2), '\n']);
-  else await print(asJson(report, analysis));
+export async function printReport(paths: string[], options: ReportOptions): Promise<void> {
+  const { format, failOn, all = false } = options;
+  const baseline = options.baseline === undefined ? undefined : baselineAt(options.baseline);
+  const result = await analyse(paths, options);
+  const { stalls, ...report } = await door.report({}, result, { baseline });
+  if (failOn && report.findings.some((finding) => meetsGate(finding, failOn))) process.exitCode = 1;
+  if (format === 'json')
+    return print(
+      process.stdout.isTTY
+        ? [jsonDocument({ ...report, stalls: [...stalls] }, 2)]
+        : jsonWithList(report, 'stalls', stalls),
+    );
+  if (format === 'junit') return print([(await import('../print/junit')).reportJunit(report, failOn ?? 'warning')]);
+  if (format !== 'html')
+    return print([format === 'markdown' ? reportMarkdown(report) : reportText(report, screen(all))]);
+  const { reportHtml, PICTURE_PIXELS } = await import('../print/html');
+  await print([reportHtml(report, await door.timeline({}, result, { pixels: PICTURE_PIXELS }))]);
 }

@@ -34,6 +34,11 @@ export function pluralOf(typed: string): string {
   return SHORT_NAMES.get(name) ?? (name.endsWith('s') ? name : `${name.replace(/(?<=[^aeiou])y$/, 'ie')}s`);
 }
 
+/** The API group of `deployments.apps` or `deployments.v1.apps`. Undefined if none is given. */
+export function groupOf(typed: string): string | undefined {
+  return /^[^.]+\.(?:v\d\w*(?:\.|$))?(.*)$/.exec(typed.toLowerCase())?.[1];
+}
+
 /** The start that a resource shares with its kind. */
 export function stemOf(plural: string): string {
   return plural.replace(/(?:i?e)?s$/, '');

@@ -190,18 +190,16 @@ export function* diagnose(analysis: Analysis): Generator<number, Diagnosis> {
   };
 }
 
-/** The records that a finding and its consequences rest on, with all the records of their calls. */
-export function recordsBehind({ calls, stalls, runs }: Analysis, findings: readonly Finding[]): number[] {
-  return findings.flatMap(({ topic, record, records }) => {
-    const own =
-      topic.kind === 'stalls'
-        ? topic.stalls.flatMap((stall) => stalls.callsOf(stall).map((call) => calls.record[call]))
-        : records;
-    const exits = topic.kind === 'lease' ? topic.lease.losses.map((loss) => runs.of(loss)?.crash ?? -1) : [];
-    return [record, ...own, ...exits.filter((exit) => exit >= 0)].flatMap((one) =>
-      calls.of(one) === NO_CALL ? one : calls.recordsOf(calls.of(one)),
-    );
-  });
+/** The records that a finding rests on, with all the records of their calls. */
+export function recordsBehind({ calls, stalls, runs }: Analysis, { topic, record, records }: Finding): number[] {
+  const own =
+    topic.kind === 'stalls'
+      ? topic.stalls.flatMap((stall) => stalls.callsOf(stall).map((call) => calls.record[call]))
+      : records;
+  const exits = topic.kind === 'lease' ? topic.lease.losses.map((loss) => runs.of(loss)?.crash ?? -1) : [];
+  return [record, ...own, ...exits.filter((exit) => exit >= 0)].flatMap((one) =>
+    calls.of(one) === NO_CALL ? one : calls.recordsOf(calls.of(one)),
+  );
 }
 
 /** The finding and all that came of it. */

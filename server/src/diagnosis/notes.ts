@@ -10,7 +10,8 @@ import { type Code, type Outcome, type SkippedText, type Topic, behind, Breadth 
 const FIRST_QUIET_MINOR = 31;
 
 export function skippedIn(incident: Incident): SkippedText[] {
-  return incident.sources.flatMap((source) =>
+  const own = new Set(incident.streams.map(({ source }) => incident.sources[source]));
+  return [...own].flatMap((source) =>
     source.index.skipped.all.toSorted((a, b) => a.offset - b.offset).map((skip) => ({ source, ...skip })),
   );
 }
@@ -38,11 +39,11 @@ export function notesOf({ incident, runs }: Analysis, omitted: number): Outcome[
     // Other programs' lines between the records are no damage.
     ...skippedIn(incident)
       .filter(({ reason }) => reason !== 'foreignLines')
-      .map((skip) => {
+      .flatMap((skip) => {
         const { index } = skip.source;
         const local = index.recordsBetween(skip.offset, Infinity, 1).at(0) ?? index.records.length - 1;
-        const record = incident.origins?.merged[incident.sources.indexOf(skip.source)][local] ?? local;
-        return note('input-skipped', { kind: 'skippedText', skip }, record, skip.count);
+        const record = incident.recordOf(skip.source, local);
+        return record === undefined ? [] : note('input-skipped', { kind: 'skippedText', skip }, record, skip.count);
       }),
     ...incident.skippedFiles.filter(isLoss).map((file) => note('input-skipped', { kind: 'skippedFile', file })),
     ...(repeat === undefined ? [] : [note('input-repeated', { kind: 'repeated' }, repeat)]),

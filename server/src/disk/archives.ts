@@ -1,4 +1,4 @@
-// The libraries that unpack. This file is loaded only when it is needed, since a plain file's report is timed from the start of the process.
+// The libraries that unpack.
 import { Unzip, UnzipInflate } from 'fflate';
 import { on } from 'node:events';
 import { pipeline, Readable } from 'node:stream';

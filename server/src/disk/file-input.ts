@@ -44,6 +44,9 @@ export class FileInput extends Input {
   /** Set while it is plain text that is read in place. */
   private inPlace: { bytes: FileSource; tail: Buffer } | undefined;
 
+  /** Set while a copy of its text is held. */
+  private isUnpacked = false;
+
   get size(): number {
     return this.stats?.size ?? 0;
   }
@@ -53,22 +56,25 @@ export class FileInput extends Input {
     const hasComeOrGone = this.noteGone(now === undefined);
     const { inPlace } = this;
     // A file that has gone stays readable, and may be the only copy of the evidence.
-    if (isUnchanged(old, now) || (!now && inPlace)) return hasComeOrGone;
+    if (isUnchanged(old, now) || (!now && (inPlace || this.isUnpacked))) return hasComeOrGone;
     const hasGrown =
       old && now && old.ino === now.ino && now.size > old.size && inPlace?.tail.equals(tailOf(inPlace.bytes));
     this.stats = now;
+    this.wasReplaced ||= !hasGrown && now !== undefined && (inPlace !== undefined || this.isUnpacked);
     if (hasGrown) this.changed();
     else this.reset();
     return true;
   }
 
   override reset(): void {
-    this.inPlace = undefined;
+    [this.inPlace, this.isUnpacked] = [undefined, false];
     super.reset();
   }
 
   protected async read(known: Contents | undefined, options: TaskOptions): Promise<Contents> {
     const { name } = this;
+    // Its file has gone, or has come back as it was.
+    if (known && this.isUnpacked) return known;
     let [bytes, keepsFile] = [this.inPlace?.bytes, false];
     this.inPlace = undefined;
     try {
@@ -80,7 +86,11 @@ export class FileInput extends Input {
         bytes = new FileSource(file, file.size);
       }
       const head = bytes.readBuffer(0, SIGNATURE_BYTES);
-      if (isEncoded(head)) return await new Unpacker(name, options).read(bytes);
+      if (isEncoded(head)) {
+        const unpacked = await new Unpacker(name, options).read(bytes);
+        this.isUnpacked = unpacked.sources.length > 0 && !options.signal?.aborted;
+        return unpacked;
+      }
       const contents = await readText(name, bytes, known, options);
       keepsFile = contents.sources.length > 0;
       if (keepsFile && !options.signal?.aborted) this.inPlace = { bytes, tail: tailOf(bytes) };

@@ -23,6 +23,9 @@ export interface Tables extends RowTables {
   clients: Names;
 }
 
+/** In `Origins.merged`, a record that an excerpt does not have. */
+export const LEFT_OUT = 2 ** 32 - 1;
+
 /** Where the records of a merged incident came from. */
 export interface Origins {
   source: Uint16Array;
@@ -55,6 +58,8 @@ interface Parts {
 }
 
 const UNSETTLED_MERGED = 50;
+/** An incident and its excerpts share their sources, and so their labels. */
+const labels = new WeakMap<readonly IndexedSource[], Map<IndexedSource, string>>();
 
 export function tablesOf({
   index,
@@ -100,7 +105,6 @@ export class Incident implements Tables, Parts {
   /** By stream: see `rulesIn`. */
   private readonly rules: Uint16Array[];
   private readonly knownFailures: (Failure | undefined)[] = [];
-  private knownLabels: Map<IndexedSource, string> | undefined;
 
   constructor(
     parts: Parts,
@@ -151,15 +155,23 @@ export class Incident implements Tables, Parts {
 
   /** As much of the end of its path as tells a source from the others. */
   labelOf(source: IndexedSource): string {
-    this.knownLabels ??= new Map(
-      shortestTails(this.sources.map(({ name }) => name)).map((label, i) => [this.sources[i], label]),
-    );
-    return this.knownLabels.get(source) ?? '';
+    const { sources } = this;
+    const known =
+      labels.get(sources) ??
+      new Map(shortestTails(sources.map(({ name }) => name)).map((label, i) => [sources[i], label]));
+    labels.set(sources, known);
+    return known.get(source) ?? '';
   }
 
   /** The record's number within its source. */
   localOf(record: number): number {
     return this.origins?.record[record] ?? record;
+  }
+
+  /** The number of a source's record, unless this is an excerpt that leaves it out. */
+  recordOf(source: IndexedSource, local: number): number | undefined {
+    const record = this.origins?.merged[this.sources.indexOf(source)][local] ?? local;
+    return record === LEFT_OUT ? undefined : record;
   }
 
   textOf(record: number): Mapped {

@@ -1,12 +1,12 @@
 // A document as the features see it: some records of a log, and where their text stands.
 import type { Location, Position, Range } from 'vscode-languageserver';
 import type { Analysis } from '../analysis/analysis';
+import type { Period } from '../analysis/excerpts';
 import { clip, figure } from '../base/words';
 import { FollowedInput, type Restart } from '../disk/followed-input';
 import type { IndexedSource } from '../incident/indexed-source';
 import type { Mapped } from '../input/mapped';
 import type { Bytes } from '../input/source';
-import type { Input } from '../service/input';
 import type { AnalysisResult } from '../service/result';
 
 /** A record's clean text, and the way between it and the document. */
@@ -24,8 +24,9 @@ export interface DocContext {
   /** The URIs of the files, folders and archives that make up the incident. */
   readonly roots: readonly string[];
   readonly offeredAuditLogs: readonly string[];
-  /** Those whose files are no longer on disk. */
-  readonly goneInputs: readonly Input[];
+  readonly window: Period;
+  /** What has happened to its files that the reader must know of, in clauses. */
+  readonly changesOnDisk: Partial<Record<'gone' | 'replaced' | 'lost', string>>;
   /** That of the document that shows a source as it is. */
   uriOf(source: number): string;
   /** That of the file that a source is, or was unpacked from. */

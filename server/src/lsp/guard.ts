@@ -1,6 +1,5 @@
 import { LSPErrorCodes, ResponseError, type CancellationToken, type Connection } from 'vscode-languageserver';
-import { QueryError } from '../analysis/query/syntax';
-import { UnreadableInputError } from '../base/errors';
+import { UnreadableInputError, UsageError } from '../base/errors';
 
 export type Handler<P, R> = (params: P, signal: AbortSignal) => R | Promise<R>;
 
@@ -23,7 +22,7 @@ export function guarded<P, R>(
     } catch (error) {
       const { name, message, stack } = error as Error;
       if (work.signal.aborted) return new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled');
-      if (!(error instanceof UnreadableInputError || error instanceof QueryError || name === 'AbortError'))
+      if (!(error instanceof UnreadableInputError || error instanceof UsageError || name === 'AbortError'))
         connection.console.error(stack ?? message);
       return fallback.length > 0 ? (fallback[0] as R) : new ResponseError(LSPErrorCodes.RequestFailed, message);
     } finally {

@@ -1,6 +1,9 @@
 // What a view says about its files, on lines of its own between the records.
-import { baseName, clip, listed } from '../base/words';
-import { restartsOf, type DocContext } from './doc';
+import { baseName, clip, digestOf, listed } from '../base/words';
+import { clause } from '../report/wording/words';
+import type { Input } from '../service/input';
+import type { AnalysisResult } from '../service/result';
+import { restartsOf, type Doc, type DocContext } from './doc';
 import type { ViewSpec } from './protocol';
 import { isTail, type Selection } from './selection';
 
@@ -10,13 +13,52 @@ export interface Note {
   text: string;
 }
 
+/** The header and a little more. The rest of a first record may still be being written. */
+const BEGINNING_BYTES = 60;
+
 function fileName(path: string): string {
   return clip(baseName(path), 80);
 }
 
-export function goneNoteOf({ goneInputs }: DocContext): string | undefined {
-  const names = goneInputs.map(({ name }) => fileName(name));
-  return names.length > 0 ? `${listed(names)} ${names.length > 1 ? 'are' : 'is'} gone from disk` : undefined;
+/** By source. A followed file that starts over has another first record. */
+export function beginningsOf({ incident }: AnalysisResult): string[] {
+  return incident.sources.map(({ index }) => digestOf(index.textOf(0).text.slice(0, BEGINNING_BYTES)).slice(-8));
+}
+
+export function changesOnDisk(
+  inputs: readonly Input[],
+  result: AnalysisResult,
+  spec: ViewSpec | undefined,
+): DocContext['changesOnDisk'] {
+  const told = (some: readonly { name: string }[], one: string, several: string): string | undefined =>
+    some.length > 0
+      ? `${listed(some.map(({ name }) => fileName(name)))} ${some.length > 1 ? several : one}`
+      : undefined;
+  const { began } = spec ?? {};
+  const now = began ? beginningsOf(result) : [];
+  const isLost = began?.some((own) => !now.includes(own));
+  return {
+    gone: told(
+      inputs.filter(({ isGone }) => isGone),
+      'is gone from disk',
+      'are gone from disk',
+    ),
+    replaced: told(
+      inputs.filter(({ wasReplaced, isGone }) => wasReplaced && !isGone),
+      'was replaced on disk',
+      'were replaced on disk',
+    ),
+    lost: told(
+      result.incident.sources.filter((_, i) => isLost && !began?.includes(now[i])),
+      'has started over, and its earlier lines are gone',
+      'have started over, and their earlier lines are gone',
+    ),
+  };
+}
+
+/** For the status bar and the head of a page. */
+export function changeNoteOf({ changesOnDisk: { gone, replaced, lost } }: DocContext): string | undefined {
+  return [gone, replaced, lost].filter(Boolean).join('; ') || undefined;
 }
 
 function restartNotes({ result, sources }: Selection, records: readonly number[], isLast: boolean): Note[] {
@@ -37,10 +79,18 @@ function restartNotes({ result, sources }: Selection, records: readonly number[]
 /** `records` are those of one slice. The notes come in their order. */
 export function notesOf(spec: ViewSpec, selection: Selection, records: readonly number[]): Note[] {
   const isLast = records.at(-1) === selection.records.at(-1);
-  const gone = goneNoteOf(selection.context);
+  const { gone, replaced, lost } = selection.context.changesOnDisk;
   const notes = restartNotes(selection, records, isLast);
   if (gone) notes.push({ at: spec.follow ? records.length : 0, text: `${gone}. This is what was read before.` });
+  if (replaced) notes.push({ at: 0, text: `${replaced}. This is the new content.` });
+  if (lost) notes.push({ at: 0, text: `${lost}.` });
   if (isTail(spec) && !isLast)
     notes.push({ at: records.length, text: 'More has come. Go to the end to follow again.' });
   return notes.sort((a, b) => a.at - b.at);
+}
+
+/** A verdict on what is left of a followed file must not pass for one on all that was followed. */
+export function verdictTextOf({ context, result }: Doc): string {
+  const { lost } = context.changesOnDisk;
+  return lost ? `${lost}. Since then: ${clause(result.verdict.text)}` : result.verdict.text;
 }

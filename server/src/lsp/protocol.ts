@@ -1,13 +1,14 @@
 // The messages that the extension and the server share beyond the language server protocol. Types only.
 import type { Location, Position, Range } from 'vscode-languageserver';
+import type { Period } from '../analysis/excerpts';
 import type { CauseName, TimeWindow, WindowContent } from '../analysis/timeline-types';
 
-export type { Lane, Load, Mark, RunRow, Span, TimeWindow, WindowContent } from '../analysis/timeline-types';
+export type { TimeWindow, WindowContent } from '../analysis/timeline-types';
 
 export type Severity = 'error' | 'warning' | 'info';
 
 /** What a read-only view shows. It is the query of the view's URI, so a view survives a reload. */
-export interface ViewSpec {
+export interface ViewSpec extends Period {
   /** Files, folders and archives. */
   sources: string[];
   query?: string;
@@ -20,6 +21,10 @@ export interface ViewSpec {
   member?: string;
   /** Not as a part of the incident that is open around it. */
   alone?: boolean;
+  /** What its tab calls it, where that is not its query. */
+  title?: string;
+  /** For each followed file, a digest of the first record that was read of it. It shows after a reload whether that is still there. */
+  began?: string[];
 }
 
 export interface Lead {
@@ -34,9 +39,13 @@ export interface FindingItem {
   code: string;
   severity: Severity;
   record: number;
+  /** It stays with the finding when the ranking changes. */
+  name: string;
+  /** Short enough for a row of a tree to show its reason, and the rest in lines of that length. */
+  label: string;
+  lines: string[];
   message: string;
-  detail?: string;
-  check?: string;
+  check: string[];
   hasLeads: boolean;
 }
 
@@ -66,8 +75,8 @@ export interface Summary {
   marks: { range: Range; severity: Severity }[];
   /** The lines on which runs and phases begin. */
   headings: { line: number; label: string }[];
-  /** Names the files that are no longer on disk. */
-  gone?: string;
+  /** Names the files that are gone from disk, or were replaced there. */ gone?: string;
+  /** The URI that a view should have, if its slice is there no longer. */ movedTo?: string;
   isFlattened: boolean;
   span: [number, number];
 }
@@ -84,11 +93,32 @@ export interface Cursor {
   objectName?: string;
 }
 
-/** Statistics or a history. A row opens the view of its query, or goes to its record. */
+export interface TableRow {
+  cells: string[];
+  /** By cell: the length of its bar, from 0 to 1, and whether it stands out. */
+  bars?: ({ size: number; standsOut: boolean } | null)[];
+  isMarked?: boolean;
+  /** A row opens a view, a record or an incident. */
+  view?: Pick<ViewSpec, 'query' | 'title'>;
+  record?: number;
+  incident?: string;
+  /** What it adds to the table's action when it is ticked. */
+  tick?: string;
+}
+
 export interface Table {
   columns: { title: string; isNumeric?: boolean; sortKey?: string }[];
-  rows: { cells: string[]; query?: string; record?: number; hasFailed?: boolean }[];
+  rows: TableRow[];
   note: string;
+  /** What follows the rows. */
+  sections?: { title: string; items: string[] }[];
+  /** A button, for as many ticked rows as `ticks` allows. */
+  action?: {
+    kind: 'hide' | 'compare' | 'merge';
+    title: string;
+    ticks: [least: number, most: number];
+    sources?: string[];
+  };
 }
 
 export interface StatisticsOptions {
@@ -137,11 +167,14 @@ export interface Requests {
   locate: [Of & { record: number; inSource?: boolean }, Location];
   cursor: [At, Cursor | null];
   original: [At, Location | null];
-  related: [At, (Lead & { relation: string; when: string })[]];
+  related: [At, (Lead & { relation: string; when: string; detail: string })[]];
   adjacentStall: [At & { direction: 1 | -1 }, number | null];
   atTime: [Of & { time: string }, number | { problem: string }];
   timeSpanned: [Of & { range: Range }, string | null];
-  markdownReport: [Of, string];
+  report: [Of & { format: 'markdown' | 'html' }, string];
+  messages: [Of & { where: string }, Table];
+  /** Each source is an incident. One folder alone stands for its entries. */
+  survey: [{ sources: string[] }, Table];
   /** Whether there are Trace blocks, and whether they have lines to fold. */
   traceForm: [Of, 'none' | 'one line' | 'lines'];
   /** What is wrong with a query, and what its last word could become. */

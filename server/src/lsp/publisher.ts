@@ -1,8 +1,9 @@
 // Keeps the open documents' diagnostics and views in step with their inputs.
 import { isDeepStrictEqual } from 'node:util';
 import type { Connection, Diagnostic } from 'vscode-languageserver';
-import { UnreadableInputError } from '../base/errors';
+import { UnreadableInputError, UsageError } from '../base/errors';
 import type { AnalysisResult } from '../service/result';
+import { sealed } from '../service/sealed';
 import type { Client } from './client';
 import type { Doc } from './doc';
 import { diagnosticsOf } from './features/diagnostics';
@@ -117,11 +118,12 @@ export class Publisher {
       document.incident = await workspace.resolve(uri);
       await workspace.read(uri, {}, (doc) => {
         const listing = this.listingFor(doc);
-        this.send(document, [doc.result, document.watcher ?? listing.key], () => diagnosticsOf(doc, listing));
+        this.send(document, [doc.result, document.watcher ?? listing.key], () => sealed(diagnosticsOf(doc, listing)));
       });
     } catch (error) {
       const { message, stack } = error as Error;
-      if (!(error instanceof UnreadableInputError)) this.connection.console.error(`Diagnostics failed: ${stack}`);
+      if (!(error instanceof UnreadableInputError || error instanceof UsageError))
+        this.connection.console.error(`Diagnostics failed: ${stack}`);
       this.send(document, [message, ''], () => []);
     }
   }

@@ -1,12 +1,13 @@
 // Read-only documents that tell of logs and are none themselves. Each is made again when one of its logs changes.
 import { URI } from 'vscode-uri';
-import { compare, type Side, sideOfComparison } from '../diagnosis/compare';
-import { comparisonText } from '../report/comparison';
+import type { Side } from '../diagnosis/compare';
+import { comparisonText } from '../print/comparison';
+import { door } from '../service/door';
 import type { Doc } from './doc';
 import { viewUri } from './selection';
 
 /** Runs `use` on one of a report's subjects as it is now. */
-export type ReadSubject = <T>(uri: string, use: (doc: Doc) => T) => Promise<T>;
+export type ReadSubject = <T>(uri: string, use: (doc: Doc) => T | Promise<T>) => Promise<T>;
 
 interface Report {
   /** The URIs of the documents that it is made from. */
@@ -14,12 +15,16 @@ interface Report {
   textOf(read: ReadSubject): Promise<string>;
 }
 
+/** It fits beside the Explorer and the minimap in a window 1,440 pixels wide. */
+const COLUMNS = 96;
+
 function comparison({ a, b }: { a: string; b: string }): Report {
   const subjects = [a, b].map((uri) => viewUri({ sources: [uri], alone: true }));
-  const sideOf = ({ result }: Doc): Side => sideOfComparison(result.analysis, result.verdict);
+  const sideOf = ({ result }: Doc): Promise<Side> => door.side({}, result);
   return {
     subjects,
-    textOf: async (read) => comparisonText(compare(await read(subjects[0], sideOf), await read(subjects[1], sideOf))),
+    textOf: async (read) =>
+      comparisonText(await door.compare({}, await read(subjects[0], sideOf), await read(subjects[1], sideOf)), COLUMNS),
   };
 }
 

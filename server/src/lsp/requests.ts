@@ -1,35 +1,31 @@
 // The answers to our own extension's requests.
 import type { Connection } from 'vscode-languageserver';
-import { completionsOf } from '../analysis/query/advice';
-import { parseQuery } from '../analysis/query/query';
-import { QueryError } from '../analysis/query/syntax';
-import { loadIn } from '../analysis/requests/load';
-import { UnreadableInputError } from '../base/errors';
-import { runCooperatively } from '../base/tasks';
+import { UnreadableInputError, UsageError } from '../base/errors';
 import { FollowedInput } from '../disk/followed-input';
-import { reportMarkdown } from '../report/prose';
-import { reportOf } from '../report/report';
-import { windowOf } from '../report/timeline';
+import { PICTURE_PIXELS, reportHtml } from '../print/html';
+import { reportMarkdown } from '../print/report';
+import { door } from '../service/door';
+import { sealed } from '../service/sealed';
 import type { Doc, SourceDoc } from './doc';
 import { traceFormOf } from './features/folding';
 import { adjacentStall, cursorAt, recordAtTime, related, timeSpanned } from './features/navigation';
 import { processesOf } from './features/processes';
 import { original } from './features/references';
 import { summaryOf, waterfallOf } from './features/summary';
-import { historyTable, statisticsTable } from './features/tables';
+import { historyTable, messagesTable, statisticsTable, surveyTable } from './features/tables';
 import { guarded, type Handler } from './guard';
-import { goneNoteOf } from './notes';
-import type { Notifications, Requests } from './protocol';
+import { beginningsOf } from './notes';
+import type { Notifications, Requests, ViewSpec } from './protocol';
 import type { Publisher } from './publisher';
 import { type ReadSubject, reportAt } from './reports';
-import { isTail, viewUri } from './selection';
+import { isTail, viewUri, withLastingFindings } from './selection';
 import { ViewDoc } from './view-doc';
 import type { Workspace } from './workspace';
 
 type Handlers = { [Method in keyof Requests]: Handler<Requests[Method][0], Requests[Method][1]> };
 
 const PROGRESS_MS = 100;
-const MAX_PIXELS = 8000;
+
 /** The editor takes a line past the end for the last. */
 const END = { line: 2 ** 30, character: 0 };
 
@@ -42,7 +38,7 @@ export function answerRequests(connection: Connection, workspace: Workspace, pub
   };
 
   /** For work that the user started and can cancel, on files as they are now. */
-  async function readAfresh<T>(uri: string, signal: AbortSignal, use: (doc: Doc) => T): Promise<T> {
+  async function readAfresh<T>(uri: string, signal: AbortSignal, use: (doc: Doc) => T | Promise<T>): Promise<T> {
     const options = { signal, onProgress };
     if (await workspace.refresh([await workspace.resolve(uri, options)])) publisher.update();
     return workspace.read(uri, options, use);
@@ -54,7 +50,7 @@ export function answerRequests(connection: Connection, workspace: Workspace, pub
     const notes = new Set<string | undefined>();
     const read: ReadSubject = (subject, use) =>
       readAfresh(subject, signal, (doc) => {
-        notes.add(goneNoteOf(doc.context));
+        notes.add(doc.context.changesOnDisk.gone);
         return use(doc);
       });
     const text = await report.textOf(read);
@@ -64,12 +60,14 @@ export function answerRequests(connection: Connection, workspace: Workspace, pub
   }
 
   /** It opens at its end, and also while its file has no record yet. */
-  async function openTail(uri: string, signal: AbortSignal): Promise<Requests['openView'][1]> {
-    await readAfresh(uri, signal, () => undefined).catch(async (error: Error) => {
+  async function openTail(spec: ViewSpec, signal: AbortSignal): Promise<Requests['openView'][1]> {
+    const uri = viewUri(spec);
+    const began = await readAfresh(uri, signal, ({ result }) => beginningsOf(result)).catch(async (error: Error) => {
       const { inputs } = await workspace.resolve(uri);
       if (!inputs.some((input) => input instanceof FollowedInput && input.isWaiting)) throw error;
+      return undefined;
     });
-    return { uri, range: { start: END, end: END }, slices: 1 };
+    return { uri: viewUri({ ...spec, began }), range: { start: END, end: END }, slices: 1 };
   }
 
   const onDoc =
@@ -80,8 +78,8 @@ export function answerRequests(connection: Connection, workspace: Workspace, pub
       workspace.read(params.uri, { signal }, (doc) => answer(doc, params, signal));
 
   const handlers: Handlers = {
-    summary: onDoc((doc) => summaryOf(doc, publisher.listingFor(doc))),
-    processes: onDoc(({ analysis }) => processesOf(analysis)),
+    summary: onDoc((doc) => sealed(summaryOf(doc, publisher.listingFor(doc)))),
+    processes: onDoc(({ analysis }) => sealed(processesOf(analysis))),
     setIncidents: ({ incidents }) => {
       workspace.incidents.setOpened(incidents);
       publisher.update();
@@ -96,7 +94,7 @@ export function answerRequests(connection: Connection, workspace: Workspace, pub
       if (!isHeld) publisher.moved(uri);
       return null;
     },
-    leads: onDoc((doc, { finding }) => doc.result.verdict.findings.at(finding)?.leads?.() ?? []),
+    leads: onDoc((doc, { finding }) => sealed(doc.result.verdict.findings.at(finding)?.leads?.() ?? [])),
     locate: onDoc((doc, { record: wanted, inSource }) => {
       const record = Math.min(wanted, doc.analysis.incident.records.length - 1);
       const isOfMany = doc instanceof ViewDoc && doc.selection.sources.size > 1 && !doc.spec.query && !doc.spec.follow;
@@ -104,31 +102,31 @@ export function answerRequests(connection: Connection, workspace: Workspace, pub
     }),
     cursor: onDoc((doc, { position }) => cursorAt(doc, position)),
     original: onDoc((doc, { position }) => original(workspace, doc, position)),
-    related: onDoc((doc, { position }) => related(doc, position)),
+    related: onDoc((doc, { position }) => sealed(related(doc, position))),
     adjacentStall: onDoc((doc, { position, direction }) => adjacentStall(doc, position, direction)),
     atTime: onDoc(async (doc, { time }) => recordAtTime(doc, await workspace.recordsAround(doc), time)),
     timeSpanned: onDoc((doc, { range }) => timeSpanned(doc, range)),
-    markdownReport: onDoc(({ analysis, result }) => reportMarkdown(reportOf(analysis, result.verdict))),
-    timeline: onDoc(async ({ analysis, result }, { from, to, pixels }, signal) => {
-      const window = { from, to, pixels: Math.max(1, Math.min(pixels, MAX_PIXELS)) };
-      const load = await runCooperatively(loadIn(analysis, window), { signal });
-      return { ...windowOf(analysis, result.verdict.findings, result.lanes, window), load };
+    report: onDoc(async ({ result }, { format }, signal) => {
+      const report = await door.report({ signal }, result);
+      return format === 'html'
+        ? reportHtml(report, await door.timeline({ signal }, result, { pixels: PICTURE_PIXELS }))
+        : reportMarkdown(report);
     }),
-    waterfall: onDoc((doc, { record }) => waterfallOf(doc, record)),
+    timeline: onDoc(({ result }, window, signal) => door.timeline({ signal }, result, window)),
+    waterfall: onDoc((doc, { record }) => sealed(waterfallOf(doc, record))),
     traceForm: onDoc(traceFormOf),
-    checkQuery: onDoc(({ analysis, result }, { query }) => {
-      const completions = completionsOf(analysis, query);
-      try {
-        result.testOf(parseQuery(query));
-        return { problem: null, completions };
-      } catch (error) {
-        return { problem: (error as Error).message, completions };
-      }
-    }),
-    statistics: onDoc(({ result }, options, signal) => runCooperatively(statisticsTable(result, options), { signal })),
-    history: onDoc(({ analysis }, { object }, signal) => runCooperatively(historyTable(analysis, object), { signal })),
-    openView: async ({ spec, near, atVerdict }, signal) => {
-      if (isTail(spec)) return openTail(viewUri(spec), signal);
+    checkQuery: onDoc(({ result }, { query }, signal) => door.checkQuery({ signal }, result, query)),
+    statistics: onDoc((doc, options, signal) => statisticsTable(doc, options, { signal })),
+    history: onDoc((doc, { object }, signal) => historyTable(doc, object, { signal })),
+    messages: onDoc((doc, { where }, signal) => messagesTable(doc, where, { signal })),
+    survey: ({ sources }, signal) => surveyTable(sources, workspace.service.settings, { signal, onProgress }),
+    openView: async ({ spec: asked, near, atVerdict }, signal) => {
+      const spec = /finding:\d/.test(asked.query ?? '')
+        ? await workspace.read(viewUri({ ...asked, query: undefined }), { signal, onProgress }, ({ result }) =>
+            withLastingFindings(asked, result),
+          )
+        : asked;
+      if (isTail(spec)) return openTail(spec, signal);
       const from =
         near &&
         (await workspace.read(near.uri, { signal }, (doc) => ({
@@ -153,7 +151,7 @@ export function answerRequests(connection: Connection, workspace: Workspace, pub
     },
     viewText: ({ uri }, signal) =>
       textOf(uri, signal).catch((error: Error) =>
-        error instanceof UnreadableInputError || error instanceof QueryError
+        error instanceof UnreadableInputError || error instanceof UsageError
           ? `${error.message}\n`
           : Promise.reject(error),
       ),

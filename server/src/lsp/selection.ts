@@ -1,11 +1,11 @@
 // Which records a view shows, and the URIs of views.
 import { URI } from 'vscode-uri';
-import { whyNoMatch } from '../analysis/query/advice';
-import { parseQuery } from '../analysis/query/query';
-import { inTimeOrder, select } from '../analysis/view';
+import { inTimeOrder } from '../analysis/view';
 import { firstWhere } from '../base/search';
-import { runCooperatively, type TaskOptions } from '../base/tasks';
+import type { TaskOptions } from '../base/tasks';
 import { clip } from '../base/words';
+import type { WordedFinding } from '../report/wording/words';
+import { door } from '../service/door';
 import type { AnalysisResult } from '../service/result';
 import type { DocContext } from './doc';
 import { isWithin } from './incidents';
@@ -27,7 +27,19 @@ export function isTail({ follow, slice }: ViewSpec): boolean {
   return follow === true && slice === undefined;
 }
 
-export function viewUri({ sources, query, context, slice, follow, member, alone }: ViewSpec): string {
+export function viewUri({
+  sources,
+  query,
+  context,
+  slice,
+  follow,
+  member,
+  alone,
+  since,
+  until,
+  title: given,
+  began,
+}: ViewSpec): string {
   if (member !== undefined) {
     // The path is the member's own, so that the editor shows where it is from.
     const path = `/${member.replaceAll('\\', '/').replace(/^\/+/, '')}`;
@@ -36,12 +48,12 @@ export function viewUri({ sources, query, context, slice, follow, member, alone 
   const [first, ...others] = sources.map((source) => URI.parse(source).path.replace(/\/$|^.*\/(?=.)/g, ''));
   const what = [
     follow ? 'following' : '',
-    query ? clip(query, 40) : '',
+    given ? clip(given, 44) : query ? `filtered: ${clip(query, 30)}` : '',
     slice === undefined ? '' : `slice ${slice + 1}`,
   ]
     .filter(Boolean)
     .join(', ');
-  const title = `${first}${others.length > 0 ? ` + ${others.length} more` : ''} (${what || (others.length > 0 ? 'merged' : 'clean')})`;
+  const title = `${first}${others.length > 0 ? ` + ${others.length} more` : ''} (${what || (others.length > 0 ? 'merged' : 'as klog')})`;
   const spec = {
     sources,
     query: query || undefined,
@@ -49,12 +61,28 @@ export function viewUri({ sources, query, context, slice, follow, member, alone 
     slice,
     follow: follow || undefined,
     alone,
+    since,
+    until,
+    title: given,
+    began,
   };
   return URI.from({
     scheme: VIEW_SCHEME,
     path: `/${title.replace(/[\\/]/g, '∕')}`,
     query: JSON.stringify(spec),
   }).toString();
+}
+
+/** A finding's number changes with the ranking, so a view holds a name that stays. */
+export function withLastingFindings(spec: ViewSpec, result: AnalysisResult): ViewSpec {
+  const { findings } = result.verdict;
+  const named = (number: string): WordedFinding | undefined => findings[Number(number) - 1];
+  const query = spec.query?.replace(/(?<=(?:^|[\s-])finding:(?:\d+,)*)\d{1,4}(?![^\s,])/g, (number) => {
+    const finding = named(number);
+    return finding ? result.lastingNameOf(finding) : number;
+  });
+  const only = named(/^finding:(\d+)$/.exec(spec.query ?? '')?.[1] ?? '');
+  return { ...spec, query, title: spec.title ?? (only ? (only.brief ?? only.headline) : `filtered: ${spec.query}`) };
 }
 
 export class Selection {
@@ -68,6 +96,8 @@ export class Selection {
     readonly records: Uint32Array,
     /** Why its query matches nothing. */
     readonly hint = '',
+    /** It is the end of a followed file, and leaves out records before it. */
+    readonly hasEarlier = false,
   ) {
     const { incident } = context.result;
     for (let i = 0, bytes = 0; i < records.length; i++) {
@@ -105,7 +135,8 @@ export async function selectionOf(
   options: TaskOptions,
   first = 0,
 ): Promise<Selection> {
-  const { analysis, incident, recordsOfFinding } = docContext.result;
+  const { result } = docContext;
+  const { incident } = result;
   const { origins } = incident;
   const roots = named.map(normalized);
   const sources = new Set(
@@ -120,11 +151,8 @@ export async function selectionOf(
     for (const source of sources) for (const record of origins.merged[source]) isShown[record] = 1;
     records = records.filter((record) => isShown[record] === 1);
   }
-  if (query)
-    records = await runCooperatively(select(records, parseQuery(query)(analysis, recordsOfFinding), context), options);
-  const hint =
-    query && !follow && records.length === 0
-      ? await runCooperatively(whyNoMatch(analysis, recordsOfFinding, query), options)
-      : '';
-  return new Selection(docContext, sources, records, hint);
+  const found = query
+    ? await door.filter(options, result, { query, context, among: records, givesHint: !follow })
+    : undefined;
+  return new Selection(docContext, sources, found?.numbers ?? records, found?.hint);
 }

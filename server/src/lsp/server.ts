@@ -9,8 +9,9 @@ import {
   type TextDocumentPositionParams,
 } from 'vscode-languageserver/node';
 import { version } from '../../../package.json';
-import { settingsFrom } from '../analysis/settings';
+import { settingsFrom } from '../base/settings';
 import { runCooperatively, type TaskOptions } from '../base/tasks';
+import { sealed } from '../service/sealed';
 import { Client } from './client';
 import { SourceDoc, type Doc } from './doc';
 import { portableLenses, runCommand, SERVER_COMMANDS } from './features/commands';
@@ -51,10 +52,11 @@ export function serve(): void {
   const client = new Client(connection);
   const publisher = new Publisher(connection, workspace, client);
 
-  connection.onInitialize(({ capabilities, initializationOptions }) => {
+  connection.onInitialize(({ capabilities, initializationOptions, workspaceFolders }) => {
     const options = initializationOptions as
       { views?: boolean; settings?: unknown; incidents?: string[][]; watched?: string[] } | undefined;
     client.capabilities = capabilities;
+    workspace.folders = workspaceFolders?.map(({ uri }) => normalized(uri)) ?? [];
     workspace.incidents.setOpened(options?.incidents ?? []);
     workspace.hasViews = client.isOurs = options?.views === true;
     service.settings = settingsFrom(options?.settings);
@@ -105,11 +107,11 @@ export function serve(): void {
       null,
     );
 
-  connection.onHover(feature((doc, { position }) => hover(doc, position, client.hoverFormat)));
+  connection.onHover(feature((doc, { position }) => sealed(hover(doc, position, client.hoverFormat))));
   connection.onFoldingRanges(
     feature(async (doc, _, signal) => client.folds(await runCooperatively(foldingRanges(doc), { signal }))),
   );
-  connection.onDocumentSymbol(feature((doc) => client.symbols(doc.uri, outline(doc))));
+  connection.onDocumentSymbol(feature((doc) => client.symbols(doc.uri, sealed(outline(doc)))));
   connection.onDefinition(search(definition));
   connection.onReferences(search(references));
   connection.onDocumentHighlight(feature((doc, { position }) => highlights(doc, position)));
@@ -118,7 +120,9 @@ export function serve(): void {
   );
   connection.onCodeLens(
     feature(async (doc) =>
-      client.isOurs ? codeLenses(doc, await workspace.bundleAround(doc)) : portableLenses(doc.uri, codeLenses(doc)),
+      sealed(
+        client.isOurs ? codeLenses(doc, await workspace.bundleAround(doc)) : portableLenses(doc.uri, codeLenses(doc)),
+      ),
     ),
   );
   connection.onExecuteCommand(
@@ -127,7 +131,7 @@ export function serve(): void {
       return null;
     }),
   );
-  connection.languages.inlayHint.on(feature((doc, { range }) => inlayHints(doc, range)));
+  connection.languages.inlayHint.on(feature((doc, { range }) => sealed(inlayHints(doc, range))));
   connection.languages.semanticTokens.on(
     feature((doc, _, signal) => runCooperatively(semanticTokens(doc), { signal })),
   );

@@ -7,14 +7,16 @@ import { Selection, selectionOf } from './selection';
 
 /** A window starts with this many records, and is cut back to them when it has twice as many. */
 const SHOWN_RECORDS = 1000;
-/** Those of a filter are looked for among this many of the latest. */
-const SEARCHED_RECORDS = 20_000;
+/** A later line can make an earlier one match, so this many of those that were searched in vain are searched again. */
+const SEARCHED_AGAIN = 20_000;
 
 interface Tail {
   isHeld: boolean;
   selection?: Selection;
   /** It was released since the selection was made. */
   isDue?: boolean;
+  /** How many records there were when the selection was made. */
+  searched?: number;
 }
 
 export class Tails {
@@ -40,15 +42,17 @@ export class Tails {
     const { length } = context.result.incident.records;
     const shown = known?.records.at(0) ?? Infinity;
     const first = shown < length ? shown : undefined;
-    const from = tail.isHeld && first !== undefined ? first : Math.max(first ?? 0, length - SEARCHED_RECORDS);
-    let selection = await selectionOf(context, spec, options, from);
+    const from = first ?? Math.max(0, Math.min(length, spec.query ? (tail.searched ?? 0) : length) - SEARCHED_AGAIN);
+    const all = await selectionOf(context, spec, options, from);
+    const hasEarlier = (first !== undefined && known?.hasEarlier === true) || (!spec.query && from > 0);
     const last = (count: number): Selection =>
-      new Selection(context, selection.sources, selection.records.slice(-count));
+      new Selection(context, all.sources, all.records.slice(-count), '', hasEarlier || count < all.records.length);
+    let selection = last(all.records.length);
     if (!tail.isHeld || first === undefined) {
       if (first === undefined || selection.records.length > 2 * SHOWN_RECORDS) selection = last(SHOWN_RECORDS);
       while (selection.slices > 1) selection = last(Math.ceil(selection.records.length / 2));
     }
-    Object.assign(tail, { selection, isDue: false });
+    Object.assign(tail, { selection, isDue: false, searched: length });
     return selection;
   }
 

@@ -1,16 +1,17 @@
 // From a URI to its document, and from a record to the place where the user should see it.
 import type { Location } from 'vscode-languageserver';
-import { DEFAULT_SETTINGS } from '../analysis/settings';
 import { UnreadableInputError } from '../base/errors';
-import { pauseIfDue, type TaskOptions } from '../base/tasks';
+import { DEFAULT_SETTINGS } from '../base/settings';
+import { pauseIfDue, runCooperatively, type TaskOptions } from '../base/tasks';
 import { FollowedInput } from '../disk/followed-input';
 import type { Input } from '../service/input';
 import type { AnalysisResult } from '../service/result';
 import { Service } from '../service/service';
 import { restartsOf, SourceDoc, type Doc, type DocContext } from './doc';
-import { Incidents, type ResolvedIncident } from './incidents';
+import { Incidents, isWithin, type ResolvedIncident } from './incidents';
 import { Inputs, nameOfUri, normalized } from './inputs';
 import { bundleAround } from './neighbours';
+import { changesOnDisk } from './notes';
 import type { ViewSpec } from './protocol';
 import { isTail, selectionOf, specOf, viewUri, type Selection } from './selection';
 import { Tails } from './tails';
@@ -34,6 +35,8 @@ export class Workspace {
   readonly tails = new Tails();
   /** Only our own extension can open views. */
   hasViews = false;
+  /** The URIs of the folders that the editor has open. */
+  folders: string[] = [];
   private readonly selections = new Map<string, Selection>();
   private readonly views = new Map<string, ViewDoc>();
 
@@ -41,9 +44,10 @@ export class Workspace {
   async read<T>(uri: string, options: TaskOptions, use: (doc: Doc) => T | Promise<T>): Promise<T> {
     const spec = specOf(uri);
     const incident = await this.resolve(uri, options);
-    return this.service.read(incident, options, async (result) => {
-      await result.prepareVerdict();
-      const context = this.contextOf(result, incident);
+    return this.service.read(incident, options, async (whole) => {
+      const result = await runCooperatively(whole.within(spec ?? {}), options);
+      await runCooperatively(result.judge(), { signal: options.signal });
+      const context = this.contextOf(result, incident, spec);
       if (spec && isTail(spec)) return use(this.view(spec, await this.tails.select(uri, context, spec, options), uri));
       if (spec && spec.member === undefined)
         return use(this.view(spec, await this.select(context, spec, options), uri));
@@ -85,7 +89,7 @@ export class Workspace {
         : { sources: [this.inputs.uriOf(input)] };
     const isSliced =
       this.needsSlices(context, own.sourceIndex) || restartsOf(context.result, own.sourceIndex).length > 0;
-    const home = (isSliced && (await this.sliceWith(context, spec, record))) || own;
+    const home = (isSliced && (await this.sliceWith(context, { ...spec, ...context.window }, record))) || own;
     return { uri: home.uri, range: home.place(record).rangeOf(from, to) };
   }
 
@@ -94,9 +98,10 @@ export class Workspace {
     return doc instanceof ViewDoc ? (await this.select(doc.context, doc.spec, {})).records : doc.recordsIn();
   }
 
-  /** The folder to offer as an incident, unless the document is in one already. */
+  /** The folder to offer as an incident, unless the document is in one already. A whole workspace holds all sorts of things. */
   async bundleAround({ uri }: Doc): Promise<string | undefined> {
-    return this.hasViews && !this.incidents.isInOpened(normalized(uri)) ? bundleAround(uri) : undefined;
+    const bundle = this.hasViews && !this.incidents.isInOpened(normalized(uri)) ? await bundleAround(uri) : undefined;
+    return bundle && !this.folders.some((folder) => isWithin(folder, bundle)) ? bundle : undefined;
   }
 
   /** The view as it was last made, if that was of this result. */
@@ -144,14 +149,25 @@ export class Workspace {
       for (const [key, own] of cache) if (isOfDropped(own)) cache.delete(key);
   }
 
-  private contextOf(result: AnalysisResult, { roots, offeredAuditLogs, inputs }: ResolvedIncident): DocContext {
+  private contextOf(
+    result: AnalysisResult,
+    { roots, offeredAuditLogs, inputs }: ResolvedIncident,
+    spec?: ViewSpec,
+  ): DocContext {
     const inputUriOf = (source: number): string => this.inputs.uriOf(result.provenance[source].input);
     const uriOf = (source: number): string =>
       result.provenance[source].isPacked && this.hasViews
         ? viewUri({ sources: [inputUriOf(source)], member: result.incident.sources[source].name })
         : inputUriOf(source);
-    const goneInputs = inputs.filter(({ isGone }) => isGone);
-    return { result, roots, offeredAuditLogs, goneInputs, uriOf, inputUriOf };
+    return {
+      result,
+      roots,
+      offeredAuditLogs,
+      window: { since: spec?.since, until: spec?.until },
+      changesOnDisk: changesOnDisk(inputs, result, spec),
+      uriOf,
+      inputUriOf,
+    };
   }
 
   private async sliceWith(context: DocContext, spec: ViewSpec, record: number): Promise<ViewDoc | undefined> {
@@ -162,7 +178,15 @@ export class Workspace {
   }
 
   private async select(context: DocContext, spec: ViewSpec, options: TaskOptions): Promise<Selection> {
-    const key = JSON.stringify([spec.sources.map(normalized), spec.query, spec.context, spec.follow]);
+    const key = JSON.stringify([
+      spec.sources.map(normalized),
+      spec.query,
+      spec.context,
+      spec.follow,
+      spec.since,
+      spec.until,
+      spec.began,
+    ]);
     const known = this.selections.get(key);
     return remember(
       this.selections,

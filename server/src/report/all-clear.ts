@@ -7,7 +7,7 @@ import { APISERVER } from '../components/apiserver/component';
 import { Harm } from '../components/failures/terms';
 import type { StateLine } from './standing';
 import { gistOf } from './wording/reasons';
-import { WordedFinding } from './wording/words';
+import type { WordedFinding } from './wording/words';
 
 /** What could be neither understood nor ruled out, the weightiest first. */
 function doubtOf({ incident }: Analysis, findings: readonly WordedFinding[]): string | undefined {

@@ -4,17 +4,18 @@ import { NO_CALL } from '../analysis/calls/calls';
 import { detailsOf, detailsOfRecord, stepsOf, traceIn, type Step } from '../analysis/calls/details';
 import { nameOfRun } from '../analysis/runs/summary';
 import { firstWhere } from '../base/search';
+import { tableLines, type Markup } from '../base/text';
 import { capitalized, clip, counted, duration } from '../base/words';
 import { CallFailure, type MessageClass } from '../components/terms';
 import { goSourceAt } from '../components/upstream/go-source';
 import { Breadth, type Finding } from '../diagnosis/outcome';
+import type { Incident } from '../incident/incident';
 import { toText } from '../input/source';
 import { Kind, SEVERITY_NAMES } from '../records/records';
-import { tableLines, type Markup } from './text';
 import { FAILURE_VERBS, causeOf, sentenceOf } from './wording/calls';
 import { adviceOf, peerName, whyOf } from './wording/reasons';
 import { stallSentence } from './wording/stalls';
-import { WordedFinding } from './wording/words';
+import type { WordedFinding } from './wording/words';
 
 const BAR_CELLS = 16;
 const MAX_STEPS = 25;
@@ -153,9 +154,9 @@ export function sourceLine({ incident, runs }: Analysis, record: number, { link 
   return source ? link(source.title, source.url) : '';
 }
 
-/** The rule that decided a finding's severity, and the lines that it rests on. */
+/** The lines that a finding rests on, each with its part in that. */
 export function decidingLines(
-  { incident }: Analysis,
+  incident: Incident,
   { record, records, end }: Finding,
 ): { record: number; role: string }[] {
   const roles = new Map([
@@ -187,7 +188,7 @@ export function findingLinesOf(
   const finding = findings.find(holds);
   if (!finding) return [];
   const { incident } = analysis;
-  const lines = decidingLines(analysis, finding).map(
+  const lines = decidingLines(incident, finding).map(
     ({ record: own, role }) =>
       `${role} ${incident.sources.length > 1 ? `${clip(incident.labelOf(incident.sourceOf(own)))}:` : 'line '}${incident.positionOf(own).line + 1}`,
   );

@@ -3,19 +3,20 @@ import type { Analysis } from '../analysis/analysis';
 import type { Traffic } from '../analysis/calls/clients';
 import type { Ending, Run } from '../analysis/runs/run';
 import { bootOf, bringUpOf, endingOf, longestWaitsOf, nameOfRun } from '../analysis/runs/summary';
+import { exampleOf } from '../analysis/templates';
 import { capitalized, stamp } from '../base/words';
 import { Cause, CAUSE_NAMES, type Level } from '../components/terms';
 import type { Status } from '../diagnosis/diagnosis';
 import { skippedIn } from '../diagnosis/notes';
-import { type Code, lastTimeOf, startOf } from '../diagnosis/outcome';
+import { Breadth, type Code, lastTimeOf, startOf } from '../diagnosis/outcome';
 import type { Incident } from '../incident/incident';
 import { Format, isKlog, SEVERITY_NAMES } from '../records/records';
+import type { IncidentVerdict } from './clusters';
+import { decidingLines } from './explanation';
 import type { StateLine, Turn } from './standing';
-import type { Verdict } from './verdict';
 import { skipMessage } from './wording/reading';
-import { WordedFinding } from './wording/words';
+import type { WordedFinding } from './wording/words';
 
-export const SCHEMA_VERSION = 1;
 const MAX_CLIENTS = 10;
 const MAX_HIT = 20;
 
@@ -23,6 +24,12 @@ export interface Place {
   file: string;
   line: number;
   column: number;
+}
+
+/** A line that a finding rests on. */
+export interface Evidence extends Place {
+  role: string;
+  text: string;
 }
 
 interface RunReport extends Place {
@@ -41,7 +48,7 @@ interface RunReport extends Place {
   longestWaits: { service: string; after: string | null; waitMs: number }[];
 }
 
-interface StallReport {
+export interface StallReport {
   start: string;
   end: string;
   calls: number;
@@ -54,8 +61,8 @@ interface StallReport {
 
 /** All but the stalls, of which a large log has tens of thousands. Only JSON lists them. */
 export interface Report {
-  schemaVersion: number;
   files: string[];
+  clusters: number;
   status: Status;
   verdict: string;
   state: (Place & Omit<StateLine, 'record'>)[];
@@ -85,6 +92,12 @@ export interface Report {
     message: string;
     detail: string | null;
     check: string | null;
+    fingerprint: string;
+    worstMs: number | null;
+    cluster: string | null;
+    /** How it stands to the baseline, if one was given. */
+    baseline: 'new' | 'worse' | 'known' | null;
+    evidence: Evidence[];
   })[];
 }
 
@@ -148,11 +161,14 @@ function stallReport({ stalls, incident }: Analysis, stall: number): StallReport
   };
 }
 
-export function stallReports(analysis: Analysis, from = 0, to = Infinity): StallReport[] {
-  const reports: StallReport[] = [];
-  for (let stall = from; stall < Math.min(to, analysis.stalls.length); stall++)
-    reports.push(stallReport(analysis, stall));
-  return reports;
+export function* stallReports(clusters: readonly Analysis[]): Generator<StallReport> {
+  for (const analysis of clusters)
+    for (let stall = 0; stall < analysis.stalls.length; stall++) yield stallReport(analysis, stall);
+}
+
+function evidenceOf(incident: Incident, finding: WordedFinding): Evidence[] {
+  const lines = finding.breadth === Breadth.None ? [] : decidingLines(incident, finding);
+  return lines.map(({ record, role }) => ({ role, text: exampleOf(incident, record), ...placeOf(incident, record) }));
 }
 
 function findingReport(incident: Incident, finding: WordedFinding): Report['findings'][number] {
@@ -172,13 +188,19 @@ function findingReport(incident: Incident, finding: WordedFinding): Report['find
     detail: finding.detail ?? null,
     hit: hit.slice(0, MAX_HIT),
     check: finding.nextStep ?? null,
+    fingerprint: finding.fingerprint,
+    worstMs: finding.worstMs,
+    cluster: finding.cluster ?? null,
+    baseline: null,
+    evidence: evidenceOf(incident, finding),
   };
 }
 
-export function reportOf(analysis: Analysis, verdict: Verdict): Report {
+export function reportOf(analysis: Analysis, verdict: IncidentVerdict): Report {
   const { incident, span } = analysis;
+  const [worst] = verdict.clusters;
   return {
-    schemaVersion: SCHEMA_VERSION,
+    clusters: verdict.clusters.length,
     files: incident.sources.map((source) => source.name),
     status: verdict.status,
     verdict: verdict.text,
@@ -216,14 +238,14 @@ export function reportOf(analysis: Analysis, verdict: Verdict): Report {
       })),
     ],
     runs: analysis.runs.all.map((run) => runReport(incident, run)),
-    leases: analysis.leases.map(({ name, slowestMs, failures, losses, atRisk }) => ({
+    leases: worst.leases.map(({ name, slowestMs, failures, losses, atRisk }) => ({
       name,
       slowestRenewalMs: rounded(slowestMs),
       failedRenewals: failures,
       lost: losses.length > 0,
       atRisk,
     })),
-    clients: analysis.clients.traffic().slice(0, MAX_CLIENTS),
+    clients: worst.clients.traffic().slice(0, MAX_CLIENTS),
     findings: verdict.findings.map((finding) => findingReport(incident, finding)),
   };
 }

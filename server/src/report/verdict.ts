@@ -2,13 +2,13 @@
 
 import type { Analysis } from '../analysis/analysis';
 import { descendingBy, groupBy, rowsWith } from '../base/lists';
-import { runToEnd } from '../base/tasks';
 import { baseName, clip, counted, figure, listed } from '../base/words';
 import { Harm } from '../components/failures/terms';
-import type { Level } from '../components/terms';
-import { type Status, diagnose, familyOf } from '../diagnosis/diagnosis';
+import { CAUSE_NAMES, type Level } from '../components/terms';
+import { type Status, diagnose, familyOf, recordsBehind } from '../diagnosis/diagnosis';
+import { fingerprintOf } from '../diagnosis/fingerprint';
 import { Breadth, type Finding, type Topics, worstOf } from '../diagnosis/outcome';
-import { SkippedFile, isLoss } from '../incident/incident';
+import { type SkippedFile, isLoss } from '../incident/incident';
 import { allClear } from './all-clear';
 import { type StateLine, type Turn, stateOf, turnsOf } from './standing';
 import { idlePodWords, loggedWords } from './wording/logged';
@@ -35,7 +35,7 @@ import {
 } from './wording/runs';
 import { heavyListWords, stallWords, stallsWords } from './wording/stalls';
 import { webhookWords } from './wording/webhooks';
-import { type Lead, MAX_LEADS, WordedFinding, type Wording, clause } from './wording/words';
+import { type Lead, MAX_LEADS, type WordedFinding, type Wording, clause } from './wording/words';
 
 const MAX_VERDICT = 360;
 
@@ -72,6 +72,8 @@ const WORDINGS: { [Kind in keyof Topics]: Wording<Kind> } = {
 export interface Verdict {
   status: Status;
   text: string;
+  /** The same after other words, and no longer for them. */
+  textAfter: (opening: string) => string;
   /** The id of the finding that it tells of. */
   leading: number | null;
   severity: Level;
@@ -192,16 +194,17 @@ function partsOf(
   ];
 }
 
-function composed(parts: readonly Part[]): string {
+function composed(opening: string, parts: readonly Part[]): string {
   const chosen = new Map<Part, string | undefined>();
-  let room = MAX_VERDICT + 1;
+  let room = MAX_VERDICT + 1 - opening.length;
   for (const part of parts.toSorted((a, b) => a.need - b.need)) {
     const fitting = part.choices.find((text) => text && text.length < room);
     const text = fitting ?? (part === parts[0] ? clip(part.choices[0] ?? '', room - 1) : undefined);
     chosen.set(part, text);
     room -= text ? text.length + 1 : 0;
   }
-  return parts.flatMap((part) => chosen.get(part) ?? []).join(' ');
+  const text = parts.flatMap((part) => chosen.get(part) ?? []).join(' ');
+  return opening ? opening + clause(text) : text;
 }
 
 function leadsOf({ incident }: Analysis, { records }: Finding): Lead[] {
@@ -211,11 +214,17 @@ function leadsOf({ incident }: Analysis, { records }: Finding): Lead[] {
   }));
 }
 
-export function verdictOf(analysis: Analysis): Verdict {
-  return runToEnd(judge(analysis));
+function measuresOf({ stalls }: Analysis, { topic, code, about }: Finding): Pick<WordedFinding, 'name' | 'worstMs'> {
+  const own = topic.kind === 'stall' ? [topic.stall] : topic.kind === 'stalls' ? topic.stalls : [];
+  const subject = own.length > 0 ? CAUSE_NAMES[stalls.cause[own[0]]] : about;
+  return {
+    name: subject ? `${code}: ${subject}` : code,
+    worstMs:
+      own.length > 0 ? Math.round(own.reduce((worst, stall) => Math.max(worst, stalls.worstMs(stall)), 0)) : null,
+  };
 }
 
-/** The same, in steps. */
+/** The verdict on the logs of one cluster. */
 export function* judge(analysis: Analysis): Generator<number, Verdict> {
   const diagnosis = yield* diagnose(analysis);
   const { status, findings: all } = diagnosis;
@@ -232,6 +241,9 @@ export function* judge(analysis: Analysis): Generator<number, Verdict> {
       ...words,
       hit,
       headline: words.message,
+      fingerprint: fingerprintOf(analysis, finding),
+      ...measuresOf(analysis, finding),
+      behind: () => recordsBehind(analysis, finding),
       message: [words.message, words.course].filter(Boolean).join(' '),
       detail:
         [cause?.link.evidence, !isHitTold && `It hit ${listed(hit.map((name) => clip(name, 80)))}.`, words.detail]
@@ -246,9 +258,12 @@ export function* judge(analysis: Analysis): Generator<number, Verdict> {
     status === 'healthy'
       ? allClear(analysis, findings, state).map((text, need) => ({ need, choices: [text] }))
       : partsOf(analysis, status, findings, state);
+  const textAfter = (opening: string): string =>
+    composed(opening, [...parts, { need: -1, choices: [lossOf(analysis)] }]);
   return {
     status,
-    text: composed([...parts, { need: -1, choices: [lossOf(analysis)] }]),
+    text: textAfter(''),
+    textAfter,
     leading: status === 'healthy' ? null : 1,
     severity: worstOf(findings.map(({ severity }) => severity)),
     findings,

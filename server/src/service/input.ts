@@ -22,6 +22,8 @@ export abstract class Input {
   resets = 0;
   /** Its file is no longer on disk. What was read of it may still be readable. */
   isGone = false;
+  /** Its file got other content after it had been read. */
+  wasReplaced = false;
   private work = new AbortController();
   private reading: { version: number; contents: Promise<Contents>; isDone: boolean } | undefined;
   /** The progress listeners of those who wait for the reading. */

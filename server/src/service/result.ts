@@ -1,11 +1,15 @@
 import type { Analysis } from '../analysis/analysis';
+import type { Period } from '../analysis/excerpts';
+import { analysisOfExcerpt, recordsInWindow } from '../analysis/excerpts';
 import type { FindingRecords, Query, Test } from '../analysis/query/keys';
-import { runCooperatively } from '../base/tasks';
+import { runToEnd } from '../base/tasks';
 import { counted } from '../base/words';
-import { familyOf, recordsBehind } from '../diagnosis/diagnosis';
+import { familyOf } from '../diagnosis/diagnosis';
+import { startOf } from '../diagnosis/outcome';
 import type { Incident } from '../incident/incident';
-import { laneNames, type Lanes } from '../report/timeline';
-import { judge, type Verdict, verdictOf } from '../report/verdict';
+import { type IncidentVerdict, judgeIncident } from '../report/clusters';
+import { type Lanes, laneNames } from '../report/timeline';
+import type { WordedFinding } from '../report/wording/words';
 import type { Input } from './input';
 
 /** Where a source came from. */
@@ -14,11 +18,16 @@ export interface Provenance {
   isPacked: boolean;
 }
 
+/** A finding may be found to have begun this much sooner or later as its log grows. */
+const DRIFT_MS = 2000;
+const MAX_WINDOWS = 4;
+
 /** One finished analysis of an incident. It does not change while `Service.read` has it out. */
 export class AnalysisResult {
-  private knownVerdict: Verdict | undefined;
-  private preparing: Promise<unknown> | undefined;
+  private judged: IncidentVerdict | undefined;
+  private judging: Generator<number, IncidentVerdict> | undefined;
   private knownLanes: Lanes | undefined;
+  private readonly windows = new Map<string, AnalysisResult>();
 
   /** `provenance` is by source. */
   constructor(
@@ -30,31 +39,71 @@ export class AnalysisResult {
     return this.analysis.incident;
   }
 
-  get verdict(): Verdict {
-    return (this.knownVerdict ??= verdictOf(this.analysis));
-  }
-
-  /** Works out the verdict with pauses, so that asking for it does not hold up a server. */
-  prepareVerdict(): Promise<unknown> {
-    return (this.preparing ??= runCooperatively(judge(this.analysis)).then(
-      (verdict) => (this.knownVerdict ??= verdict),
-    ));
-  }
-
-  /** For a query's `finding:`. */
-  readonly recordsOfFinding: FindingRecords = (name) => {
-    const { findings } = this.verdict;
-    const head = findings.at(Number(name) - 1);
-    return head
-      ? recordsBehind(this.analysis, familyOf(findings, head))
-      : `this log has ${counted(findings.length, 'finding')}`;
-  };
-
-  testOf(query: Query): Test {
-    return query(this.analysis, this.recordsOfFinding);
+  get verdict(): IncidentVerdict {
+    return this.judged ?? runToEnd(this.judge());
   }
 
   get lanes(): Lanes {
     return (this.knownLanes ??= laneNames(this.analysis));
+  }
+
+  /** Works out the verdict in steps. All who ask share the work, and what a cancelled one has done is kept. */
+  *judge(): Generator<number, IncidentVerdict> {
+    while (!this.judged) {
+      // The steps are put aside while one runs, so that a failure leaves none behind.
+      const steps = this.judging ?? judgeIncident(this.analysis);
+      this.judging = undefined;
+      const step = steps.next();
+      if (step.done) return (this.judged = step.value);
+      this.judging = steps;
+      yield step.value;
+    }
+    return this.judged;
+  }
+
+  /** The same logs, as far as they lie in a window of time. */
+  *within({ since, until }: Period): Generator<number, AnalysisResult> {
+    if (!since && !until) return this;
+    const key = `${since}\n${until}`;
+    const known =
+      this.windows.get(key) ??
+      new AnalysisResult(
+        yield* analysisOfExcerpt(this.analysis, recordsInWindow(this.analysis, { since, until })),
+        this.provenance,
+      );
+    if (this.windows.set(key, known).size > MAX_WINDOWS) this.windows.delete([...this.windows.keys()][0]);
+    return known;
+  }
+
+  /** A name that stays with the finding when the ranking changes: its fingerprint, and when it began. */
+  lastingNameOf(finding: WordedFinding): string {
+    return `${finding.fingerprint}${finding.spells.length > 0 ? `@${Math.round(startOf(finding))}` : ''}`;
+  }
+
+  /** By a number, a fingerprint or a lasting name. Says why if there is none. */
+  findingsNamed(name: string): WordedFinding[] | string {
+    const { findings } = this.verdict;
+    if (/^\d{1,15}$/.test(name))
+      return Number(name) <= findings.length
+        ? [findings[Number(name) - 1]]
+        : `this log has ${counted(findings.length, 'finding')}`;
+    const [print, time] = name.split('@') as [string, string?];
+    const alike = findings.filter(({ fingerprint }) => fingerprint === print);
+    const stoodThen = ({ spells }: WordedFinding): boolean =>
+      spells.some(([from, to]) => Number(time) >= from - DRIFT_MS && Number(time) <= to + DRIFT_MS);
+    const found = time === undefined ? alike : alike.filter(stoodThen);
+    return found.length > 0 ? found : 'these logs have no such finding, or have it no longer';
+  }
+
+  /** For a query's `finding:`. A finding's records include those of its consequences. */
+  readonly recordsOfFinding: FindingRecords = (name) => {
+    const heads = this.findingsNamed(name);
+    return typeof heads === 'string'
+      ? heads
+      : heads.flatMap((head) => familyOf(this.verdict.findings, head)).flatMap((own) => own.behind());
+  };
+
+  testOf(query: Query): Test {
+    return query(this.analysis, this.recordsOfFinding);
   }
 }

@@ -1,8 +1,8 @@
-// The one door: give it the inputs of an incident, and read its analysis.
+// Gives the analysis of an incident's inputs as they are now. The questions that can be put to it are in door.ts.
 import { Analysis } from '../analysis/analysis';
-import type { Settings } from '../analysis/settings';
 import { UnreadableInputError } from '../base/errors';
 import { runningTotals } from '../base/lists';
+import type { Settings } from '../base/settings';
 import { runCooperatively, type TaskOptions } from '../base/tasks';
 import { utcOffsetMsOf } from '../base/time';
 import { clip, figure } from '../base/words';
@@ -27,6 +27,12 @@ interface Entry {
   inputs: readonly Input[];
   stamp: string;
   result: Promise<AnalysisResult>;
+  /** The signals of those who wait for it, until it is done. One that has none cannot cancel. */
+  waiters?: Set<AbortSignal | undefined>;
+}
+
+class Abandoned extends Error {
+  override name = 'AbortError';
 }
 
 function refusalOf(name: string, skipped: readonly SkippedFile[]): UnreadableInputError {
@@ -84,12 +90,15 @@ export class Service {
           ? []
           : await contentsOf(inputs, options).catch((error: Error) => (isCurrent() ? Promise.reject(error) : []));
       if (!isCurrent()) continue;
-      const work = this.resultOf(incident, stamp, contents).then(async (result) => {
+      const work = this.resultOf(incident, stamp, contents, options.signal).then(async (result) => {
         options.signal?.throwIfAborted();
         return isCurrent() ? [await use(result)] : [];
       });
       for (const input of inputs) input.hold(work);
-      const answers = await work;
+      // Those who began the analysis may have cancelled it just as this one came.
+      const answers = await work.catch((error: Error) =>
+        error instanceof Abandoned && !options.signal?.aborted ? [] : Promise.reject(error),
+      );
       if (answers.length > 0) return answers[0];
     }
   }
@@ -98,22 +107,38 @@ export class Service {
     return `${inputs.reduce((latest, { version }) => Math.max(latest, version), 0)} ${JSON.stringify(this.settings)}`;
   }
 
-  private resultOf(incident: IncidentInputs, stamp: string, contents: readonly Contents[]): Promise<AnalysisResult> {
+  private resultOf(
+    incident: IncidentInputs,
+    stamp: string,
+    contents: readonly Contents[],
+    signal: AbortSignal | undefined,
+  ): Promise<AnalysisResult> {
     const key = keyOf(incident.inputs);
     const known = this.entries.get(key);
+    known?.waiters?.add(signal);
     if (known?.stamp === stamp) return known.result;
-    const result = this.analyse(incident, contents, known?.result);
+    const waiters = new Set([signal]);
+    // It stops at its next pause once all who wait for it have cancelled, and is then begun anew for the next who asks.
+    const onProgress = (): void => {
+      if (![...waiters].every((own) => own?.aborted)) return;
+      if (this.entries.get(key)?.waiters === waiters) this.entries.delete(key);
+      throw new Abandoned();
+    };
+    const result = this.analyse(incident, contents, { onProgress }, known?.result);
+    const entry: Entry = { name: incident.name, inputs: incident.inputs, stamp, result, waiters };
+    void result.catch(() => undefined).then(() => delete entry.waiters);
     // A folder that has gained files has another key, and nothing would ask for its earlier result again.
     for (const [other, { name, inputs }] of this.entries)
       if (name === incident.name && inputs.length > 1 && incident.inputs.length > inputs.length)
         this.entries.delete(other);
-    this.entries.set(key, { name: incident.name, inputs: incident.inputs, stamp, result });
+    this.entries.set(key, entry);
     return result;
   }
 
   private async analyse(
     { name, inputs, skipped: unread }: IncidentInputs,
     contents: readonly Contents[],
+    task: TaskOptions,
     previous?: Promise<AnalysisResult>,
   ): Promise<AnalysisResult> {
     const { settings } = this;
@@ -133,12 +158,13 @@ export class Service {
     const earlier = (await previous?.catch(() => undefined))?.analysis;
     const incident = await runCooperatively(
       assemble(sources, skipped, utcOffsetMsOf(settings.utcOffset), earlier?.incident),
+      task,
     );
     const analysis =
       earlier?.settings === settings && incident.continues(earlier.incident)
         ? earlier
         : new Analysis(incident, settings);
-    return new AnalysisResult(await runCooperatively(analysis.update()), found);
+    return new AnalysisResult(await runCooperatively(analysis.update(), task), found);
   }
 }
 

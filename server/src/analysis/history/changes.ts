@@ -1,5 +1,6 @@
 // Which fields of an object each write changed, as far as the audit log holds bodies.
-import { leavesOf } from '../query/fields';
+import { applyPatch, type Operation } from 'rfc6902';
+import { isCredentialField, leavesOf } from '../query/fields';
 
 /** A side is null where the field did not exist, and missing where it is not known or must not be shown. */
 export interface FieldChange {
@@ -8,65 +9,125 @@ export interface FieldChange {
   to?: string | null;
 }
 
+type Body = Record<string, unknown>;
+
 /** They change with every write, or repeat the whole object. */
 const BOOKKEEPING =
   /^(?:kind|apiVersion|metadata\.(?:resourceVersion|generation|managedFields|uid|creationTimestamp|selfLink|name|namespace|annotations\.kubectl\.kubernetes\.io\/last-applied-configuration))(?![\w])|\$setElementOrder|\$retainKeys/;
+/** The fields that a write to a subresource can change. Those that are not here, such as `token` and `exec`, change none. */
+const REACH = new Map(
+  Object.entries({
+    status: /^(?:status|metadata)\b/,
+    approval: /^status\b/,
+    scale: /^spec\.replicas$/,
+    binding: /^(?:spec\.nodeName|status|metadata\.(?:annotations|labels))\b/,
+    eviction: /^(?:metadata\.deletion|status\b)/,
+    ephemeralcontainers: /^spec\.ephemeralContainers\b/,
+    resize: /^spec\.(?:containers|initContainers|resources)\b/,
+    finalize: /^spec\.finalizers\b/,
+  }),
+);
+/** The bodies of these are of a kind of their own. */
+const OWN_BODY = ['scale', 'binding', 'eviction'];
 
 function fieldsOfBody(body: unknown): Map<string, string> {
   return new Map([...leavesOf(body)].filter(([path]) => !BOOKKEEPING.test(path)));
 }
 
+/** What a patch asks for, where the object that it met is not known. */
 function ofPatch(patch: unknown): FieldChange[] {
   if (!Array.isArray(patch))
     return Array.from(fieldsOfBody(patch), ([path, to]) => ({ path, to: to === 'null' ? null : to }));
-  return (patch as ({ op?: unknown; path?: unknown; value?: unknown } | null)[]).flatMap((step) => {
-    const path = String(step?.path).slice(1).replaceAll('/', '.').replaceAll('~1', '/');
+  const pathOf = (pointer: unknown): string =>
+    String(pointer).slice(1).replaceAll('/', '.').replaceAll('~1', '/').replaceAll('~0', '~');
+  const changes = (patch as (Body | null)[]).flatMap((step): FieldChange[] => {
+    const path = pathOf(step?.path);
     if (step?.op === 'remove') return [{ path, to: null }];
+    if (step?.op === 'move') return [{ path: pathOf(step.from), to: null }, { path }];
+    if (step?.op === 'copy') return [{ path }];
     const leaves = step?.op === 'add' || step?.op === 'replace' ? leavesOf(step.value ?? null, path) : [];
-    return Array.from(leaves, ([own, to]): FieldChange => ({ path: own, to })).filter(
-      (own) => !BOOKKEEPING.test(own.path),
-    );
+    return Array.from(leaves, ([own, to]) => ({ path: own, to }));
   });
+  return changes.filter(({ path }) => !BOOKKEEPING.test(path));
+}
+
+/** Undefined unless it is a JSON Patch that fits the object. */
+function patched(object: Body | undefined, patch: unknown): Body | undefined {
+  const isOperation = (step: Body | null): boolean =>
+    typeof step?.path === 'string' && typeof (step.from ?? '') === 'string';
+  if (!object || !Array.isArray(patch) || !patch.every(isOperation)) return undefined;
+  const copy = JSON.parse(JSON.stringify(object)) as Body;
+  return applyPatch(copy, patch as Operation[]).some(Boolean) ? undefined : copy;
+}
+
+/** What a Scale or a Binding sets in its object's spec. A Scale leaves out a zero. */
+function specSetBy(subresource: string, verb: string, request: unknown, response: unknown): Body | undefined {
+  const [asked, answered] = [request, response].map((body) => leavesOf(body ?? {}));
+  if (subresource === 'binding') return asked.has('target.name') ? { nodeName: asked.get('target.name') } : undefined;
+  const whole = answered.get('kind') === 'Scale' ? answered : verb === 'update' && request ? asked : undefined;
+  const replicas = whole
+    ? (whole.get('spec.replicas') ?? '0')
+    : ofPatch(request ?? {}).find(({ path }) => path === 'spec.replicas')?.to;
+  return subresource === 'scale' && replicas !== undefined ? { replicas: Number(replicas) } : undefined;
 }
 
 /** Follows one object through its audit events. */
 export class ObjectState {
-  private fields: Map<string, string> | undefined;
-
-  constructor(private readonly isSecret: boolean) {}
+  private object: Body | undefined;
+  /** The fields that a write without a body may have changed since. The next write is not credited with those. */
+  private doubts: RegExp[] = [];
 
   /** Takes in a request that succeeded, and tells what it changed. Undefined if the log does not show that. */
   apply(
     verb: string,
     subresource: string,
-    { requestObject, responseObject }: Record<string, unknown>,
+    { requestObject: request, responseObject: response }: Body,
   ): FieldChange[] | undefined {
-    const changes = this.changesOf(verb, subresource, requestObject, responseObject);
-    // An annotation can hold a Secret's data too, so no value is kept.
-    return this.isSecret ? changes?.map(({ path }) => ({ path })) : changes;
-  }
-
-  private changesOf(verb: string, subresource: string, request: unknown, response: unknown): FieldChange[] | undefined {
-    const before = this.fields;
-    // Other subresources have bodies of their own kind, such as a token.
-    if (subresource && subresource !== 'status') {
-      if (verb === 'get') return undefined;
-      const asked =
-        request === undefined
-          ? []
-          : ofPatch(request).filter(({ path }) => /^(?:spec\.replicas|target\.name)$/.test(path));
-      const changes = asked.map(({ path, to }) => ({ path: path.replace('target.name', 'spec.nodeName'), to }));
-      for (const { path, to } of changes) if (to) before?.set(path, to);
-      return changes.length > 0 ? changes : undefined;
+    const { object: before, doubts } = this;
+    const reach = subresource ? REACH.get(subresource) : /^/;
+    const isWrite = verb !== 'get';
+    const hasOwnBody = OWN_BODY.includes(subresource);
+    if (!reach || (hasOwnBody && !isWrite)) return undefined;
+    const spec = hasOwnBody ? specSetBy(subresource, verb, request, response) : undefined;
+    const isObject = Boolean(response) && (response as Body).kind !== 'Status';
+    const after = (
+      hasOwnBody
+        ? spec && before && { ...before, spec: { ...(before.spec as Body), ...spec } }
+        : isObject
+          ? response
+          : subresource
+            ? undefined
+            : verb === 'create' || verb === 'update'
+              ? request
+              : patched(before, request)
+    ) as Body | undefined;
+    if (!isWrite && !after) return undefined;
+    if (subresource && !after) this.doubts = [...doubts, reach];
+    else this.object = verb.startsWith('delete') ? undefined : after;
+    if (after && (isObject || verb !== 'patch') && !hasOwnBody) this.doubts = [];
+    if (!spec && verb !== 'update' && verb !== 'patch') return undefined;
+    if (!before || !after) {
+      const asked = spec ? { spec } : verb === 'patch' ? request : undefined;
+      return asked === undefined ? undefined : ofPatch(asked);
     }
-    const isObject = (response as { kind?: unknown } | null | undefined)?.kind !== 'Status' && Boolean(response);
-    const whole = isObject ? response : verb === 'create' || verb === 'update' ? request : undefined;
-    if (verb === 'get' && !whole) return undefined;
-    const after = (this.fields = whole && !verb.startsWith('delete') ? fieldsOfBody(whole) : undefined);
-    if (verb !== 'update' && verb !== 'patch') return undefined;
-    if (!before || !after) return verb === 'patch' && request !== undefined ? ofPatch(request) : undefined;
-    return [...new Set([...before.keys(), ...after.keys()])]
-      .filter((path) => before.get(path) !== after.get(path))
-      .map((path) => ({ path, from: before.get(path) ?? null, to: after.get(path) ?? null }));
+    const [old, now] = [fieldsOfBody(before), fieldsOfBody(after)];
+    const asked = new Set(
+      verb === 'patch' || spec ? ofPatch(spec ? { spec } : (request ?? {})).map(({ path }) => path) : [],
+    );
+    // Controllers write the status all day, and most policies do not log them.
+    const isOwn = (path: string): boolean =>
+      reach.test(path) && (subresource !== '' || verb !== 'patch' || !request || !/^status\b/.test(path));
+    return [...new Set([...old.keys(), ...now.keys()])]
+      .filter((path) => old.get(path) !== now.get(path))
+      .flatMap((path) => {
+        const [from, to] = [old.get(path) ?? null, now.get(path) ?? null];
+        if (doubts.some((doubt) => doubt.test(path))) return asked.has(path) ? { path, to } : [];
+        return isOwn(path) || asked.has(path) ? { path, from, to } : [];
+      });
   }
+}
+
+/** Any field of a Secret may hold its data, an annotation too. */
+export function withoutCredentials(changes: FieldChange[], isSecret: boolean): FieldChange[] {
+  return changes.map((change) => (isSecret || isCredentialField(change.path) ? { path: change.path } : change));
 }

@@ -1,24 +1,25 @@
 // What happened to one object: the requests that changed it, and what the components logged about it.
-import { pluralOf, stemOf } from '../../components/resources';
+import { groupOf, pluralOf, stemOf } from '../../components/resources';
 import { toBytes, toText } from '../../input/source';
 import { isRequest, Kind } from '../../records/records';
 import type { Analysis } from '../analysis';
-import { auditObjectOf, fieldsOf, objectsNamedIn } from '../query/fields';
-import { FACTS, type FactName } from '../requests/facts';
+import { auditObjectOf, fieldsOf, leavesOf, objectsNamedIn } from '../query/fields';
+import { FACTS, requestOf, type FactName } from '../requests/facts';
 import { countedTest } from '../requests/statistics';
 import { inTimeOrder } from '../view';
-import { ObjectState, type FieldChange } from './changes';
+import { ObjectState, withoutCredentials, type FieldChange } from './changes';
 
 export interface ObjectName {
   /** In the plural, as a path has it. */
   resource: string;
   name: string;
-  /** Undefined for any. */
-  namespace?: string;
+  /** Undefined for any. */ namespace?: string;
+  /** Its API group, which is empty for the core one. Undefined for any. */ group?: string;
 }
 
 export interface ObjectRequest extends Record<'verb' | 'subresource' | 'user' | 'client', string> {
   status: number | null;
+  /** The user that it acted as. */ impersonated: string | undefined;
   isDryRun: boolean;
   changes: FieldChange[] | undefined;
 }
@@ -34,6 +35,7 @@ export interface History {
   object: ObjectName;
   /** Those in which requests show an object of this name. */
   namespaces: string[];
+  /** The API groups that have an object of this name. */ groups: string[];
   rows: HistoryRow[];
   /** Requests that only read it, and have no row. */
   reads: number;
@@ -53,7 +55,7 @@ const SESSIONS = ['exec', 'attach', 'portforward'];
 /** Undefined unless it is RESOURCE/NAME. */
 export function objectNameOf(typed: string, namespace?: string): ObjectName | undefined {
   const [, resource, name] = /^([A-Za-z][\w.-]*)\/([^\s/]+)$/.exec(typed) ?? [];
-  return name ? { resource: pluralOf(resource), name, namespace } : undefined;
+  return name ? { resource: pluralOf(resource), name, namespace, group: groupOf(resource) } : undefined;
 }
 
 /** The object that a record is about: that of its request, or the first that its pairs name. */
@@ -115,9 +117,9 @@ export function* historyOf(analysis: Analysis, object: ObjectName): Generator<nu
   const facts = new Map(Object.entries(FACTS).map(([name, fact]) => [name, fact(analysis)]));
   const isCounted = countedTest(analysis);
   const isMentioned = mentionTest(object);
-  const state = new ObjectState(object.resource === 'secrets');
+  const state = new ObjectState();
   const nameBytes = toBytes(object.name);
-  const namespaces = new Set<string>();
+  const [namespaces, groups] = [new Set<string>(), new Set<string>()];
   const happenings: Happening[] = [];
   let [reads, isGone] = [0, false];
 
@@ -128,15 +130,26 @@ export function* historyOf(analysis: Analysis, object: ObjectName): Generator<nu
     const [verb, subresource] = [fact('verb'), fact('subresource')];
     const namespace = object.resource === 'namespaces' ? '' : fact('namespace');
     if (object.namespace !== undefined && namespace !== '' && namespace !== object.namespace) return;
-    const isNamed = incident.textOf(record).text.includes(nameBytes) && fact('name') === object.name;
+    const { text } = incident.textOf(record);
+    const isNamed = (text.includes(nameBytes) || text.includes('%')) && fact('name') === object.name;
     const isSweep = verb.startsWith('delete') && !isGone && namespaces.has(namespace) && fact('name') === '';
     if (!isNamed && !isSweep) return;
+    const group = /^\/apis\/([^/]+)/.exec(requestOf(analysis, record)?.path ?? '')?.[1] ?? '';
+    // Old releases served the same Deployments and Ingresses under "extensions" too.
+    if (group !== 'extensions') groups.add(group);
+    if (group !== (object.group ?? group) && group !== 'extensions') return;
     namespaces.add(namespace);
     const status = Number(fact('status')) || null;
     const hasSucceeded = (status ?? 0) < 400;
-    const event = kind[record] === Kind.Audit && hasSucceeded ? auditObjectOf(incident, record) : undefined;
-    const isDryRun = /[?&]dryRun=All/.test(incident.textOf(record).text.slice(0, 2000).replaceAll('\\u0026', '&'));
-    const changes = event && !isDryRun ? state.apply(verb, subresource, event) : undefined;
+    const event = kind[record] === Kind.Audit ? auditObjectOf(incident, record) : undefined;
+    const { requestObject, impersonatedUser } = (event ?? {}) as Partial<
+      Record<string, Record<string, unknown> | null>
+    >;
+    // The options of a delete are in its body, and those of an eviction one level down.
+    const options = leavesOf({ options: requestObject?.deleteOptions ?? { dryRun: requestObject?.dryRun ?? null } });
+    const isDryRun =
+      /(?:[?&]|\\u0026)dryRun=All/.test(text.slice(0, 2000)) || options.get('options.dryRun') === '["All"]';
+    const changes = hasSucceeded && !isDryRun ? state.apply(verb, subresource, event ?? {}) : undefined;
     // A read is worth a row if it was refused or failed. A 404 is an answer.
     if (['get', 'list', 'watch'].includes(verb) && !SESSIONS.includes(subresource) && (hasSucceeded || status === 404))
       return void reads++;
@@ -147,11 +160,16 @@ export function* historyOf(analysis: Analysis, object: ObjectName): Generator<nu
       user: fact('user'),
       client: fact('client'),
       status,
+      impersonated: typeof impersonatedUser?.username === 'string' ? impersonatedUser.username : undefined,
       isDryRun,
-      changes,
+      changes: changes && withoutCredentials(changes, object.resource === 'secrets'),
     };
-    const paths = changes?.map(({ path }) => path);
-    happenings.push({ record, request, key: JSON.stringify({ ...request, changes: paths }) });
+    // A renewal is the same change each time, though it writes another time.
+    happenings.push({
+      record,
+      request,
+      key: JSON.stringify({ ...request, changes }).replace(/\d{4}-\d\d-\d\dT[\d:.]+/g, ''),
+    });
   }
 
   const order = inTimeOrder(incident);
@@ -168,8 +186,12 @@ export function* historyOf(analysis: Analysis, object: ObjectName): Generator<nu
     }
   }
   const found = [...namespaces].filter(Boolean);
+  // Where a plural is that of several groups, it means Kubernetes' own, as it does to kubectl.
+  const builtIn = [...groups].sort().find((group) => !group.includes('.') || group.endsWith('.k8s.io'));
+  if (object.group === undefined && groups.size > 1 && builtIn !== undefined)
+    return yield* historyOf(analysis, { ...object, group: builtIn });
   // The messages were matched in any namespace.
   if (object.namespace === undefined && found.length === 1)
     return yield* historyOf(analysis, { ...object, namespace: found[0] });
-  return { object, namespaces: found, rows: folded(happenings), reads };
+  return { object, namespaces: found, groups: [...groups], rows: folded(happenings), reads };
 }

@@ -1,4 +1,5 @@
 // The keys and values of a structured record: klog's and zap's pairs, a Trace's fields, and an audit event's members.
+import { MASK, isCredentialName, masked } from '../../base/credentials';
 import { evenSample } from '../../base/lists';
 import type { Incident } from '../../incident/incident';
 import { toText } from '../../input/source';
@@ -68,7 +69,19 @@ export function sampleOf({ records: { site, length }, sites }: Incident): number
 
 export function valueOf(incident: Incident, record: number, key: string): string | undefined {
   const mayHaveIt = incident.textOf(record).text.includes(/\w*(?=\W*$)/.exec(key)?.[0] ?? '');
-  return mayHaveIt ? fieldsOf(incident, record).get(key) : undefined;
+  const fields = mayHaveIt ? fieldsOf(incident, record) : undefined;
+  // An audit annotation is known by its own name, which has a domain to tell it from all else.
+  return fields?.get(key) ?? fields?.get(`annotations.${key}`);
+}
+
+/** Whether the field at this path of an object holds a credential, by its name or by that of its variable. */
+export function isCredentialField(path: string): boolean {
+  const variable = /\benv\[([^\]]*)\]\.value$/.exec(path)?.[1];
+  // A ConfigMap's keys and an annotation's name are their author's choice, as a variable's is.
+  const key = /(?:^|\.)(?:data|stringData|binaryData|annotations)\.(.*)/.exec(path)?.[1];
+  return (variable ?? key) === undefined
+    ? masked(`${path}=a1b2c3d4`).endsWith(MASK)
+    : isCredentialName(variable ?? key ?? '');
 }
 
 /** The objects that a message names in its pairs, as in `pod="shop/cart"`. */

@@ -1,4 +1,5 @@
 // What each key of a query asks of a record.
+import { runToEnd } from '../../base/tasks';
 import { baseName, listed } from '../../base/words';
 import { UNKNOWN } from '../../components/registry';
 import { CallFailure, CAUSE_NAMES } from '../../components/terms';
@@ -18,6 +19,7 @@ import { detailsOfRecord } from '../calls/details';
 import { usesOf } from '../calls/related';
 import { type FactName, FACTS, requestOf } from '../requests/facts';
 import { countedTest } from '../requests/statistics';
+import { templatesOf } from '../templates';
 import { objectsNamedIn, valueOf } from './fields';
 import { clockOffsetMsOf, MOMENT_HELP, momentOf } from './moment';
 
@@ -89,7 +91,8 @@ export function ofField(key: string, value: Value): Query {
 }
 
 const finding: Key = (value) => {
-  if (!/^[1-9]\d*$/.test(value.text)) value.reject("give the finding's number, as in finding:1");
+  if (!/^(?:[1-9]\d*|[\da-f]{16}(?:@\d+)?)$/.test(value.text))
+    value.reject("give the finding's number or fingerprint, as in finding:1");
   return (_, recordsOf) => {
     const found = recordsOf(value.text);
     const records = new Set(typeof found === 'string' ? value.reject(found) : found);
@@ -181,6 +184,12 @@ export const KEYS: Record<string, Key> = {
   },
   status,
   finding,
+  template: (value) => (analysis) => {
+    const isOf = new Uint8Array(analysis.incident.records.length);
+    for (const { id, records } of runToEnd(templatesOf(analysis)))
+      if (value.is(id)) for (const record of records) isOf[record] = 1;
+    return (record) => isOf[record] === 1;
+  },
   source:
     (value) =>
     ({ incident }) => {

@@ -1,4 +1,5 @@
 // Finds the records that an audit-id, a Trace's id or FILE:LINE stands for.
+import { UsageError } from '../../base/errors';
 import { rowsWith } from '../../base/lists';
 import { listed } from '../../base/words';
 import type { Incident } from '../../incident/incident';
@@ -13,7 +14,7 @@ function atPlace(incident: Incident, file: string, line: number, column: number)
   const source = named.length === 1 ? named[0] : named.find(({ name }) => slashed(name) === slashed(file));
   if (!source) {
     const labels = (named.length > 0 ? named : incident.sources).map((own) => incident.labelOf(own));
-    throw new Error(
+    throw new UsageError(
       `${named.length > 0 ? 'several logs are' : 'no log is'} called ${file}: choose from ${listed(labels, 8)}`,
     );
   }
@@ -22,8 +23,10 @@ function atPlace(incident: Incident, file: string, line: number, column: number)
   const to = Math.max(from, positions.offsetOf({ line: line - 1, character: Number.MAX_SAFE_INTEGER }));
   const [own] =
     positions.positionOf(from).line === line - 1 && to > from ? source.index.recordsBetween(from + 1, to, 1) : [];
-  if (own === undefined) throw new Error(`line ${line} of ${file} is in no record`);
-  return [incident.origins?.merged[incident.sources.indexOf(source)][own] ?? own];
+  if (own === undefined) throw new UsageError(`line ${line} of ${file} is in no record`);
+  const record = incident.recordOf(source, own);
+  if (record === undefined) throw new UsageError(`line ${line} of ${file} is outside the time that was asked for`);
+  return [record];
 }
 
 /** Throws an error that says why there are none. */
@@ -37,6 +40,6 @@ export function recordsNamed(incident: Incident, typed: string): number[] {
   const traces = number ? rowsWith(incident.records.kind, [Kind.Trace], 0, incident.records.length) : [];
   const found = traces.filter((record) => incident.messageOf(record).includes(`Trace[${number}]`));
   if (found.length === 0)
-    throw new Error(`no record has the audit-id or Trace id "${typed}". A line is given as FILE:LINE`);
+    throw new UsageError(`no record has the audit-id or Trace id "${typed}". A line is given as FILE:LINE`);
   return found;
 }

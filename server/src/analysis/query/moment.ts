@@ -9,7 +9,17 @@ const MOMENT =
 /** A line's text after klog's stamp. */
 const AFTER_STAMP = /(?<=^[IWEF]\d{4}\s[\d:.]{15})\s+\d+(?:\s[^]*)?$/;
 
-export const MOMENT_HELP = 'write a time as 01:15, 01:15:23.5 or 04-23T01:15:23';
+const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
+/** As a journal or syslog stamps a line, with the host and all else that may follow. */
+const JOURNAL_STAMP = /^(?:[a-z]{3},? +)??([a-z]{3}) +(\d\d?) +(\d\d?:\d\d(?::[\d.]+)?)(?:\s[^]*)?$/i;
+
+function withMonthAsNumber(text: string): string {
+  const [, name = '', day = '', time] = JOURNAL_STAMP.exec(text) ?? [];
+  const month = MONTHS.indexOf(name.toLowerCase()) + 1;
+  return month > 0 ? `${String(month).padStart(2, '0')}-${day.padStart(2, '0')} ${time}` : text;
+}
+
+export const MOMENT_HELP = 'write a time as 01:15, 01:15:23.5, 04-23T01:15:23 or "Apr 23 01:15:23"';
 
 /** How far the log's clock is ahead of UTC. An audit event shows it, since it is stamped in UTC and was lined up. */
 export function clockOffsetMsOf({ incident, settings }: Analysis): number {
@@ -25,7 +35,9 @@ export function clockOffsetMsOf({ incident, settings }: Analysis): number {
  * Without a zone it is on the log's clock.
  */
 export function momentOf(text: string, [start, end]: readonly [number, number], clockOffsetMs = 0): number | undefined {
-  const found: (string | undefined)[] | null = MOMENT.exec(text.replace(AFTER_STAMP, ''));
+  const found: (string | undefined)[] | null = MOMENT.exec(
+    withMonthAsNumber(text.trim().replace(/^"|",?$/g, '')).replace(AFTER_STAMP, ''),
+  );
   if (!found || Number(found[4]) > 23) return undefined;
   const [year, month, day, hours, minutes, seconds] = found.slice(1, 7).map((part) => Number(part ?? 0));
   if (found[2] && (month < 1 || month > 12 || day < 1 || day > 31)) return undefined;

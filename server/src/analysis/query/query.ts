@@ -1,9 +1,10 @@
 // Turns the text of a query into a test of records.
 import { RE2JS } from 're2js';
+import { QueryError } from '../../base/errors';
 import { listed } from '../../base/words';
 import { sampleOf, valueOf } from './fields';
 import { KEYS, ofField, type Query, type Test, type Value } from './keys';
-import { clausesOf, QueryError, type Term } from './syntax';
+import { clausesOf, type Term } from './syntax';
 
 export const QUERY_KEYS = Object.keys(KEYS).filter(Boolean);
 const COMPARABLE = ['took', 'status'];

@@ -1,5 +1,5 @@
 // Cuts a query into terms.
-import { clip } from '../../base/words';
+import { QueryError } from '../../base/errors';
 
 export interface Term {
   /** As it was typed, and where. */
@@ -13,15 +13,6 @@ export interface Term {
 }
 
 const MAX_QUERY_LENGTH = 2000;
-
-export class QueryError extends Error {
-  constructor(
-    readonly term: Pick<Term, 'text' | 'at'>,
-    problem: string,
-  ) {
-    super(`"${clip(term.text, 60)}" at column ${term.at + 1}: ${problem}`);
-  }
-}
 
 const START = /(-(?=\S))?(?:(\.?[A-Za-z][\w./-]*)(:(?!\/\/)|[<>]=?|=(?=[^\s,])))?/y;
 /** One of our own keys is also known with spaces or a spare sign around its operator: `took >= 1s`, `took:>1s`. */

@@ -1,14 +1,16 @@
 // What is known of the request that a record tells of, from all of its records. Queries and statistics share it.
+import { MASK } from '../../base/credentials';
+import { baseName } from '../../base/words';
 import { CAUSE_NAMES } from '../../components/terms';
 import type { Incident } from '../../incident/incident';
 import { toText } from '../../input/source';
 import { pairValue } from '../../records/klog/fields';
-import { isRequest, Kind } from '../../records/records';
+import { isRequest, Kind, SEVERITY_NAMES } from '../../records/records';
 import type { Request } from '../../records/request';
 import type { Analysis } from '../analysis';
 import { NO_CALL } from '../calls/calls';
 import { detailsOfRecord } from '../calls/details';
-import { fieldsOf } from '../query/fields';
+import { fieldsOf, isCredentialField, valueOf } from '../query/fields';
 import { Ledger } from './ledger';
 
 /** Empty where the request has none, or the log does not show it. `row` is the record's in `incident.requests`, or -1. */
@@ -82,7 +84,9 @@ export const FACTS = {
       const request = requestOf(analysis, record);
       // The path of a create does not have the name.
       const event = request?.verb === 'create' && !request.name ? eventOf(record, row) : -1;
-      return event < 0 ? toText(request?.name ?? '') : createdNameOf(incident, incident.requests.record[event]);
+      return event < 0
+        ? decoded(toText(request?.name ?? ''))
+        : createdNameOf(incident, incident.requests.record[event]);
     };
   },
   status:
@@ -110,6 +114,70 @@ export const FACTS = {
 } satisfies Record<string, (analysis: Analysis) => Fact>;
 
 export type FactName = keyof typeof FACTS;
+
+/** The other keys of a query that have one value for a request. */
+const OTHER_FACTS = new Map<string, (analysis: Analysis) => Fact>(
+  Object.entries({
+    severity:
+      ({ incident }): Fact =>
+      (record) =>
+        SEVERITY_NAMES[incident.records.severity[record]],
+    source:
+      ({ incident }): Fact =>
+      (record) =>
+        incident.sites.textOf(incident.records.site[record]),
+    from:
+      ({ incident }): Fact =>
+      (record) =>
+        baseName(incident.sourceOf(record).name),
+    component:
+      ({ incident, runs }): Fact =>
+      (record) =>
+        (runs.of(record) ?? incident.processOf(record)).component.name,
+    webhook:
+      ({ incident, calls }): Fact =>
+      (record) =>
+        calls.of(record) === NO_CALL ? '' : incident.subjects.textOf(calls.webhook[calls.of(record)]),
+    object:
+      (analysis): Fact =>
+      (record) =>
+        toText(requestOf(analysis, record)?.path ?? ''),
+    'audit-id':
+      ({ incident }): Fact =>
+      (record) =>
+        toText(detailsOfRecord(incident, record).auditId ?? ''),
+  } satisfies Record<string, (analysis: Analysis) => Fact>),
+);
+
+export function isFact(name: string): boolean {
+  return Object.hasOwn(FACTS, name) || OTHER_FACTS.has(name);
+}
+
+/** Any other name is that of a field, in the request's record or in its access line. */
+export function factOf(name: string, analysis: Analysis): Fact {
+  const known = Object.hasOwn(FACTS, name) ? FACTS[name as FactName] : OTHER_FACTS.get(name);
+  if (known) return known(analysis);
+  const { incident } = analysis;
+  const [key, lineOf, resourceOf] = [
+    name.replace(/^\./, ''),
+    twinFinder(analysis, Kind.Access),
+    FACTS.resource(analysis),
+  ];
+  const [isHidden, isInBody] = [isCredentialField(key), /^(?:request|response)Object/.test(key)];
+  return (record, row) => {
+    const line = lineOf(record, row);
+    const value =
+      valueOf(incident, record, key) ??
+      (line < 0 ? undefined : valueOf(incident, incident.requests.record[line], key)) ??
+      '';
+    return value && (isHidden || (isInBody && resourceOf(record, row) === 'secrets')) ? MASK : value;
+  };
+}
+
+/** A name stands percent-encoded in a path. */
+function decoded(name: string): string {
+  return name.replace(/%([2-7][\da-f])/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
+}
 
 function createdNameOf(incident: Incident, record: number): string {
   const event = fieldsOf(incident, record);

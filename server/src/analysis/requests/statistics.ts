@@ -3,11 +3,12 @@ import { runningTotals } from '../../base/lists';
 import { stamp } from '../../base/words';
 import { CallFailure } from '../../components/terms';
 import type { Analysis } from '../analysis';
-import { FACTS, type Fact, type FactName } from './facts';
+import { factOf, FACTS, type Fact } from './facts';
 import { Ledger } from './ledger';
 
-export type Dimension = FactName | 'time';
-export const DIMENSIONS = [...Object.keys(FACTS), 'time'] as Dimension[];
+/** One of `DIMENSIONS`, another key of a query, or a field of the requests' records. */
+export type Dimension = string;
+export const DIMENSIONS = [...Object.keys(FACTS), 'time'];
 
 /** With `traces` there is only the slow tail. */
 export type Basis = 'audit' | 'access' | 'traces';
@@ -154,7 +155,7 @@ export function* statisticsOf(
   const facts = by.map((dimension): ((...request: Parameters<Fact>) => string | number) =>
     dimension === 'time'
       ? (record): number => Math.floor(time[record] / bucketMs) * bucketMs
-      : FACTS[dimension](analysis),
+      : factOf(dimension, analysis),
   );
   const list = requestListOf(analysis, basis);
   const root: Branch = { branches: undefined, tally: undefined };

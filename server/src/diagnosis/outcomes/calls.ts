@@ -63,7 +63,7 @@ export function webhookOutcomes(course: Course): Outcome[] {
   const { incident } = course.analysis;
   const { rule, subject } = incident.records;
   const failures = course.analysis.problemsWhere(({ effect }) => effect === 'failedOpen' || effect === 'failedClosed');
-  return groupBy(failures, (record) => rule[record] * 2 ** 16 + subject[record])
+  return groupBy(failures, (record) => rule[record] * 2 ** 32 + subject[record])
     .flatMap((records) => course.byBoot(records))
     .map((records) => {
       const isOpen = incident.ruleOf(records[0]).effect === 'failedOpen';

@@ -14,7 +14,7 @@ import { messageStartOf } from '../../records/klog/header';
 import { Kind } from '../../records/records';
 import { causeOf, sentenceOf, stallTitle } from '../../report/wording/calls';
 import { quoteOf } from '../../report/wording/reasons';
-import { WordedFinding } from '../../report/wording/words';
+import type { WordedFinding } from '../../report/wording/words';
 import { originalOf, SourceDoc, type Doc } from '../doc';
 import type { ProblemListing } from '../listing';
 
@@ -164,14 +164,35 @@ export function isListedElsewhere({ analysis }: Doc, { record, about }: Problem,
   return listing.isElsewhere(typeof about === 'number' ? analysis.calls.recordsOf(about) : [record], record);
 }
 
+/** A stall has no diagnostic but those of its calls, so one of them tells of it too. */
 export function diagnosticsOf(doc: Doc, listing: ProblemListing): Diagnostic[] {
-  const { analysis } = doc;
+  const listed = listedProblems(doc, listing);
+  const { calls } = doc.analysis;
+  const told = new Map(
+    doc.result.verdict.findings
+      .filter(({ marks, severity }) => marks?.length === 0 && severity !== 'info')
+      .toReversed()
+      .map((own) => [calls.of(own.record), own]),
+  );
+  return wordedProblems(doc, listed).map((diagnostic, i) => {
+    const { about } = listed[i];
+    const finding = typeof about === 'number' ? told.get(about) : undefined;
+    const isSaid = !finding || (finding.topic.kind === 'stall' && finding.count === 1);
+    return isSaid ? diagnostic : { ...diagnostic, message: `${diagnostic.message as string} ${finding.headline}` };
+  });
+}
+
+function listedProblems(doc: Doc, listing: ProblemListing): Problem[] {
   const { kept, total } = problemsOf(doc);
   if (total > kept.length) {
     const about = `Only the worst ${figure(kept.length)} of ${figure(total)} problems are listed. The findings count them all, and "Filter Log…" shows any of them.`;
     kept.unshift({ record: kept[0].record, code: 'more-problems', level: 'warning', about });
   }
-  const listed = kept.filter((problem) => !isListedElsewhere(doc, problem, listing));
+  return kept.filter((problem) => !isListedElsewhere(doc, problem, listing));
+}
+
+function wordedProblems(doc: Doc, listed: Problem[]): Diagnostic[] {
+  const { analysis } = doc;
   if (!(doc instanceof SourceDoc) || analysis.incident.origins)
     return listed.map((problem) => diagnosticOf(doc, problem));
 

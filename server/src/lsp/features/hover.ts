@@ -1,5 +1,6 @@
 import { MarkupKind, type Hover, type Position } from 'vscode-languageserver';
 import { usesOf } from '../../analysis/calls/related';
+import { MARKDOWN, PLAIN_TEXT, type Markup } from '../../base/text';
 import type { Bytes } from '../../input/source';
 import { auditIdsIn } from '../../records/audit-id';
 import { messageStartOf } from '../../records/klog/header';
@@ -13,7 +14,6 @@ import {
   sourceLine,
   timedLines,
 } from '../../report/explanation';
-import { MARKDOWN, PLAIN_TEXT, type Markup } from '../../report/text';
 import { originalLineOf, placeAt, type Doc } from '../doc';
 import { ViewDoc } from '../view-doc';
 

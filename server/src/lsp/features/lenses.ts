@@ -5,6 +5,7 @@ import { isJson } from '../../records/records';
 import { stallTitle } from '../../report/wording/calls';
 import { originalOf, SourceDoc, type Doc } from '../doc';
 import { nameOfUri } from '../inputs';
+import { verdictTextOf } from '../notes';
 import { isTail } from '../selection';
 import { ViewDoc } from '../view-doc';
 
@@ -60,6 +61,7 @@ function viewLenses(doc: ViewDoc): CodeLens[] {
   const next = (at: Position): CodeLens[] => (slice + 1 < slices ? [lens(at, 'Next slice', 'nextSlice')] : []);
   return [
     ...(slice > 0 ? [lens(TOP, 'Previous slice', 'previousSlice')] : []),
+    ...(isTail(spec) && selection.hasEarlier ? [lens(TOP, 'Earlier records', 'previousSlice')] : []),
     ...next(TOP),
     lens(TOP, `${what}${lines}`, 'goToOriginal'),
     ...next({ line: doc.extentOf(last).end.line + 1, character: 0 }),
@@ -74,7 +76,7 @@ export function codeLenses(doc: Doc, bundle?: string): CodeLens[] {
   return [
     // The verdict is long, so what can be clicked comes before it.
     ...(doc instanceof ViewDoc ? viewLenses(doc) : doc instanceof SourceDoc ? sourceLenses(doc, bundle) : []),
-    lens(TOP, doc.result.verdict.text, 'showFindings'),
+    lens(TOP, verdictTextOf(doc), 'showFindings'),
     ...largest(present, MAX_STALL_LENSES, stalls.weightOf)
       .sort((a, b) => stalls.firstCall[a] - stalls.firstCall[b])
       .map((stall) => {

@@ -6,9 +6,9 @@ import { relatedCalls } from '../../analysis/calls/related';
 import { objectOfRecord } from '../../analysis/history/history';
 import { clockOffsetMsOf, MOMENT_HELP, momentOf } from '../../analysis/query/moment';
 import { quoted } from '../../analysis/query/syntax';
-import { capitalized, duration, stamp } from '../../base/words';
+import { capitalized, dayAndClock, duration } from '../../base/words';
 import { toText } from '../../input/source';
-import { sentenceOf, stallTitle } from '../../report/wording/calls';
+import { outcomeOfCall, stallTitle } from '../../report/wording/calls';
 import type { Doc } from '../doc';
 import type { Cursor, Requests } from '../protocol';
 import { ViewDoc } from '../view-doc';
@@ -53,7 +53,8 @@ export function related(doc: Doc, position: Position): Requests['related'][1] {
     record: calls.record[other],
     relation:
       relation === 'Same stall' && stall !== undefined ? `${relation} (${stallTitle(analysis, stall)})` : relation,
-    label: sentenceOf(analysis, other),
+    label: detailsOf(analysis, other).title,
+    detail: outcomeOfCall(analysis, other),
     when: analysis.incident.clockOf(calls.start[other], true),
   }));
 }
@@ -76,7 +77,7 @@ export function adjacentStall(doc: Doc, position: Position, direction: 1 | -1): 
 /** The first of `records` at or after the time. A time outside them is refused with their span. */
 export function recordAtTime(doc: Doc, records: Iterable<number>, text: string): number | { problem: string } {
   const { analysis } = doc;
-  const typed = momentOf(text.trim().replace(/^"|",?$/g, ''), analysis.span, clockOffsetMsOf(analysis));
+  const typed = momentOf(text, analysis.span, clockOffsetMsOf(analysis));
   if (typed === undefined) return { problem: `${capitalized(MOMENT_HELP)}, or paste a stamp from the log.` };
   const wanted = typed - ROUNDING_MS;
   const { time } = analysis.incident.records;
@@ -87,9 +88,7 @@ export function recordAtTime(doc: Doc, records: Iterable<number>, text: string):
   }
   if (first > last) return { problem: 'This view has no record.' };
   if (best >= 0 && wanted > first - LEAD_MS) return best;
-  const [from, to, asked] = [first, last, typed].map((own) =>
-    stamp(own).replace(/^--/, '').replace('T', ' ').slice(0, -4),
-  );
+  const [from, to, asked] = [first, last, typed].map(dayAndClock);
   const what = doc instanceof ViewDoc && doc.spec.query ? 'view' : 'log';
   return { problem: `${asked} is ${best < 0 ? 'after' : 'before'} this ${what}, which runs from ${from} to ${to}.` };
 }

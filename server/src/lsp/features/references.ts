@@ -109,11 +109,14 @@ export async function references(
 }
 
 /** Where the text under the cursor of a view stands in its source. Null where no editor could show that. */
-export function original(workspace: Workspace, doc: Doc, position: Position): Location | null {
+export async function original(workspace: Workspace, doc: Doc, position: Position): Promise<Location | null> {
   const record = doc.recordNear(position);
   if (record === undefined || !(doc instanceof ViewDoc)) return null;
   const index = placeAt(doc, position)?.index ?? 0;
   const source = SourceDoc.of(doc.context, record);
+  // The editor would ask before it opens a large file, and show it bare. So from a filtered or merged view the way leads to the file's slice.
+  if ((doc.spec.query || doc.selection.sources.size > 1) && workspace.needsSlices(doc.context, source.sourceIndex))
+    return workspace.locateInSource(doc.context, record, index);
   if (doc.result.provenance[source.sourceIndex].isPacked && workspace.needsSlices(doc.context, source.sourceIndex))
     throw new UnreadableInputError(source.source.name, 'it is packed and too large for the editor to show its lines');
   const location = originalOf(doc.context, record, index);
@@ -133,7 +136,8 @@ export async function definition(
   if (!uses) {
     return workspace.read(uri, options, (doc) => {
       const source = doc.result.incident.origins?.source[doc.recordNear(position) ?? 0] ?? 0;
-      return workspace.needsSlices(doc.context, source) ? null : original(workspace, doc, position);
+      const isItsSlice = doc instanceof ViewDoc && !doc.spec.query && doc.selection.sources.size === 1;
+      return isItsSlice && workspace.needsSlices(doc.context, source) ? null : original(workspace, doc, position);
     });
   }
   const rankOf = ({ kind, isOfCursor }: Use): number => (isOfCursor ? DEFINING.length : DEFINING.indexOf(kind));

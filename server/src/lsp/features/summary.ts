@@ -1,19 +1,53 @@
 // What the status item, the findings tree and the timeline show.
 import { NO_CALL } from '../../analysis/calls/calls';
 import { stepsOf, traceIn } from '../../analysis/calls/details';
+import { wrapped } from '../../base/text';
 import { baseName, clip, duration, listed } from '../../base/words';
 import { CAUSE_NAMES } from '../../components/terms';
 import { toText } from '../../input/source';
 import { Kind } from '../../records/records';
 import { sentenceOf } from '../../report/wording/calls';
-import { sentence } from '../../report/wording/words';
+import { sentence, type WordedFinding } from '../../report/wording/words';
 import type { Doc } from '../doc';
 import { nameOfUri } from '../inputs';
 import type { ProblemListing } from '../listing';
-import { goneNoteOf } from '../notes';
-import type { Summary, Waterfall } from '../protocol';
+import { changeNoteOf, verdictTextOf } from '../notes';
+import type { FindingItem, Summary, Waterfall } from '../protocol';
+import { viewUri } from '../selection';
+import { ViewDoc } from '../view-doc';
 import { isListedElsewhere, problemsOf, underlineOf } from './diagnostics';
 import { headingsOf } from './outline';
+
+/** A row of a tree does not wrap, and has about this much room in a window 1,440 pixels wide. */
+const ROW_CHARACTERS = 100;
+const LEAST_SUBJECT = 36;
+
+/** A sentence names what failed and then why. If both do not fit, the first gives way. */
+function labelOf({ headline, cluster }: WordedFinding): string {
+  const text = cluster ? `${cluster} · ${headline}` : headline;
+  const at = text.indexOf(': ');
+  const room = Math.max(LEAST_SUBJECT, ROW_CHARACTERS - (text.length - at));
+  return at < 0 ? text : `${clip(text.slice(0, at), room)}${text.slice(at)}`;
+}
+
+function findingItem({ result }: Doc, finding: WordedFinding): FindingItem {
+  const { id, causedBy, code, severity, record, message, headline, course, detail, nextStep, leads, count } = finding;
+  const label = labelOf(finding);
+  const linesOf = (text: string | undefined | false): string[] => (text ? wrapped(text, ROW_CHARACTERS) : []);
+  return {
+    id,
+    causedBy,
+    code,
+    severity,
+    record,
+    message,
+    label,
+    name: result.lastingNameOf(finding),
+    lines: [label.endsWith(headline) && label.length <= ROW_CHARACTERS ? course : message, detail].flatMap(linesOf),
+    check: linesOf(causedBy === null && nextStep && `Check: ${nextStep}`),
+    hasLeads: leads !== undefined && count > 1,
+  };
+}
 
 export function summaryOf(doc: Doc, listing: ProblemListing): Summary {
   const { verdict, analysis } = doc.result;
@@ -21,7 +55,7 @@ export function summaryOf(doc: Doc, listing: ProblemListing): Summary {
     name: listed(doc.context.roots.map((root) => clip(baseName(nameOfUri(root))))),
     roots: [...doc.context.roots],
     status: verdict.status,
-    verdict: verdict.text,
+    verdict: verdictTextOf(doc),
     state: verdict.state.map(({ text, record, isWell }) => ({ label: sentence(text).slice(0, -1), record, isWell })),
     timeline: verdict.timeline.map(({ text, record, kind, time }) => ({
       label: text,
@@ -31,24 +65,19 @@ export function summaryOf(doc: Doc, listing: ProblemListing): Summary {
     })),
     leading: verdict.leading,
     severity: verdict.severity,
-    findings: verdict.findings.map(
-      ({ id, causedBy, code, severity, record, message, detail, nextStep, leads, count }) => ({
-        id,
-        causedBy,
-        code,
-        severity,
-        record,
-        message,
-        detail,
-        check: causedBy === null ? nextStep : undefined,
-        hasLeads: leads !== undefined && count > 1,
-      }),
-    ),
+    findings: verdict.findings.map((finding) => findingItem(doc, finding)),
     marks: (listing.key === '' ? [] : problemsOf(doc).kept)
       .filter((problem) => isListedElsewhere(doc, problem, listing))
       .map(({ record, level }) => ({ range: underlineOf(doc, record), severity: level })),
     headings: headingsOf(doc),
-    gone: goneNoteOf(doc.context),
+    gone: changeNoteOf(doc.context),
+    movedTo:
+      doc instanceof ViewDoc &&
+      !doc.spec.follow &&
+      doc.spec.slice !== undefined &&
+      (doc.slice !== doc.spec.slice || doc.selection.slices === 1)
+        ? viewUri({ ...doc.spec, slice: doc.selection.slices > 1 ? doc.slice : undefined })
+        : undefined,
     isFlattened: doc.isFlattened,
     span: analysis.span,
   };

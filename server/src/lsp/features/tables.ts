@@ -1,76 +1,143 @@
-// Statistics and an object's history, as the tables that the extension shows.
-import type { Analysis } from '../../analysis/analysis';
-import { historyOf, objectNameOf } from '../../analysis/history/history';
-import { whyNoMatch } from '../../analysis/query/advice';
-import { parseQuery } from '../../analysis/query/query';
-import { DIMENSIONS, statisticsOf, type Dimension, type Group } from '../../analysis/requests/statistics';
-import { capitalized, counted, listed } from '../../base/words';
-import { entryLines, historyEntryOf, historyNote } from '../../report/history';
-import { keyText, MEASURE_TITLES, MEASURES, measuresOf, measureText, noteOn, queryOf } from '../../report/statistics';
-import type { AnalysisResult } from '../../service/result';
+// The door's answers as the tables that the extension shows.
+import { URI } from 'vscode-uri';
+import type { Settings } from '../../base/settings';
+import type { TaskOptions } from '../../base/tasks';
+import { baseName, capitalized, clip, counted, figure, listed } from '../../base/words';
+import { surveyEntries } from '../../disk/incident-inputs';
+import { entryLines, historyClock } from '../../print/history';
+import { markOf, messagesNote, sparkline } from '../../print/messages';
+import { clockNamer } from '../../print/places';
+import { MEASURE_TITLES, keyText, measureText, measuresOf } from '../../print/statistics';
+import { FIGURE_COLUMNS, figureCells, surveyHeadline, surveySections } from '../../print/survey';
+import { door } from '../../service/door';
+import type { Doc } from '../doc';
+import { nameOfUri } from '../inputs';
 import type { StatisticsOptions, Table } from '../protocol';
 
 const MAX_ROWS = 1000;
 
-function orderBy({ key, isDescending }: NonNullable<StatisticsOptions['sort']>): (a: Group, b: Group) => number {
-  const measure = key === 'time' ? 'start' : MEASURES.find((own) => own === key);
-  const textOf = (group: Group): string => keyText(group, key as Dimension);
-  return (a, b) =>
-    (isDescending ? -1 : 1) * (measure ? (a[measure] ?? -1) - (b[measure] ?? -1) : textOf(a).localeCompare(textOf(b)));
+function joined(...sentences: (string | false)[]): string {
+  return sentences.filter(Boolean).join(' ');
 }
 
-export function* statisticsTable(
-  { analysis, recordsOfFinding }: AnalysisResult,
-  { by: asked, where, sort }: StatisticsOptions,
-): Generator<number, Table> {
-  const by = asked.flatMap((name) => DIMENSIONS.filter((known) => known === name));
-  const statistics = yield* statisticsOf(analysis, {
-    by,
-    where: where ? parseQuery(where)(analysis, recordsOfFinding) : undefined,
-  });
-  const { groups } = statistics;
-  const measures = measuresOf(statistics);
-  if (sort) groups.sort(orderBy(sort));
-  const hint = where && groups.length === 0 ? yield* whyNoMatch(analysis, recordsOfFinding, where) : '';
-  const left = groups.length - MAX_ROWS;
+/** An audit log that lies beside the log, but shares no id with it, would say more. */
+function offerOf({ context: { roots, offeredAuditLogs } }: Doc): Table['action'] {
+  const title = `Include ${listed(offeredAuditLogs.map((uri) => clip(baseName(nameOfUri(uri)), 40)))} from the same folder`;
+  return offeredAuditLogs.length > 0
+    ? { kind: 'merge', title, ticks: [0, 0], sources: [...roots, ...offeredAuditLogs] }
+    : undefined;
+}
+
+export async function statisticsTable(
+  doc: Doc,
+  { by, where, sort }: StatisticsOptions,
+  task: TaskOptions,
+): Promise<Table> {
+  const stats = await door.stats(task, doc.result, { by, where, sort, limit: MAX_ROWS });
+  const measures = measuresOf(stats);
   return {
     columns: [
       ...by.map((sortKey) => ({ title: capitalized(sortKey), sortKey })),
       ...measures.map((sortKey) => ({ title: MEASURE_TITLES[sortKey], sortKey, isNumeric: true })),
     ],
-    rows: groups.slice(0, MAX_ROWS).map((group) => ({
-      cells: [...by.map((own) => keyText(group, own)), ...measures.map((own) => measureText(group, own))],
-      query: `${queryOf(statistics, group)} ${where}`.trim(),
-      hasFailed: group.failed > 0,
-    })),
-    note: [noteOn(statistics), hint, left > 0 && `Not shown: the last ${counted(left, 'group')} in this order.`]
-      .filter(Boolean)
-      .join(' '),
+    rows: stats.groups.map((group) => {
+      const keys = by.map((own) => keyText(group, own));
+      return {
+        cells: [...keys, ...measures.map((own) => measureText(group, own))],
+        view: { query: group.query, title: `requests: ${keys.filter((key) => key !== '-').join(' ') || 'all'}` },
+        isMarked: group.failed > 0,
+      };
+    }),
+    note: joined(
+      stats.note,
+      stats.omitted > 0 && `Not shown: the last ${counted(stats.omitted, 'group')} in this order.`,
+    ),
+    action: stats.basis === 'audit' ? undefined : offerOf(doc),
   };
 }
 
-export function* historyTable(analysis: Analysis, typed: string): Generator<number, Table> {
+export async function historyTable(doc: Doc, typed: string, task: TaskOptions): Promise<Table> {
   const [name, namespace] = typed.trim().split(/\s+-n\s+/);
-  const object = objectNameOf(name, namespace);
-  if (!object) throw new Error(`"${typed}" is no object: write RESOURCE/NAME, as in pods/cart -n shop.`);
-  const history = yield* historyOf(analysis, object);
-  if (history.namespaces.length > 1)
-    throw new Error(`${name} is in the namespaces ${listed(history.namespaces, 10)}: choose one with -n.`);
-  const { incident } = analysis;
-  const left = history.rows.length - MAX_ROWS;
+  const found = await door.history(task, doc.result, name, namespace);
+  const clockOf = historyClock(found);
+  const left = found.history.length - MAX_ROWS;
   return {
     columns: [{ title: 'When' }, { title: 'Who' }, { title: 'What' }],
-    rows: history.rows.slice(-MAX_ROWS).map((row) => {
-      const entry = historyEntryOf(analysis, history.object, row);
-      const [record] = row.records;
+    rows: found.history.slice(-MAX_ROWS).map((entry) => ({
+      cells: [clockOf(entry.start), entry.who, entryLines(entry, clockOf).join('\n    ')],
+      record: entry.record,
+      view:
+        entry.query === null
+          ? undefined
+          : { query: entry.query, title: `${entry.verb ?? 'messages'} of ${found.name}` },
+      isMarked: (entry.status ?? 0) >= 400,
+    })),
+    note: joined(found.note, left > 0 && `Not shown: the first ${counted(left, 'row')}.`),
+    action: offerOf(doc),
+  };
+}
+
+export async function messagesTable(doc: Doc, where: string, task: TaskOptions): Promise<Table> {
+  const found = await door.messages(task, doc.result, { where, limit: MAX_ROWS });
+  const clockOf = clockNamer(found.messages.flatMap(({ start, end }) => [start, end]));
+  return {
+    columns: [
+      { title: 'Severity' },
+      { title: 'Count', isNumeric: true },
+      { title: 'Over time' },
+      { title: 'When' },
+      { title: 'Process' },
+      { title: 'Message' },
+    ],
+    rows: found.messages.map((message) => {
+      const { severity, count, histogram, start, end, component, template, example, query, id } = message;
+      const mark = markOf(message);
       return {
-        cells: [incident.clockOf(incident.records.time[record], true), entry.who, entryLines(entry).join('\n    ')],
-        record,
-        hasFailed: (entry.status ?? 0) >= 400,
+        cells: [
+          severity,
+          figure(count),
+          sparkline(histogram),
+          [...new Set([start, end].map(clockOf))].join('\n'),
+          [component, mark].filter(Boolean).join('\n'),
+          [...new Set([template, example])].map((text) => clip(text, 300)).join('\n'),
+        ],
+        view: { query, title: `message: ${template}` },
+        tick: id,
+        isMarked: message.nearFinding !== null && severity !== 'info',
       };
     }),
-    note: [historyNote(analysis, history), left > 0 && `Not shown: the first ${counted(left, 'row')}.`]
-      .filter(Boolean)
-      .join(' '),
+    note: joined(messagesNote(found), found.omitted > 0 && `Not shown: the last ${counted(found.omitted, 'message')}.`),
+    action: { kind: 'hide', title: 'Open the log without the ticked messages', ticks: [1, 200] },
+  };
+}
+
+export async function surveyTable(sources: readonly string[], settings: Settings, task: TaskOptions): Promise<Table> {
+  const survey = await door.survey(task, { entries: surveyEntries(sources.map(nameOfUri)), settings });
+  const { incidents, outliers } = survey;
+  const most = FIGURE_COLUMNS.map(({ key }) => incidents.reduce((own, row) => Math.max(own, row[key] ?? 0), 0));
+  return {
+    columns: [
+      { title: 'Incident' },
+      { title: 'Status' },
+      ...FIGURE_COLUMNS.map(({ title }) => ({ title, isNumeric: true })),
+      { title: 'Verdict' },
+    ],
+    rows: incidents.map((row) => {
+      const incident = URI.file(row.path).toString();
+      const bars = FIGURE_COLUMNS.map(({ key }, i) => ({
+        size: (row[key] ?? 0) / (most[i] || 1),
+        standsOut: outliers.some((own) => own.standsOut && own.incident === row.name && own.figure === key),
+      }));
+      return {
+        cells: [clip(row.name, 60), row.status, ...figureCells(row), row.verdict],
+        bars: [null, null, ...bars],
+        incident,
+        tick: incident,
+        isMarked: row.status === 'failing',
+      };
+    }),
+    note: surveyHeadline(survey),
+    sections: surveySections(survey, 100),
+    action: { kind: 'compare', title: 'Compare the two ticked runs', ticks: [2, 2] },
   };
 }

@@ -39,8 +39,17 @@ export const FAILURE_VERBS: Record<CallFailure, string> = {
 
 /** What, on which object, for which client, how long, and why. */
 export function sentenceOf(analysis: Analysis, call: number): string {
+  const details = detailsOf(analysis, call);
+  return `${details.title} ${outcomeOfCall(analysis, call, details)}`;
+}
+
+/** All of its sentence but its title: for whom it was, how long it took, and why. */
+export function outcomeOfCall(
+  analysis: Analysis,
+  call: number,
+  { user, status, error } = detailsOf(analysis, call),
+): string {
   const { calls } = analysis;
-  const { title, user, status, error } = detailsOf(analysis, call);
   const failure: CallFailure = calls.failure[call];
   const client = analysis.clients.ofCall(call) || user;
   const took = calls.ms[call] > 0 ? `${failure === CallFailure.None ? '' : ' after'} ${duration(calls.ms[call])}` : '';
@@ -49,7 +58,7 @@ export function sentenceOf(analysis: Analysis, call: number): string {
   const outcome = [status && status >= 400 ? `status ${status}` : '', failure === CallFailure.None ? '' : error]
     .filter(Boolean)
     .join(': ');
-  return `${title}${client ? ` for ${client}` : ''} ${FAILURE_VERBS[failure]}${took}${cause}${outcome && ` (${outcome})`}.`;
+  return `${client ? `for ${client} ` : ''}${FAILURE_VERBS[failure]}${took}${cause}${outcome && ` (${outcome})`}.`;
 }
 
 /** For a finding, which is read away from its line. */

@@ -86,4 +86,13 @@ export interface WordedFinding extends Finding, Words {
   causedBy: number | null;
   /** The first sentence of its message. */
   headline: string;
+  fingerprint: string;
+  /** Its code and subject, for a person who lines two reports up. */
+  name: string;
+  /** Of its longest call, if it is a stall. */
+  worstMs: number | null;
+  /** The records that it rests on, with all the records of their calls. */
+  behind(): number[];
+  /** What its cluster is called, in logs of several. */
+  cluster?: string;
 }

@@ -1,14 +1,18 @@
 // Lays the rows of the timeline on one time axis.
 import { type ScaleLinear, scaleUtc } from 'd3-scale';
-import type { Lane, Load, Mark, RunRow, Span, WindowContent } from '../../../server/src/lsp/protocol';
-import { type Box, type Colour, Painter } from './painter';
+import type { Lane, Load, Mark, RunRow, Span, WindowContent } from '../analysis/timeline-types';
+import { DAY_MS } from '../base/time';
+import type { Box, Colour, Painter } from './painter';
 
-export const GUTTER = 230;
 export const RIGHT_MARGIN = 12;
-const DAY_MS = 86_400_000;
 export const AXIS = 22;
 const LINE = 15;
 const MIN_BAR = 3;
+
+/** The room for the rows' names, which gives way in a narrow chart. */
+export function gutterOf(width: number): number {
+  return Math.round(Math.max(110, Math.min(230, width * 0.3)));
+}
 
 export interface Scene {
   content: WindowContent;
@@ -37,7 +41,7 @@ function runRow(scene: Scene, { name, phases, deaths }: RunRow): Row {
     for (const [i, phase] of [...phases.entries()].sort(([, a], [, b]) => Number(b.isRunning) - Number(a.isRunning))) {
       const box = boxOf(scene, phase, y + 2, LINE);
       painter.fill(box, 'phase', phase.isRunning ? 0.16 : 0.35 + (i % 2) * 0.2);
-      const left = Math.max(box.x, GUTTER) + 6;
+      const left = Math.max(box.x, gutterOf(painter.width)) + 6;
       if (painter.widthOf(phase.label) < box.x + box.width - left) painter.text(phase.label, left, y + 10, 'text');
       painter.targets.push({ ...box, span: phase });
     }
@@ -60,9 +64,10 @@ function markRow(scene: Scene, name: string, marks: Mark[], lines: number): Row 
     for (const mark of repeatsLast(marks)) {
       const box = boxOf(scene, mark, y + 2, 8);
       painter.targets.push({ ...box, span: mark });
-      const label = painter.fitted(mark.label, 330);
+      const anchor = Math.max(box.x, gutterOf(painter.width));
+      const room = Math.max(painter.width - anchor, anchor - gutterOf(painter.width)) - 12;
+      const label = painter.fitted(mark.label, Math.min(330, room));
       const width = painter.widthOf(label) + 10;
-      const anchor = Math.max(box.x, GUTTER);
       const isTurned = anchor + width > painter.width;
       const x = isTurned ? anchor - width : anchor;
       const spots = Array.from({ length: lines }, (_, line) => ({
@@ -149,47 +154,55 @@ function drawAxis(painter: Painter, { x, top }: Scene, ticks: Date[], count: num
     const label = stamp.slice(to - from > DAY_MS ? 5 : 11, end);
     const reach = painter.widthOf(label) / 2 + 4;
     // Ticks fall on round times, and so can be much closer than asked for.
-    if (x(tick) - reach < freeFrom) continue;
+    if (x(tick) - reach < freeFrom || x(tick) + reach > painter.width) continue;
     painter.text(label, x(tick), top + 9, 'faint', 'center');
     freeFrom = x(tick) + reach;
   }
 }
 
-export function draw(canvas: HTMLCanvasElement, scene: Scene): Painter {
+/** What went wrong comes first, so that it is in sight however little room there is. */
+export function draw<T extends Painter>(
+  painterOf: (height: number) => T,
+  scene: Scene,
+): { painter: T; description: string } {
   const { content, x, cursor, range } = scene;
+  const above = [
+    ...(content.hasProblems ? [markRow(scene, 'Failures', content.problems, content.problems.length > 4 ? 3 : 2)] : []),
+    markRow(scene, 'Stalls', content.stalls, 2),
+  ];
   const rows = [
+    ...above,
+    ...content.lanes.map((lane, i) => laneRow(scene, lane, i)),
     ...content.runs.map((run) => runRow(scene, run)),
     ...(content.hasServices ? [markRow(scene, 'Services', content.services, 2)] : []),
     histogramRow(scene),
-    ...(content.hasProblems ? [markRow(scene, 'Failures', content.problems, content.problems.length > 4 ? 4 : 2)] : []),
     ...content.load.map((load) => loadRow(scene, load)),
-    markRow(scene, 'Stalls', content.stalls, 2),
-    ...content.lanes.map((lane, i) => laneRow(scene, lane, i)),
   ];
-  canvas.ariaLabel = `Timeline: ${rows.map(({ name }) => name).join('; ')}`;
-  const firstLane = rows.length - content.lanes.length;
+  const [firstLane, afterLanes] = [above.length, above.length + content.lanes.length];
   const tops = rows.reduce((all, row) => [...all, all[all.length - 1] + row.height], [AXIS]);
-  const painter = new Painter(canvas, canvas.clientWidth, tops[rows.length] + 4);
+  const painter = painterOf(tops[rows.length] + 4);
   const { width, height } = painter;
-  const tickCount = Math.max(2, (width - GUTTER) / 110);
+  const gutter = gutterOf(width);
+  const tickCount = Math.max(2, (width - gutter) / 110);
   const ticks = scaleUtc(x.domain(), [0, 1]).ticks(tickCount);
   for (const tick of ticks) painter.fill({ x: x(tick), y: AXIS - 4, width: 1, height }, 'grid');
-  for (const stall of content.stalls) painter.fill(boxOf(scene, stall, tops[firstLane], height), stall.kind, 0.1);
+  for (const stall of content.stalls)
+    painter.fill(boxOf(scene, stall, tops[firstLane], tops[afterLanes] - tops[firstLane]), stall.kind, 0.1);
   rows.forEach((row, i) => row.draw(painter, tops[i]));
   if (range)
     painter.fill(boxOf(scene, { start: Math.min(...range), end: Math.max(...range) }, 0, height), 'focus', 0.25);
   if (cursor !== undefined) painter.fill({ x: x(cursor), y: AXIS - 4, width: 1, height }, 'focus');
-  painter.fill({ x: 0, y: 0, width: GUTTER - 1, height }, 'background');
+  painter.fill({ x: 0, y: 0, width: gutter - 1, height }, 'background');
   rows.forEach((row, i) => {
-    if (i <= firstLane) painter.fill({ x: 0, y: tops[i], width, height: 1 }, 'grid');
+    if (i <= firstLane || i >= afterLanes) painter.fill({ x: 0, y: tops[i], width, height: 1 }, 'grid');
     painter.text(
-      painter.fitted(row.name, GUTTER - 14),
-      GUTTER - 8,
+      painter.fitted(row.name, gutter - 14),
+      gutter - 8,
       tops[i] + Math.min(row.height / 2, 10),
-      i < firstLane ? 'text' : 'faint',
+      i < firstLane || i >= afterLanes ? 'text' : 'faint',
       'right',
     );
   });
   drawAxis(painter, scene, ticks, tickCount);
-  return painter;
+  return { painter, description: `Timeline: ${rows.map(({ name }) => name).join('; ')}` };
 }

@@ -1,15 +1,15 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { looksLikeKlog } from '../../client/src/sniff';
+import { isKubernetesLog } from '../../server/src/disk/recognition';
 import { line } from '../support/logs';
 import { recording, sample } from '../support/read';
 
 test('every form that the server reads is recognised', () => {
   const textOf = (name) => readFileSync(`test/samples/forms/${name}`, name.includes('utf16') ? 'utf16le' : 'utf8');
   expect(
-    readdirSync('test/samples/forms').filter((name) => name.endsWith('.log') && !looksLikeKlog(textOf(name))),
+    readdirSync('test/samples/forms').filter((name) => name.endsWith('.log') && !isKubernetesLog(textOf(name))),
   ).toEqual([]);
-  expect([sample('audit'), recording('v1.29-mixed-json')].map(looksLikeKlog)).toEqual([true, true]);
+  expect([sample('audit'), recording('v1.29-mixed-json')].map(isKubernetesLog)).toEqual([true, true]);
 });
 
 test.each([
@@ -18,7 +18,7 @@ test.each([
   '2026-01-02T10:00:00Z\tINFO\tsetup\tstarting manager',
   'Jan 02 10:00:00 n1 containerd[7]: time="2026-01-02T10:00:00Z" level=info msg="up"',
 ])('%s is recognised', (text) => {
-  expect(looksLikeKlog(text)).toBe(true);
+  expect(isKubernetesLog(text)).toBe(true);
 });
 
 test.each([
@@ -27,5 +27,5 @@ test.each([
   ['glog from C++', 'I0102 10:00:00.000000 12345 main.cc:10] started'],
   ['notes that quote one line', `${'We met and talked. '.repeat(50)}\n${line(0, 'a')}`],
 ])('%s is left alone', (_, text) => {
-  expect(looksLikeKlog(text)).toBe(false);
+  expect(isKubernetesLog(text)).toBe(false);
 });

@@ -1,8 +1,8 @@
 import { groupBy, largest } from '../base/lists';
+import { tableLines, wrapped } from '../base/text';
 import { clip, counted, duration, figure, listed, seconds, times } from '../base/words';
-import type { Comparison, Pair, Wait } from '../diagnosis/compare';
-import type { HarmChange, HarmSummary } from '../diagnosis/harm';
-import { tableLines, wrapped } from './text';
+import type { Comparison, HarmChange, Pair, Wait } from '../diagnosis/compare';
+import type { HarmSummary } from '../diagnosis/harm';
 
 function signed(text: string, difference: number): string {
   return difference > 0 ? `+${text}` : text;
@@ -40,6 +40,7 @@ function summary({ services, divergences, phases }: Comparison): string {
   }
   const bringUp = inBoth(phases).filter(({ name }) => name !== 'Running');
   const phase = largest(bringUp, 1, ({ a, b }) => Math.abs((a ?? 0) - (b ?? 0))).at(0);
+  if (phase && Math.abs((phase.a ?? 0) - (phase.b ?? 0)) < LEAST_MS) return 'No phase of bring-up differs by a second.';
   return phase
     ? `Bring-up differs most in "${phase.name}": ${duration(phase.a ?? 0)} in A, ${duration(phase.b ?? 0)} in B.`
     : 'The runs have no phase of bring-up and no Service in common.';
@@ -50,21 +51,22 @@ const CHANGE_TITLES: Record<HarmChange['change'], string> = {
   worse: 'Worse in B',
   better: 'Better in B',
   gone: 'Gone in B',
+  unknown: "In A, at a time that B's log does not reach",
   same: 'In both',
 };
 const MAX_PER_CHANGE = 20;
-const WIDTH = 120;
+const LEAST_MS = 1000;
 
 function harmFigures({ severity, count, worstMs }: HarmSummary): string {
   return `${severity}, ${worstMs === null ? times(count) : `${counted(count, 'call')} of up to ${duration(worstMs)}`}`;
 }
 
-function harmLines({ changes }: Comparison): string[] {
-  if (changes.length === 0) return ['', 'Neither has a failure or a stall.'];
+function harmLines({ changes }: Comparison, width: number, most: number): string[] {
+  if (changes.length === 0) return [];
   return groupBy(changes, ({ change }) => change).flatMap((group) => [
     '',
     CHANGE_TITLES[group[0].change],
-    ...group.slice(0, MAX_PER_CHANGE).flatMap(({ a, b }) => {
+    ...group.slice(0, most).flatMap(({ a, b, isBeyondOther }) => {
       const harm = b ?? a;
       const figures =
         a && b
@@ -72,15 +74,20 @@ function harmLines({ changes }: Comparison): string[] {
           : harm?.worstMs && harm.count > 1
             ? ` (In all, ${harmFigures(harm).replace(/^\w+, /, '')}.)`
             : '';
-      return wrapped(`${harm?.message}${figures}`, WIDTH - 11).map(
-        (line, i) => `  ${(i > 0 ? '' : (harm?.severity ?? '')).padEnd(9)}${line}`,
-      );
+      return wrapped(
+        `${harm?.message}${figures}${b && isBeyondOther ? " A's log ends before that time." : ''}`,
+        width - 11,
+      ).map((line, i) => `  ${(i > 0 ? '' : (harm?.severity ?? '')).padEnd(9)}${line}`);
     }),
-    ...(group.length > MAX_PER_CHANGE ? [`  and ${figure(group.length - MAX_PER_CHANGE)} more`] : []),
+    ...(group.length > most ? [`  and ${figure(group.length - most)} more`] : []),
   ]);
 }
 
-function clientLines({ clients, runs }: Comparison): string[] {
+function notShown(count: number, noun: string): string[] {
+  return count > 0 ? [`  Not shown: ${counted(count, noun)} that ${count > 1 ? 'differ' : 'differs'} less.`] : [];
+}
+
+function clientLines({ clients, runs, omitted }: Comparison): string[] {
   const isTail = runs.some(({ basis }) => basis === 'traces');
   if (clients.length === 0) return isTail ? [] : ['', "No client's rate or latency has doubled or halved."];
   const rows = clients.map(({ name, a, b }) => [
@@ -91,33 +98,67 @@ function clientLines({ clients, runs }: Comparison): string[] {
   const titles = isTail
     ? ['A slow calls', 'B slow calls', 'A worst', 'B worst']
     : ['A per min', 'B per min', 'A p99', 'B p99'];
-  return ['', ...tableLines([['Clients that changed', ...titles], ...rows], [1, 2, 3, 4])];
+  return [
+    '',
+    ...tableLines([['Clients that changed', ...titles], ...rows], [1, 2, 3, 4]),
+    ...notShown(omitted.clients, 'client'),
+  ];
 }
 
-export function comparisonText(comparison: Comparison): string {
-  const { runs, phases, services, divergences, stalls, findings } = comparison;
+/** Unless it `showsAll`, differences of under a second are only counted. */
+export function comparisonText(comparison: Comparison & { verdict: string }, width: number, showsAll = false): string {
+  const { verdict, runs, phases, services, divergences, stalls, findings, omitted } = comparison;
+  const timeTable = (title: string, noun: string, pairs: Pair[], format: (ms: number) => string): string[] => {
+    const shown = pairs.filter(({ a, b }) => showsAll || Math.abs((a ?? 0) - (b ?? 0)) >= LEAST_MS);
+    const left = pairs.length - shown.length;
+    return [
+      ...table(title, shown, format),
+      ...(left > 0
+        ? [
+            ...(shown.length > 0 ? [] : ['']),
+            `${shown.length > 0 ? '  ' : ''}Not shown: ${counted(left, noun)} whose times differ by less than a second.`,
+          ]
+        : []),
+    ];
+  };
   const only = (['a', 'b'] as const).flatMap((side) => {
     const names = services.filter((service) => service[side === 'a' ? 'b' : 'a'] === null).map(({ name }) => name);
-    return names.length > 0 ? ['', `Services only in ${side.toUpperCase()}: ${listed(names, 30)}`] : [];
+    return names.length > 0
+      ? ['', ...wrapped(`Services only in ${side.toUpperCase()}: ${listed(names, showsAll ? Infinity : 30)}`, width)]
+      : [];
   });
   const counts = (pairs: Pair[]): Pair[] => pairs.map(({ name, a, b }) => ({ name, a: a ?? 0, b: b ?? 0 }));
   return `${[
-    ...runs.map(({ file, name, boot }, i) => `${'AB'[i]}: ${clip(file)} (${[name, boot].filter(Boolean).join(', ')})`),
-    ...harmLines(comparison),
+    ...wrapped(verdict, width),
+    '',
+    ...runs.flatMap(({ file, name, boot, lengthMs }, i) =>
+      wrapped(
+        `${'AB'[i]}: ${clip(file)} (${[name, boot, lengthMs && `logged for ${duration(lengthMs)}`].filter(Boolean).join(', ')})`,
+        width,
+      ),
+    ),
+    ...harmLines(comparison, width, showsAll ? Infinity : MAX_PER_CHANGE),
     ...clientLines(comparison),
     '',
-    summary(comparison),
+    ...wrapped(summary(comparison), width),
     ...table(
       'Where the time diverged',
       divergences.map((wait) => ({ ...wait, name: waitName(wait) })),
       seconds,
     ),
-    ...table('Phases', phases, duration),
+    ...notShown(omitted.divergences, 'wait'),
+    ...timeTable(
+      'Phases',
+      'phase',
+      phases.filter(({ name }) => name !== 'Running'),
+      duration,
+    ),
     ...table('Stalls', counts(stalls), figure),
     ...table('Findings', counts(findings), figure),
     ...only,
-    ...table(
+    ...timeTable(
       'Services, since the start',
+      'Service',
       services.filter(({ a, b }) => a !== null && b !== null),
       seconds,
     ),

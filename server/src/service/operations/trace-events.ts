@@ -1,14 +1,13 @@
 // Calls as Chrome trace events, which ui.perfetto.dev opens.
-import type { Analysis } from '../analysis/analysis';
-import { detailsOf, stepsOf, traceIn } from '../analysis/calls/details';
-import { stamp } from '../base/words';
-import { CallFailure, CAUSE_NAMES } from '../components/terms';
-import { orderBy } from '../incident/order';
-import { Kind } from '../records/records';
-import { placeOf } from '../report/report';
-import { jsonLines } from './json-lines';
-import { json } from './output';
-import { auditIdOf, titleOf } from './trace-titles';
+import type { Analysis } from '../../analysis/analysis';
+import { detailsOf, stepsOf, traceIn } from '../../analysis/calls/details';
+import { stamp } from '../../base/words';
+import { CallFailure, CAUSE_NAMES } from '../../components/terms';
+import { orderBy } from '../../incident/order';
+import { Kind } from '../../records/records';
+import { placeOf } from '../../report/report';
+import { auditIdOf, titleOf } from '../../report/trace-titles';
+import type { AnalysisResult } from '../result';
 
 /** Past this many tracks of one client, the search for a free one starts at a new track. */
 const MAX_REUSED_TRACKS = 256;
@@ -71,8 +70,9 @@ function* eventsOf(analysis: Analysis): Generator<object> {
   }
 }
 
-export function* perfetto(analysis: Analysis): Generator<string> {
-  yield `{"displayTimeUnit":"ms","otherData":${json({ start: stamp(analysis.span[0]) })},"traceEvents":[`;
-  yield* jsonLines(eventsOf(analysis));
-  yield '\n]}\n';
+export function* traceEvents({
+  analysis,
+}: AnalysisResult): Generator<number, { start: string; events: Iterable<object> }> {
+  yield 0;
+  return { start: stamp(analysis.span[0]), events: eventsOf(analysis) };
 }

@@ -1,32 +1,23 @@
 // The report for people: in a terminal, and as Markdown for a bug report.
 import { groupBy, shortestTails } from '../base/lists';
-import { baseName, clip, counted, duration, figure, listed } from '../base/words';
-import type { Place, Report } from './report';
-import { escapeMarkdown, wrapped, type Style } from './text';
+import { escapeMarkdown, wrapped, type Style } from '../base/text';
+import { clip, counted, duration, figure, listed } from '../base/words';
+import type { Report } from '../report/report';
+import { clockNamer, fileNamer, placeText } from './places';
 
 export interface Screen {
   columns: number;
   /** Lesser findings are left out to fit. */
   rows: number;
-  paint(style: Style, text: string): string;
+  paint: (style: Style, text: string) => string;
 }
 
 const MAX_RUNS = 4;
 const MAX_SKIPPED_NAMES = 50;
 const DETAILED_FINDINGS = 3;
 
-/** Names each file by as much of its path as tells it from the others. */
-function fileNamer({ files }: Report): (file: string) => string {
-  const tails = new Map(shortestTails(files).map((tail, i) => [files[i], tail]));
-  return (file) => clip(tails.get(file) ?? baseName(file), 300);
-}
-
-function placeText({ file, line, column }: Place, nameOf: (file: string) => string): string {
-  return `${nameOf(file)}:${line}${column > 1 ? `:${column}` : ''}`;
-}
-
 /** The files that gave no record: all with their reasons, or a few by name. */
-function skippedFiles(report: Report, isWhole: boolean): string[] {
+export function skippedFiles(report: Report, isWhole: boolean): string[] {
   const skipped = report.skipped.filter(({ reason }) => reason.endsWith('File') || reason === 'link');
   const names = shortestTails(skipped.map(({ file }) => file)).map((name) => clip(name, 100));
   if (skipped.length === 0) return [];
@@ -50,7 +41,7 @@ function processes({ runs }: Report): string {
   return `${counted(runs.length, 'run')} of ${listed(names, 14)}${nodes.length > 0 ? `, on ${listed(nodes)}` : ''}.`;
 }
 
-function overview(report: Report): string {
+export function overview(report: Report): string {
   const { files, records, auditEvents, otherRecords, copiedRecords, start, end, skipped } = report;
   const [from, to] = [start, end].map((time) => time.replace(/^--/, '').replace('T', ' ').slice(0, -4));
   // Last words alone have no time, and get the start of a day.
@@ -74,10 +65,10 @@ function overview(report: Report): string {
     copiedRecords > 0 ? `${counted(copiedRecords, 'copy', 'copies')} left out` : '',
     foreign > 0 ? `${counted(foreign, 'line')} of other text` : '',
   ];
-  return `${files.length > 5 ? counted(files.length, 'file') : listed(files.map(fileNamer(report)), 5)}: ${counts.filter(Boolean).join(', ')}${span}`;
+  return `${files.length > 5 ? counted(files.length, 'file') : listed(files.map(fileNamer(report.files)), 5)}: ${counts.filter(Boolean).join(', ')}${span}`;
 }
 
-function background(report: Report, maxRuns: number): string[] {
+export function background(report: Report, maxRuns: number): string[] {
   const { runs, clients } = report;
   const waits = runs
     .flatMap((run) => run.longestWaits)
@@ -99,7 +90,7 @@ function background(report: Report, maxRuns: number): string[] {
 }
 
 /** By id: how many causes stand above a finding. */
-function depthsOf({ findings }: Report): number[] {
+export function depthsOf({ findings }: Report): number[] {
   const depths: number[] = [];
   for (const { id, causedBy } of findings) depths[id] = causedBy === null ? 0 : depths[causedBy] + 1;
   return depths;
@@ -110,9 +101,18 @@ function isOnFirstScreen({ severity, code }: Report['findings'][number]): boolea
   return severity !== 'info' || /^(?:input-|clock-)/.test(code);
 }
 
-function timelineRows({ timeline }: Report): [time: string, text: string][] {
-  const isOneDay = new Set(timeline.map(({ time }) => time.slice(-18, -13))).size < 2;
-  return timeline.map(({ time, text }) => [time.slice(isOneDay ? -12 : -18, -4).replace('T', ' '), text]);
+export function timelineRows({ timeline }: Report): [time: string, text: string][] {
+  const clockOf = clockNamer(timeline.map(({ time }) => time));
+  return timeline.map(({ time, text }) => [clockOf(time), text]);
+}
+
+/** With its cluster, and how it stands to the baseline. */
+export function findingText(
+  { message, cluster, baseline, severity }: Report['findings'][number],
+  told = message,
+): string {
+  const marks = [severity !== 'info' && baseline, told === message && cluster].filter(Boolean).join(', ');
+  return marks ? `[${marks}] ${told}` : told;
 }
 
 /** The state at the end, and the way there. */
@@ -131,7 +131,7 @@ function standingLines(report: Report, screen: Screen, width: number): string[] 
 
 export function reportText(report: Report, screen: Screen): string {
   const width = Math.max(50, Math.min(screen.columns, 120));
-  const nameOf = fileNamer(report);
+  const nameOf = fileNamer(report.files);
   const isWhole = !Number.isFinite(screen.rows);
   const painted = (style: Style, text: string, indent = ''): string[] =>
     wrapped(text, width - indent.length).map((line) => indent + screen.paint(style, line));
@@ -155,8 +155,11 @@ export function reportText(report: Report, screen: Screen): string {
     const indent = margin + ' '.repeat(branch.length);
     const isVerdict = shown === 0 && leadsWithFinding;
     const place = `(${isWhole ? `finding:${finding.id}, ` : ''}${placeText(finding, nameOf)})`;
-    const [first, ...rest] = wrapped(`${isVerdict ? report.verdict : message} ${place}`, width - indent.length).map(
-      (line) => (isVerdict ? screen.paint('strong', line) : line.replace(place, () => screen.paint('faint', place))),
+    const [first, ...rest] = wrapped(
+      `${findingText(finding, isVerdict ? report.verdict : message)} ${place}`,
+      width - indent.length,
+    ).map((line) =>
+      isVerdict ? screen.paint('strong', line) : line.replace(place, () => screen.paint('faint', place)),
     );
     const isDetailed =
       isWhole ||
@@ -189,15 +192,15 @@ export function reportText(report: Report, screen: Screen): string {
 }
 
 export function reportMarkdown(report: Report): string {
-  const nameOf = fileNamer(report);
+  const nameOf = fileNamer(report.files);
   const depths = depthsOf(report);
   const findings = report.findings.map((finding) => {
     const indent = '  '.repeat(depths[finding.id]);
-    const { severity, code, message, detail, check } = finding;
+    const { severity, code, detail, check } = finding;
     const more = [detail, check && `Check: ${check}`].flatMap((text) =>
       text ? [`\n${indent}  - ${escapeMarkdown(text)}`] : [],
     );
-    return `${indent}- **${severity}** \`${code}\` ${escapeMarkdown(`${message} (${placeText(finding, nameOf)})`)}${more.join('')}`;
+    return `${indent}- **${severity}** \`${code}\` ${escapeMarkdown(`${findingText(finding)} (${placeText(finding, nameOf)})`)}${more.join('')}`;
   });
   const section = (title: string, lines: string[]): string =>
     lines.length > 0 ? `### ${title}\n\n${lines.map((line) => `- ${escapeMarkdown(line)}`).join('\n')}` : '';
@@ -216,4 +219,9 @@ export function reportMarkdown(report: Report): string {
     section('Background', background(report, 20)),
   ];
   return `## Klog Lens report\n\n${sections.filter(Boolean).join('\n\n')}\n`;
+}
+
+/** Whether `--fail-on` counts it. */
+export function meetsGate({ severity, baseline }: Report['findings'][number], failOn: 'error' | 'warning'): boolean {
+  return baseline !== 'known' && (severity === 'error' || severity === failOn);
 }

@@ -1,6 +1,6 @@
 // Text for people, in a form that both a terminal and Markdown can be given.
 
-import { printable } from '../base/words';
+import { printable } from './words';
 
 export type Style = 'error' | 'warning' | 'info' | 'strong' | 'faint';
 

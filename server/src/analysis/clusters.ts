@@ -1,0 +1,169 @@
+// Tells the clusters of an incident apart. Logs are of one cluster unless something shows that they cannot be.
+import { descendingBy } from '../base/lists';
+import { DAY_MS } from '../base/time';
+import { ETCD } from '../components/etcd/component';
+import { UNKNOWN } from '../components/registry';
+import type { Process } from '../incident/process';
+import type { Analysis } from './analysis';
+import type { Run } from './runs/run';
+
+const LEAST_MONTHS_MS = 45 * DAY_MS;
+/** A first boot that dies this soon leaves the rest of its work to the next start. */
+const BOOTING_MS = 120_000;
+const RECORDS_SEARCHED = 200;
+const ADDRESS = /^external host was not specified, using (?!127\.|::1)(\S+)/;
+const ETCD_ID = /(?<!remote-peer-)cluster-id="?([\da-f]{12,16})/;
+
+/** A run, or a stream that has none, with what places it. */
+interface Member {
+  process: Process;
+  source: number;
+  folders: string[];
+  start: number;
+  end: number;
+  run?: Run;
+  /** An apiserver's address, or the id of etcd's cluster. */
+  identity?: string;
+}
+
+interface Cluster {
+  /** The latest of each process. */
+  members: Map<Process, Member>;
+  firstBoot?: Member;
+  start: number;
+  end: number;
+}
+
+function gapMs(a: Pick<Member, 'start' | 'end'>, b: Pick<Member, 'start' | 'end'>): number {
+  return Math.max(a.start - b.end, b.start - a.end);
+}
+
+function identityOf({ incident }: Analysis, run: Run): string | undefined {
+  const sign = run.servesApi ? ADDRESS : run.component === ETCD ? ETCD_ID : undefined;
+  const { stream } = incident.records;
+  const end = sign && run.hasPeers && run.hasStart ? Math.min(run.last + 1, run.first + 50 * RECORDS_SEARCHED) : 0;
+  for (let record = run.first, seen = 0; record < end && seen < RECORDS_SEARCHED; record++) {
+    const found = stream[record] === stream[run.first] && ++seen > 0 && sign?.exec(incident.messageOf(record));
+    if (found) return found[1];
+  }
+  return undefined;
+}
+
+/** Only one apiserver ever finds the store empty. Each member of etcd has a first boot of its own. */
+function isFounding({ firstBoot, servesApi }: Run): boolean {
+  return firstBoot === true && servesApi;
+}
+
+/** It had a store with something in it: it said so, or it was at work before its log begins. */
+function hasServed({ run }: Member): boolean {
+  return run !== undefined && (run.firstBoot === false || (!run.hasStart && run.hasTraces));
+}
+
+/** Whether the member cannot be of the cluster. */
+function isStranger(member: Member, cluster: Cluster): boolean {
+  const { run, process, source, identity } = member;
+  if (
+    run &&
+    isFounding(run) &&
+    cluster.firstBoot &&
+    cluster.firstBoot.source !== source &&
+    cluster.firstBoot.process !== process
+  )
+    return true;
+  const all = [...cluster.members.values()];
+  // What one command gathered is of one cluster, whatever was tried and wiped before.
+  if (!run || (process.isInSnapshot && all.some((own) => own.source === source))) return false;
+  const peers = all.filter(
+    (own) => own.run?.component.name === run.component.name || (own.run?.servesApi && run.servesApi),
+  );
+  const { firstBoot } = cluster;
+  if (isFounding(run) && firstBoot) return firstBoot.process !== process || run.start - firstBoot.start > BOOTING_MS;
+  if (isFounding(run)) return peers.some((own) => own.end < run.start - BOOTING_MS && hasServed(own));
+  if (peers.length === 0 || cluster.members.has(process) || run.component === UNKNOWN) return false;
+  const known = peers.filter((own) => own.identity && identity);
+  const isLikeNone = known.length > 0 && known.every((own) => own.identity !== identity);
+  // Two servers cannot have one address at one time. An etcd member with another id, among running peers, is their fault.
+  if (
+    run.servesApi &&
+    known.some(
+      (own) => own.identity === identity && gapMs(own, member) < -BOOTING_MS && own.process.node !== process.node,
+    )
+  )
+    return true;
+  if (isLikeNone && peers.every((own) => gapMs(own, member) > (run.servesApi ? DAY_MS : BOOTING_MS))) return true;
+  return gapMs(cluster, member) > LEAST_MONTHS_MS && (run.servesApi || !process.isInSnapshot);
+}
+
+function sharedFolders(a: Member, b: Member): number {
+  const at = a.folders.findIndex((folder, i) => folder !== b.folders[i]);
+  return at < 0 ? a.folders.length : at;
+}
+
+/** The one that it lies nearest to: in the folders, and then in time. */
+function nearest(member: Member, clusters: Cluster[]): Cluster | undefined {
+  const closeness = (cluster: Cluster): number =>
+    [...cluster.members.values()].reduce((most, own) => Math.max(most, sharedFolders(own, member)), 0);
+  const order = descendingBy<[Cluster, number]>(
+    ([, folders]) => folders,
+    ([cluster]) => -Math.max(0, gapMs(cluster, member)),
+    ([{ start }]) => start <= member.end && start,
+  );
+  return clusters.length < 2
+    ? clusters.at(0)
+    : clusters.map((own): [Cluster, number] => [own, closeness(own)]).sort(order)[0][0];
+}
+
+/** The records of each cluster. Undefined if there is only one. */
+export function* clustersOf(analysis: Analysis): Generator<number, Uint32Array[] | undefined> {
+  const { incident, runs } = analysis;
+  const memberAt = (record: number, start: number, end: number, run?: Run): Member => {
+    const { process, source } = incident.streamOf(record);
+    return {
+      process,
+      source,
+      folders: incident.sources[source].name.split(/[\\/]/),
+      start,
+      end,
+      run,
+      identity: run && identityOf(analysis, run),
+    };
+  };
+  const clusters: Cluster[] = [];
+  const join = (member: Member): number => {
+    const { start, end, run } = member;
+    let cluster = nearest(
+      member,
+      clusters.filter((own) => !isStranger(member, own)),
+    );
+    if (!cluster) clusters.push((cluster = { members: new Map(), start, end }));
+    cluster.members.set(member.process, member);
+    if (run && isFounding(run)) cluster.firstBoot ??= member;
+    if (run?.hasTime)
+      Object.assign(cluster, { start: Math.min(cluster.start, start), end: Math.max(cluster.end, end) });
+    return clusters.indexOf(cluster);
+  };
+  if (runs.all.length < 2 || !runs.all.some((run) => run.hasPeers || isFounding(run))) return undefined;
+  // The apiservers mark the clusters out, and the other processes join them.
+  const ofRun: number[] = [];
+  for (const run of runs.all.toSorted(
+    descendingBy(
+      (own) => own.servesApi,
+      (own) => own.hasTime,
+      (own) => -own.start,
+    ),
+  )) {
+    ofRun[run.index] = join(memberAt(run.first, run.start, run.end, run));
+    yield 1;
+  }
+  if (clusters.length < 2) return undefined;
+  const { time, stream, length } = incident.records;
+  const ofStream: number[] = [];
+  const records = clusters.map((): number[] => []);
+  for (let record = 0; record < length; record++) {
+    const run = runs.of(record);
+    records[
+      run ? ofRun[run.index] : (ofStream[stream[record]] ??= join(memberAt(record, time[record], time[record])))
+    ].push(record);
+  }
+  return records.filter((own) => own.length > 0).map((own) => Uint32Array.from(own));
+}

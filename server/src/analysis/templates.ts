@@ -1,0 +1,130 @@
+// Folds every record into what it says.
+import { evenSample, groupBy } from '../base/lists';
+import { clip, digestOf } from '../base/words';
+import type { Incident } from '../incident/incident';
+import { detached, toText } from '../input/source';
+import { messageStartOf } from '../records/klog/header';
+import { Kind, isRequest } from '../records/records';
+import type { Analysis } from './analysis';
+import { detailsOfRecord, traceIn } from './calls/details';
+
+/** The records of one program that say the same, but for names and figures. */
+export interface Template {
+  /** Its name in a query. It stays as the log grows. */
+  id: string;
+  component: string;
+  records: number[];
+}
+
+const RECORDS_PER_STEP = 4096;
+const HEAD_BYTES = 160;
+/** A line of code with more openings than this puts a name among them, so it is told by fewer words. */
+const MOST_OPENINGS = 12;
+const OPENING_WORDS = [6, 3, 2, 1];
+const MAX_SAMPLES = 12;
+const MAX_WORDS = 60;
+const VARIES = '<*>';
+const TOKEN = /(?:[^\s"]|"(?:[^"\\]|\\.)*"?)+/g;
+
+/** A structured message's title, or else its first words that are neither a name nor a figure. */
+function openingOf(incident: Incident, record: number): string {
+  const { text } = incident.textOf(record);
+  const from = messageStartOf(text);
+  const head = text.slice(from, from + HEAD_BYTES);
+  const title = /^"([^"]*)"(?: \w|$)/.exec(head)?.[1];
+  const words =
+    (title ?? head.replace(/"[^"]*(?:"|$)|\S*$(?<=[^]{160})/g, '')).match(/(?<![^\s([])[A-Za-z]+(?=[:,.]?(?:\s|$))/g) ??
+    [];
+  const reason = title && / reason="(\w+)"/.exec(text.slice(from, from + 4 * HEAD_BYTES))?.[1];
+  return [reason, ...words].filter(Boolean).slice(0, OPENING_WORDS[0]).join(' ');
+}
+
+/** What the scanner has noted of it. A request's kind and status say all that there is to fold by. */
+function shapeOf({ incident, runs }: Analysis, record: number): string {
+  const { site, severity, kind, status } = incident.records;
+  const { reason, action } = incident.failureOf(record);
+  const { name } = (runs.of(record) ?? incident.processOf(record)).component;
+  const verb =
+    kind[record] === Kind.Audit
+      ? incident.requestNames.bytesOf(incident.requests.verb[incident.requests.rowOf(record)])
+      : '';
+  return `${name}\n${incident.sites.bytesOf(site[record])} ${kind[record]} ${severity[record]} ${status[record]} ${verb} ${reason?.id} ${action?.says}`;
+}
+
+function* fold(analysis: Analysis): Generator<number, Template[]> {
+  const { incident } = analysis;
+  const { kind, length } = incident.records;
+  const shapes = new Map<string, Map<string, number[]>>();
+  for (let record = 0; record < length; record++) {
+    if (record % RECORDS_PER_STEP === 0) yield record / length;
+    const shape = shapeOf(analysis, record);
+    const opening =
+      kind[record] === Kind.Trace
+        ? traceIn(incident.textOf(record).text).name.replace(/(?:\/| [a-z]+\/).*|\d+/g, '')
+        : isRequest(kind[record])
+          ? ''
+          : openingOf(incident, record);
+    const openings = shapes.get(shape) ?? new Map<string, number[]>();
+    shapes.set(shape, openings);
+    if (!openings.get(opening)?.push(record)) openings.set(detached(opening), [record]);
+  }
+  return [...shapes].flatMap(([shape, openings]) => {
+    const cutTo =
+      (words: number) =>
+      ([opening]: [string, number[]]): string =>
+        opening.split(' ', words).join(' ');
+    // Without a call site, the opening is all that tells two messages apart.
+    const most = /\n\S*:[1-9]/.test(shape) ? MOST_OPENINGS : 10 * MOST_OPENINGS;
+    const keyOf = cutTo(OPENING_WORDS.find((words) => groupBy(openings, cutTo(words)).length <= most) ?? 1);
+    return groupBy(openings, keyOf).map((same) => ({
+      id: digestOf(`${shape} ${keyOf(same[0])}`).slice(-8),
+      component: shape.slice(0, shape.indexOf('\n')),
+      records: same.flatMap(([, records]) => records).sort((a, b) => a - b),
+    }));
+  });
+}
+
+const known = new WeakMap<Incident, { size: string; templates: Template[] }>();
+
+export function* templatesOf(analysis: Analysis): Generator<number, Template[]> {
+  const { incident } = analysis;
+  const size = `${incident.records.length} ${analysis.redoneFrom.length}`;
+  if (known.get(incident)?.size !== size) known.set(incident, { size, templates: yield* fold(analysis) });
+  return known.get(incident)?.templates ?? [];
+}
+
+/** One real line, less an audit event's bodies, which may be a Secret's. */
+export function exampleOf(incident: Incident, record: number): string {
+  const kind: Kind = incident.records.kind[record];
+  if (kind !== Kind.Audit)
+    return clip(
+      toText(
+        incident
+          .messageOf(record)
+          .slice(0, 2000)
+          .split(kind === Kind.Trace ? '\n' : '\0')[0],
+      ),
+      400,
+    );
+  const { title, user, status } = detailsOfRecord(incident, record);
+  return `${title} by ${user}${status ? `: ${status}` : ''}`;
+}
+
+/** The words that all of the records share, with a mark for each part that varies. */
+export function wordsOf(incident: Incident, records: readonly number[]): string {
+  const texts = [...evenSample(records, MAX_SAMPLES), ...records.slice(-1)].map((record) =>
+    exampleOf(incident, record),
+  );
+  const hold = (part: string): boolean => texts.every((text) => text.includes(part));
+  const plain = (words: string): string =>
+    words.replace(/\S+/g, (word) =>
+      hold(word)
+        ? word
+        : (/^["\\]*[\w.-]+[=:](?=.)/.exec(word)?.[0].replace(/.+/, (key) => (hold(key) ? key : '')) ?? '') + VARIES,
+    );
+  const tokens = (texts[0].match(TOKEN) ?? []).slice(0, MAX_WORDS).map((token) => {
+    const [, opening, inside] = /^([^"]*")(.* .*)"$/.exec(token) ?? [];
+    return hold(token) ? token : inside ? `${opening}${plain(inside)}"` : plain(token);
+  });
+  return tokens.join(' ').replace(/<\*>(?: <\*>)+/g, VARIES);
+}

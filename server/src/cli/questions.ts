@@ -1,0 +1,117 @@
+// The commands that put one question to the door and print its answer.
+import { settingsFrom } from '../base/settings';
+import { counted, printable } from '../base/words';
+import type { Side } from '../diagnosis/compare';
+import { surveyEntries } from '../disk/incident-inputs';
+import { comparisonText } from '../print/comparison';
+import { csv } from '../print/csv';
+import { explanationText } from '../print/explanation';
+import { historyText } from '../print/history';
+import { jsonDocument, jsonWithList } from '../print/json';
+import { messageBlocks, messagesNote } from '../print/messages';
+import { MEASURES, statisticsRows, statisticsText } from '../print/statistics';
+import { surveyMarkdown, surveyRows, surveyText } from '../print/survey';
+import { perfetto, tracesCsv, tracesText } from '../print/traces';
+import { door } from '../service/door';
+import type { StatsRequest } from '../service/operations/stats';
+import type { Options } from './inputs';
+import { analyse } from './inputs';
+import { print, progressLine, screen } from './output';
+
+const TERMINAL_ROWS = 40;
+const SEE_ALL = 'Add --all to see them.';
+
+function printJson(answer: object): Promise<void> {
+  return print([jsonDocument(answer, process.stdout.isTTY ? 2 : undefined)]);
+}
+
+export async function printTraces(paths: string[], options: Options): Promise<void> {
+  const result = await analyse(paths, options);
+  if (options.format === 'perfetto') {
+    const { start, events } = await door.traceEvents({}, result);
+    return print(perfetto(start, events));
+  }
+  const { fileCount, traces } = await door.traces({}, result);
+  await print(
+    options.format === 'json'
+      ? jsonWithList({}, 'traces', traces)
+      : options.format === 'csv'
+        ? tracesCsv(traces)
+        : tracesText(traces, fileCount > 1),
+  );
+}
+
+export async function printStats(
+  paths: string[],
+  options: Options & Omit<StatsRequest, 'sort'> & { sort?: string },
+): Promise<void> {
+  const { by, where, bucket, all, format } = options;
+  const key = MEASURES.find((own) => own.replace('Ms', '') === options.sort);
+  const limit = format === 'table' && process.stdout.isTTY && !all && !by.includes('time') ? TERMINAL_ROWS : undefined;
+  const stats = await door.stats({}, await analyse(paths, options), {
+    by,
+    where,
+    bucket,
+    limit,
+    sort: key && { key, isDescending: true },
+  });
+  if (format === 'json')
+    return print(
+      process.stdout.isTTY
+        ? [jsonDocument({ basis: stats.basis, groups: stats.groups }, 2)]
+        : jsonWithList({ basis: stats.basis }, 'groups', stats.groups),
+    );
+  await print([format === 'csv' ? csv(statisticsRows(stats)) : statisticsText(stats, SEE_ALL)]);
+}
+
+export async function printMessages(paths: string[], options: Options & { where?: string }): Promise<void> {
+  const { where, format, all } = options;
+  const limit = format === 'text' && !all ? TERMINAL_ROWS : undefined;
+  const found = await door.messages({}, await analyse(paths, options), { where, limit });
+  if (format === 'json') return printJson({ records: found.records, messages: found.messages });
+  const left = found.omitted > 0 ? `Not shown: the last ${counted(found.omitted, 'message')}. ${SEE_ALL}\n` : '';
+  await print([...messageBlocks(found, screen(true)), `\n${left}${printable(messagesNote(found))}\n`]);
+}
+
+export async function printExplanation(what: string, paths: string[], options: Options): Promise<void> {
+  const explanation = await door.explain({}, await analyse(paths, options), what);
+  await (options.format === 'json'
+    ? printJson(explanation)
+    : print([explanationText(explanation, screen(true).columns)]));
+}
+
+export async function printHistory(
+  object: string,
+  paths: string[],
+  options: Options & { namespace?: string },
+): Promise<void> {
+  const history = await door.history({}, await analyse(paths, options), object, options.namespace);
+  await (options.format === 'json'
+    ? printJson({ ...history, history: history.history.map(({ record: _, ...entry }) => entry) })
+    : print([historyText(history)]));
+}
+
+export async function printComparison(a: string, b: string, options: Options): Promise<void> {
+  const sideOf = async (path: string): Promise<Side> => door.side({}, await analyse([path], options));
+  const comparison = await door.compare({}, await sideOf(a), await sideOf(b));
+  await (options.format === 'json'
+    ? printJson(comparison)
+    : print([comparisonText(comparison, Math.min(120, screen(true).columns), options.all)]));
+}
+
+export async function printSurvey(paths: string[], options: Options): Promise<void> {
+  const { format, since, until, all = false } = options;
+  const entries = surveyEntries(paths);
+  const progress = progressLine(counted(entries.length, 'incident'));
+  const survey = await door
+    .survey({ onProgress: progress.show }, { entries, settings: settingsFrom(options), since, until })
+    .finally(progress.clear);
+  if (format === 'json') return printJson(survey);
+  await print([
+    format === 'csv'
+      ? csv(surveyRows(survey))
+      : format === 'markdown'
+        ? surveyMarkdown(survey)
+        : surveyText(survey, screen(all), SEE_ALL),
+  ]);
+}

@@ -1,0 +1,68 @@
+import { createWriteStream, mkdirSync, readdirSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
+import { UsageError } from '../base/errors';
+import { tableLines, wrapped } from '../base/text';
+import { clip, counted, figure } from '../base/words';
+import { statOf } from '../disk/file-input';
+import { door } from '../service/door';
+import { STANDARD_INPUT_NAME, analyse } from './inputs';
+import { print, screen } from './output';
+
+const CANNOT_KNOW =
+  'It cannot know a secret with no telling name or shape, a name that appears only in free text or is split over two lines, ' +
+  'or which namespaces, pods and images say too much. Read the copy before you publish it.';
+
+/** Below the output: from the name of the path that was given, with an archive as a folder. */
+function placeOf(name: string, paths: readonly string[]): string {
+  if (name.startsWith(STANDARD_INPUT_NAME))
+    return name.replace(STANDARD_INPUT_NAME, 'input').replace(/^input$/, 'input.log');
+  const root =
+    paths.map((path) => resolve(path)).find((path) => `${resolve(name)}${sep}`.startsWith(join(path, sep))) ?? name;
+  return join(basename(root), relative(root, name))
+    .replaceAll(sep, '/')
+    .replace(/(?:\.(?:tar|t?gz|t?xz|t?zst|zip))+(?=\/)|\.(?:xz|zst)$/g, '');
+}
+
+export async function writeRedacted(paths: string[], output: string): Promise<void> {
+  if (statOf(output) && (!statOf(output)?.isDirectory() || readdirSync(output).length > 0))
+    throw new UsageError(
+      `${output}: it is there already and is not an empty folder, and nothing is overwritten; give a new one`,
+    );
+  const { files, leftOut, renamed, counts } = await door.redact({}, await analyse(paths, {}));
+  const taken = new Set<string>();
+  for (const file of files) {
+    const wanted = renamed(placeOf(file.name, paths));
+    const place = taken.has(wanted.toLowerCase()) ? join(String(taken.size), wanted) : wanted;
+    taken.add(place.toLowerCase());
+    // Joined to a root first, no `..` can lead out.
+    const path = join(output, join(sep, place));
+    mkdirSync(dirname(path), { recursive: true });
+    const written = createWriteStream(path, { flags: 'wx' });
+    const buffers = function* (): Generator<Buffer> {
+      for (const piece of file.text()) yield Buffer.from(piece, 'latin1');
+    };
+    await (path.endsWith('.gz') ? pipeline(buffers, createGzip(), written) : pipeline(buffers, written));
+  }
+  const rows = counts().map(({ kind, count, distinct }) => [
+    `  ${kind}`,
+    figure(count),
+    distinct === null ? 'removed' : `replaced, ${figure(distinct)} different`,
+  ]);
+  const lines = [
+    `Wrote ${counted(files.length, 'file')} to ${clip(output, 300)}.`,
+    '',
+    ...(rows.length > 0 ? tableLines(rows, [1]) : ['Nothing had to be replaced.']),
+    ...(leftOut.length > 0
+      ? [
+          '',
+          'Left out, or not whole:',
+          ...leftOut.map(({ name, problem }) => `  ${clip(name, 300)}: ${clip(problem, 300)}`),
+        ]
+      : []),
+    '',
+    ...wrapped(CANNOT_KNOW, Math.min(120, screen(true).columns)),
+  ];
+  await print([`${lines.join('\n')}\n`]);
+}

@@ -1,0 +1,54 @@
+// Some records of an incident as an incident of their own: one cluster's, or those of a window of time.
+import { firstWhere } from '../base/search';
+import { ClassifiedRecords, Evidence, Failures, type RecordRows, Requests, widenFor } from './classify/columns';
+import { Incident, LEFT_OUT } from './incident';
+
+function rowsFor<T extends RecordRows>(into: T, table: T, records: Uint32Array): T {
+  const kept = records.map((_, i) => i).filter((i) => table.rowOf(records[i]) >= 0);
+  into.gatherer([table])(
+    new Uint16Array(kept.length),
+    kept.map((i) => table.rowOf(records[i])),
+  );
+  into.record.set(kept);
+  return into;
+}
+
+/** `records` are in rising order. Their processes stay those that the whole incident showed. */
+export function excerptOf(whole: Incident, records: Uint32Array): Incident {
+  const { sources, skippedFiles, isZoneAssumed, origins, signatures, requestNames, sites, subjects, clients } = whole;
+  const tables = {
+    records: new ClassifiedRecords(),
+    evidence: new Evidence(),
+    failures: new Failures(),
+    requests: new Requests(),
+    withdrawals: [],
+  };
+  widenFor(tables, Math.max(subjects.size, clients.size, requestNames.size));
+  tables.records.gatherer([whole.records])(new Uint16Array(records.length), records);
+  for (const name of ['evidence', 'failures', 'requests'] as const) rowsFor(tables[name], whole[name], records);
+  // It has only the streams that its records are of.
+  const ids = new Map<number, number>();
+  const { stream } = tables.records;
+  for (let i = 0; i < records.length; i++) stream[i] = ids.get(stream[i]) ?? ids.set(stream[i], ids.size).size - 1;
+  const streams = Array.from(ids.keys(), (id) => whole.streams[id]);
+  const numberOf = (record: number): number => {
+    const at = firstWhere(records.length, (i) => records[i] >= record);
+    return records[at] === record ? at : LEFT_OUT;
+  };
+  let merged: Uint32Array[] | undefined;
+  return new Incident(
+    { sources, skippedFiles, isZoneAssumed, streams },
+    { ...tables, signatures, requestNames, sites, subjects, clients },
+    {
+      source: Uint16Array.from(records, (record) => origins?.source[record] ?? 0),
+      record: records.map((record) => whole.localOf(record)),
+      copies: origins?.copies ?? 0,
+      // It is as long as the whole incident, and few ask for it.
+      get merged(): Uint32Array[] {
+        return (merged ??= origins?.merged.map((own) => own.map(numberOf)) ?? [
+          new Uint32Array(whole.records.length).map((_, i) => numberOf(i)),
+        ]);
+      },
+    },
+  );
+}

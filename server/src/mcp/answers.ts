@@ -1,0 +1,77 @@
+// Fits answers into what an assistant can take in, and says what was left out and how to get it.
+import { clip, figure } from '../base/words';
+import { fileNamer, placeText } from '../print/places';
+import { background, findingText, overview, skippedFiles, timelineRows } from '../print/report';
+import type { Report } from '../report/report';
+
+export const MAX_ANSWER = 20_000;
+/** Room for what is said before and after the items. */
+const MARGIN = 1500;
+
+/** As many of the items as fit. They are those of a list of `total` from `offset` on. */
+export function paged(
+  head: string,
+  items: Iterable<string>,
+  { offset, limit, total }: { offset: number; limit: number; total: number },
+  narrow: string,
+): string {
+  let [text, shown] = [head, 0];
+  for (const item of items) {
+    if (shown === limit || (shown > 0 && text.length + item.length > MAX_ANSWER - MARGIN)) break;
+    text += item;
+    shown++;
+  }
+  const left = total - offset - shown;
+  if (offset > 0 && shown === 0) return `${text}There are only ${figure(total)}: give a smaller offset.`;
+  return left > 0
+    ? `${text}\nNot shown: ${figure(left)} more of ${figure(total)}. Call again with offset ${offset + shown}, or ${narrow}.`
+    : text;
+}
+
+/** The last guard, for an answer that is no list. It is cut at a line's end. */
+export function fitted(text: string): string {
+  if (text.length <= MAX_ANSWER) return text;
+  const kept = text.slice(0, MAX_ANSWER - 200).replace(/\n[^\n]{0,2000}$/, '');
+  return `${kept}\nNot shown: the last ${figure(text.length - kept.length)} characters. Ask about fewer paths, or give since and until.`;
+}
+
+/** A record's reason is at its end, so a long one loses its middle. */
+export function shortened(text: string, length: number): string {
+  if (text.length <= length) return text;
+  return `${text.slice(0, length * 0.6)} […${figure(text.length - length)} characters; raise width to see them…] ${text.slice(-length * 0.4)}`;
+}
+
+/** The verdict and what stands around it, and then a block for each finding with the lines that it rests on. */
+export function reportParts(report: Report): { head: string; findings: string[] } {
+  const nameOf = fileNamer(report.files);
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? ['', `${title}:`, ...lines.map((line) => `- ${clip(line, 400)}`)] : [];
+  const head = [
+    `Status: ${report.status}. ${report.verdict}`,
+    ...section(
+      'At the end',
+      report.state.map((own) => `${own.text} (${placeText(own, nameOf)})`),
+    ),
+    ...section(
+      'Timeline',
+      timelineRows(report).map((row) => row.join(' ')),
+    ),
+    ...section('Read', [overview(report), ...skippedFiles(report, false), ...background(report, 6)]),
+    '',
+    report.findings.length > 0 ? 'Findings, by impact:\n' : 'There is no finding.\n',
+  ];
+  const findings = report.findings.map((finding) => {
+    const { id, severity, causedBy, detail, check, evidence } = finding;
+    const more =
+      severity === 'info'
+        ? []
+        : [
+            detail,
+            ...evidence.map((own) => `${own.role} ${placeText(own, nameOf)}: ${own.text}`),
+            check && `Check: ${check}`,
+          ];
+    const cause = causedBy !== null && severity !== 'info' ? `, caused by finding:${causedBy}` : '';
+    return `${[`finding:${id} (${severity}${cause}) ${findingText(finding)} (${placeText(finding, nameOf)})`, ...more].filter(Boolean).join('\n  ')}\n`;
+  });
+  return { head: head.join('\n'), findings };
+}

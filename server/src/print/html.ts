@@ -1,0 +1,126 @@
+// The report as one page for a postmortem. It loads nothing and runs nothing.
+import { scaleLinear } from 'd3-scale';
+import type { WindowContent } from '../analysis/timeline-types';
+import { clip, figure, listed, printable } from '../base/words';
+import type { Report } from '../report/report';
+import { draw, gutterOf, RIGHT_MARGIN } from './chart';
+import { STYLE } from './html-style';
+import { type Box, type Colour, Painter } from './painter';
+import { clockNamer, fileNamer, placeText } from './places';
+import { background, depthsOf, findingText, overview, skippedFiles, timelineRows } from './report';
+
+const WIDTH = 1000;
+export const PICTURE_PIXELS = WIDTH - gutterOf(WIDTH);
+/** A picture cannot measure its text, so each letter is given more room than most take. */
+const LETTER_WIDTH = 6.1;
+
+/** Text that is markup already. */
+class Html {
+  constructor(readonly markup: string) {}
+}
+
+type Content = string | number | Html | null | false | Content[];
+
+function markupOf(content: Content): string {
+  if (Array.isArray(content)) return content.map(markupOf).join('');
+  if (content instanceof Html) return content.markup;
+  const text = typeof content === 'number' ? String(Math.round(content * 100) / 100) : content || '';
+  return printable(text).replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
+}
+
+/** All that is put into the template is escaped, unless it came from one. */
+function h(parts: TemplateStringsArray, ...contents: Content[]): Html {
+  return new Html(parts.reduce((all, part, i) => all + markupOf(contents[i - 1]) + part));
+}
+
+class SvgPainter extends Painter {
+  readonly shapes: Html[] = [];
+
+  fill({ x, y, width, height }: Box, colour: Colour, opacity = 1): void {
+    if (height > 0)
+      this.shapes.push(
+        h`<rect x="${x}" y="${y}" width="${Math.max(0, width)}" height="${height}" class="${colour}"${opacity < 1 && h` opacity="${opacity}"`}/>`,
+      );
+  }
+
+  outline({ x, y, width, height }: Box, colour: Colour, lineWidth = 1): void {
+    this.stroke(markupOf(h`M${x + 0.5} ${y + 0.5}h${width - 1}v${height - 1}h${1 - width}z`), colour, lineWidth);
+  }
+
+  text(text: string, x: number, y: number, colour: Colour, align: 'left' | 'center' | 'right' = 'left'): void {
+    this.shapes.push(
+      h`<text x="${x}" y="${y + 4}" class="${colour}" text-anchor="${{ left: 'start', center: 'middle', right: 'end' }[align]}">${text}</text>`,
+    );
+  }
+
+  widthOf(text: string): number {
+    return text.length * LETTER_WIDTH;
+  }
+
+  protected stroke(path: string, colour: Colour, lineWidth: number): void {
+    this.shapes.push(h`<path d="${path}" class="${colour}" stroke-width="${lineWidth}"/>`);
+  }
+}
+
+function picture(content: WindowContent): Html {
+  const x = scaleLinear([content.from, content.to], [gutterOf(WIDTH), WIDTH - RIGHT_MARGIN]);
+  const { painter, description } = draw((height) => new SvgPainter(WIDTH, height), {
+    content,
+    x,
+    selected: undefined,
+    cursor: undefined,
+    range: undefined,
+    top: 0,
+  });
+  const kinds = [...new Set(content.lanes.flatMap(({ bars }) => bars.map(({ cause }) => cause))), 'warning', 'error'];
+  return h`<figure><svg viewBox="0 0 ${WIDTH} ${painter.height}" role="img" aria-label="${description}">${painter.shapes}</svg>
+<figcaption>${kinds.map((kind) => h`<span><i class="${kind}"></i>${kind}</span> `)}${content.lanes.length > 0 && 'A bar is a slow call in the colour of its cause, pale where that is inferred. A cross is a failure.'}</figcaption></figure>`;
+}
+
+function findingsOf(report: Report, findings: Report['findings']): Html[] {
+  const [nameOf, depths] = [fileNamer(report.files), depthsOf(report)];
+  return findings.map((finding) => {
+    const { id, causedBy, severity, code, detail, hit, check, evidence, start, end, ongoing, count } = finding;
+    const when = start && end && [...new Set([start, end].map(clockNamer([report.start, report.end])))].join(' to ');
+    const facts = [
+      `finding ${id}`,
+      code,
+      when,
+      when && (ongoing ? 'goes on' : 'over'),
+      count > 1 && `count ${figure(count)}`,
+    ]
+      .filter(Boolean)
+      .join(' · ');
+    return h`<article id="finding-${id}" style="margin-left:${Math.min(depths[id], 3) * 1.5}rem" class="of-${severity}">
+<h3><b class="${severity}">${severity}</b> ${findingText(finding)}</h3>
+<p class="faint">${facts}${causedBy !== null && h` · caused by <a href="#finding-${causedBy}">finding ${causedBy}</a>`}</p>
+${detail && h`<p>${detail}</p>`}${hit.length > 0 && !detail?.includes('It hit ') && h`<p><b>Impact:</b> ${listed(hit, 8)}.</p>`}
+${evidence.map((line) => h`<pre><span class="faint">${placeText(line, nameOf)}, ${line.role}</span>${'\n'}${line.text}</pre>`)}
+${check && h`<p><b>Next step:</b> ${check}</p>`}</article>
+`;
+  });
+}
+
+export function reportHtml(report: Report, timeline: WindowContent): string {
+  const { status, verdict, state, findings } = report;
+  const [alarms, remarks] = [false, true].map((isRemark) =>
+    findings.filter(({ severity }) => (severity === 'info') === isRemark),
+  );
+  const list = (items: Content[]): Html => h`<ul>${items.map((item) => h`<li>${item}</li>`)}</ul>`;
+  const section = (title: string, body: Content): Html | false => Boolean(body) && h`<h2>${title}</h2>${body}`;
+  const nameOf = fileNamer(report.files);
+  return h`<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>${clip(verdict, 80)}</title><style>${new Html(STYLE)}</style></head><body>
+<p class="faint">Klog Lens report · <b class="${status}">${status}</b></p>
+<h1>${verdict}</h1>
+${[overview(report), ...skippedFiles(report, false)].map((line) => h`<p class="faint">${line}</p>`)}
+${section('At the end', state.length > 0 && list(state.map(({ isWell, text }) => h`<b class="${isWell ? 'healthy' : 'error'}">${isWell ? '✓' : '✗'}</b> ${text}`)))}
+${section('Timeline', [picture(timeline), list(timelineRows(report).map(([time, text]) => h`<time>${time}</time> ${text}`))])}
+${section('Findings', alarms.length > 0 && findingsOf(report, alarms))}
+${section('Remarks', remarks.length > 0 && list(remarks.map((own) => h`${findingText(own)} <span class="faint">${placeText(own, nameOf)}</span>`)))}
+${section('Background', report.runs.length > 0 && list(background(report, 20)))}
+</body></html>
+`.markup;
+}

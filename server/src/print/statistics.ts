@@ -1,0 +1,62 @@
+// Statistics as rows, which a terminal, a spreadsheet and the editor's table all show.
+import { tableLines } from '../base/text';
+import { clip, counted, duration, figure } from '../base/words';
+import type { Stats } from '../service/operations/stats';
+
+export const MEASURES = ['count', 'failed', 'rejected', 'p50Ms', 'p99Ms', 'maxMs', 'totalMs'] as const;
+export type Measure = (typeof MEASURES)[number];
+
+export const MEASURE_TITLES: Record<Measure, string> = {
+  count: 'Requests',
+  failed: 'Failed',
+  rejected: '4xx',
+  p50Ms: 'p50',
+  p99Ms: 'p99',
+  maxMs: 'Max',
+  totalMs: 'Total',
+};
+
+export function measuresOf({ basis }: Stats): Measure[] {
+  return MEASURES.filter((measure) => basis !== 'traces' || !['rejected', 'p50Ms', 'p99Ms'].includes(measure));
+}
+
+export function measureText(group: Stats['groups'][number], measure: Measure): string {
+  const value = group[measure];
+  return value === null ? '-' : measure.endsWith('Ms') ? duration(value) : figure(value);
+}
+
+export function keyText({ key }: Stats['groups'][number], dimension: string): string {
+  const text = String(key[dimension] ?? '-');
+  return dimension === 'time' ? text.replace(/^--|\.000$/g, '').replace('T', ' ') : clip(text, 100);
+}
+
+export function statisticsText(statistics: Stats, howToSeeMore: string): string {
+  const { by, groups, omitted: left, note } = statistics;
+  const measures = measuresOf(statistics);
+  const rows = groups.map((group) => [
+    ...by.map((dimension) => keyText(group, dimension)),
+    ...measures.map((measure) => measureText(group, measure)),
+  ]);
+  const head = [...by, ...measures.map((measure) => MEASURE_TITLES[measure])].map((title) => title.toUpperCase());
+
+  return `${[
+    ...(rows.length > 0
+      ? [
+          ...tableLines(
+            [head, ...rows],
+            measures.map((_, i) => by.length + i),
+          ),
+          '',
+        ]
+      : []),
+    ...(left > 0 ? [`Not shown: ${counted(left, 'group')}. ${howToSeeMore}`] : []),
+    note,
+  ].join('\n')}\n`;
+}
+
+export function statisticsRows({ by, groups }: Stats): unknown[][] {
+  return [
+    [...by, ...MEASURES],
+    ...groups.map((group) => [...by.map((own) => group.key[own]), ...MEASURES.map((own) => group[own])]),
+  ];
+}

@@ -1,0 +1,58 @@
+// Which of many runs is unlike the others, by the median and the spread around it, which one wild run cannot move.
+import { medianOf } from '../analysis/spells';
+import { clip, duration } from '../base/words';
+
+export type Figure = 'servingAfterMs' | 'slowCallsPerMinute' | 'failedCallsPerMinute' | 'etcdWaitMsPerMinute';
+
+export interface Outlier {
+  incident: string;
+  figure: Figure;
+  value: number;
+  median: number;
+  /** False for a run that has the most of a figure, but no more than the spread of the others explains. */
+  standsOut: boolean;
+  message: string;
+}
+
+/** `least` is a difference that is too small to matter, however alike the other runs are. */
+const FIGURES: Record<Figure, { least: number; format: (value: number) => string; says: (most: boolean) => string }> = {
+  etcdWaitMsPerMinute: {
+    least: 200,
+    format: (ms) => `${duration(ms)} per minute`,
+    says: (most) => `waited ${most ? 'most' : 'long'} on etcd`,
+  },
+  failedCallsPerMinute: {
+    least: 1,
+    format: (rate) => `${rate} per minute`,
+    says: (most) => `had ${most ? 'the most' : 'many'} failed calls`,
+  },
+  slowCallsPerMinute: {
+    least: 1,
+    format: (rate) => `${rate} per minute`,
+    says: (most) => `had ${most ? 'the most' : 'many'} slow calls`,
+  },
+  servingAfterMs: { least: 1000, format: duration, says: (most) => `took ${most ? 'longest' : 'long'} to serve` },
+};
+/** Iglewicz and Hoaglin's limit of 3.5 for the modified z-score, in median absolute deviations. */
+const LEAST_DEVIATIONS = 3.5 / 0.6745;
+const LEAST_RUNS = 3;
+
+export function outliersOf(rows: readonly (Record<Figure, number | null> & { name: string })[]): Outlier[] {
+  return (Object.keys(FIGURES) as Figure[]).flatMap((name) => {
+    const { least, format, says } = FIGURES[name];
+    const own = rows
+      .flatMap((row) => (row[name] === null ? [] : { incident: row.name, value: row[name] }))
+      .sort((a, b) => b.value - a.value);
+    // Of an even number, it lies between the two in the middle.
+    const median = Number(
+      ((medianOf(own.map(({ value }) => value)) - medianOf(own.map(({ value }) => -value))) / 2).toPrecision(3),
+    );
+    const spread = medianOf(own.map(({ value }) => Math.abs(value - median)));
+    return own.flatMap(({ incident, value }, i) => {
+      const standsOut = value - median > Math.max(least, LEAST_DEVIATIONS * spread);
+      const isTold = own.length >= LEAST_RUNS && (standsOut || (i === 0 && value - median > least));
+      const message = `${clip(incident)} ${says(i === 0)}: ${format(value)}, where the median is ${format(median)}.${standsOut ? '' : ' That is within the spread of the others.'}`;
+      return isTold ? { incident, figure: name, value, median, standsOut, message } : [];
+    });
+  });
+}

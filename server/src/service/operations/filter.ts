@@ -1,0 +1,107 @@
+import type { Period } from '../../analysis/excerpts';
+import { completionsOf, whyNoMatch } from '../../analysis/query/advice';
+import type { Test } from '../../analysis/query/keys';
+import { parseQuery } from '../../analysis/query/query';
+import { templatesOf } from '../../analysis/templates';
+import { inTimeOrder, marked, markerOf, select } from '../../analysis/view';
+import { MASK, masked } from '../../base/credentials';
+import { UsageError } from '../../base/errors';
+import { printable, stamp } from '../../base/words';
+import type { Incident } from '../../incident/incident';
+import { toText } from '../../input/source';
+import { SEVERITY_NAMES } from '../../records/records';
+import type { Place } from '../../report/report';
+import { placeOf } from '../../report/report';
+import type { AnalysisResult } from '../result';
+
+export interface FilterRequest extends Period {
+  query: string;
+  /** How many records to add before and after each match. */
+  context?: number;
+  isMasked?: boolean;
+  /** The numbers of the records to look among, in their order, if not all. */
+  among?: Uint32Array;
+  /** False spares looking for why nothing matches. */
+  givesHint?: boolean;
+}
+
+export interface FilteredRecord extends Place {
+  time: string;
+  severity: string;
+  component: string;
+  text: string;
+}
+
+export interface Filtered {
+  files: string[];
+  count: number;
+  numbers: Uint32Array;
+  /** Why nothing matches. */
+  hint: string;
+  /** As clean klog, each line with the mark of its stream. */
+  lines(): Iterable<string>;
+  records(first?: number): Iterable<FilteredRecord>;
+}
+
+/** A query may name a finding, and the verdict is long work, so that is done in steps first. */
+export function* testOf(result: AnalysisResult, query: string): Generator<number, Test> {
+  const parsed = parseQuery(query);
+  if (query.includes('finding')) yield* result.judge();
+  if (query.includes('template')) yield* templatesOf(result.analysis);
+  return result.testOf(parsed);
+}
+
+export function* linesOf(incident: Incident, records: Uint32Array): Generator<string> {
+  const markerFor = markerOf(incident);
+  for (const record of records) yield `${printable(toText(marked(incident.textOf(record).text, markerFor(record))))}\n`;
+}
+
+/** A Secret can hold its data in any field, so the bodies of its events go whole. */
+function maskedText(text: string): string {
+  return masked(
+    /"resource": ?"secrets"/.test(text) ? text.replace(/("(?:request|response)Object": ?)[^]*/, `$1${MASK}`) : text,
+  );
+}
+
+export function* filter(
+  result: AnalysisResult,
+  { query, context = 0, isMasked, among, givesHint = true }: FilterRequest,
+): Generator<number, Filtered> {
+  const { analysis, incident } = result;
+  const selected = yield* select(among ?? inTimeOrder(incident), yield* testOf(result, query), context);
+  const shown = (text: string): string => (isMasked ? maskedText(text) : text);
+  return {
+    files: incident.sources.map(({ name }) => name),
+    count: selected.length,
+    numbers: selected,
+    hint: selected.length > 0 || !givesHint ? '' : masked(yield* whyNoMatch(analysis, result.recordsOfFinding, query)),
+    *lines(): Generator<string> {
+      for (const line of linesOf(incident, selected)) yield shown(line);
+    },
+    *records(first = 0): Generator<FilteredRecord> {
+      for (const record of selected.subarray(first))
+        yield {
+          time: stamp(incident.records.time[record]),
+          severity: SEVERITY_NAMES[incident.records.severity[record]],
+          component: (analysis.runs.of(record) ?? incident.processOf(record)).component.name,
+          text: shown(toText(incident.textOf(record).text)),
+          ...placeOf(incident, record),
+        };
+    },
+  };
+}
+
+/** What is wrong with a query, and what its last word could become. */
+export function* checkQuery(
+  result: AnalysisResult,
+  query: string,
+): Generator<number, { problem: string | null; completions: string[] }> {
+  const completions = completionsOf(result.analysis, query);
+  try {
+    yield* testOf(result, query);
+    return { problem: null, completions };
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    return { problem: error.message, completions };
+  }
+}

@@ -1,0 +1,161 @@
+import type { Analysis } from '../../analysis/analysis';
+import type { FieldChange } from '../../analysis/history/changes';
+import {
+  historyOf,
+  objectNameOf,
+  type History,
+  type HistoryRow,
+  type ObjectName,
+} from '../../analysis/history/history';
+import { quoted } from '../../analysis/query/syntax';
+import { basisOf } from '../../analysis/requests/statistics';
+import { processNameOf } from '../../analysis/runs/summary';
+import { UsageError } from '../../base/errors';
+import { clip, counted, listed, stamp } from '../../base/words';
+import { placeOf, type Place } from '../../report/report';
+import { quoteOf, whyOf } from '../../report/wording/reasons';
+import type { AnalysisResult } from '../result';
+
+export interface HistoryEntry extends Place {
+  start: string;
+  end: string;
+  count: number;
+  /** The user and the client of a request, or the process that logged a message. */
+  who: string;
+  /** The verb with its subresource, or the message. */
+  what: string;
+  verb: string | null;
+  status: number | null;
+  changes: FieldChange[] | null;
+  /** Its first record's number, and for a folded row the query that selects all of its records. */
+  record: number;
+  query: string | null;
+}
+
+export interface ObjectHistory {
+  files: string[];
+  resource: string;
+  /** Set where it was given, or had to be chosen. */
+  group: string | null;
+  name: string;
+  namespace: string | null;
+  reads: number;
+  history: HistoryEntry[];
+  note: string;
+}
+
+/** The reason is at the end of a message, so a long one is cut and its reason given. */
+const MAX_QUOTE = 80;
+
+/** At high verbosity a message can hold a whole object. */
+function messageOf({ incident }: Analysis, { resource }: ObjectName, record: number): string {
+  const why = whyOf(incident.failureOf(record), false);
+  const whole = quoteOf(incident, record);
+  const quote = why && whole.length > MAX_QUOTE ? `${clip(whole, MAX_QUOTE)} (${why})` : whole;
+  return resource === 'secrets' ? quote.replace(/([{[]|\b(?:string)?data\b).*/i, '…') : quote;
+}
+
+function queryOf({ incident }: Analysis, { resource, name }: ObjectName, { records, request }: HistoryRow): string {
+  const { time, site } = incident.records;
+  const times = records.map((record) => time[record]);
+  const during = `after:${stamp(times.reduce((a, b) => Math.min(a, b)))} before:${stamp(times.reduce((a, b) => Math.max(a, b)) + 1)}`;
+  const source = incident.sites.textOf(site[records[0]]);
+  const terms = request
+    ? [
+        'is:request',
+        `resource:${quoted(resource)}`,
+        request.verb !== 'deletecollection' && `name:${quoted(name)}`,
+        `verb:${quoted(request.verb)}`,
+        request.user && `user:${quoted(request.user)}`,
+        request.status && `status:${request.status}`,
+      ]
+    : [source && `source:${quoted(source)}`, `"${name.replace(/["\\]/g, '\\$&')}"`];
+  return [...terms, during].filter(Boolean).join(' ');
+}
+
+function historyEntryOf(analysis: Analysis, object: ObjectName, { records, request }: HistoryRow): HistoryEntry {
+  const { incident, runs } = analysis;
+  const [first, last] = [records[0], records[records.length - 1]];
+  const run = runs.of(first);
+  const user =
+    request?.user && request.client && request.user !== request.client
+      ? `${request.user} (${request.client})`
+      : request?.user || request?.client;
+  const asked = request && [
+    request.verb,
+    request.subresource,
+    request.isDryRun && '(dry run)',
+    request.verb === 'deletecollection' && '(may include it)',
+  ];
+  return {
+    start: stamp(incident.records.time[first]),
+    end: stamp(incident.records.time[last]),
+    count: records.length,
+    who: clip(
+      request
+        ? `${user || 'unknown'}${request.impersonated ? ` as ${request.impersonated}` : ''}`
+        : run
+          ? processNameOf(run)
+          : incident.processOf(first).component.name,
+      200,
+    ),
+    what: asked ? clip(asked.filter(Boolean).join(' ')) : messageOf(analysis, object, last),
+    verb: request?.verb ?? null,
+    status: request?.status ?? null,
+    changes: request?.changes ?? null,
+    ...placeOf(incident, first),
+    record: first,
+    query: records.length > 1 ? queryOf(analysis, object, { records, request }) : null,
+  };
+}
+
+/** What the history lacks, so that an empty one does not pass for a quiet object. */
+function historyNote(analysis: Analysis, { rows, reads, groups, object }: History): string {
+  const basis = basisOf(analysis);
+  const hasWrites = rows.some(({ request }) => request?.verb === 'update' || request?.verb === 'patch');
+  return [
+    rows.length === 0 && (reads > 0 ? 'No change of it is logged.' : 'No record names it.'),
+    reads > 0 && `Not shown: ${counted(reads, 'read')}.`,
+    groups.length > 1 &&
+      `There is also ${listed(groups.filter((own) => own !== object.group).map((own) => `${object.resource}${own && `.${own}`}/${object.name}`))}.`,
+    basis === 'traces' && 'Without an audit log or access lines, only slow requests are known.',
+    basis === 'access' && 'Without an audit log, users and creations are not known.',
+    basis === 'audit' &&
+      hasWrites &&
+      rows.every(({ request }) => !request?.changes) &&
+      'The audit log holds no bodies of it, so the changed fields are not known.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** `typed` is RESOURCE/NAME. */
+export function* history(
+  { analysis }: AnalysisResult,
+  typed: string,
+  namespace?: string,
+): Generator<number, ObjectHistory> {
+  const asked = objectNameOf(typed, namespace);
+  if (!asked)
+    throw new UsageError(
+      `"${clip(typed)}" is no object: write RESOURCE/NAME, as in pods/cart, and its namespace after -n`,
+    );
+  const found = yield* historyOf(analysis, asked);
+  const { object, namespaces, groups, rows, reads } = found;
+  if (object.group === undefined && groups.length > 1)
+    throw new UsageError(
+      `${clip(typed)} is in the API groups ${listed(groups, 10)}: choose one, as in ${object.resource}.${groups[0]}/${object.name}`,
+    );
+  if (namespaces.length > 1)
+    throw new UsageError(`${clip(typed)} is in the namespaces ${listed(namespaces, 10)}: choose one with -n`);
+  return {
+    files: analysis.incident.sources.map(({ name }) => name),
+    resource: object.resource,
+    group: object.group ?? null,
+    name: object.name,
+    namespace: object.namespace ?? null,
+    reads,
+    history: rows.map((row) => historyEntryOf(analysis, object, row)),
+    note: historyNote(analysis, found),
+  };
+}

@@ -1,0 +1,132 @@
+import type { Analysis } from '../../analysis/analysis';
+import { whyNoMatch } from '../../analysis/query/advice';
+import { exampleOf, templatesOf, wordsOf } from '../../analysis/templates';
+import { select } from '../../analysis/view';
+import { descendingBy } from '../../base/lists';
+import { stamp } from '../../base/words';
+import { Harm } from '../../components/failures/terms';
+import { isHarmless } from '../../diagnosis/observations';
+import { startOf } from '../../diagnosis/outcome';
+import { Severity, SEVERITY_NAMES } from '../../records/records';
+import type { Place } from '../../report/report';
+import { placeOf } from '../../report/report';
+import type { AnalysisResult } from '../result';
+import { testOf } from './filter';
+
+export interface FoldedMessage extends Place {
+  id: string;
+  template: string;
+  component: string;
+  severity: string;
+  count: number;
+  start: string;
+  end: string;
+  /** Its records in each of some equal parts of the log's time. */
+  histogram: number[];
+  /** The real line at its place, which is that of its first record. */
+  example: string;
+  isNoise: boolean;
+  /** The id of the warning or error that it begins beside. */
+  nearFinding: number | null;
+  query: string;
+}
+
+export interface MessagesRequest {
+  where?: string;
+  /** How many to pass over, and how many to give at most. */
+  offset?: number;
+  limit?: number;
+}
+
+export interface Messages {
+  files: string[];
+  messages: FoldedMessage[];
+  /** Of all the messages, and of their records. */
+  total: number;
+  records: number;
+  omitted: number;
+  hint: string;
+}
+
+const BINS = 16;
+const BEFORE_FAULT_MS = 30_000;
+const AFTER_FAULT_MS = 5000;
+const RARE = 5;
+
+function histogramOf({ incident, span: [start, end] }: Analysis, records: readonly number[]): number[] {
+  const bins = new Array<number>(BINS).fill(0);
+  for (const record of records)
+    bins[
+      Math.max(0, Math.min(BINS - 1, Math.floor(((incident.records.time[record] - start) / (end - start + 1)) * BINS)))
+    ]++;
+  return bins;
+}
+
+export function* messages(
+  result: AnalysisResult,
+  { where, offset = 0, limit = Infinity }: MessagesRequest,
+): Generator<number, Messages> {
+  const { analysis, incident } = result;
+  const { time, severity } = incident.records;
+  const faults = (yield* result.judge()).findings.filter((own) => own.severity !== 'info');
+  const passes = where ? yield* testOf(result, where) : undefined;
+  const found = [];
+  for (const { id, component, records: all } of yield* templatesOf(analysis)) {
+    const records = passes ? Array.from(yield* select(Uint32Array.from(all), passes, 0)) : all;
+    if (records.length === 0) continue;
+    const [first] = records;
+    const isProblem =
+      severity[first] !== Severity.Info || (incident.failureOf(first).reason?.harm ?? Harm.None) >= Harm.Plain;
+    // Every line of a start is new, so there only a failure counts as near.
+    const isNews =
+      isProblem ||
+      (!analysis.runs.of(first)?.isOutOfService(time[first], AFTER_FAULT_MS) &&
+        time[first] - (analysis.runs.of(first)?.start ?? analysis.span[0]) > AFTER_FAULT_MS);
+    const near =
+      faults.find((own) => own.records.includes(first)) ??
+      faults.find(
+        (own) =>
+          isNews && time[first] >= startOf(own) - BEFORE_FAULT_MS && time[first] <= startOf(own) + AFTER_FAULT_MS,
+      );
+    const isNoise = analysis.isNoise(first) || (isProblem && !near && isHarmless(incident.failureOf(first)));
+    found.push({ id, component, records, first, isProblem, isNoise, near });
+  }
+  found.sort(
+    descendingBy(
+      ({ isNoise }) => !isNoise,
+      ({ isProblem, near }) => isProblem && near !== undefined,
+      ({ first, records }) => severity[first] >= Severity.Error && records.length <= RARE,
+      ({ isProblem }) => isProblem,
+      ({ near }) => -(near?.id ?? 1e6),
+      ({ first }) => severity[first],
+      ({ records, isProblem }) => (isProblem ? -records.length : records.length),
+    ),
+  );
+  const shown: FoldedMessage[] = [];
+  for (const { id, component, records, first, isNoise, near } of found.slice(offset, offset + limit)) {
+    yield 1;
+    shown.push({
+      template: wordsOf(incident, records),
+      id,
+      component,
+      severity: SEVERITY_NAMES[severity[first]],
+      count: records.length,
+      start: stamp(records.reduce((least, own) => Math.min(least, time[own]), Infinity)),
+      end: stamp(records.reduce((most, own) => Math.max(most, time[own]), 0)),
+      histogram: histogramOf(analysis, records),
+      example: exampleOf(incident, first),
+      isNoise,
+      nearFinding: near?.id ?? null,
+      query: `template:${id} ${where ?? ''}`.trim(),
+      ...placeOf(incident, first),
+    });
+  }
+  return {
+    files: incident.sources.map(({ name }) => name),
+    messages: shown,
+    total: found.length,
+    records: found.reduce((sum, { records }) => sum + records.length, 0),
+    omitted: Math.max(0, found.length - offset - shown.length),
+    hint: where && found.length === 0 ? yield* whyNoMatch(analysis, result.recordsOfFinding, where) : '',
+  };
+}

@@ -1,0 +1,143 @@
+import { whyNoMatch } from '../../analysis/query/advice';
+import { exactly, quoted } from '../../analysis/query/syntax';
+import { isFact } from '../../analysis/requests/facts';
+import type { Group } from '../../analysis/requests/statistics';
+import {
+  type Basis,
+  type Dimension,
+  DIMENSIONS,
+  type Statistics,
+  statisticsOf,
+} from '../../analysis/requests/statistics';
+import { UsageError } from '../../base/errors';
+import { clip, counted, duration, listed, stamp } from '../../base/words';
+import { durationOf } from '../../records/duration';
+import type { AnalysisResult } from '../result';
+import { testOf } from './filter';
+
+export interface StatsRequest {
+  by: string[];
+  where?: string;
+  /** Such as `10s`. */
+  bucket?: string;
+  /** By a measure or by one of `by`. */
+  sort?: { key: string; isDescending: boolean };
+  /** How many groups to give at most. Each then has the query that selects its requests. */
+  limit?: number;
+}
+
+export interface Stats {
+  basis: Basis;
+  by: string[];
+  groups: (Omit<Group, 'start' | 'end'> & { start: string; end: string; query?: string })[];
+  omitted: number;
+  /** What the figures rest on, or why there are none. */
+  note: string;
+}
+
+const BASES: Record<Basis, string> = {
+  audit: 'from the audit log. A watch has no latency.',
+  access: 'from the access lines. A watch has no latency.',
+  traces: 'from Trace blocks alone. That is the slow tail, from 500 ms, so there are no percentiles.',
+};
+
+/** What the figures rest on, and what they cannot show. */
+function noteOn({ basis, by, bucketMs, groups }: Statistics): string {
+  const total = groups.reduce((sum, { count }) => sum + count, 0);
+  if (total === 0 && basis === 'traces')
+    return 'No request is logged. That takes an audit log, access lines (-v=3) or Trace blocks.';
+  const isUnknown = (dimension: Dimension): boolean =>
+    by.includes(dimension) && groups.length > 0 && groups.every(({ key }) => key[dimension] === null);
+  const [start, end] = groups.reduce(
+    ([from, to], own) => [Math.min(from, own.start), Math.max(to, own.end)],
+    [Infinity, -Infinity],
+  );
+  return [
+    `${counted(total, 'request')}${end > start ? ` in ${duration(end - start)}` : ''}, ${BASES[basis]}`,
+    by.includes('time') && `A bucket is ${duration(bucketMs)}, and holds the requests that ended in it.`,
+    isUnknown('user') && 'Only an audit log names users: try client.',
+    isUnknown('priority') && 'Only access lines, from -v=3, name the priority level.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** The query that selects a group's requests. */
+export function queryOf({ by, bucketMs }: Statistics, { key, start }: Group): string {
+  const terms = by.map((dimension) => {
+    const value = key[dimension] ?? null;
+    if (dimension === 'time') {
+      const from = Math.floor(start / bucketMs) * bucketMs;
+      return `after:${stamp(from)} before:${stamp(from + bucketMs)}`;
+    }
+    if (value === null)
+      return dimension === 'status' ? '-status>=100' : dimension === 'cause' ? '-is:slow' : `-${dimension}:/./`;
+    const isWhole = [
+      'user',
+      'subresource',
+      'namespace',
+      'name',
+      'status',
+      'priority',
+      'cause',
+      'severity',
+      'audit-id',
+    ].includes(dimension);
+    return `${dimension}:${isWhole ? quoted(String(value)) : exactly(String(value))}`;
+  });
+  return ['is:request', ...terms].join(' ');
+}
+
+function orderBy(
+  { key, isDescending }: NonNullable<StatsRequest['sort']>,
+  by: string[],
+): (a: Group, b: Group) => number {
+  const measure = (key === 'time' ? 'start' : key) as 'start' | 'p50Ms';
+  const order =
+    by.includes(key) && key !== 'time'
+      ? (a: Group, b: Group): number => String(a.key[key] ?? '').localeCompare(String(b.key[key] ?? ''))
+      : (a: Group, b: Group): number => (a[measure] ?? -1) - (b[measure] ?? -1);
+  return isDescending ? (a, b): number => order(b, a) : order;
+}
+
+export function* stats(
+  result: AnalysisResult,
+  { by, where, bucket, sort, limit }: StatsRequest,
+): Generator<number, Stats> {
+  const { analysis } = result;
+  const bucketMs = bucket === undefined ? undefined : durationOf(bucket);
+  if (bucketMs !== undefined && !(bucketMs >= 1))
+    throw new UsageError(`"${clip(bucket ?? '', 40)}" is no length of a bucket. Give it as 10s or 5m.`);
+  const statistics = yield* statisticsOf(analysis, {
+    by,
+    bucketMs,
+    where: where ? yield* testOf(result, where) : undefined,
+  });
+  const { basis, groups } = statistics;
+  const unknown = by.find(
+    (name) =>
+      name !== 'time' &&
+      !isFact(name) &&
+      (!where || groups.length > 0) &&
+      groups.every(({ key }) => key[name] === null),
+  );
+  if (unknown !== undefined)
+    throw new UsageError(
+      `no request has a field "${clip(unknown, 60)}". Choose from ${listed(DIMENSIONS, 20)}, or give a field of the records`,
+    );
+  if (sort) groups.sort(orderBy(sort, by));
+  const hint = where && groups.length === 0 ? yield* whyNoMatch(analysis, result.recordsOfFinding, where) : '';
+  const shown = groups.slice(0, limit).map((group) => ({
+    ...group,
+    start: stamp(group.start),
+    end: stamp(group.end),
+    query: limit === undefined ? undefined : `${queryOf(statistics, group)} ${where ?? ''}`.trim(),
+  }));
+  return {
+    basis,
+    by,
+    groups: shown,
+    omitted: groups.length - shown.length,
+    note: `${noteOn(statistics)} ${hint}`.trim(),
+  };
+}

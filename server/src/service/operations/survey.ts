@@ -1,0 +1,139 @@
+// Many incidents side by side. Each is read, reduced to a row, and let go before the next.
+import type { Period } from '../../analysis/excerpts';
+import { UnreadableInputError, UsageError } from '../../base/errors';
+import { descendingBy, groupBy, shortestTails } from '../../base/lists';
+import type { Settings } from '../../base/settings';
+import { type TaskOptions, runCooperatively } from '../../base/tasks';
+import { clip } from '../../base/words';
+import { CallFailure, Cause, type Level } from '../../components/terms';
+import type { Status } from '../../diagnosis/diagnosis';
+import { type HarmSummary, harmsOf, worstOfEach } from '../../diagnosis/harm';
+import { worstFirst } from '../../report/clusters';
+import { type Figure, type Outlier, outliersOf } from '../../report/outliers';
+import type { AnalysisResult } from '../result';
+import { type IncidentInputs, Service } from '../service';
+
+export interface SurveyRequest extends Period {
+  settings: Settings;
+  entries: readonly { path: string; open(): Promise<IncidentInputs> }[];
+}
+
+export interface SurveyRow extends Record<Figure, number | null> {
+  name: string;
+  path: string;
+  status: Status;
+  severity: Level;
+  verdict: string;
+  clusters: number;
+  lengthMs: number;
+}
+
+export interface Survey {
+  /** The worst first. */
+  incidents: SurveyRow[];
+  /** Each is as bad as it has been in any one incident. The rarest come first. */
+  findings: (HarmSummary & { code: string; incidents: string[]; isRare: boolean })[];
+  outliers: Outlier[];
+  skipped: { name: string; message: string }[];
+}
+
+type Surveyed = Omit<SurveyRow, 'name'> & { findings: (HarmSummary & { code: string })[] };
+
+/** A rate over less than this would make much of little. */
+const LEAST_LENGTH_MS = 10_000;
+
+function* rowOf(whole: AnalysisResult, path: string, window: Period): Generator<number, Surveyed> {
+  const { status, severity, text, findings, clusters } = yield* (yield* whole.within(window)).judge();
+  const [{ calls, runs, span, stalls }] = clusters;
+  const lengthMs = Math.round(span[1] - span[0]);
+  const showsCalls = calls.length > 0 || runs.all.some(({ servesApi }) => servesApi);
+  const perMinute = (amount: number): number | null =>
+    showsCalls ? Number(((amount * 60_000) / Math.max(lengthMs, LEAST_LENGTH_MS)).toPrecision(3)) : null;
+  const served = runs.all.find(({ servesApi, servingAfterMs }) => servesApi && servingAfterMs !== null)?.servingAfterMs;
+  const ofEtcd = stalls.where((stall) => stalls.cause[stall] === Cause.Etcd);
+  const harms = groupBy(findings, ({ cluster }) => cluster).flatMap((own) =>
+    harmsOf(
+      own.map(({ fingerprint, code, severity: level, end, count, worstMs, headline }) => ({
+        fingerprint,
+        code,
+        severity: level,
+        ongoing: !end,
+        count,
+        worstMs,
+        message: headline,
+      })),
+    ),
+  );
+  return {
+    path,
+    status,
+    severity,
+    verdict: text,
+    clusters: clusters.length,
+    lengthMs,
+    servingAfterMs: typeof served === 'number' ? Math.round(served) : null,
+    slowCallsPerMinute: perMinute(calls.where((call) => calls.isSlow(call)).length),
+    failedCallsPerMinute: perMinute(calls.where((call) => calls.failure[call] !== CallFailure.None).length),
+    etcdWaitMsPerMinute: perMinute(ofEtcd.reduce((sum, stall) => sum + stalls.spanMs(stall), 0)),
+    // A copy, so that no piece of a log's text is held by a sentence that was cut from it.
+    findings: JSON.parse(JSON.stringify(worstOfEach(harms))) as typeof harms,
+  };
+}
+
+function findingsOf(rows: readonly (Surveyed & SurveyRow)[]): Survey['findings'] {
+  const all = rows.flatMap(({ findings, name }) => findings.map((harm) => ({ harm, name })));
+  return groupBy(all, ({ harm }) => harm.fingerprint)
+    .map((same) => ({
+      ...worstOfEach(same.map(({ harm }) => harm))[0],
+      incidents: same.map(({ name }) => name),
+      isRare: same.length * 2 < rows.length,
+    }))
+    .sort(
+      descendingBy(
+        ({ severity }) => severity !== 'info',
+        ({ isRare }) => isRare,
+        ({ severity }) => severity === 'error',
+        ({ incidents, isRare }) => (isRare ? -1 : 1) * incidents.length,
+      ),
+    );
+}
+
+export async function survey({ signal, onProgress }: TaskOptions, request: SurveyRequest): Promise<Survey> {
+  const { entries, settings } = request;
+  const names = shortestTails(entries.map(({ path }) => path.replace(/[\\/]+$/, '')));
+  const rows: (Surveyed & SurveyRow)[] = [];
+  const skipped: Survey['skipped'] = [];
+  for (const [i, entry] of entries.entries()) {
+    const task = { signal, onProgress: (done: number): void => onProgress?.((i + done) / entries.length) };
+    let incident: IncidentInputs | undefined;
+    try {
+      task.onProgress(0);
+      incident = await entry.open();
+      const row = await new Service(settings).read(incident, task, (result) =>
+        runCooperatively(rowOf(result, entry.path, request), { signal }),
+      );
+      rows.push({ name: names[i], ...row });
+    } catch (error) {
+      signal?.throwIfAborted();
+      skipped.push({
+        name: names[i],
+        message: error instanceof UnreadableInputError ? error.problem : (error as Error).message,
+      });
+    } finally {
+      for (const input of incident?.inputs ?? []) input.reset();
+    }
+  }
+  if (rows.length === 0)
+    throw new UsageError(
+      skipped.length > 0
+        ? `no entry can be surveyed, such as ${clip(skipped[0].name)}: ${skipped[0].message}`
+        : 'the folder is empty',
+    );
+  rows.sort(worstFirst);
+  return {
+    incidents: rows.map(({ findings: _, ...row }) => row),
+    findings: findingsOf(rows),
+    outliers: outliersOf(rows),
+    skipped,
+  };
+}
