@@ -8,7 +8,6 @@ export default typescript.config(
   // Logs are full of control characters. The source is type-checked, and scripts fail at once on a wrong name.
   {
     rules: {
-      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
       'no-control-regex': 'off',
       'no-undef': 'off',
     },
@@ -22,6 +21,7 @@ export default typescript.config(
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/consistent-type-imports': ['error', { fixStyle: 'inline-type-imports' }],
       '@typescript-eslint/no-import-type-side-effects': 'error',
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
       // Columns are typed arrays of numbers that hold enums.
       '@typescript-eslint/no-unsafe-enum-comparison': 'off',
     },

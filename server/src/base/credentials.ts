@@ -1,6 +1,7 @@
 // The one table of what a credential looks like. Masking keeps the rest of the text, its quoting and its line breaks.
 
-export const MASK = '***';
+/** A plain word, which is a value in YAML, a URL and a file's name alike. */
+export const MASK = 'REDACTED';
 
 /** A quote as it stands inside any number of JSON strings. */
 const QUOTE = String.raw`\\{0,15}["']`;
@@ -14,7 +15,7 @@ const VARIABLE = String.raw`[\w.-]{0,60}?(?:${NAME}|_key\b|salt\b)[\w.-]{0,60}`;
 const IS_VARIABLE = new RegExp(`^${VARIABLE}$`, 'i');
 const NO_VALUE =
   /^(?:\*?(?:true|false)|yes|no|none|null|nil|<nil>|EOF|required|\*+|<\w+>|\[?redacted\]?|\$\{?\w+\}?|\$\(\w+\))$/i;
-const PATH_OR_URL = /^(?:(?:\.{0,2}\/[a-z.][\w.-]*){2,}\/?$|[a-z]+:\/\/)/;
+const PATH_OR_URL = /^(?:(?:\.{0,2}\/[a-z.][\w.-]*){2,}\/?$|\/Users\/|[A-Z]:?$|[a-z]+:\/\/)/;
 const OBJECT_NAME = /^[a-z\d][a-z\d-]*\/[a-z\d][a-z\d.-]*$/;
 const OF_SECRET = /kind\W{1,20}Secret|resource\W{1,20}secrets|\/secrets\b|\bSecret\{/i;
 const NEAR_SECRET = 4000;
@@ -169,11 +170,11 @@ const SHAPES: readonly Shape[] = [
     'named value',
     String.raw`(?<name>${NAME})(?:${QUOTE})?(?: ?(?:=>?|:=?|\\u003d) {0,30}\[?)${IN_QUOTES}`,
     'im',
-    (found, text, at) => (/^(?:Bearer|Basic) \*{3}$/i.test(found.value) ? found.value : whole(found, text, at)),
+    (found, text, at) => (/^(?:Bearer|Basic) REDACTED$/i.test(found.value) ? found.value : whole(found, text, at)),
   ),
   shape(
     'named value',
-    String.raw`(?:--?[\w.-]{0,40}?(?<name>${NAME})(?:${QUOTE},? ?| +)|\b(?:password|passphrase|api key|identified by|requirepass) (?:is )?)${IN_QUOTES}`,
+    String.raw`(?:(?<![\w./-])--?[\w.-]{0,40}?(?<name>${NAME})(?:${QUOTE},? ?| +)|\b(?:password|passphrase|api key|identified by|requirepass) (?:is )?)${IN_QUOTES}`,
     'im',
     whole,
   ),
@@ -196,7 +197,7 @@ const SHAPES: readonly Shape[] = [
   ),
   shape(
     'named value',
-    String.raw`(?<![\w-])(?:--?[\w.-]{0,40}?(?<name>${NAME}) +(?![-(]|(?:flag|is|or|and|to|must|string)\b)|--from-literal[= ][\w.-]+=|requirepass |(?:-u|--user)[ =][\w.@-]+:(?!\d+\b)|(?:mysql\w*|mariadb|mongo\w*|sshpass|login|redis-cli)\b[^\n"]{0,200}? -(?:p ?|a ))${BARE}`,
+    String.raw`(?<![\w-])(?:--?[\w.-]{0,40}?(?<name>${NAME}) +(?![-(]|(?:flag|option|is|was|are|has|not|or|and|to|in|for|with|if|must|can|cannot|will|should|requires|specified|set|string)\b)|--from-literal[= ][\w.-]+=|requirepass |(?:-u|--user)[ =][\w.@-]+:(?!\d+\b)|(?:mysql\w*|mariadb|mongo\w*|sshpass|login|redis-cli)\b[^\n"]{0,200}? -(?:p ?|a ))${BARE}`,
     'i',
     bare,
   ),

@@ -88,7 +88,8 @@ function findWidths(head: Bytes, anchors: Anchors): Pick<Layout, 'wrapWidth' | '
     widths.flatMap((own, i) => (own >= least && own <= width && lines[i + 1] ? [i] : []));
   if (reaching(width - LONGEST_WORD).length < 2) return {};
   const isAnchored = lines.map((line) => anchors.findKlog(line) >= 0);
-  const goesOn = (i: number): boolean => !isAnchored[i + 1] && !/^\t|^\[[-+]\]/.test(lines[i + 1]);
+  const goesOn = (i: number): boolean =>
+    !isAnchored[i + 1] && anchors.findOther(lines[i + 1]) !== 0 && !/^\t|^\[[-+]\]/.test(lines[i + 1]);
   const endings = (rows: number[]): number => new Set(rows.map((i) => lines[i].slice(-20).replace(/\d/g, '0'))).size;
   const full = reaching(width);
   const broken = full.filter(goesOn);

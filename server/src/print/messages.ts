@@ -11,14 +11,14 @@ export function sparkline(histogram: readonly number[]): string {
   return histogram.map((count) => (count === 0 ? '·' : LEVELS[Math.ceil((count / most) * LEVELS.length) - 1])).join('');
 }
 
-export function markOf({ isNoise, nearFinding }: FoldedMessage): string {
-  return isNoise ? 'known noise' : nearFinding === null ? '' : `near finding:${nearFinding}`;
+export function markOf({ isNoise, finding, isOfFinding }: FoldedMessage): string {
+  return isNoise ? 'known noise' : finding === null ? '' : `${isOfFinding ? 'of' : 'near'} finding:${finding}`;
 }
 
 export function messagesNote({ total, records, hint }: Messages): string {
   return total === 0
     ? `No record matches. ${hint}`.trim()
-    : `${counted(records, 'record')} in ${counted(total, 'message')}. Errors that are rare or begin near a fault come first, and known noise last.`;
+    : `${counted(records, 'record')} in ${counted(total, 'message')}. The findings' own come first, then errors that begin near a fault or are rare, and known noise last.`;
 }
 
 /** A few lines for each message: its figures, its template, and a real line if that says more. */

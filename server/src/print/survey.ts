@@ -25,7 +25,7 @@ export function surveyHeadline({ incidents }: Survey): string {
   return `${counted(incidents.length, 'incident')}: ${listed(counts)}.`;
 }
 
-/** What follows the table, each part cut to `most` items. */
+/** What follows the table, each part cut to `most` items. A finding that is always another's consequence is left to the JSON. */
 export function surveySections(
   { incidents, findings, outliers, skipped }: Survey,
   most: number,
@@ -33,10 +33,13 @@ export function surveySections(
 ): { title: string; items: string[] }[] {
   const told = (isRare: boolean): string[] =>
     findings
-      .filter((own) => own.isRare === isRare && own.severity !== 'info')
+      .filter((own) => own.isRare === isRare && own.isRoot && own.severity !== 'info')
       .map(
-        ({ incidents: names, message, severity }) =>
-          `In ${figure(names.length)} of ${figure(incidents.length)}, ${severity}${isRare ? ` (${listed(names.map((name) => clip(name, 60)))})` : `. In ${clip(names[0], 60)}`}: ${message}`,
+        ({ incidents: names, message }) =>
+          `In ${figure(names.length)} of ${figure(incidents.length)} (${listed(
+            names.map((name) => clip(name, 60)),
+            isRare ? 3 : 1,
+          )}): ${message}`,
       );
   return [
     { title: 'Rare findings', items: told(true) },

@@ -47,7 +47,9 @@ export function outliersOf(rows: readonly (Record<Figure, number | null> & { nam
     const median = Number(
       ((medianOf(own.map(({ value }) => value)) - medianOf(own.map(({ value }) => -value))) / 2).toPrecision(3),
     );
-    const spread = medianOf(own.map(({ value }) => Math.abs(value - median)));
+    const deviations = own.map(({ value }) => Math.abs(value - median));
+    // Where most runs agree exactly, the mean deviation stands in, scaled to match.
+    const spread = medianOf(deviations) || (0.8453 * deviations.reduce((sum, one) => sum + one, 0)) / own.length;
     return own.flatMap(({ incident, value }, i) => {
       const standsOut = value - median > Math.max(least, LEAST_DEVIATIONS * spread);
       const isTold = own.length >= LEAST_RUNS && (standsOut || (i === 0 && value - median > least));

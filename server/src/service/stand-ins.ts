@@ -26,8 +26,8 @@ const EMAIL = new RegExp(
   String.raw`${START}(?<![.+-]|\\(?=[nrtu]))\w[\w.+-]{0,63}(?:@|%40)(?:[a-z\d-]{1,63}\.){1,8}(?!service\b|socket\b|timer\b|slice\b|go\b)[a-z]{2,24}(?![\w-])`,
   'gi',
 );
-const LABELS = String.raw`(?:[a-z\d](?:[a-z\d-]{0,61}[a-z\d])?\.){1,10}[a-z]{2,24}(?![\w-]|\.\w)`;
-const DOMAIN_NAME = new RegExp(String.raw`${START}(?<![\w-]\.|\w-|[\\%](?=\w))${LABELS}`, 'g');
+const LABELS = String.raw`(?:[A-Za-z\d](?:[A-Za-z\d-]{0,100}[A-Za-z\d])?\.){1,10}[a-z]{2,24}(?![A-Za-z\d]|\.[a-z])`;
+const DOMAIN_NAME = new RegExp(String.raw`${START}(?<![A-Za-z\d-]\.|[A-Za-z\d]-|[\\%](?=\w))${LABELS}`, 'g');
 /** Where a dotted name is a host's for certain. An API group looks the same, and stands elsewhere. */
 const AS_HOST = new RegExp(
   String.raw`(?::\/\/|@|\blookup |DNS:|[hH]ost(?:[nN]ame)?\W{1,5}|[iI]mage\W{1,5}(?=[^\s/]+\/)|valid for |, not )(${LABELS})|(?<![\w./@-])(${LABELS})(?<!\.(?:go|s|cc?|py|js|rs|java|log|txt|ya?ml|sh))(?=:\d{2,5}\b)`,
@@ -43,7 +43,7 @@ const COMMON_NAME =
 const HOST_SIGNS =
   /Running on machine: ([\w.-]+)|"hostname":"([\w.-]+)"|\b(?:node|nodeName|hostname|Hostname)\\*"?[=:] ?\\*"([\w.-]+)\\*"|system:node:([\w.-]*\w)|\/api\/v1\/nodes\/([\w.-]*\w)|kubernetes\.io\/hostname\W{1,6}([\w.-]*\w)/g;
 const USER_SIGNS =
-  /"username\\*": ?\\*"([^"\\]+)|\b[uU]ser(?:name)?[ =]\\*"([^"\\\s]+)\\*"|[\\/](?:home|Users)[\\/]{1,8}([\w.-]*\w)|\buser:([^\s,"\\]+),|:\/\/([\w.-]+):[^\s/@"]+@/g;
+  /"username\\*": ?\\*"([^"\\]+)|\b[uU]ser(?:name)?[ =]\\*"([^"\\\s]+)\\*"|[\\/](?:home|Users)[\\/]{1,8}([\w.-]*\w)|\buser:([^\s,"\\]+),|([^\s|\\]+) +(?:\||\xe2\x94\x82) v1\.\d+\.\d+ |:\/\/([\w.-]+):[^\s/@"]+@/g;
 
 export class StandIns {
   /** By kind: each original with its number, and how often any was replaced. */
@@ -114,7 +114,7 @@ export class StandIns {
       .replace(IPV6, (own) => (/\d/.test(own) ? `2001:db8::${hex(this.numberOf('IP address', own))}` : own))
       .replace(IPV4, address('.'))
       .replace(DASHED, address('-'))
-      .replace(DOMAIN_NAME, (own) => this.domainName(own))
+      .replace(DOMAIN_NAME, (own) => this.dottedName(own))
       .replace(this.names.hosts, (own) => `host${lettersOf(this.numberOf('host name', own))}`)
       .replace(this.names.users, (own) => `user${this.numberOf('user name', own)}`);
   }
@@ -126,10 +126,28 @@ export class StandIns {
       this.domains.add(labels.slice(-2).join('.'));
   }
 
+  /** A host's name may be only the start of it, as before a search domain or a file's extension. */
+  private dottedName(whole: string): string {
+    const labels = whole.split('.');
+    for (let length = 2; length <= labels.length; length++) {
+      const name = labels.slice(0, length).join('.');
+      if (KEPT_DOMAIN.test(name)) break;
+      if (
+        HOST_ENDING.test(name) ||
+        this.domains.has(
+          labels
+            .slice(length - 2, length)
+            .join('.')
+            .toLowerCase(),
+        )
+      )
+        return this.domainName(name) + whole.slice(name.length);
+    }
+    return whole;
+  }
+
   /** A node keeps the stand-in of its short name before that of its domain. */
   private domainName(name: string): string {
-    if (KEPT_DOMAIN.test(name) || !(HOST_ENDING.test(name) || this.domains.has(name.split('.').slice(-2).join('.'))))
-      return name;
     const dot = name.indexOf('.');
     const isNode =
       name.includes('.', dot + 1) &&

@@ -103,7 +103,7 @@ export async function messagesTable(doc: Doc, where: string, task: TaskOptions):
         ],
         view: { query, title: `message: ${template}` },
         tick: id,
-        isMarked: message.nearFinding !== null && severity !== 'info',
+        isMarked: message.isOfFinding,
       };
     }),
     note: joined(messagesNote(found), found.omitted > 0 && `Not shown: the last ${counted(found.omitted, 'message')}.`),

@@ -26,8 +26,9 @@ export interface FoldedMessage extends Place {
   /** The real line at its place, which is that of its first record. */
   example: string;
   isNoise: boolean;
-  /** The id of the warning or error that it begins beside. */
-  nearFinding: number | null;
+  /** The id of the warning or error that it begins beside, or is part of. */
+  finding: number | null;
+  isOfFinding: boolean;
   query: string;
 }
 
@@ -70,6 +71,9 @@ export function* messages(
   const { time, severity } = incident.records;
   const faults = (yield* result.judge()).findings.filter((own) => own.severity !== 'info');
   const passes = where ? yield* testOf(result, where) : undefined;
+  const faultOf = new Map(
+    faults.toReversed().flatMap((fault) => fault.records.map((record) => [record, fault] as const)),
+  );
   const found = [];
   for (const { id, component, records: all } of yield* templatesOf(analysis)) {
     const records = passes ? Array.from(yield* select(Uint32Array.from(all), passes, 0)) : all;
@@ -77,23 +81,27 @@ export function* messages(
     const [first] = records;
     const isProblem =
       severity[first] !== Severity.Info || (incident.failureOf(first).reason?.harm ?? Harm.None) >= Harm.Plain;
-    // Every line of a start is new, so there only a failure counts as near.
+    const run = analysis.runs.of(first);
+    // Every line of a start is new, so there only an error counts as near.
     const isNews =
-      isProblem ||
-      (!analysis.runs.of(first)?.isOutOfService(time[first], AFTER_FAULT_MS) &&
-        time[first] - (analysis.runs.of(first)?.start ?? analysis.span[0]) > AFTER_FAULT_MS);
+      severity[first] >= Severity.Error ||
+      (!run?.isOutOfService(time[first], BEFORE_FAULT_MS) &&
+        time[first] - (run?.start ?? analysis.span[0]) > AFTER_FAULT_MS);
+    const own = records.map((record) => faultOf.get(record)).find(Boolean);
     const near =
-      faults.find((own) => own.records.includes(first)) ??
+      own ??
       faults.find(
-        (own) =>
-          isNews && time[first] >= startOf(own) - BEFORE_FAULT_MS && time[first] <= startOf(own) + AFTER_FAULT_MS,
+        (fault) =>
+          isNews && time[first] >= startOf(fault) - BEFORE_FAULT_MS && time[first] <= startOf(fault) + AFTER_FAULT_MS,
       );
-    const isNoise = analysis.isNoise(first) || (isProblem && !near && isHarmless(incident.failureOf(first)));
-    found.push({ id, component, records, first, isProblem, isNoise, near });
+    const isNoise =
+      !own && (analysis.isNoise(first) || isHarmless(incident.failureOf(first)) || exampleOf(incident, first) === '');
+    found.push({ id, component, records, first, isProblem, isNoise, near, isOwn: own !== undefined });
   }
   found.sort(
     descendingBy(
       ({ isNoise }) => !isNoise,
+      ({ isOwn, near }) => (isOwn && near ? -near.id : -1e6),
       ({ isProblem, near }) => isProblem && near !== undefined,
       ({ first, records }) => severity[first] >= Severity.Error && records.length <= RARE,
       ({ isProblem }) => isProblem,
@@ -103,7 +111,7 @@ export function* messages(
     ),
   );
   const shown: FoldedMessage[] = [];
-  for (const { id, component, records, first, isNoise, near } of found.slice(offset, offset + limit)) {
+  for (const { id, component, records, first, isNoise, near, isOwn } of found.slice(offset, offset + limit)) {
     yield 1;
     shown.push({
       template: wordsOf(incident, records),
@@ -116,7 +124,8 @@ export function* messages(
       histogram: histogramOf(analysis, records),
       example: exampleOf(incident, first),
       isNoise,
-      nearFinding: near?.id ?? null,
+      finding: near?.id ?? null,
+      isOfFinding: isOwn,
       query: `template:${id} ${where ?? ''}`.trim(),
       ...placeOf(incident, first),
     });

@@ -81,10 +81,7 @@ export function* redact({ incident }: AnalysisResult): Generator<number, Redacti
       },
     })),
     leftOut: skippedFiles,
-    renamed: (path) =>
-      toText(standIns.replace(masked(toBytes(`/${path}`))))
-        .slice(1)
-        .replaceAll(MASK, 'masked'),
+    renamed: (path) => toText(standIns.replace(masked(toBytes(`/${path}`)))).slice(1),
     counts: () => [
       ...Array.from(credentials, ([kind, own]) => ({ kind, count: own, distinct: null })),
       ...Array.from(standIns.replaced, ([kind, own]) => ({ kind, count: own.count, distinct: own.numbers.size })),

@@ -8,6 +8,7 @@ import { clip } from '../../base/words';
 import { CallFailure, Cause, type Level } from '../../components/terms';
 import type { Status } from '../../diagnosis/diagnosis';
 import { type HarmSummary, harmsOf, worstOfEach } from '../../diagnosis/harm';
+import { LEVELS } from '../../diagnosis/outcome';
 import { worstFirst } from '../../report/clusters';
 import { type Figure, type Outlier, outliersOf } from '../../report/outliers';
 import type { AnalysisResult } from '../result';
@@ -32,12 +33,12 @@ export interface Survey {
   /** The worst first. */
   incidents: SurveyRow[];
   /** Each is as bad as it has been in any one incident. The rarest come first. */
-  findings: (HarmSummary & { code: string; incidents: string[]; isRare: boolean })[];
+  findings: (HarmSummary & { code: string; isRoot: boolean; incidents: string[]; isRare: boolean })[];
   outliers: Outlier[];
   skipped: { name: string; message: string }[];
 }
 
-type Surveyed = Omit<SurveyRow, 'name'> & { findings: (HarmSummary & { code: string })[] };
+type Surveyed = Omit<SurveyRow, 'name'> & { findings: (HarmSummary & { code: string; isRoot: boolean })[] };
 
 /** A rate over less than this would make much of little. */
 const LEAST_LENGTH_MS = 10_000;
@@ -50,12 +51,19 @@ function* rowOf(whole: AnalysisResult, path: string, window: Period): Generator<
   const perMinute = (amount: number): number | null =>
     showsCalls ? Number(((amount * 60_000) / Math.max(lengthMs, LEAST_LENGTH_MS)).toPrecision(3)) : null;
   const served = runs.all.find(({ servesApi, servingAfterMs }) => servesApi && servingAfterMs !== null)?.servingAfterMs;
-  const ofEtcd = stalls.where((stall) => stalls.cause[stall] === Cause.Etcd);
+  // The calls of an apiserver that stood still look as if they waited for etcd.
+  const frozen = new Set(
+    findings.flatMap(({ topic, troubles, cluster }) =>
+      topic.kind === 'stall' && troubles.includes('ownStall') && cluster === findings[0].cluster ? topic.stall : [],
+    ),
+  );
+  const ofEtcd = stalls.where((stall) => stalls.cause[stall] === Cause.Etcd && !frozen.has(stall));
   const harms = groupBy(findings, ({ cluster }) => cluster).flatMap((own) =>
     harmsOf(
-      own.map(({ fingerprint, code, severity: level, end, count, worstMs, headline }) => ({
+      own.map(({ fingerprint, code, severity: level, end, count, worstMs, headline, causedBy }) => ({
         fingerprint,
         code,
+        isRoot: causedBy === null,
         severity: level,
         ongoing: !end,
         count,
@@ -85,7 +93,8 @@ function findingsOf(rows: readonly (Surveyed & SurveyRow)[]): Survey['findings']
   return groupBy(all, ({ harm }) => harm.fingerprint)
     .map((same) => ({
       ...worstOfEach(same.map(({ harm }) => harm))[0],
-      incidents: same.map(({ name }) => name),
+      isRoot: same.some(({ harm }) => harm.isRoot),
+      incidents: same.toSorted(descendingBy(({ harm }) => LEVELS.indexOf(harm.severity))).map(({ name }) => name),
       isRare: same.length * 2 < rows.length,
     }))
     .sort(
