@@ -47,6 +47,8 @@ export function offerToOpen(context: ExtensionContext): void {
       }).show();
     else item.hide();
     await commands.executeCommand('setContext', 'klogLens.offer', offer);
+    // The empty view of findings repeats the offer.
+    if (offer === 'openLargeLog') await commands.executeCommand('setContext', 'klogLens.hasSeenLog', true);
   }
 
   context.subscriptions.push(

@@ -75,6 +75,13 @@ export function rangeOf({ start, end }: PlainRange): Range {
   return new Range(start.line, start.character, end.line, end.character);
 }
 
+/** A document never opens on top of the page that led to it. */
+export function freeColumn(wanted?: ViewColumn): ViewColumn {
+  const { activeTabGroup, all } = window.tabGroups;
+  const groups = [...all.filter(({ viewColumn }) => viewColumn === wanted), activeTabGroup, ...all];
+  return groups.find(({ activeTab }) => !isOurPage(activeTab))?.viewColumn ?? ViewColumn.Beside;
+}
+
 /** `vscode.open` also reaches into files too large for extensions, and lets a view close with its tab. */
 export async function show(
   { uri, range }: Location,
@@ -82,13 +89,9 @@ export async function show(
 ): Promise<void> {
   const target = Uri.parse(uri);
   const visible = window.visibleTextEditors.find(({ document }) => document.uri.toString() === target.toString());
-  // A log never opens on top of the page that led to it.
-  const { activeTabGroup, all } = window.tabGroups;
-  const free = [activeTabGroup, ...all].find(({ activeTab }) => !isOurPage(activeTab))?.viewColumn ?? ViewColumn.Beside;
-  const asked = all.find(({ viewColumn, activeTab }) => viewColumn === options.viewColumn && !isOurPage(activeTab));
   await commands.executeCommand('vscode.open', target, {
     ...options,
-    viewColumn: visible?.viewColumn ?? asked?.viewColumn ?? free,
+    viewColumn: visible?.viewColumn ?? freeColumn(options.viewColumn),
     selection: rangeOf(range),
   });
 }

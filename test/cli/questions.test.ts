@@ -54,7 +54,7 @@ test.each([
 
 test('compare leads with what is new, and calls nothing gone that the other log is too short to show', () => {
   expect(run(['compare', HEALTHY, SAMPLE]).stdout).toMatch(
-    /^B looks worse: etcd stalled[^]*?\n\nA: .*\nB: .*\n\nNew in B\n +error +etcd stalled/,
+    /^B looks worse: etcd stalled[^]*?\n\nA: .*\nB: .*\n\nNew in B, at a time .*\n +error +etcd stalled/,
   );
   const { changes, clients } = JSON.parse(run(['compare', SAMPLE, HEALTHY, '--format', 'json']).stdout);
   expect(changes[0]).toMatchObject({ change: 'unknown', name: 'slow-call: etcd', b: null });

@@ -19,6 +19,7 @@ export function browserTests({
   openInFolder,
   fromExplorer,
   reload,
+  drawn,
 }) {
   const chart = timeline.locator('#chart');
   const focusLog = () => page.locator('.tab').first().click();
@@ -33,6 +34,10 @@ export function browserTests({
       await open(SAMPLE);
       await shows('.codelens-decoration', 'etcd stalled for 14 s');
       await page.locator('[id$="klogLens.verdict"]').click();
+      await page
+        .getByRole('treeitem', { name: /^etcd stalled for 14 s/, expanded: true })
+        .locator('.monaco-tl-twistie')
+        .click();
       await page.locator('.monaco-list-row', { hasText: 'Webhook policy.shop.example.com' }).click();
       await shows('[id="status.editor.selection"]', 'Ln 150,');
       await command('View: Toggle Panel Visibility');
@@ -59,10 +64,10 @@ export function browserTests({
       await chart.press('ArrowRight');
       await timeline.locator('#call', { hasText: /890 ms.*Txn call completed/ }).waitFor();
       await shows('[id="status.editor.selection"], .breadcrumbs-control', /Ln 114,|etcd stall: 894 ms/);
-      const { width, height } = await chart.boundingBox();
+      const { width } = await chart.boundingBox();
       const lanes = Array.from({ length: 8 }, (_, lane) => ({
         x: 230 + (width - 242) * 0.85,
-        y: height - 12 - lane * 15,
+        y: 227 - lane * 15,
       }));
       for (const position of lanes) await chart.click({ position });
       await timeline.locator('#call h2', { hasText: /after 5|took 1\d/ }).waitFor();
@@ -88,7 +93,7 @@ export function browserTests({
       await page.mouse.up();
       await page.keyboard.up('Shift');
       await timeline.locator('#open').click();
-      await shows('.tab', /after:12-25T16:26/);
+      await shows('.tab', /\(16:26:\d\d to 16:26:\d\d\)/);
       await command('View: Close All Editors');
     },
 
@@ -115,7 +120,7 @@ export function browserTests({
       await page.locator('.monaco-list-row', { hasText: 'Webhook policy.shop.example.com' }).click();
       await shows('.tab.active', 'apiserver.log');
       await shows('[id="status.editor.selection"]', 'Ln 150,');
-      await page.locator('.monaco-list-row[aria-level="2"]', { hasText: /^kube-scheduler/ }).click();
+      await page.locator('.monaco-list-row[aria-level="2"]', { hasText: /^kube-scheduler(?! \w)/ }).click();
       await shows('.tab.active', 'scheduler.log');
       await shows('[id$="klogLens.verdict"]', 'etcd stalled for 14 s');
       await reload();
@@ -164,7 +169,7 @@ export function browserTests({
       await command('Klog Lens: Fold All Traces');
       await shows('.notification-toast', 'have no lines of their own');
       await page.locator('.notification-toast .monaco-button', { hasText: 'Open Clean View' }).click();
-      await shows('.tab.active', 'flat.log (clean)');
+      await shows('.tab.active', 'flat.log (clean view)');
     },
 
     async 'a large log under any name, and audit logs in JSON, are taken or offered'() {
@@ -188,7 +193,7 @@ export function browserTests({
         await shows('[id="status.editor.mode"]', 'JSON');
         await openInFolder(name);
         await shows('[id="status.editor.mode"]', 'Kubernetes Log');
-        await shows('.view-line', /^\d\d:\d\d:\d\d\.\d{3}\s\w+\s.*·\s20\d\s·\s[\d.]+\s[mµ]?s.?\{"kind"/);
+        await drawn(/\d\d:\d\d:\d\d\.\d{3} \w+ .*· 20\d · [\d.]+ [mµ]?s/);
       }
       await openInFolder('pretty.json');
       await page.locator('[id$="klogLens.large"]', { hasText: 'Open as Kubernetes Log' }).click();

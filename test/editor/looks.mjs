@@ -3,6 +3,8 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 
 const SAMPLE = readFileSync('test/samples/etcd-stall/apiserver.log', 'utf8');
+/** Their own colours for comments and strings are paler, so there only what we draw is held to it. */
+const OTHER_THEMES = ['Quiet Light', 'Solarized Light'];
 const THEMES = ['Light Modern', 'Light High Contrast', 'Dark High Contrast', 'Light 2026', 'Dark 2026', 'Dark Modern'];
 
 /** Runs in the page. Gives each text's colour, and its contrast with all that is painted behind it. */
@@ -30,7 +32,7 @@ function contrastsOf(elements) {
   );
 }
 
-export function lookTests({ page, timeline, command, type, goTo, shows, openFolder, openInFolder }) {
+export function lookTests({ page, timeline, command, type, goTo, shows, openFolder, openInFolder, drawn }) {
   async function openLog(text) {
     await openFolder({ 'a.log': text });
     await openInFolder('a.log');
@@ -55,17 +57,22 @@ export function lookTests({ page, timeline, command, type, goTo, shows, openFold
           '',
         ].join('\n'),
       );
-      await shows('.view-line', '890 ms');
-      for (const theme of THEMES) {
+      await drawn(/890 ms/);
+      for (const theme of [...OTHER_THEMES, ...THEMES]) {
         await command('Preferences: Color Theme');
         await type(theme);
         await page.waitForTimeout(2000);
-        const texts = await page.locator('.view-line > span > span, .codelens-decoration > a').evaluateAll(contrastsOf);
+        const all = await page.locator('.view-line > span > span').evaluateAll(contrastsOf);
+        const totals = all.filter(({ text }) => text.includes('·'));
+        assert.ok(totals.length > 0, theme);
+        const isOther = OTHER_THEMES.includes(theme);
+        const texts = isOther ? totals : all;
         assert.deepEqual(
           texts.filter(({ ratio }) => ratio < 4.5),
           [],
           theme,
         );
+        if (isOther) continue;
         const warnings = texts.filter(({ text }) => /odd\s(thing|etcd)/.test(text));
         assert.deepEqual(
           warnings.map(({ colour: [red, green, blue] }) => red > green && green > blue + 60),

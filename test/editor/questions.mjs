@@ -1,8 +1,6 @@
 // An investigation with real clicks and keys: statistics, request lanes, a history, a finding's records and completion.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
-
-const sample = (name) => readFileSync(`test/samples/etcd-stall/${name}.log`, 'utf8');
+import { sample } from './support.mjs';
 
 export function questionTests({
   page,
@@ -14,6 +12,8 @@ export function questionTests({
   openFolder,
   openInFolder,
   reload,
+  openRecordsOf,
+  drawn,
 }) {
   const row = (text) => frame.locator('tbody tr', { hasText: text }).first();
 
@@ -39,8 +39,8 @@ export function questionTests({
       await frame.locator('#note').click();
       await page.keyboard.press('ArrowDown');
       await page.keyboard.press('Enter');
-      await shows('.tab.active', 'is:request');
-      await shows('.view-line', /List\sconfigmaps/);
+      await shows('.tab.active', '(requests: <img> list configmaps)');
+      await drawn(/List configmaps/);
     },
 
     async 'the context menu shows the history of an object, and a row leads to its line'() {
@@ -62,11 +62,8 @@ export function questionTests({
 
     async "a finding's icon opens its records, and a query is completed from the log"() {
       await openLog();
-      await command('Klog Lens: Show Findings');
-      const finding = page.getByRole('treeitem', { name: /^etcd stalled for 14 s/ });
-      await finding.hover();
-      await finding.getByRole('button', { name: 'Show the Records of This Finding' }).click();
-      await shows('.tab.active', '(finding:1)');
+      await openRecordsOf(/^etcd stalled for 14 s/);
+      await shows('.tab.active', '(etcd stalled for 14 s');
       await shows('.codelens-decoration', /^\d+ records/);
       await command('Klog Lens: Filter Log');
       await quickInput.clear();
@@ -74,7 +71,7 @@ export function questionTests({
       await quickInput.pressSequentially('webh', { delay: 250 });
       await page.locator('.quick-input-list .monaco-list-row', { hasText: /^webhook:/ }).click();
       await page.locator('.quick-input-list .monaco-list-row', { hasText: 'webhook:policy.shop.example.com' }).click();
-      await shows('.tab.active', '(webhook:policy');
+      await shows('.tab.active', '(filtered: webhook:policy');
     },
 
     async "a header's hover links to the Go source"() {

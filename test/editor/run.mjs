@@ -6,6 +6,9 @@ import { dirname, join, resolve } from 'node:path';
 import { downloadAndUnzipVSCode, runTests } from '@vscode/test-electron';
 import { browserTests } from './browser.mjs';
 import { lookTests } from './looks.mjs';
+import { mannerTests } from './manners.mjs';
+import { omissionTests } from './omissions.mjs';
+import { sharingTests } from './sharing.mjs';
 import { questionTests } from './questions.mjs';
 import { viewTests } from './views.mjs';
 import { hasWorkbench, startWorkbench } from './workbench.mjs';
@@ -42,6 +45,9 @@ async function runInBrowser() {
     ...viewTests(workbench),
     ...lookTests(workbench),
     ...questionTests(workbench),
+    ...omissionTests(workbench),
+    ...mannerTests(workbench),
+    ...sharingTests(workbench),
   };
   for (const [name, body] of Object.entries(tests)) {
     if (!new RegExp(only ?? '').test(name)) continue;

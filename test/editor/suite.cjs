@@ -45,7 +45,7 @@ const activeView = (title) =>
 
 function killServer() {
   const children = readFileSync(`/proc/${process.pid}/task/${process.pid}/children`, 'utf8').trim().split(' ');
-  const server = children.find((pid) => readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('dist/main.js'));
+  const server = children.find((pid) => readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('dist/cli.js'));
   process.kill(Number(server), 'SIGKILL');
 }
 
@@ -114,7 +114,7 @@ const TESTS = {
     const flat = fileOf('flat.log', SAMPLE.replace(/\s+/g, ' '));
     await openLog(flat);
     await run('klogLens.openCleanView');
-    const { document } = await activeView('(clean)');
+    const { document } = await activeView('(clean view)');
     assert.equal(document.lineCount, SAMPLE.split('\n').length);
     assert.match(await hoverAt('Trace[1691875627]: [890'), /890 ms/);
     assert.deepEqual(languages.getDiagnostics(document.uri), []);

@@ -1,22 +1,13 @@
 // Views through reloads and through changes to their files, with real clicks and keys.
 import assert from 'node:assert/strict';
-import { appendFileSync, readFileSync, renameSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { appendFileSync, renameSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { numbered, recording, sample } from './support.mjs';
 
-const sample = (name) => readFileSync(`test/samples/etcd-stall/${name}.log`, 'utf8');
-const RESTART = readFileSync('test/samples/recordings/v1.29-restart.log', 'utf8');
+const RESTART = recording('v1.29-restart');
 const CURSOR = '[id="status.editor.selection"]';
 const FOLLOW = '[id$="klogLens.follow"]';
-
-/** One record a second from 17:00. */
-function numbered(from, to) {
-  const clock = (i) => new Date((17 * 3600 + i) * 1000).toISOString().slice(11, 19);
-  return Array.from(
-    { length: to - from },
-    (_, i) => `I1225 ${clock(from + i)}.000000   21110 x.go:1] n${from + i}.\n`,
-  ).join('');
-}
 
 export function viewTests({
   page,
@@ -31,6 +22,7 @@ export function viewTests({
   openInFolder,
   fromExplorer,
   reload,
+  drawn,
 }) {
   const tab = (title) => page.locator('.tab', { hasText: title }).first();
   const showsLine = (text) => shows('.editor-instance .view-line', text);
@@ -85,7 +77,7 @@ export function viewTests({
       await tab('(comparison)').waitFor();
       await fromLog('Filter Log');
       await type('client:backup-tool');
-      await tab('(client:backup-tool)').waitFor();
+      await tab('(filtered: client:backup-tool)').waitFor();
       await fromLog('Open Clean View');
       await shows('.codelens-decoration', 'lines 1 to');
       await goTo(192);
@@ -112,10 +104,10 @@ export function viewTests({
       assert.ok(Math.max(...offsets) < 1);
       assert.deepEqual(await page.locator('.tab').allTextContents(), titles);
       await showsLine(/\[a\.log\].*Trace\[1691875627\]/);
-      await tab('(clean)').click();
+      await tab('(clean view)').click();
       await shows(CURSOR, 'Ln 192,');
-      await showsLine(/2\ss\s·\swebhook/);
-      await tab('(client:backup-tool)').click();
+      await drawn(/2 s · webhook/);
+      await tab('(filtered: client:backup-tool)').click();
       await shows('.codelens-decoration', /^\d records?, lines 192/);
       await tab('(slice 2)').click();
       await shows('.codelens-decoration', 'Slice 2 of 2');
@@ -135,7 +127,7 @@ export function viewTests({
       await shows('.codelens-decoration', '2 records');
       await tab(/^a\.log$/).click();
       await showsLine('n8.');
-      await tab('(clean)').click();
+      await tab('(clean view)').click();
       rmSync(path);
       await showsLine('a.log is gone from disk');
       await shows('[id$="klogLens.gone"]', 'a.log is gone');

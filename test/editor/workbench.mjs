@@ -1,12 +1,17 @@
 // Real VS Code in a browser: code-server, driven by Chromium.
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { chromium, errors } from 'playwright-core';
 import which from 'which';
 import { codeServer, serve, windowUrl } from '../../scripts/code-server.mjs';
 
-const SETTINGS = { 'workbench.tips.enabled': false, 'editor.minimap.enabled': false, 'git.enabled': false };
+const SETTINGS = {
+  'workbench.tips.enabled': false,
+  'editor.minimap.enabled': false,
+  'git.enabled': false,
+  'explorer.compactFolders': false,
+};
 const OFFLINE = [
   '--disable-background-networking',
   '--disable-component-update',
@@ -52,7 +57,10 @@ export async function startWorkbench({ settings = {}, vsix, viewport = { width: 
     /** A new folder with these files, which goes with the editor. */
     folderOf(files) {
       const folder = mkdtempSync(join(scratch, 'logs-'));
-      for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+      for (const [name, content] of Object.entries(files)) {
+        mkdirSync(dirname(join(folder, name)), { recursive: true });
+        writeFileSync(join(folder, name), content);
+      }
       return folder;
     },
     /** A window of its own on a folder, which a reload comes back to. */
@@ -62,13 +70,40 @@ export async function startWorkbench({ settings = {}, vsix, viewport = { width: 
       await page.locator('.explorer-item').first().waitFor();
       return folder;
     },
-    openInFolder: (name) => page.locator('.explorer-item', { has: page.getByText(name, { exact: true }) }).dblclick(),
+    explorerItem: (name) => page.locator('.explorer-item', { has: page.getByText(name, { exact: true }) }),
+
+    openInFolder: (name) => workbench.explorerItem(name).dblclick(),
+
+    /** Waits until what is drawn before the text, which is no text of the page, matches. */
+    drawn: (pattern, selector = '.editor-instance .view-line span') =>
+      page.waitForFunction(
+        ([all, source]) => {
+          const contents = Array.from(
+            document.querySelectorAll(all),
+            (own) => getComputedStyle(own, '::before').content,
+          );
+          return new RegExp(source).test(
+            contents
+              .filter((own) => own !== 'none')
+              .join()
+              .replaceAll('\u00a0', ' '),
+          );
+        },
+        [selector, pattern.source],
+      ),
+
+    async openRecordsOf(name) {
+      await workbench.command('Klog Lens: Show Findings');
+      const finding = page.getByRole('treeitem', { name, level: 1 }).first();
+      await finding.hover();
+      await finding.getByRole('button', { name: 'Show the Records of This Finding' }).click();
+    },
     /** In a new window the menu lacks the extensions' items for a moment. */
     async fromExplorer(name, title) {
       const item = page.locator('.action-menu-item', { hasText: title });
       for (let tries = 0; tries < 60 && !(await item.isVisible()); tries++) {
         await page.keyboard.press('Escape');
-        await page.locator('.explorer-item', { has: page.getByText(name, { exact: true }) }).click({ button: 'right' });
+        await workbench.explorerItem(name).click({ button: 'right' });
         await page.waitForTimeout(700);
       }
       await item.click();
@@ -95,10 +130,16 @@ export async function startWorkbench({ settings = {}, vsix, viewport = { width: 
           if (!(error instanceof errors.TimeoutError)) throw error;
         }
         await page.waitForTimeout(500);
-        if (await label.isVisible()) break;
+        const isClicked =
+          (await label.isVisible()) &&
+          (await label.click({ timeout: 3000 }).then(
+            () => true,
+            () => false,
+          ));
+        if (isClicked) return;
         await page.keyboard.press('Escape');
       }
-      await label.click();
+      throw new Error(`the palette has no "${title}"`);
     },
     async goTo(line, column = 1) {
       await page.keyboard.press('Control+g');

@@ -2,7 +2,7 @@
 import { commands, type ExtensionContext, FileType, languages, Uri, ViewColumn, window, workspace } from 'vscode';
 import type { Incidents } from '../incidents';
 import { COMPARISON_SCHEME, LANGUAGE, nameOf, VIEW_SCHEME, withoutIcons } from '../names';
-import { activeTabUri, cursorOf, logEditor, tabsInFront } from '../places';
+import { activeTabUri, cursorOf, freeColumn, logEditor, tabsInFront } from '../places';
 import type { Server } from '../server';
 import { openView, specOf } from '../views';
 import type { Commands } from './register';
@@ -143,7 +143,7 @@ export function openingCommands(context: ExtensionContext, server: Server, incid
           path: `/${distinctNames(own[0], other).join(' ↔ ')} (comparison)`,
           query,
         }),
-        { preview: false },
+        { preview: false, viewColumn: freeColumn() },
       );
     },
   };

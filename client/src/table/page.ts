@@ -89,13 +89,13 @@ function tickOf(tick: string, name: string): HTMLElement {
 /** The lines after a cell's first say more of the same, and are fainter. */
 function cellOf(
   text: string,
-  isNumeric: boolean | undefined,
+  { isNumeric, isSparkline }: Table['columns'][number],
   bar: NonNullable<TableRow['bars']>[number] | undefined,
 ): HTMLElement {
   const [first, ...rest] = text.split('\n');
   const cell = element(
     'td',
-    isNumeric ? 'numeric' : '',
+    isNumeric ? 'numeric' : isSparkline ? 'sparkline' : '',
     first,
     ...rest.map((line) => element('div', subject?.kind ? 'faint' : '', line)),
   );
@@ -112,7 +112,7 @@ function rowOf({ cells, isMarked, bars, tick }: TableRow, row: number, { columns
     'tr',
     isMarked ? 'failed' : '',
     ...(tick ? [tickOf(tick, cells[0])] : []),
-    ...cells.map((text, i) => cellOf(text, columns[i].isNumeric, bars?.[i])),
+    ...cells.map((text, i) => cellOf(text, columns[i], bars?.[i])),
   );
   made.tabIndex = row === 0 ? 0 : -1;
   made.addEventListener('click', () => host.post({ type: 'open', row }));

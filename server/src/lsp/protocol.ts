@@ -107,7 +107,7 @@ export interface TableRow {
 }
 
 export interface Table {
-  columns: { title: string; isNumeric?: boolean; sortKey?: string }[];
+  columns: { title: string; isNumeric?: boolean; isSparkline?: boolean; sortKey?: string }[];
   rows: TableRow[];
   note: string;
   /** What follows the rows. */

@@ -53,7 +53,7 @@ export function viewUri({
   ]
     .filter(Boolean)
     .join(', ');
-  const title = `${first}${others.length > 0 ? ` + ${others.length} more` : ''} (${what || (others.length > 0 ? 'merged' : 'as klog')})`;
+  const title = `${first}${others.length > 0 ? ` + ${others.length} more` : ''} (${what || (others.length > 0 ? 'merged' : 'clean view')})`;
   const spec = {
     sources,
     query: query || undefined,

@@ -61,12 +61,16 @@ function harmFigures({ severity, count, worstMs }: HarmSummary): string {
   return `${severity}, ${worstMs === null ? times(count) : `${counted(count, 'call')} of up to ${duration(worstMs)}`}`;
 }
 
+function titleOf({ change, isBeyondOther }: HarmChange): string {
+  return `${CHANGE_TITLES[change]}${change === 'new' && isBeyondOther ? ", at a time that A's log does not reach" : ''}`;
+}
+
 function harmLines({ changes }: Comparison, width: number, most: number): string[] {
   if (changes.length === 0) return [];
-  return groupBy(changes, ({ change }) => change).flatMap((group) => [
+  return groupBy(changes, titleOf).flatMap((group) => [
     '',
-    CHANGE_TITLES[group[0].change],
-    ...group.slice(0, most).flatMap(({ a, b, isBeyondOther }) => {
+    titleOf(group[0]),
+    ...group.slice(0, most).flatMap(({ a, b }) => {
       const harm = b ?? a;
       const figures =
         a && b
@@ -74,10 +78,9 @@ function harmLines({ changes }: Comparison, width: number, most: number): string
           : harm?.worstMs && harm.count > 1
             ? ` (In all, ${harmFigures(harm).replace(/^\w+, /, '')}.)`
             : '';
-      return wrapped(
-        `${harm?.message}${figures}${b && isBeyondOther ? " A's log ends before that time." : ''}`,
-        width - 11,
-      ).map((line, i) => `  ${(i > 0 ? '' : (harm?.severity ?? '')).padEnd(9)}${line}`);
+      return wrapped(`${harm?.message}${figures}`, width - 11).map(
+        (line, i) => `  ${(i > 0 ? '' : (harm?.severity ?? '')).padEnd(9)}${line}`,
+      );
     }),
     ...(group.length > most ? [`  and ${figure(group.length - most)} more`] : []),
   ]);

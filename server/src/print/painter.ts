@@ -34,9 +34,10 @@ export abstract class Painter {
 
   /** Cut with an ellipsis to fit. */
   fitted(text: string, width: number): string {
+    if (this.widthOf(text) <= width) return text;
     let length = text.length;
-    while (length > 1 && this.widthOf(text.slice(0, length)) > width) length = Math.floor(length * 0.93);
-    return length < text.length ? `${text.slice(0, length - 1)}…` : text;
+    while (length > 1 && this.widthOf(`${text.slice(0, length)}…`) > width) length = Math.floor(length * 0.93);
+    return `${text.slice(0, length)}…`;
   }
 
   /** Failure is a shape as well as a colour. */

@@ -19,7 +19,7 @@ import { isListedElsewhere, problemsOf, underlineOf } from './diagnostics';
 import { headingsOf } from './outline';
 
 /** A row of a tree does not wrap, and has about this much room in a window 1,440 pixels wide. */
-const ROW_CHARACTERS = 100;
+const ROW_CHARACTERS = 88;
 const LEAST_SUBJECT = 36;
 
 /** A sentence names what failed and then why. If both do not fit, the first gives way. */
@@ -43,7 +43,10 @@ function findingItem({ result }: Doc, finding: WordedFinding): FindingItem {
     message,
     label,
     name: result.lastingNameOf(finding),
-    lines: [label.endsWith(headline) && label.length <= ROW_CHARACTERS ? course : message, detail].flatMap(linesOf),
+    lines: [
+      label.endsWith(headline) && (label.length <= ROW_CHARACTERS || !label.includes(': ')) ? course : message,
+      detail,
+    ].flatMap(linesOf),
     check: linesOf(causedBy === null && nextStep && `Check: ${nextStep}`),
     hasLeads: leads !== undefined && count > 1,
   };

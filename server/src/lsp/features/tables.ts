@@ -84,7 +84,7 @@ export async function messagesTable(doc: Doc, where: string, task: TaskOptions):
     columns: [
       { title: 'Severity' },
       { title: 'Count', isNumeric: true },
-      { title: 'Over time' },
+      { title: 'Over time', isSparkline: true },
       { title: 'When' },
       { title: 'Process' },
       { title: 'Message' },
