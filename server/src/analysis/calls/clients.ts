@@ -62,8 +62,8 @@ export class Clients {
   /** Empty for work that no client asked for, and where the log does not say. */
   ofCall(call: number): string {
     const [client, lease] = [this.calls.client[call], this.incident.evidence.lease[this.calls.row[call]]];
-    const name = this.names.get((lease << 16) | client) ?? this.nameOf(client, lease);
-    this.names.set((lease << 16) | client, name);
+    const name = this.names.get(lease * 2 ** 26 + client) ?? this.nameOf(client, lease);
+    this.names.set(lease * 2 ** 26 + client, name);
     return name;
   }
 

@@ -48,7 +48,7 @@ class Sorter {
 
   private seriesOf(call: number, cause: Cause): Series {
     const webhook = cause === Cause.Webhook ? this.calls.webhook[call] : 0;
-    const key = (((this.runs.of(this.calls.record[call])?.index ?? -1) << 3) + cause) * 2 ** 16 + webhook;
+    const key = (((this.runs.of(this.calls.record[call])?.index ?? -1) << 3) + cause) * 2 ** 26 + webhook;
     if (key !== this.latestKey) {
       this.latestKey = key;
       this.latest = this.series.get(key) ?? new Series(cause, webhook);
