@@ -46,6 +46,7 @@ export function notesOf({ incident, runs }: Analysis, omitted: number): Outcome[
         return record === undefined ? [] : note('input-skipped', { kind: 'skippedText', skip }, record, skip.count);
       }),
     ...incident.skippedFiles.filter(isLoss).map((file) => note('input-skipped', { kind: 'skippedFile', file })),
+    ...(incident.streams.some(({ lacksLabels }) => lacksLabels) ? [note('input-skipped', { kind: 'unlabelled' })] : []),
     ...(repeat === undefined ? [] : [note('input-repeated', { kind: 'repeated' }, repeat)]),
     ...(incident.isZoneAssumed ? [note('clock-assumed', { kind: 'zoneAssumed' })] : []),
     ...(omitted > 0 ? [note('more-problems', { kind: 'cut' }, 0, omitted)] : []),

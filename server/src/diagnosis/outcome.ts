@@ -101,6 +101,7 @@ export interface Topics {
   skippedFile: { file: SkippedFile };
   repeated: object;
   zoneAssumed: object;
+  unlabelled: object;
   cut: object;
 }
 

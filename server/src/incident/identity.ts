@@ -11,6 +11,8 @@ import { toText } from '../input/source';
 import { Format, isKlog } from '../records/records';
 import type { Stream } from '../records/streams';
 import type { IndexedSource } from './indexed-source';
+import type { Naming } from './label-sets';
+import { namingsOf } from './label-sets';
 import { nodeOfFolder, nodeOfStaticPod, PATH_LAYOUTS, placeIn, SECTION_LAYOUTS, stemOf, type Place } from './layouts';
 import type { IncidentStream } from './process';
 import { componentShownBy, type StreamSigns } from './signs';
@@ -19,6 +21,7 @@ import { componentShownBy, type StreamSigns } from './signs';
 interface Candidate extends Place {
   source: number;
   stream: Stream;
+  naming: Naming;
   signs: StreamSigns;
   stem: string;
   label: string;
@@ -32,7 +35,9 @@ interface Candidate extends Place {
 /** Docker's journal driver names a container by its id. */
 const CONTAINER_ID = /^[\da-f]{12,64}$/;
 
-function candidatesOf({ name, index, signs }: IndexedSource, source: number, fileLabel: string): Candidate[] {
+function candidatesOf(indexed: IndexedSource, source: number, fileLabel: string): Candidate[] {
+  const { name, index, signs } = indexed;
+  const namings = namingsOf(indexed);
   const file = name.replaceAll('\\', '/');
   const ofFile = placeIn(PATH_LAYOUTS, file);
   const isMinikube = index.streams.all.some(
@@ -40,21 +45,24 @@ function candidatesOf({ name, index, signs }: IndexedSource, source: number, fil
       placeIn(SECTION_LAYOUTS, section)?.isOneNode ?? (section === LAST_START || TABLE_COMMANDS.has(section)),
   );
   return index.streams.all.map((stream, id) => {
-    const { labels } = stream;
+    const naming = namings[id];
+    const { labels } = naming;
+    const streamName = toText(naming.name);
     const section = toText(stream.section);
     const titled = placeIn(SECTION_LAYOUTS, section);
     // `tail` and `grep` give a path.
-    const inner = titled ? '' : section || (/^\S+\.log\S*$/.exec(toText(stream.name))?.[0] ?? '');
+    const inner = titled ? '' : section || (/^\S+\.log\S*$/.exec(streamName)?.[0] ?? '');
     const place = titled ?? (inner ? placeIn(PATH_LAYOUTS, inner) : ofFile);
     const program = CONTAINER_ID.test(labels.program ?? '') ? undefined : labels.program;
     const pod = labels.pod ?? place?.pod;
     const container = place?.container ?? (pod ? program : undefined);
-    const own = pod ? [pod, container] : place?.container ? [section] : [fileLabel, section, toText(stream.name)];
+    const own = pod ? [pod, container] : place?.container ? [section] : [fileLabel, section, streamName];
     return {
       source,
       stream,
       signs: signs.of(id),
-      namespace: place?.namespace,
+      naming,
+      namespace: place?.namespace ?? labels.namespace,
       pod,
       container,
       instance: place?.instance ?? (/previous[^/]*$/.test(inner || file) ? 'previous' : ''),
@@ -63,7 +71,7 @@ function candidatesOf({ name, index, signs }: IndexedSource, source: number, fil
       nodeGroup: isMinikube ? (section === LAST_START ? undefined : file) : place?.isOneNode ? place.root : undefined,
       isInSnapshot: place !== undefined || isMinikube || stream.format === Format.State,
       stem: inner ? `${stemOf(file)}/${stemOf(inner)}` : stemOf(file),
-      label: clip(labels.pod && !fileLabel ? toText(stream.name) : own.filter(Boolean).join(' '), 100),
+      label: clip(own.filter(Boolean).join(' '), 100),
     };
   });
 }
@@ -80,16 +88,16 @@ function fillInNodes(candidates: readonly Candidate[], sources: readonly Indexed
   }
 }
 
-function keyOf({ namespace, pod, container, program, node, stem, stream }: Candidate): string {
+function keyOf({ namespace, pod, container, program, node, stem, stream, naming }: Candidate): string {
   if (stream.format === Format.State) return 'state';
-  if (pod) return `pod ${namespace}/${pod} ${container} ${stream.labels.pod ? '' : stream.name}`;
+  if (pod) return `pod ${namespace}/${pod} ${container} ${naming.labels.pod ? '' : naming.name}`;
   if (program && node) return `node ${node} ${program}`;
-  return `file ${stem} ${container} ${stream.name}`;
+  return `file ${stem} ${container} ${naming.name}`;
 }
 
 /** A container's name counts first, then what the lines show, and last what a person called the file. */
 function componentOf(group: readonly Candidate[], isWholeFile: boolean): Component {
-  const [{ container, program, pod, stem, stream }] = group;
+  const [{ container, program, pod, stem, stream, naming }] = group;
   if (stream.format === Format.State) return CLUSTER_STATE;
   const shown = componentShownBy(group.map(({ signs }) => signs));
   const name = container ?? program;
@@ -102,7 +110,7 @@ function componentOf(group: readonly Candidate[], isWholeFile: boolean): Compone
   const hasKlog = group.some((own) => isKlog(own.stream.format));
   const words = [
     pod ?? '',
-    ...toText(stream.name).split(/[ /]/).reverse(),
+    ...toText(naming.name).split(/[ /]/).reverse(),
     isWholeFile || hasKlog ? stem.replace(/^.*\//, '') : '',
   ];
   const called = words.map(componentCalled).find(Boolean);
@@ -155,7 +163,7 @@ export function identify(sources: readonly IndexedSource[]): IncidentStream[] {
     for (const life of groupBy(group, ({ instance }) => instance)) {
       const pids = component.role === 'tool' || component.role === 'host' ? life.map(() => 1) : pidsOf(life);
       const ids = new Map([...new Set(pids)].map((pid) => [pid, writers++]));
-      life.forEach(({ source, stream, signs, stem: own, label: mark }, i) =>
+      life.forEach(({ source, stream, signs, stem: own, label: mark, naming }, i) =>
         found.set(stream, {
           source,
           stream,
@@ -163,6 +171,7 @@ export function identify(sources: readonly IndexedSource[]): IncidentStream[] {
           process,
           writer: ids.get(pids[i]) ?? 0,
           isFloating: pids[i] === 0,
+          lacksLabels: naming.lacksLabels === true,
           label: mark,
           stem: own,
         }),

@@ -27,6 +27,8 @@ export interface IncidentStream {
   writer: number;
   /** It has no pid among streams that have several, so each of its records goes with the writer that spoke last. */
   isFloating: boolean;
+  /** logcli left out the labels that would say whose it is. */
+  readonly lacksLabels: boolean;
   /** How a view marks its lines. */
   readonly label: string;
   /** Its file, or its section, less what rotation adds. */

@@ -1,8 +1,8 @@
 // klog in one column of a CSV or TSV export. A CSV library would give the values but not their offsets.
 import type { Anchors } from './anchors';
 import { Char } from './char';
-import { STREAM_KEY } from './payload';
 import type { Bytes } from './source';
+import { STREAM_KEY } from './stream-keys';
 
 export interface Columns {
   delimiter: string;

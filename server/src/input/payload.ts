@@ -1,7 +1,8 @@
 // A line inside a quoted value of JSON or logfmt.
-import { closingQuote } from './quotes';
 import { streamNameOf } from './prefix';
+import { closingQuote } from './quotes';
 import type { Bytes } from './source';
+import { LOGCLI_OBJECT, streamKeysIn } from './stream-keys';
 
 export interface Payload {
   from: number;
@@ -10,13 +11,8 @@ export interface Payload {
   opener: Bytes | undefined;
 }
 
-/** Keys and column titles that say which process a line is from. */
-export const STREAM_KEY =
-  /^[@_]*(?:[a-z]+[._])*(?:pod|container|host|node|component|instance|log_?stream|syslog_identifier)(?:_?name)?$/i;
-
 const MAX_WRAPPER_BYTES = 2000;
 const OPENER = /(?:"[^"\\]{1,60}"\s{0,4}:\s{0,4}|[\w.-]{1,60}=)"$/;
-const PAIR = /"?([\w@.]{1,60})(?:"\s{0,4}:\s{0,4}"|="?)([^"\s]{1,200})/g;
 
 /** The quoted string that holds `index`. */
 export function payloadAround(line: Bytes, index: number): Payload | undefined {
@@ -39,22 +35,16 @@ export function textAround(line: Bytes, { from, to }: Payload): Bytes {
   return `${line.slice(Math.max(0, from - MAX_WRAPPER_BYTES), from)}" ${line.slice(to + 1, to + MAX_WRAPPER_BYTES)}`;
 }
 
-/** The keys of a wrapper that say which process its line is from, by key, since a journal does not fix their order. */
-export function streamKeysIn(wrapper: Bytes): [key: Bytes, value: Bytes][] {
-  const pairs: [Bytes, Bytes][] = [];
-  for (const [, key, value] of wrapper.matchAll(PAIR)) if (STREAM_KEY.test(key)) pairs.push([key, value]);
-  return pairs.sort(([a], [b]) => (a < b ? -1 : Number(a > b)));
-}
-
 export function streamNameIn(wrapper: Bytes): Bytes {
   const start = wrapper.search(/[{"]|\b\w{1,60}=/);
   const names = streamKeysIn(wrapper).map(([, value]) => value);
   return [start > 0 ? streamNameOf(wrapper.slice(0, start)) : '', ...names].join(' ').trim();
 }
 
-/** The payload of Docker's json-file and of `journalctl -o json`, whose keys are known before any anchor shows them. */
+/** The payload of Docker's json-file, logcli's jsonl and `journalctl -o json`, whose keys are known before any anchor shows them. */
 export function knownPayloadIn(line: Bytes): Payload | undefined {
   if (line.startsWith('{"log":"')) return payloadAfter(line, '"log":"');
+  if (LOGCLI_OBJECT.test(line)) return payloadAfter(line, '"line":"');
   const opener = line.includes('"__REALTIME_TIMESTAMP"') ? /"MESSAGE" ?: ?"/.exec(line)?.[0] : undefined;
   return opener === undefined ? undefined : payloadAfter(line, opener);
 }

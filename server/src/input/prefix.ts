@@ -1,4 +1,5 @@
 import { detached, escapeRegExp, type Bytes } from './source';
+import { KUBECTL_PREFIX, LOGCLI_PREFIX, streamKeysIn } from './stream-keys';
 
 export const MAX_PREFIX_BYTES = 1000;
 const MAX_RECENT = 64;
@@ -52,6 +53,11 @@ export class Prefix {
 }
 
 export function streamNameOf(prefix: Bytes): Bytes {
+  // Loki's other labels, such as a line's level, change within a process.
+  if (LOGCLI_PREFIX.test(prefix))
+    return streamKeysIn(prefix)
+      .map(([, value]) => value)
+      .join(' ');
   return prefix
     .slice(0, MAX_PREFIX_BYTES)
     .replace(ANY_VARYING, ' ')
@@ -90,9 +96,12 @@ export const JOURNAL_PREFIX = new RegExp(
   String.raw`(?<![^\s:])(${SYSLOG_STAMP}|${ISO_STAMP}) ([\w.-]{1,253}) (?:([^\s[\]:]{1,100})\[(\d{1,10})\]|(kernel|systemd|kubelet|etcd|dockerd|containerd)):(?: |\r?$)`,
 );
 
-/** The end of a journal's prefix, with any others before it. -1 if the line has none. */
-export function endOfJournalPrefix(line: Bytes): number {
-  const found = JOURNAL_PREFIX.exec(line.slice(0, 500));
+/** The end of a prefix that names the line's writer, with any others before it. -1 if the line has none. */
+export function endOfNamingPrefix(line: Bytes): number {
+  const labels = LOGCLI_PREFIX.exec(line.slice(0, MAX_PREFIX_BYTES))?.[0];
+  if (labels) return labels.length + Number(!labels.endsWith(' '));
+  const head = line.slice(0, 500);
+  const found = JOURNAL_PREFIX.exec(head) ?? (head.startsWith('[pod/') ? KUBECTL_PREFIX.exec(head) : null);
   if (!found || /["\t]/.test(line.slice(0, found.index))) return -1;
   return found.index + found[0].trimEnd().length + 1;
 }

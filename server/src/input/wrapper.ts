@@ -1,7 +1,8 @@
 // What the wrappers of a line say about it.
-import { streamKeysIn } from './payload';
+
 import { JOURNAL_PREFIX } from './prefix';
 import { toText, type Bytes } from './source';
+import { KUBECTL_PREFIX, LOGCLI_OBJECT, LOGCLI_PREFIX, streamKeysIn } from './stream-keys';
 
 /** Who wrote the line. A part that no wrapper names is absent. */
 export interface Labels {
@@ -9,14 +10,18 @@ export interface Labels {
   pod?: string;
   /** The container's name, or the program's in a journal. */
   program?: string;
+  namespace?: string;
+  /** Of a stream from Loki: those of its labels that say whose it is. */
+  labelSet?: Readonly<Record<Bytes, Bytes>>;
 }
 
-const KEY_ROLES: [keyof Labels, RegExp][] = [
+const KEY_ROLES: [Exclude<keyof Labels, 'labelSet'>, RegExp][] = [
+  ['namespace', /namespace(?:_?name)?$/i],
   ['pod', /pod(?:_?name)?$/i],
   ['program', /(?:container|component|identifier)(?:_?name)?$/i],
   ['node', /(?:node|host)(?:_?name)?$/i],
 ];
-const KUBECTL_PREFIX = /\[pod\/([^\s/\]]+)\/([^\s/\]]+)\]/;
+
 const STAMP = /\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?/g;
 
 export function labelsIn(wrapper: Bytes): Labels {
@@ -25,7 +30,14 @@ export function labelsIn(wrapper: Bytes): Labels {
   if (journal) [labels.node, labels.program] = [journal[2], toText(journal[3] ?? journal[5] ?? '')];
   const kubectl = KUBECTL_PREFIX.exec(wrapper);
   if (kubectl) [labels.pod, labels.program] = [toText(kubectl[1]), toText(kubectl[2])];
-  for (const [key, value] of streamKeysIn(wrapper)) {
+  const pairs = streamKeysIn(wrapper);
+  const isFromLoki = LOGCLI_PREFIX.test(wrapper) || LOGCLI_OBJECT.test(wrapper);
+  return { ...labels, ...labelsOfKeys(pairs), ...(isFromLoki && { labelSet: Object.fromEntries(pairs) }) };
+}
+
+export function labelsOfKeys(pairs: readonly [key: Bytes, value: Bytes][]): Labels {
+  const labels: Labels = {};
+  for (const [key, value] of pairs) {
     const role = KEY_ROLES.find(([, pattern]) => pattern.test(key))?.[0];
     if (role) labels[role] = toText(value);
   }

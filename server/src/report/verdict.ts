@@ -12,7 +12,14 @@ import { type SkippedFile, isLoss } from '../incident/incident';
 import { allClear } from './all-clear';
 import { type StateLine, type Turn, stateOf, turnsOf } from './standing';
 import { idlePodWords, loggedWords } from './wording/logged';
-import { cutWords, repeatedWords, skippedFileWords, skippedTextWords, zoneAssumedWords } from './wording/reading';
+import {
+  cutWords,
+  repeatedWords,
+  skippedFileWords,
+  skippedTextWords,
+  unlabelledWords,
+  zoneAssumedWords,
+} from './wording/reading';
 import {
   evictionWords,
   failedCallWords,
@@ -66,6 +73,7 @@ const WORDINGS: { [Kind in keyof Topics]: Wording<Kind> } = {
   skippedFile: skippedFileWords,
   repeated: repeatedWords,
   zoneAssumed: zoneAssumedWords,
+  unlabelled: unlabelledWords,
   cut: cutWords,
 };
 

@@ -1,8 +1,9 @@
 // Remembers what the JSON lines that have one set of keys were found to be: records, or wrappers around a line.
 import type { Anchors } from '../../input/anchors';
 import { findLineStart, MESSAGE_KEY } from '../../input/line-start';
-import { knownPayloadIn, streamKeysIn, streamNameIn } from '../../input/payload';
+import { knownPayloadIn, streamNameIn } from '../../input/payload';
 import type { Bytes } from '../../input/source';
+import { streamKeysIn } from '../../input/stream-keys';
 import { fields, type Member, type Path } from '../bindings/fields';
 import { HashCache } from '../bindings/hash-cache';
 import { kernel, textAt } from '../bindings/kernel';

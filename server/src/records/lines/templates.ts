@@ -1,6 +1,6 @@
 // Remembers the prefixes that were found, so that the kernel can take them off the lines that differ only in their digits.
 import {
-  endOfJournalPrefix,
+  endOfNamingPrefix,
   endOfRuntimePrefix,
   MAX_PREFIX_BYTES,
   Prefixes,
@@ -18,7 +18,7 @@ const [DIGIT, DIGITS] = String.fromCharCode(ANY_DIGIT, MORE_DIGITS);
 const MAX_TRIED = 8;
 
 export class Template {
-  /** A container runtime's and a journal's are prefixes by their form, whatever they wrap. */
+  /** A container runtime's, and those that name a writer, are prefixes by their form, whatever they wrap. */
   readonly isKnownForm: boolean;
   private readonly template: Bytes;
   private address = NONE;
@@ -29,7 +29,7 @@ export class Template {
     text: Bytes,
   ) {
     const end = endOfRuntimePrefix(text);
-    this.isKnownForm = (end >= 0 ? end : endOfJournalPrefix(text)) === text.length;
+    this.isKnownForm = (end >= 0 ? end : endOfNamingPrefix(text)) === text.length;
     this.template = templateOf(text, DIGIT, DIGITS);
   }
 

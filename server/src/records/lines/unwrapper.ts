@@ -6,7 +6,7 @@ import { MAX_PAYLOAD_DEPTH, MAX_RECORD_BYTES } from '../../input/limits';
 import { findLineStart, keysOf, type LineStart } from '../../input/line-start';
 import { Raw, Rewritten } from '../../input/mapped';
 import { streamNameIn, textAround, type Payload } from '../../input/payload';
-import { endOfJournalPrefix, endOfRuntimePrefix, type Prefix } from '../../input/prefix';
+import { endOfNamingPrefix, endOfRuntimePrefix, type Prefix } from '../../input/prefix';
 import { sectionOf } from '../../input/sections';
 import { detached, type Bytes } from '../../input/source';
 import { fields } from '../bindings/fields';
@@ -293,12 +293,12 @@ export class Unwrapper {
     this.sink.beginSection(detached(title));
   }
 
-  /** A container runtime's prefix and a journal's are known by their form, whatever they wrap. */
+  /** A container runtime's prefix, and one that names a writer, are known by their form, whatever they wrap. */
   private takesKnownPrefix(text: Buffered, from: number, line: Bytes, depth: number, outer: Bytes): boolean {
     const unlessQuoted = (end: number): number =>
       end < 0 || this.anchors.findKlog(line.slice(0, end)) >= 0 ? -1 : end;
     const runtimeEnd = unlessQuoted(endOfRuntimePrefix(line));
-    const end = runtimeEnd >= 0 ? runtimeEnd : unlessQuoted(endOfJournalPrefix(line));
+    const end = runtimeEnd >= 0 ? runtimeEnd : unlessQuoted(endOfNamingPrefix(line));
     // A flattened journal has further prefixes within its line, which `emit` splits at.
     if (end < 0 || (runtimeEnd < 0 && this.anchors.isKlogAt(line, end))) return false;
     const { templates } = this.levels[depth];

@@ -41,3 +41,9 @@ export const zoneAssumedWords: Wording<'zoneAssumed'> = () => ({
 export const cutWords: Wording<'cut'> = (_, { count }) => ({
   message: `Only the ${MAX_FINDINGS} weightiest findings are listed; at least ${counted(count, 'lesser one is', 'lesser ones are')} not.`,
 });
+
+export const unlabelledWords: Wording<'unlabelled'> = () => ({
+  message:
+    'logcli left out the labels of some lines, so they are told as a process of their own, which may mix several.',
+  nextStep: 'Query again with "logcli query --include-common-labels".',
+});

@@ -109,7 +109,7 @@ export const restartWords: Wording<'restarts'> = ({ incident }, { records }, { r
   const who = listed(names, 2);
   return {
     message: `${who} went down with no shutdown or crash logged, and started again ${(names.length > 1 && names.length === runs.length ? during : howOften)(incident, records)}.`,
-    brief: `${who} was restarted ${times(records.length)}`,
+    brief: names.length > 1 ? `${who} were restarted` : `${who} was restarted ${times(records.length)}`,
     nextStep: "Whether it was killed: the container's last state, its liveness probe, and the kernel's OOM messages.",
   };
 };
