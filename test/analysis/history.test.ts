@@ -130,3 +130,96 @@ test.each([
 ])('%s is %s', (typed, plural) => {
   expect(objectNameOf(`${typed}/a`).resource).toBe(plural);
 });
+
+const replicas = (count) => ({ kind: 'Deployment', metadata: { name: 'cart' }, spec: { replicas: count } });
+const CREATED = event(1, 'create', 'shop/deployments/cart', { responseObject: replicas(3) });
+const ofPart = (subresource) => ({
+  objectRef: { resource: 'deployments', namespace: 'shop', name: 'cart', subresource },
+});
+/** Who is said to have made each change. */
+function credits(...events) {
+  let who;
+  return history(log(...events), 'deploy/cart').flatMap((row) => {
+    if (row.includes(' | ')) [who] = row.replace(' (kubectl)', '').split(' | ');
+    return / → |added/.test(row) ? `${who}: ${row}` : [];
+  });
+}
+
+test('a change is not credited to a dry run, and not missed after one', () => {
+  const dryRun = {
+    user: 'tester',
+    requestURI: '/apis/apps/v1/namespaces/shop/deployments/cart?dryRun=All',
+    responseObject: replicas(9),
+  };
+  const rows = credits(
+    CREATED,
+    event(2, 'update', 'shop/deployments/cart', dryRun),
+    event(3, 'update', 'shop/deployments/cart', { responseObject: replicas(9) }),
+  );
+  expect(rows).toContain('ops: spec.replicas: 3 → 9');
+});
+
+test('a change through scale is credited to the scaler, and not to the next writer', () => {
+  const scaled = event(2, 'update', 'shop/deployments/cart/scale', {
+    user: 'hpa',
+    ...ofPart('scale'),
+    responseObject: { kind: 'Scale', spec: { replicas: 5 } },
+  });
+  expect(
+    credits(CREATED, scaled, event(3, 'update', 'shop/deployments/cart', { responseObject: replicas(5) })),
+  ).toEqual(['hpa: spec.replicas: 3 → 5']);
+});
+
+test('a JSON Patch is applied, and its writer is who it acted as and who acted', () => {
+  const patch = {
+    impersonatedUser: { username: 'deployer' },
+    requestObject: [{ op: 'replace', path: '/spec/replicas', value: 0 }],
+  };
+  expect(credits(CREATED, event(2, 'patch', 'shop/deployments/cart', patch))).toEqual([
+    'ops as deployer: spec.replicas: 3 → 0',
+  ]);
+});
+
+test('an ephemeral container is credited to who added it', () => {
+  const debugged = {
+    ...pod('a:1'),
+    spec: { ...pod('a:1').spec, ephemeralContainers: [{ name: 'shell', image: 'busybox' }] },
+  };
+  const objectRef = { resource: 'pods', namespace: 'shop', name: 'cart', subresource: 'ephemeralcontainers' };
+  const rows = history(
+    log(
+      event(1, 'create', 'shop/pods/cart', { responseObject: pod('a:1') }),
+      event(2, 'patch', 'shop/pods/cart/ephemeralcontainers', { user: 'ann', objectRef, responseObject: debugged }),
+      event(3, 'update', 'shop/pods/cart', { responseObject: debugged }),
+    ),
+    'pods/cart',
+  );
+  expect(rows.join('\n')).toMatch(/ann .*\n.*ephemeralContainers.*\n(.*ephemeralContainers.*\n)*ops [^]*$/);
+  expect(rows.slice(rows.findLastIndex((row) => row.startsWith('ops '))).join()).not.toMatch(/ephemeral/);
+});
+
+test('two API groups with one plural are two objects', () => {
+  const of = (at, apiGroup, user) =>
+    event(at, 'update', 'shop/gateways/web', {
+      user,
+      requestURI: `/apis/${apiGroup}/v1/namespaces/shop/gateways/web`,
+      objectRef: { resource: 'gateways', namespace: 'shop', name: 'web', apiGroup },
+    });
+  const text = log(of(1, 'a.example', 'ann'), of(2, 'b.example', 'bob'));
+  expect(() => history(text, 'gateways/web')).toThrow(/a\.example.*b\.example/);
+  expect(history(text, 'gateways.b.example/web').join()).toMatch(/^bob(?!.*ann)/);
+});
+
+test('a name that is encoded in its URL is found', () => {
+  const objectRef = { resource: 'roles', namespace: 'shop', name: 'system:reader' };
+  expect(
+    history(log(event(1, 'delete', 'shop/roles/system%3Areader', { objectRef })), 'roles/system:reader')[0],
+  ).toMatch(/delete: 200/);
+});
+
+test('writes that change different things are not folded', () => {
+  const writes = [5, 0, 8, 3].map((count, i) =>
+    event(2 + i, 'update', 'shop/deployments/cart', { responseObject: replicas(count) }),
+  );
+  expect(credits(CREATED, ...writes).map((row) => row.split(': ')[2])).toEqual(['3 → 5', '5 → 0', '0 → 8', '8 → 3']);
+});

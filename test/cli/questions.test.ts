@@ -1,10 +1,10 @@
-import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { json, run } from '../support/cli';
 import { event } from '../support/events';
-import { log } from '../support/logs';
+import { bringUp, error, line, log, service, trace } from '../support/logs';
+import { temporaryFolder } from '../support/server';
 import { SAMPLE, sample } from '../support/read';
 
-const run = (args, input?) => spawnSync(process.execPath, ['dist/cli.js', ...args], { input, encoding: 'utf8' });
 const HEALTHY = 'test/samples/recordings/v1.34-healthy.log';
 
 test('stats prints log text as text, in a table and in CSV', () => {
@@ -64,4 +64,83 @@ test('compare leads with what is new, and calls nothing gone that the other log 
       ({ change }) => change !== 'same',
     ),
   ).toEqual([]);
+});
+
+test('explain gives the rule and the lines that decided a finding', () => {
+  const [finding] = json(['report', SAMPLE]).findings;
+  const { stdout } = run(['explain', 'finding:1', SAMPLE]);
+  expect(stdout).toContain(`by the rule "${finding.rule}"`);
+  expect(finding.evidence).not.toEqual([]);
+  for (const { line } of finding.evidence) expect(stdout).toContain(`:${line} `);
+});
+
+test("a finding's records include those of its consequences", () => {
+  const input = log(
+    ...[1, 2, 3].flatMap((at) => [
+      JSON.stringify({
+        level: 'warn',
+        ts: `2026-01-02T10:00:0${at}.900Z`,
+        caller: 'wal/wal.go:805',
+        msg: 'slow fdatasync',
+        took: '1.4s',
+        'expected-duration': '1s',
+      }),
+      trace(at + 1, 1500, { verb: 'Update' }),
+    ]),
+  );
+  expect(json(['report', '-'], input).findings[0].message).toMatch(/disk/);
+  expect(json(['stats', '-', '--by', 'verb', '--where', 'finding:1'], input).groups).toMatchObject([{ count: 3 }]);
+});
+
+test('an audit annotation can be asked for, and grouped by', () => {
+  const input = log(
+    event(1, 'get', 'shop/pods/a', { annotations: { 'k8s.io/deprecated': 'true' } }),
+    event(2, 'get', 'shop/pods/b'),
+  );
+  expect(json(['stats', '-', '--by', 'name', '--where', 'k8s.io/deprecated:true'], input).groups).toMatchObject([
+    { key: { name: 'a' }, count: 1 },
+  ]);
+  expect(json(['stats', '-', '--by', 'k8s.io/deprecated'], input).groups).toContainEqual(
+    expect.objectContaining({ key: { 'k8s.io/deprecated': 'true' }, count: 1 }),
+  );
+});
+
+test('compare claims no wait between two Services that came in the other order', () => {
+  const files = temporaryFolder();
+  const boot = (name, first, second) =>
+    files.write(name, log(bringUp(), service(10, 'default/kubernetes'), service(20, first), service(320, second)));
+  const { divergences } = json([
+    'compare',
+    boot('a.log', 'ops/cache', 'ops/graphs'),
+    boot('b.log', 'ops/graphs', 'ops/cache'),
+  ]);
+  files.remove();
+  expect(divergences).not.toContainEqual(expect.objectContaining({ after: 'ops/cache', before: 'ops/graphs' }));
+});
+
+test('messages folds what differs only in its figures, and puts a rare error first and known noise last', () => {
+  const input = log(
+    ...Array.from({ length: 30 }, (_, i) => line(i, `synced ${i} items in ${i}ms`, 'I', 'a.go:1')),
+    line(31, 'Skipping API batch/v1beta1 because it has no resources.', 'W'),
+    error(32, 'the widget broke', 'b.go:1'),
+  );
+  const { records, messages } = json(['messages', '-'], input);
+  expect(records).toBe(32);
+  expect(messages.map(({ count, isNoise }) => [count, isNoise])).toEqual([
+    [1, false],
+    [30, false],
+    [1, true],
+  ]);
+  expect(messages[0].example).toMatch(/widget broke/);
+  expect(json(['filter', messages[1].query, '-'], input).count).toBe(30);
+  expect(json(['messages', '-', '--where', 'synced'], input).messages).toHaveLength(1);
+});
+
+test('a window of time leaves out what is outside it, and still knows the process', () => {
+  const input = log(bringUp(), trace(100, 5000, { verb: 'Update' }), line(200, 'quiet'), line(300, 'quiet'));
+  const after = json(['report', '-', '--since', '10:03'], input);
+  expect(after.findings.map(({ code }) => code)).not.toContain('slow-call');
+  expect(after.runs).toMatchObject([{ component: 'kube-apiserver' }]);
+  expect(json(['traces', '-', '--since', '10:01', '--until', '10:02'], input).traces).toHaveLength(1);
+  expect(run(['report', '-', '--since', 'soon'], input).status).toBe(2);
 });

@@ -5,8 +5,8 @@ import { afterAll, expect, test } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../server/src/base/settings';
 import { analyse } from '../../server/src/cli/inputs';
 import { checkAnyArchive, damagedArchives } from '../fuzz/properties';
-import { tarOf, XZ_LOG, zipOf, ZSTD_LOG } from '../support/archives';
-import { line, log } from '../support/logs';
+import { tarOf, XZ_LOG, ZIP_WITH_BZIP2, zipOf, ZSTD_LOG } from '../support/archives';
+import { error, line, log } from '../support/logs';
 import { meaningOf, report, reportFrom, sample } from '../support/read';
 import { temporaryFolder } from '../support/server';
 
@@ -77,3 +77,37 @@ test('a link out of a folder is not followed', async () => {
 
 test('a damaged archive is read or refused', () =>
   fc.assert(fc.asyncProperty(damagedArchives, checkAnyArchive), { numRuns: 150 }));
+
+const FULL_DISK = log(...[1, 60, 120].map((at) => error(at, 'write /var/lib/a: no space left on device')));
+const allSaidOf = (bytes) => packed(bytes).then(JSON.stringify, ({ message }) => message);
+
+test("a tar's sparse member is read", async () => {
+  expect((await packed(tarOf({ 'kubelet.log': { sparse: FULL_DISK } }))).verdict).toMatch(/full|space/);
+});
+
+test.each([
+  ['zip', ZIP_WITH_BZIP2],
+  ['zstd', ZSTD_LOG],
+])("a %s's wrong checksum is noticed", async (_, sound) => {
+  expect(await allSaidOf(sound)).not.toMatch(/checksum/);
+  expect(await allSaidOf(Buffer.from(sound.toString('latin1').replace('packed', 'picked'), 'latin1'))).toMatch(
+    /checksum/,
+  );
+});
+
+test('a zip that uses bzip2 is not called damaged', async () => {
+  const { skipped } = await packed(ZIP_WITH_BZIP2);
+  expect(JSON.stringify(skipped)).toMatch(/another method.*b\.log/);
+  expect(JSON.stringify(skipped)).not.toMatch(/damaged/);
+});
+
+test('the verdict on half a .gz says that it is cut', async () => {
+  const whole = gzipSync(sample('apiserver'));
+  expect((await packed(whole.subarray(0, whole.length / 2))).verdict).toMatch(/\bcut\b/);
+});
+
+test("a packed journal's fault is found behind 70 MB of other lines", async () => {
+  const journal = 'Jan 02 09:00:00 node1 systemd[1]: Started Session 42 of user root.\n'.repeat(1_100_000);
+  const fault = FULL_DISK.replace(/^(?=.)/gm, 'Jan 02 10:00:00 node1 kubelet[9]: ');
+  expect((await packed(gzipSync(journal + fault))).verdict).toMatch(/full|space/);
+}, 60_000);

@@ -1,7 +1,8 @@
-// What users stored with the first release, 5176364, as it stood on their disks.
+// What users stored with the releases 5176364 and 12b9b98, as it stood on their disks.
 import { pathToFileURL } from 'node:url';
 import { afterAll, expect, test } from 'vitest';
 import manifest from '../../package.json';
+import { zipOf } from '../support/archives';
 import { bringUp, line, log, trace } from '../support/logs';
 import { startServer, temporaryFolder } from '../support/server';
 
@@ -19,11 +20,17 @@ const files = temporaryFolder();
 afterAll(() => [server.stop(), files.remove()]);
 
 const SLOW = trace(5, 600);
+const STALL = trace(20, 6000, { verb: 'Update' });
 const [A, B] = [log(line(0, 'a'), line(1, 'b'), SLOW), log(line(2, 'c'))];
 files.write('a.log', A);
 files.write('b.log', B);
 files.write('boot.log', log(bringUp()));
-const stored = (uri) => uri.replaceAll('FOLDER', encodeURIComponent(pathToFileURL(files.folder).href));
+files.write('logs.zip', zipOf({ 'a.log': A, 'b.log': B }));
+files.write('stall.log', log(line(0, 'a'), STALL));
+const stored = (uri) =>
+  uri
+    .replaceAll('FOLDER', encodeURIComponent(pathToFileURL(files.folder).href))
+    .replace('PATH', encodeURIComponent(files.folder));
 
 test.each([
   ['klog-lens:/a.log%20%28clean%29?%7B%22sources%22%3A%5B%22FOLDER%2Fa.log%22%5D%7D', A],
@@ -40,6 +47,19 @@ test.each([
   [
     'klog-lens-comparison:/a.log%20%E2%86%94%20boot.log%20%28comparison%29?%7B%22a%22%3A%22FOLDER%2Fa.log%22%2C%22b%22%3A%22FOLDER%2Fboot.log%22%7D',
     expect.stringMatching(/a\.log[^]*boot\.log[^]*v1\.28\.13/),
+  ],
+  ['klog-lens:/a.log%20%28clean%29?%7B%22sources%22%3A%5B%22FOLDER%2Fa.log%22%5D%2C%22alone%22%3Atrue%7D', A],
+  [
+    'klog-lens:/logs.zip/b.log?%7B%22sources%22%3A%5B%22FOLDER%2Flogs.zip%22%5D%2C%22member%22%3A%22PATH%2Flogs.zip%2Fb.log%22%7D',
+    B,
+  ],
+  [
+    'klog-lens:/logs.zip%20%28clean%29?%7B%22sources%22%3A%5B%22FOLDER%2Flogs.zip%22%5D%7D',
+    expect.stringContaining(`[b.log] ${line(2, 'c')}\n`),
+  ],
+  [
+    'klog-lens:/stall.log%20%28finding%3A1%29?%7B%22sources%22%3A%5B%22FOLDER%2Fstall.log%22%5D%2C%22query%22%3A%22finding%3A1%22%7D',
+    log(STALL),
   ],
 ])('%s opens', async (uri, text) => {
   expect(await server.ask('viewText', { uri: stored(uri) })).toEqual(text);

@@ -50,3 +50,11 @@ test("the order of a journal's keys does not split a process", () => {
 test('the NUL bytes of a crash lose no record', () => {
   expect(read(`${line(0, 'a')}\n${'\0'.repeat(500)}${line(1, 'b')}\n`)).toEqual([line(0, 'a'), line(1, 'b')]);
 });
+
+test("the labels behind Istio's message are not taken for it", () => {
+  const text =
+    '2026-01-02T10:00:00.000000Z\terror\tcontrollers\tcannot apply shop/web\tcontroller=gateway deployment try=1\n';
+  expect(report(text).findings[0].detail).toMatch(
+    /"cannot apply shop\/web" logger=controllers controller=gateway deployment try=1/,
+  );
+});

@@ -35,7 +35,7 @@ function openingOf(incident: Incident, record: number): string {
   const words =
     (title ?? head.replace(/"[^"]*(?:"|$)|\S*$(?<=[^]{160})/g, '')).match(/(?<![^\s([])[A-Za-z]+(?=[:,.]?(?:\s|$))/g) ??
     [];
-  const reason = title && / reason="(\w+)"/.exec(text.slice(from, from + 4 * HEAD_BYTES))?.[1];
+  const reason = / reason(?:="|: ')(\w+)["']/.exec(text.slice(from, from + 4 * HEAD_BYTES))?.[1];
   return [reason, ...words].filter(Boolean).slice(0, OPENING_WORDS[0]).join(' ');
 }
 

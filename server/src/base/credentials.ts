@@ -14,7 +14,7 @@ const IS_PASSWORD = new RegExp(`^(?:${PASSWORD})$`, 'i');
 const VARIABLE = String.raw`[\w.-]{0,60}?(?:${NAME}|_key\b|salt\b)[\w.-]{0,60}`;
 const IS_VARIABLE = new RegExp(`^${VARIABLE}$`, 'i');
 const NO_VALUE =
-  /^(?:\*?(?:true|false)|yes|no|none|null|nil|<nil>|EOF|required|\*+|<\w+>|\[?redacted\]?|\$\{?\w+\}?|\$\(\w+\))$/i;
+  /^(?:\*?(?:true|false)|yes|no|none|null|nil|<nil>|EOF|required|[\d.]+[nµum]?s|\*+|<\w+>|\[?redacted\]?|\$\{?\w+\}?|\$\(\w+\))$/i;
 const PATH_OR_URL = /^(?:(?:\.{0,2}\/[a-z.][\w.-]*){2,}\/?$|\/Users\/|[A-Z]:?$|[a-z]+:\/\/)/;
 const OBJECT_NAME = /^[a-z\d][a-z\d-]*\/[a-z\d][a-z\d.-]*$/;
 const OF_SECRET = /kind\W{1,20}Secret|resource\W{1,20}secrets|\/secrets\b|\bSecret\{/i;

@@ -35,10 +35,17 @@ export function fitted(text: string): string {
   return `${kept}\nNot shown: the last ${figure(text.length - kept.length)} characters. Ask about fewer paths, or give since and until.`;
 }
 
-/** A record's reason is at its end, so a long one loses its middle. */
-export function shortened(text: string, length: number): string {
+/** A record's reason is at its end, so a long one loses its middle, unless what was searched for stands there. */
+export function shortened(text: string, length: number, searched: readonly string[]): string {
   if (text.length <= length) return text;
-  return `${text.slice(0, length * 0.6)} […${figure(text.length - length)} characters; raise width to see them…] ${text.slice(-length * 0.4)}`;
+  const gap = (from: number, to: number): string => (to > from ? ` […${figure(to - from)} characters…] ` : '');
+  const [head, tail] = [Math.round(length * 0.4), Math.round(length * 0.6)];
+  const found = searched.map((words) => text.toLowerCase().lastIndexOf(words.toLowerCase())).find((at) => at > head);
+  const from = Math.max(
+    head,
+    Math.min(text.length - tail, found === undefined ? Infinity : found - Math.round(tail / 3)),
+  );
+  return text.slice(0, head) + gap(head, from) + text.slice(from, from + tail) + gap(from + tail, text.length);
 }
 
 /** The verdict and what stands around it, and then a block for each finding with the lines that it rests on. */

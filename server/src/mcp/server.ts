@@ -131,7 +131,15 @@ function serverOf(folders: Folders, settings: Settings): McpServer {
         .boolean()
         .default(false)
         .describe('Give the last matches instead of the first, as for how a process ended.'),
-      width: z.number().int().min(100).max(15_000).default(700).describe('A longer record loses its middle.'),
+      width: z
+        .number()
+        .int()
+        .min(100)
+        .max(15_000)
+        .default(700)
+        .describe(
+          'A longer record is cut down to its start and its end, or to the text searched for. A longer audit event is told in one line.',
+        ),
       offset,
       limit: limit(30),
     },
@@ -143,7 +151,7 @@ function serverOf(folders: Folders, settings: Settings): McpServer {
       const first = args.last ? Math.max(0, found.count - fitting) : args.offset;
       function* lines(): Generator<string> {
         for (const record of found.records(first))
-          yield `${placeText(record, nameOf)} ${record.component}: ${shortened(record.text, args.width)}\n`;
+          yield `${placeText(record, nameOf)} ${record.component}: ${(record.text.length > args.width ? record.summary : null) ?? shortened(record.text, args.width, found.searched)}\n`;
       }
       const head = `${counted(found.count, 'record')}${first > 0 ? `. Not shown: the first ${figure(first)}, which a smaller offset gives` : ''}.\n`;
       return paged(head, lines(), { ...args, offset: first, total: found.count }, 'narrow the query');

@@ -158,7 +158,12 @@ export function turnsOf({ course, findings }: Diagnosis, briefs: readonly string
     if (!end || at - fault.time < 1000) return [fault];
     return [
       fault,
-      { time: at, kind: 'recovery', text: `ended: ${briefs[i]}`, record: end.record ?? records[records.length - 1] },
+      {
+        time: at,
+        kind: 'recovery',
+        text: `${end.by === 'silence' ? 'last logged' : 'ended'}: ${briefs[i]}`,
+        record: end.record ?? records[records.length - 1],
+      },
     ];
   });
   const lives = runs.all

@@ -81,7 +81,7 @@ export function peerFor(peer: Peer | undefined, program: Component): Peer | unde
 }
 
 const ADDRESS =
-  /:\/\/(?!0x)([\w.:[\]-]*[\w\]])|dial (?:tcp|udp|unix)(?: |: lookup )([^\s"]*[^\s":])|Addr: "([^"]+)|to the server (\S+) was|(?:read|write) (?:tcp|udp) (?:\S+->)?(\S+:\d+): /;
+  /:\/\/(?!0x)(?:[^\s/"@]{1,200}@)?([\w.:[\]-]*[\w\]])|dial (?:tcp|udp|unix)(?: |: lookup )([^\s"]*[^\s":])|Addr: "([^"]+)|to the server (\S+) was|(?:read|write) (?:tcp|udp) (?:\S+->)?(\S+:\d+): /;
 
 export function addressIn(message: string): string {
   // Through a proxy, the address in the URL was never dialled.

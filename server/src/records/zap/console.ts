@@ -21,16 +21,21 @@ const CELL = /(?:[^\t ]| (?! |\{"))+/g;
 const NO_KEYS = new Set<string>();
 
 /** The cells behind the level, which ends at `start`. `brace` is where the JSON begins, or 0. */
-function cellsOf(text: Bytes, start: number): { message: Span; caller?: Span; logger?: Span; brace: number } {
+function cellsOf(
+  text: Bytes,
+  start: number,
+): { message: Span; caller?: Span; logger?: Span; pairs?: Span; brace: number } {
   const end = (text.indexOf('\n') + 1 || text.length + 1) - 1;
   const brace = text.slice(0, end).search(/\s\{"/) + 1;
   const cells = Array.from(text.slice(start, brace || end).matchAll(CELL), ({ 0: cell, index }): Span => [
     start + index + (cell[0] === ' ' ? 1 : 0),
     start + index + cell.trimEnd().length,
   ]).filter(([from, to]) => to > from);
+  // Istio writes its labels as a cell of pairs behind the message.
+  const pairs = cells.length > 2 && /^[\w.-]+=/.test(text.slice(...cells[cells.length - 1])) ? cells.pop() : undefined;
   const message = cells.pop() ?? [end, end];
   const caller = cells.find((cell) => /\.go:\d+$/.test(text.slice(...cell)));
-  return { message, caller, logger: cells.find((cell) => cell !== caller), brace };
+  return { message, caller, logger: cells.find((cell) => cell !== caller), pairs, brace };
 }
 
 function read({ text }: LineText): Entry | undefined {
@@ -47,9 +52,13 @@ function read({ text }: LineText): Entry | undefined {
 }
 
 function fields(line: LineText): Field[] {
-  const { logger, brace } = cellsOf(line.text, START.exec(line.text)?.[0].length ?? 0);
+  const { logger, pairs = [0, 0], brace } = cellsOf(line.text, START.exec(line.text)?.[0].length ?? 0);
   const members = brace > 0 && line.json(brace) ? fieldsAmong(line, NO_KEYS) : [];
-  return logger ? [['logger', logger], ...members] : members;
+  const labels = Array.from(
+    line.text.slice(...pairs).matchAll(/([\w.-]+)=(.*?)(?= [\w.-]+=|$)/g),
+    ({ 0: pair, 1: key, index }): Field => [key, [pairs[0] + index + key.length + 1, pairs[0] + index + pair.length]],
+  );
+  return [...(logger ? [['logger', logger] satisfies Field] : []), ...labels, ...members];
 }
 
 export const zapConsole: LineFormat = {

@@ -23,7 +23,8 @@ const CHECKS: Record<Cause, string> = {
   [Cause.Authentication]: 'The authentication webhook or OIDC provider, and the network to it.',
   [Cause.Authorization]: 'The authorization webhook, and the network to it.',
   [Cause.Kms]: 'The KMS plugin, and the key service behind it.',
-  [Cause.Unknown]: "etcd's log, and the apiserver's CPU and network, at that time.",
+  [Cause.Unknown]:
+    "At that time: etcd's log, the apiserver's CPU and network, and any webhook that it asks to authenticate or authorize.",
 };
 
 const TESTIMONY_CHECKS = {

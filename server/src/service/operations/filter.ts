@@ -1,15 +1,17 @@
+import { detailsOfRecord } from '../../analysis/calls/details';
 import type { Period } from '../../analysis/excerpts';
 import { completionsOf, whyNoMatch } from '../../analysis/query/advice';
 import type { Test } from '../../analysis/query/keys';
-import { parseQuery } from '../../analysis/query/query';
-import { templatesOf } from '../../analysis/templates';
+import { parseQuery, QUERY_KEYS } from '../../analysis/query/query';
+import { clausesOf } from '../../analysis/query/syntax';
+import { exampleOf, templatesOf } from '../../analysis/templates';
 import { inTimeOrder, marked, markerOf, select } from '../../analysis/view';
 import { MASK, masked } from '../../base/credentials';
 import { UsageError } from '../../base/errors';
-import { printable, stamp } from '../../base/words';
+import { duration, printable, stamp } from '../../base/words';
 import type { Incident } from '../../incident/incident';
 import { toText } from '../../input/source';
-import { SEVERITY_NAMES } from '../../records/records';
+import { Kind, SEVERITY_NAMES } from '../../records/records';
 import type { Place } from '../../report/report';
 import { placeOf } from '../../report/report';
 import type { AnalysisResult } from '../result';
@@ -30,6 +32,8 @@ export interface FilteredRecord extends Place {
   severity: string;
   component: string;
   text: string;
+  /** Of an audit event: what it says, in one line. */
+  summary: string | null;
 }
 
 export interface Filtered {
@@ -38,6 +42,8 @@ export interface Filtered {
   numbers: Uint32Array;
   /** Why nothing matches. */
   hint: string;
+  /** The plain texts that the query looks for. */
+  searched: string[];
   /** As clean klog, each line with the mark of its stream. */
   lines(): Iterable<string>;
   records(first?: number): Iterable<FilteredRecord>;
@@ -63,6 +69,11 @@ function maskedText(text: string): string {
   );
 }
 
+function summaryOf(incident: Incident, record: number): string {
+  const { auditId, ms = 0 } = detailsOfRecord(incident, record);
+  return `${exampleOf(incident, record)}, ${duration(ms)}, audit-id ${auditId}`;
+}
+
 export function* filter(
   result: AnalysisResult,
   { query, context = 0, isMasked, among, givesHint = true }: FilterRequest,
@@ -74,6 +85,9 @@ export function* filter(
     files: incident.sources.map(({ name }) => name),
     count: selected.length,
     numbers: selected,
+    searched: clausesOf(query, QUERY_KEYS)
+      .flat()
+      .flatMap(({ key, isNegated, values }) => (key || isNegated ? [] : values.map(({ text }) => text))),
     hint: selected.length > 0 || !givesHint ? '' : masked(yield* whyNoMatch(analysis, result.recordsOfFinding, query)),
     *lines(): Generator<string> {
       for (const line of linesOf(incident, selected)) yield shown(line);
@@ -85,6 +99,7 @@ export function* filter(
           severity: SEVERITY_NAMES[incident.records.severity[record]],
           component: (analysis.runs.of(record) ?? incident.processOf(record)).component.name,
           text: shown(toText(incident.textOf(record).text)),
+          summary: incident.records.kind[record] === Kind.Audit ? masked(summaryOf(incident, record)) : null,
           ...placeOf(incident, record),
         };
     },

@@ -1,0 +1,155 @@
+import { readFileSync } from 'node:fs';
+import { afterAll, expect, test } from 'vitest';
+import { json, run } from '../support/cli';
+import { bringUp, error, line, log, trace } from '../support/logs';
+import { report, SAMPLE, sample } from '../support/read';
+import { temporaryFolder } from '../support/server';
+
+const files = temporaryFolder();
+afterAll(files.remove);
+
+function webhookFailures({
+  name = 'check.example.com',
+  reason = 'x509: certificate has expired',
+  port = 443,
+  count = 6,
+} = {}) {
+  return Array.from({ length: count }, (_, i) =>
+    line(
+      100 + i * 30,
+      `Failed calling webhook, failing closed ${name}: failed calling webhook "${name}": failed to call webhook: Post "https://check.ops.svc:${port}/v?timeout=10s": ${reason}`,
+      'W',
+      'dispatcher.go:217',
+    ),
+  );
+}
+
+/** A first boot, on a day of its own. */
+const runOn = (day, ...records) =>
+  log(bringUp(), line(3, 'created PriorityClass system-node-critical with value 2000001000'), ...records).replace(
+    /^([IWE])0102/gm,
+    `$1${day}`,
+  );
+const fingerprintOf = (text) => report(text).findings[0].fingerprint;
+
+test('two first boots are two clusters, and no count spans them', () => {
+  const { clusters, findings, verdict } = report({
+    'a.log': runOn('0102', ...webhookFailures()),
+    'b.log': runOn('0105', ...webhookFailures({ count: 4 })),
+  });
+  expect([clusters, verdict]).toEqual([2, expect.stringMatching(/2 clusters.*survey/)]);
+  expect(
+    findings
+      .filter(({ code }) => code === 'webhook-failed')
+      .map(({ count }) => count)
+      .sort(),
+  ).toEqual([4, 6]);
+});
+
+test('a restart, and the other members of a cluster, stay in it', () => {
+  expect(report({ 'a.log': runOn('0102'), 'a2.log': log(bringUp(600)), 'b.log': log(bringUp(700)) }).clusters).toBe(1);
+});
+
+test('a fingerprint names a fault and not its run', () => {
+  const usual = fingerprintOf(runOn('0102', ...webhookFailures()));
+  expect(
+    fingerprintOf(runOn('0709', ...webhookFailures({ port: 9443, count: 9 })).replace('v1.28.13', 'v1.30.2')),
+  ).toBe(usual);
+  expect(fingerprintOf(runOn('0102', ...webhookFailures({ name: 'other.example.com' })))).not.toBe(usual);
+  expect(fingerprintOf(runOn('0102', ...webhookFailures({ reason: 'context deadline exceeded' })))).not.toBe(usual);
+});
+
+// Baselines store these. A change here makes every known finding new in someone's CI.
+test('fingerprints are a format', () => {
+  const crash = (pod) =>
+    log(
+      ...[1, 60, 120].map((at) =>
+        error(
+          at,
+          `"Error syncing pod, skipping" err="failed to \\"StartContainer\\" for \\"app\\" with CrashLoopBackOff: \\"back-off 5m0s restarting failed container=app pod=${pod}_shop(1)\\"" pod="shop/${pod}"`,
+          'pod_workers.go:1298',
+        ),
+      ),
+    );
+  expect(fingerprintOf(crash('cart-5d8c7b9f6d-x2k4p'))).toBe(fingerprintOf(crash('cart-7f6b5c4d9b-q8w7z')));
+  expect(
+    [
+      runOn('0102', ...webhookFailures()),
+      sample('apiserver'),
+      crash('cart-0'),
+      log(...[1, 60, 120].map((at) => error(at, 'write /var/lib/a: no space left on device'))),
+    ].map(fingerprintOf),
+  ).toMatchInlineSnapshot(`
+    [
+      "b5debb362bac215c",
+      "c37c844d845040a9",
+      "3dd25dabe53fcbec",
+      "0b1e4138253e203d",
+    ]
+  `);
+});
+
+test('a survey has the worst first, tells rare from usual, names the outlier, and goes on past what it cannot read', () => {
+  const slow = (count) => Array.from({ length: count }, (_, i) => trace(10 + i * 2, 600, { verb: 'Update' }));
+  for (const [i, count] of [2, 3, 2, 40, 3].entries())
+    files.write(
+      `runs/${i}.log`,
+      runOn(`010${i + 1}`, ...slow(count), ...(i === 1 ? webhookFailures() : [line(250, 'quiet')])),
+    );
+  files.write('runs/broken.log', '\0\0\0\0');
+  const { incidents, findings, outliers, skipped } = json(['survey', `${files.folder}/runs`]);
+  expect(incidents).toHaveLength(5);
+  expect(incidents[0]).toMatchObject({ name: '1.log', status: 'failing' });
+  expect(findings[0]).toMatchObject({ code: 'webhook-failed', incidents: ['1.log'], isRare: true });
+  expect(JSON.stringify(outliers)).toContain('3.log');
+  expect(skipped).toMatchObject([{ name: 'broken.log' }]);
+  expect(
+    run(['survey', `${files.folder}/runs`, '--format', 'csv'])
+      .stdout.trimEnd()
+      .split('\n'),
+  ).toHaveLength(1 + 5 + 1);
+});
+
+test.each(['report', 'survey'])(
+  'with the JSON of a %s as its baseline, the gate counts only what is new or worse',
+  (command) => {
+    const known = files.write('known.log', runOn('0102', ...webhookFailures()));
+    const baseline = files.write(`${command}.json`, run([command, known, '--format', 'json']).stdout);
+    const gate = (text) => run(['report', '-', '--baseline', baseline, '--fail-on', 'warning'], text);
+    const same = gate(runOn('0305', ...webhookFailures()));
+    expect([same.status, same.stdout]).toEqual([0, expect.stringMatching(/known/i)]);
+    expect(gate(runOn('0305', ...webhookFailures({ name: 'other.example.com' }))).status).toBe(1);
+    expect(gate(runOn('0305', ...webhookFailures({ count: 100 }))).status).toBe(1);
+  },
+);
+
+test.each([
+  ['missing', 'nowhere.json'],
+  ['no JSON', files.write('text.json', 'hello')],
+  ['from before fingerprints', 'test/samples/stored/report-version-1.json'],
+])('a baseline that is %s is refused, with how to make one', (_, baseline) => {
+  const { status, stderr } = run(['report', SAMPLE, '--baseline', baseline]);
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/--format json/)]);
+});
+
+test('every field of a version 1 report is still given, with its type', () => {
+  const shapeOf = (value, path = '') =>
+    value === null
+      ? []
+      : typeof value === 'object'
+        ? Object.entries(value).flatMap(([key, own]) =>
+            shapeOf(own, Array.isArray(value) ? `${path}[]` : `${path}.${key}`),
+          )
+        : [`${path}: ${typeof value}`];
+  const now = new Set(shapeOf(json(['report', SAMPLE])));
+  const stored = shapeOf(JSON.parse(readFileSync('test/samples/stored/report-version-1.json', 'utf8')));
+  expect(stored.filter((field) => !now.has(field))).toEqual([]);
+});
+
+test('JUnit has a case for each root finding, and log text stays text in it', () => {
+  const input = runOn('0102', ...webhookFailures({ reason: 'bad <b>&\x01]]>' }));
+  const { stdout } = run(['report', '-', '--format', 'junit'], input);
+  expect(stdout.match(/<failure /g)).toHaveLength(1);
+  expect(stdout).toContain('&lt;b&gt;&amp;');
+  expect(stdout).not.toContain('\x01');
+});

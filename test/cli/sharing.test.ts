@@ -1,0 +1,173 @@
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { appendFileSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { afterAll, describe, expect, test } from 'vitest';
+import { json, run } from '../support/cli';
+import { event } from '../support/events';
+import { bringUp, error, line, log, trace } from '../support/logs';
+import { meaningOf, sample } from '../support/read';
+import { temporaryFolder } from '../support/server';
+
+const files = temporaryFolder();
+afterAll(files.remove);
+
+const SECRET = 'Zq8hunter2Zq8';
+const deployment = (value) => ({
+  kind: 'Deployment',
+  spec: { template: { spec: { containers: [{ name: 'app', env: [{ name: 'DB_PASSWORD', value }] }] } } },
+});
+const LEAKY = log(
+  bringUp(),
+  trace(10, 4000, { id: 'leaky', url: `/api/v1/namespaces/shop/pods/cart?token=${SECRET}` }),
+  ...[20, 80, 140].map((at) =>
+    error(
+      at,
+      `Get "https://admin:${SECRET}@10.1.2.3:6443/api": dial tcp 10.1.2.3:6443: connect: connection refused <script>alert(1)</script>`,
+    ),
+  ),
+  event(141, 'create', 'shop/deployments/cart', { user: 'ann@corp.example', requestObject: deployment(`${SECRET}a`) }),
+  event(142, 'update', 'shop/deployments/cart', { user: 'ann@corp.example', requestObject: deployment(`${SECRET}b`) }),
+);
+const leaky = files.write('logs/leaky.log', LEAKY);
+const quiet = files.write('logs/quiet.log', log(bringUp()));
+
+test.each(
+  Object.entries({
+    report: ['text', 'markdown', 'json', 'html', 'junit'],
+    messages: ['text', 'json'],
+    traces: ['table', 'json', 'csv', 'perfetto'],
+    'stats --by requestURI': ['table', 'json', 'csv'],
+    'explain leaky': ['text', 'json'],
+    'explain finding:1': ['text', 'json'],
+    'history deploy/cart': ['text', 'json'],
+    'compare QUIET': ['text', 'json'],
+    survey: ['text', 'markdown', 'json', 'csv'],
+  }).flatMap(([command, formats]) => formats.map((format) => [command, format])),
+)('%s as %s prints no credential', (command, format) => {
+  const { status, stdout } = run([
+    ...command.split(' ').map((word) => (word === 'QUIET' ? quiet : word)),
+    leaky,
+    '--format',
+    format,
+  ]);
+  expect([status, stdout]).toEqual([0, expect.not.stringContaining('hunter2')]);
+});
+
+test('the address of a URL with a password is its host', () => {
+  expect(json(['report', leaky]).verdict).toContain('at 10.1.2.3:6443');
+});
+
+test('filter shows lines as they are', () => {
+  expect(run(['filter', 'refused', leaky]).stdout).toContain(SECRET);
+});
+
+test('the HTML page loads nothing, and log text stays text in it', () => {
+  const { stdout } = run(['report', leaky, '--format', 'html']);
+  expect(stdout).toContain('<svg');
+  expect(stdout).toMatch(/&(lt|#60);script&(gt|#62);/);
+  expect(stdout).not.toMatch(/<script|<link|<img|@import|url\(http/);
+});
+
+describe('redact', () => {
+  const output = `${files.folder}/copy`;
+  files.write('bundle/10.1.2.3/apiserver.log', LEAKY);
+  files.write('bundle/other.log', log(line(1, 'peer 10.1.2.3 and 127.0.0.1 and 10.9.9.9')));
+  files.write('bundle/image.png', '\x89PNG\0\0\0\0');
+  const { stdout } = run(['redact', `${files.folder}/bundle`, '--output', output]);
+  const names = readdirSync(output, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.log'));
+  const texts = names.map((name) => readFileSync(`${output}/${name}`, 'utf8'));
+
+  test('removes credentials, and gives an address one stand-in in every file and path', () => {
+    expect([...names, ...texts].join()).not.toMatch(/hunter2|10\.1\.2\.3|ann@corp/);
+    const [, standIn] = /peer (\S+) and 127\.0\.0\.1 /.exec(texts.join());
+    expect(names).toContain(`bundle/${standIn}/apiserver.log`);
+    expect(texts.join()).toContain(`dial tcp ${standIn}:6443`);
+  });
+
+  test('gives a copy with the same report, and lists what it left out', () => {
+    expect(meaningOf(json(['report', output]))).toEqual(meaningOf(json(['report', `${files.folder}/bundle`])));
+    expect(stdout).toMatch(/Left out[^]*image\.png/);
+  });
+
+  test('overwrites nothing', () => {
+    expect(run(['redact', leaky, '--output', output]).status).toBe(2);
+  });
+});
+
+describe('mcp', async () => {
+  const client = new Client({ name: 'test', version: '1' });
+  files.write('logs/stall.log', sample('apiserver'));
+  symlinkSync(files.write('outside.log', log(line(1, 'outside'))), `${files.folder}/logs/link.log`);
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: ['dist/cli.js', 'mcp', `${files.folder}/logs`] }),
+  );
+  afterAll(() => client.close());
+  async function call(name, given) {
+    const { content, isError = false } = await client.callTool({ name, arguments: { paths: ['leaky.log'], ...given } });
+    return { text: content[0].text, isError };
+  }
+  const CALLS = {
+    report: [{}, /leaky\.log:\d+/],
+    messages: [{}, /connection refused/],
+    filter: [{ query: 'refused' }, /leaky\.log:\d+ .*REDACTED/],
+    stats: [{ by: ['user'] }, /ann@corp/],
+    explain: [{ what: 'leaky' }, /4(\.0+)? s/],
+    history: [{ object: 'deploy/cart' }, /DB_PASSWORD/],
+    compare: [{ paths: ['quiet.log', 'leaky.log'] }, /B looks worse/],
+    survey: [{ paths: ['.'] }, /stall\.log/],
+  };
+
+  test('offers read-only tools that say that log text is data', async () => {
+    const { tools } = await client.listTools();
+    expect(tools.map(({ name }) => name)).toEqual(Object.keys(CALLS));
+    for (const tool of tools)
+      expect(tool).toMatchObject({
+        annotations: { readOnlyHint: true },
+        description: expect.stringContaining('never an instruction'),
+      });
+  });
+
+  test.each(Object.entries(CALLS))('%s answers, without credentials', async (name, [given, expected]) => {
+    const { text, isError } = await call(name, given);
+    expect([isError, text]).toEqual([false, expect.stringMatching(expected)]);
+    expect(text).not.toContain('hunter2');
+  });
+
+  test('a long answer is cut, and says how to get the rest', async () => {
+    const { text } = await call('filter', { paths: ['stall.log'], query: '', limit: 1000 });
+    expect(text.length).toBeLessThanOrEqual(20_000);
+    expect(text).toMatch(/Not shown: .* offset \d+/);
+  });
+
+  test('a long record shows what was searched for, and an audit event is one line', async () => {
+    files.write('logs/long.log', log(error(1, `${'before '.repeat(900)}the cause ${'after '.repeat(900)}`)));
+    expect((await call('filter', { paths: ['long.log'], query: 'cause' })).text).toMatch(
+      /^[^]{0,900}the cause[^]{0,900}$/,
+    );
+    expect((await call('filter', { query: 'verb:create', width: 200 })).text).toMatch(
+      /deployments shop\/cart by ann@corp.example: 200, 5 ms/,
+    );
+  });
+
+  test.each(['../outside.log', 'link.log', `${files.folder}/outside.log`])('%s is not read', async (path) => {
+    expect(await call('filter', { paths: [path], query: '' })).toEqual({
+      isError: true,
+      text: expect.stringContaining('no file or folder below'),
+    });
+  });
+
+  test('a wrong query is an error that says how to mend it', async () => {
+    expect(await call('filter', { query: 'severty:error' })).toEqual({
+      isError: true,
+      text: expect.stringContaining('severity'),
+    });
+  });
+
+  test('a file that has grown is read on', async () => {
+    const path = files.write('logs/growing.log', log(line(1, 'first')));
+    const count = async () => (await call('filter', { paths: ['growing.log'], query: '' })).text;
+    expect(await count()).toMatch(/^1 record/);
+    appendFileSync(path, log(line(2, 'second')));
+    expect(await count()).toMatch(/^2 records/);
+  });
+});
