@@ -145,7 +145,7 @@ describe('mcp', async () => {
       /^[^]{0,900}the cause[^]{0,900}$/,
     );
     expect((await call('filter', { query: 'verb:create', width: 200 })).text).toMatch(
-      /deployments shop\/cart by ann@corp.example: 200, 5 ms/,
+      /deployments in shop by ann@corp.example: 200, 5 ms/,
     );
   });
 

@@ -1,5 +1,4 @@
 // The editor shows all of it, or says what it leaves out.
-import assert from 'node:assert/strict';
 import { appendFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';

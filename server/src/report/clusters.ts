@@ -8,7 +8,7 @@ import type { Status } from '../diagnosis/diagnosis';
 import { LEVELS, worstOf } from '../diagnosis/outcome';
 import { judge, type Verdict } from './verdict';
 import type { Lead } from './wording/words';
-import { type WordedFinding } from './wording/words';
+import type { WordedFinding } from './wording/words';
 
 export interface IncidentVerdict extends Omit<Verdict, 'textAfter'> {
   /** The analysis of each cluster, the worst first. */

@@ -161,7 +161,7 @@ export function turnsOf({ course, findings }: Diagnosis, briefs: readonly string
       {
         time: at,
         kind: 'recovery',
-        text: `${end.by === 'silence' ? 'last logged' : 'ended'}: ${briefs[i]}`,
+        text: `${end.by === 'silence' && finding.topic.kind === 'logged' ? 'last logged' : 'ended'}: ${briefs[i]}`,
         record: end.record ?? records[records.length - 1],
       },
     ];
