@@ -1,4 +1,5 @@
-// What a scan remembers of earlier lines must change nothing, whatever has happened to the text.
+// What a scan remembers of earlier lines, and its taking them in batches, must change nothing, whatever has happened to the text.
+import { Batch } from '../../server/src/records/batch';
 import { deepStrictEqual } from 'node:assert';
 import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
@@ -60,13 +61,20 @@ function everythingIn(content) {
 }
 
 function withoutMemory(work) {
-  const [{ get }, { endIn }, { of }] = [HashCache.prototype, Template.prototype, JsonShapes.prototype];
+  const [{ get }, { endIn }, { of }, { read }] = [
+    HashCache.prototype,
+    Template.prototype,
+    JsonShapes.prototype,
+    Batch.prototype,
+  ];
+  Batch.prototype.read = () => false;
   HashCache.prototype.get = JsonShapes.prototype.of = () => undefined;
   Template.prototype.endIn = () => 0;
   try {
     return work();
   } finally {
     [HashCache.prototype.get, Template.prototype.endIn, JsonShapes.prototype.of] = [get, endIn, of];
+    Batch.prototype.read = read;
   }
 }
 

@@ -2,20 +2,21 @@ import { Char } from '../input/char';
 import type { Mapped } from '../input/mapped';
 import { LAST_START, opensLastStart } from '../input/sections';
 import type { Bytes } from '../input/source';
-import { HashCache } from './bindings/hash-cache';
-import { codes, kernel, slots, textAt } from './bindings/kernel';
+import { Batch } from './batch';
+import { codes, kernel, slots } from './bindings/kernel';
 import { EntryAssembler } from './entry-assembler';
 import { isForeign } from './foreign';
 import { Anchor, Slot } from './kernel/memory';
 import { isAccessAt } from './klog/access';
 import { beforeNextHeader, beforeUnheadedLine } from './klog/flattened';
-import { Header } from './klog/header';
+import { Header, SiteIds } from './klog/header';
 import { LineText } from './line-format';
 import type { Buffered } from './lines/buffered';
-import { Line, LineKind, type LineSink } from './lines/line';
+import { Line, LineKind, type LineSink, type Stretch } from './lines/line';
 import { isClosing, PendingQueue, type PendingRecordSink } from './pending-queue';
 import type { PendingRecord } from './pending-record';
 import type { RecordIndex } from './record-index';
+import type { RecordSink } from './record-sink';
 import { Format, Kind, Severity } from './records';
 import { ListReader } from './state/lists';
 import { StreamTracker } from './stream-tracker';
@@ -32,17 +33,21 @@ export class Assembler implements LineSink {
   private readonly lists: ListReader;
   private readonly header = new Header();
   private readonly continuation = new Line();
-  private readonly sites = new HashCache<number>();
+  private readonly sites: SiteIds;
+  private readonly batch: Batch;
   /** Trace lines that came before their header, as they do in an export sorted newest first. */
   private readonly early: { id: number; lines: Mapped[] } = { id: -1, lines: [] };
 
   constructor(
     private readonly index: RecordIndex,
     sink: PendingRecordSink,
+    recordSink: RecordSink,
   ) {
     this.streams = new StreamTracker(index);
     this.queue = new PendingQueue(index, sink);
     this.entries = new EntryAssembler(index, this.queue, this.streams);
+    this.sites = new SiteIds(index.sites);
+    this.batch = new Batch(index, this.streams, this.sites, recordSink);
     this.lists = new ListReader(index.state, this.entries);
   }
 
@@ -67,6 +72,15 @@ export class Assembler implements LineSink {
     pending.append(continuation);
     pending.isComplete = !isInValue && kernel.endsBlock(continuation.to) === 1;
     return continuation.to;
+  }
+
+  takeBatch(chunk: Buffered, from: number): Stretch | undefined {
+    const { queue, batch } = this;
+    if (this.isHolding || this.streams.section === LAST_START || !queue.endsAtNextRecord || !batch.read(from, chunk.to))
+      return undefined;
+    queue.flush();
+    batch.add(chunk);
+    return batch;
   }
 
   beginSection(title: Bytes): void {
@@ -124,14 +138,13 @@ export class Assembler implements LineSink {
   }
 
   private open(line: Line, header: Header): void {
-    const { records, clock, sites } = this.index;
-    const { severity, siteHash, siteFrom, siteTo, traceId } = header;
+    const { records, clock } = this.index;
+    const { severity, siteTo, traceId } = header;
     const pending = this.queue.open(line, this.streams.ofKlog(line, header.pid, header), clock.timeOf(header));
     const message = Math.min(siteTo + 2, line.to);
     pending.headerBytes = message - line.from;
     records.severity[pending.record] = severity;
-    records.site[pending.record] =
-      this.sites.get(siteHash) ?? this.sites.set(siteHash, sites.idOf(textAt(siteFrom, siteTo)));
+    records.site[pending.record] = this.sites.of(header);
     if (traceId >= 0) this.beginTrace(pending, traceId);
     else if (severity === Severity.Info && isAccessAt(message, line.to)) pending.kind = Kind.Access;
   }

@@ -1,8 +1,8 @@
 import type { Bytes } from '../input/source';
-import { hashAt, hashOf } from './names';
+import { AUDIT_ID_BYTES } from './kernel/memory';
+import { hashOf } from './names';
 
-/** Messages cut an id here and audit events do not, so ids are compared up to here. */
-export const AUDIT_ID_BYTES = 64;
+export { AUDIT_ID_BYTES };
 
 const SPELLINGS = /audit(?:-id:([^,\s]+)|(?:-?ID=\\?"|ID": ?"|:")([^"\\\n]+))|AUDIT: id="([^"\\\n]+)/g;
 
@@ -26,10 +26,6 @@ export function auditIdsIn(text: Bytes): AuditIdUse[] {
       uses.push({ id: id.slice(0, AUDIT_ID_BYTES), from: SPELLINGS.lastIndex - id.length, to: SPELLINGS.lastIndex });
   }
   return uses;
-}
-
-export function auditHashAt(from: number, to: number): number {
-  return hashAt(from, Math.min(to, from + AUDIT_ID_BYTES));
 }
 
 export function auditHashOf(id: Bytes): number {

@@ -7,7 +7,7 @@ import { readLine } from './formats';
 import { isNewDeath } from './go-exit/format';
 import { LineText } from './line-format';
 import { Buffered } from './lines/buffered';
-import { Line } from './lines/line';
+import { Line, NO_WRAPPER } from './lines/line';
 import type { PendingQueue } from './pending-queue';
 import type { PendingRecord } from './pending-record';
 import type { RecordIndex } from './record-index';
@@ -20,7 +20,6 @@ import { stampsOf, type StreamTracker } from './stream-tracker';
 
 /** A journal's stamps have whole seconds, so a line within this of the record before takes that one's finer time. */
 const SAME_MOMENT_MS = 1000;
-const NO_WRAPPER = { name: '', wrapper: '' };
 
 export class EntryAssembler implements FactSink, EventSink {
   private readonly tables: TableReader;

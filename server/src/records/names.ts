@@ -41,11 +41,7 @@ export class Names {
   }
 }
 
-/** 32 bits, which are 0 only for an empty range. */
-export function hashAt(from: number, to: number): number {
-  return from < to ? kernel.hashOf(from, to, 0) | 0 || 1 : 0;
-}
-
+/** 32 bits, which are 0 only for an empty text. */
 export function hashOf(text: Bytes): number {
-  return hashAt(SCRATCH, load(text.slice(0, MAX_HASHED_BYTES)));
+  return kernel.shortHashOf(SCRATCH, load(text.slice(0, MAX_HASHED_BYTES)));
 }

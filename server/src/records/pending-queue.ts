@@ -41,6 +41,11 @@ export class PendingQueue {
     return (this.ring[(this.first + position) & (MAX_WAITING - 1)] ??= new PendingRecord(this.index.pieces));
   }
 
+  /** Whether a record without a wrapper would leave none waiting. */
+  get endsAtNextRecord(): boolean {
+    return this.length === 0 || (this.length === 1 && this.at(0).streamName === '' && !waitsForEnd(this.at(0)));
+  }
+
   latestOf(name: Bytes): PendingRecord | undefined {
     for (let back = this.length - 1; back >= 0; back--) if (this.at(back).streamName === name) return this.at(back);
     return undefined;

@@ -15,18 +15,9 @@ import { Message } from './message';
 import type { PendingRecordSink } from './pending-queue';
 import type { PendingRecord } from './pending-record';
 import type { RecordIndex } from './record-index';
+import { handOnTrace, type RecordSink } from './record-sink';
 import { Format, Kind, Severity } from './records';
 import type { Skip } from './skipped';
-
-/** Sees each record once while its text is at hand. It must keep none of its arguments. */
-export interface RecordSink {
-  message(message: Message): void;
-  trace(record: number, trace: TraceBlock): void;
-  access(record: number, line: AccessLine): void;
-  audit(record: number, event: AuditEvent): void;
-  /** Takes back everything from this record on. */
-  forget(record: number): void;
-}
 
 /** The one scanner: fills an index from its source in steps, and resumes when the source has grown. */
 export class Scanner implements PendingRecordSink {
@@ -48,7 +39,7 @@ export class Scanner implements PendingRecordSink {
     chunkBytes = CHUNK_BYTES,
   ) {
     this.message = new Message(index);
-    this.assembler = new Assembler(index, this);
+    this.assembler = new Assembler(index, this, sink);
     this.reader = new Reader(index.source, index.positions, ANCHORS, this.assembler, chunkBytes);
     this.assembler.isNarrow = this.reader.layout.isNarrow;
     if (this.reader.layout.damagedWidth) index.skipped.note('cutLines', 0);
@@ -137,13 +128,7 @@ export class Scanner implements PendingRecordSink {
     if (kind === Kind.Access) {
       if (this.access.read(message, to)) sink.access(record, this.access);
     } else if (kind !== Kind.Trace) sink.message(this.message.ofKlog(record, message, to));
-    else {
-      trace.read(from, message, to);
-      if (!index.clock.isDated) index.clock.learn(trace.startTime);
-      if (Number.isNaN(trace.totalMs)) return index.skipped.note('untimedTraces', index.startOf(record));
-      if (!hasHeader && trace.startTime > 0) index.records.time[record] = trace.startTime + trace.totalMs;
-      sink.trace(record, trace);
-    }
+    else handOnTrace(index, sink, record, trace.read(from, message, to), hasHeader);
   }
 
   /** A line counts once, however often it and its record were cut. */

@@ -1,7 +1,7 @@
 // Times as programs other than klog write them.
 import { DAY_MS, UNSET_MS } from '../base/time';
 import { kernel, load, slots, textAt } from './bindings/kernel';
-import { NO_ZONE, SCRATCH, Slot } from './kernel/memory';
+import { FIRST_YEAR, LAST_YEAR, NO_ZONE, SCRATCH, Slot } from './kernel/memory';
 
 export interface TimeOfYear {
   /** From 1. 0 where its name is in a language that we do not read. */
@@ -23,7 +23,7 @@ export const DATE_TIME = String.raw`\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.
 const SYSLOG = /^(\S+) +(\d\d?) (\d\d):(\d\d):(\d\d(?:\.\d{1,6})?)/;
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const MAX_BYTES = 64;
-const LAST_TIME = Date.UTC(9999, 0);
+const LAST_TIME = Date.UTC(LAST_YEAR, 0);
 
 function msOf(hours: string, minutes: string, seconds: string): number {
   return (Number(hours) * 60 + Number(minutes)) * 60_000 + Number(seconds) * 1000;
@@ -40,10 +40,19 @@ export function stampOfUtc(time: number): Stamp | undefined {
 export function stampAt(from: number, to: number): Stamp | undefined {
   const msOfDay = kernel.readDateTime(from, to);
   if (Number.isNaN(msOfDay)) return undatedStampOf(textAt(from, Math.min(to, from + MAX_BYTES)));
-  const year = slots[Slot.Year];
-  const utcOffsetMs = slots[Slot.Zone] === NO_ZONE ? undefined : slots[Slot.Zone] * 60_000;
-  if (year < 2000 || year >= 9999) return undefined;
-  return { year, month: slots[Slot.Month], day: slots[Slot.Day], msOfDay, utcOffsetMs };
+  return slots[Slot.Year] < FIRST_YEAR || slots[Slot.Year] >= LAST_YEAR ? undefined : stampInRow(0, msOfDay);
+}
+
+/** With the date and the zone that the kernel has noted in a row. */
+export function stampInRow(row: number, msOfDay: number): Stamp {
+  const zone = slots[row + Slot.Zone];
+  return {
+    year: slots[row + Slot.Year],
+    month: slots[row + Slot.Month],
+    day: slots[row + Slot.Day],
+    msOfDay,
+    utcOffsetMs: zone === NO_ZONE ? undefined : zone * 60_000,
+  };
 }
 
 export function readStamp(text: string): Stamp | undefined {

@@ -6,11 +6,10 @@ import { ABSENT, fields, pathOf } from '../bindings/fields';
 import { codes, kernel, textAt } from '../bindings/kernel';
 import { NONE } from '../kernel/memory';
 import { stampAt, type Stamp } from '../stamp';
-import { ID, STAGE, STAGE_TIME } from './event';
 
 export const AUDIT_ANCHOR = String.raw`\{${QUOTE}kind${QUOTE}: ?${QUOTE}Event${QUOTE}`;
 
-const ITEMS = pathOf('items');
+const [ID, STAGE, STAGE_TIME, ITEMS] = ['auditID', 'stage', 'stageTimestamp', 'items'].map((key) => pathOf(key));
 /** In 2017 events had only `timestamp`. */
 const TIMES = [STAGE_TIME, pathOf('timestamp')];
 

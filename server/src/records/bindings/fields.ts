@@ -1,28 +1,16 @@
 // The members of a JSON object, or the `key=value` pairs of a line, with their places. JSON.parse would lose those.
-import { Char } from '../../input/char';
+
 import type { Bytes } from '../../input/source';
-import {
-  Double,
-  INDEX,
-  INDEX_PLACES,
-  MAX_MEMBERS,
-  MEMBERS,
-  MemberSlot,
-  NONE,
-  ROOT,
-  SCRATCH,
-  Slot,
-} from '../kernel/memory';
+import { ABSENT, Double, MAX_MEMBERS, MEMBERS, MemberSlot, NONE, ROOT, SCRATCH, Slot } from '../kernel/memory';
 import type { RangeMemo } from './hash-cache';
-import { codes, doubles, kernel, load, slots, textAt, writes } from './kernel';
+import { codes, doubleAt, kernel, load, slots, textAt, writes } from './kernel';
 
 /** Stands for the keys that lead to a member. */
 export type Path = number;
 /** A member's number. */
 export type Member = number;
-export const ABSENT: Member = -1;
+export { ABSENT };
 
-const index = new Int16Array(codes.buffer, INDEX, INDEX_PLACES);
 /** A row of zeros stands before the first, so that an absent member is an empty one. */
 const rows = new Int32Array(codes.buffer, MEMBERS - 4 * MemberSlot.Count, (1 + MAX_MEMBERS) * MemberSlot.Count);
 
@@ -51,8 +39,13 @@ class Fields {
     return this;
   }
 
-  readPairs(from: number, to: number): this {
+  /** The kernel has listed the members of something else. */
+  forget(): void {
     this.start = NONE;
+  }
+
+  readPairs(from: number, to: number): this {
+    this.forget();
     kernel.readPairs(from, to);
     return this;
   }
@@ -63,13 +56,11 @@ class Fields {
 
   /** Of all paths, in whatever order. */
   get keysHash(): number {
-    return doubles[Double.KeysHash];
+    return doubleAt(0, Double.KeysHash);
   }
 
   find(path: Path): Member {
-    let member = index[path & (INDEX_PLACES - 1)];
-    while (member !== ABSENT && slotOf(member, MemberSlot.Path) !== path) member = slotOf(member, MemberSlot.Next);
-    return member;
+    return kernel.memberAt(path);
   }
 
   has(path: Path): boolean {
@@ -124,14 +115,7 @@ class Fields {
 
   /** 0 unless it is a number of up to nine digits. */
   integer(member: Member): number {
-    const from = this.from(member);
-    const to = this.to(member);
-    let value = 0;
-    for (let at = from; at < to; at++) {
-      if (codes[at] < Char.Zero || codes[at] > Char.Nine || at - from === 9) return 0;
-      value = value * 10 + codes[at] - Char.Zero;
-    }
-    return value;
+    return kernel.integerOf(member);
   }
 
   /** NaN unless it is a Go duration. */

@@ -3,11 +3,22 @@
 import kernelBytes from '../../../../dist/kernel.wasm';
 import { Char } from '../../input/char';
 import type { Bytes } from '../../input/source';
-import { AREA_BYTES, DOUBLES, ITEMS, PADDING_BYTES, SCRATCH, SLOTS, type Anchor } from '../kernel/memory';
+import {
+  AREA_BYTES,
+  DOUBLES,
+  ITEMS,
+  PADDING_BYTES,
+  SCRATCH,
+  SLOTS,
+  type AccessForm,
+  type Anchor,
+  type Double,
+} from '../kernel/memory';
 
 /** Each is described where `../kernel/` defines it. */
 interface Kernel {
   memory: WebAssembly.Memory;
+  accessFormAt: (at: number, to: number) => AccessForm;
   afterPrefix: (from: number, to: number, template: number, length: number) => number;
   afterUnescaped: (from: number, to: number, length: number) => number;
   anchorAt: (at: number, to: number) => Anchor;
@@ -22,16 +33,21 @@ interface Kernel {
   findUnheadedLine: (from: number, to: number) => number;
   hashBesideFigures: (from: number, to: number, seed: number) => number;
   hashOf: (from: number, to: number, seed: number) => number;
-  hashOfAddress: (from: number, to: number, seed: number) => number;
+
   hashOfPrefix: (from: number, to: number) => number;
-  hashOfUri: (from: number, to: number, seed: number) => number;
+  integerOf: (member: number) => number;
+  memberAt: (path: number) => number;
   pathOf: (parent: number, from: number, to: number) => number;
+  readAccess: (from: number, to: number) => void;
   readAnchor: (at: number, to: number) => Anchor;
-  readBlock: (from: number, to: number) => void;
+  readBatch: (from: number, to: number) => number;
+  readBlock: (from: number, to: number, firstItem: number) => void;
   readDateTime: (from: number, to: number) => number;
   readEscape: (at: number, to: number) => number;
+  readEvent: () => number;
   readJson: (from: number, to: number) => number;
   readPairs: (from: number, to: number) => void;
+  shortHashOf: (from: number, to: number) => number;
   unescape: (from: number, to: number, start: number) => number;
 }
 
@@ -39,13 +55,18 @@ export const kernel = new WebAssembly.Instance(new WebAssembly.Module(kernelByte
 
 const { buffer } = kernel.memory;
 export const codes = new Uint8Array(buffer);
-export const slots = new Int32Array(buffer, SLOTS, (DOUBLES - SLOTS) / 4);
-export const doubles = new Float64Array(buffer, DOUBLES, (ITEMS - DOUBLES) / 8);
+/** All rows. One is named by the index of its first slot, so the first row is 0. */
+export const slots = new Int32Array(buffer, SLOTS, (ITEMS - SLOTS) / 4);
+const doubles = new Float64Array(buffer, DOUBLES, (ITEMS - DOUBLES) / 8);
 /** Only a `Buffer` turns bytes into a string and back without decoding them. */
 const latin1 = Buffer.from(buffer);
 
 /** Grows whenever text is written over, so that what was read at an address is known to be stale. */
 export const writes = { count: 0 };
+
+export function doubleAt(row: number, slot: Double): number {
+  return doubles[(row >> 1) + slot];
+}
 
 export function textAt(from: number, to: number): Bytes {
   return latin1.toString('latin1', from, to);

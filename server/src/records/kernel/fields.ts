@@ -1,10 +1,24 @@
 // Where the values of a JSON object or of `key=value` pairs stand. They are listed, and indexed by their paths.
 import { Char } from '../../input/char';
-import { asDouble, withText } from './hash';
-import { Double, INDEX, INDEX_PLACES, MAX_MEMBERS, MEMBERS, MemberSlot, NONE, ROOT, Slot } from './memory';
+import { asDouble, hashOf, withText } from './hash';
+import {
+  Double,
+  INDEX,
+  INDEX_PLACES,
+  MAX_MEMBERS,
+  MEMBERS,
+  MemberSlot,
+  NONE,
+  ROOT,
+  Slot,
+  SLOTS,
+  ABSENT,
+} from './memory';
 import {
   afterBlanks,
+  afterDigits,
   afterKey,
+  numberIn,
   blankLanes,
   byteAt,
   firstLane,
@@ -31,6 +45,12 @@ export function pathOf(parent: i32, from: i32, to: i32): i32 {
 
 function placeOf(member: i32, slot: MemberSlot): usize {
   return MEMBERS + 4 * (member * MemberSlot.Count + slot);
+}
+
+/** The same for a key that the kernel itself names. */
+export function pathOfKey(parent: i32, key: string): i32 {
+  for (let i = 0; i < key.length; i++) store<u8>(SLOTS + i, key.charCodeAt(i));
+  return pathOf(parent, SLOTS, SLOTS + key.length);
 }
 
 /** A large object within must leave room for the members behind it, so each depth may fill only part of the list. */
@@ -68,6 +88,33 @@ function finish(): void {
   putDouble(Double.KeysHash, asDouble(keys));
   members = 0;
   keys = 0;
+}
+
+/** The listed member that has this path, or `ABSENT`. */
+export function memberAt(path: i32): i32 {
+  let member: i32 = load<i16>(INDEX + 2 * (path & (INDEX_PLACES - 1)));
+  while (member != ABSENT && load<i32>(placeOf(member, MemberSlot.Path)) != path)
+    member = load<i32>(placeOf(member, MemberSlot.Next));
+  return member;
+}
+
+export function fromOf(member: i32): i32 {
+  return load<i32>(placeOf(member, MemberSlot.ValueFrom));
+}
+
+export function toOf(member: i32): i32 {
+  return load<i32>(placeOf(member, MemberSlot.ValueTo));
+}
+
+export function hashOfMember(member: i32, seed: f64): f64 {
+  return hashOf(fromOf(member), toOf(member), seed);
+}
+
+/** 0 unless it is a number of up to nine digits. */
+export function integerOf(member: i32): i32 {
+  const from = fromOf(member);
+  const to = toOf(member);
+  return to - from <= 9 && afterDigits(from) >= to ? numberIn(from, to) : 0;
 }
 
 /** The quote that closes the string whose content starts at `from`, or `to`. */

@@ -1,7 +1,7 @@
 // Hashes of stretches of text, under which a caller keeps what it has worked out about them.
 // The rounds and their primes are those of xxHash64.
 import { Char } from '../../input/char';
-import { NONE } from './memory';
+import { AUDIT_ID_BYTES, NONE } from './memory';
 import { afterKey, beforeDigits, byteAt, find } from './text';
 
 const PRIME_1 = (u64(0x9e3779b1) << 32) | 0x85ebca87;
@@ -61,4 +61,14 @@ export function hashOfAddress(from: i32, to: i32, seed: f64): f64 {
     byteAt(colon) == Char.Colon &&
     (byteAt(colon - 1) == Char.CloseBracket || find(Char.Colon, from, to) == colon);
   return hashOf(from, hasPort ? colon + 1 : to, seed);
+}
+
+/** 32 bits, which are 0 only for an empty range. */
+export function shortHashOf(from: i32, to: i32): i32 {
+  const hash = i32(i64(hashOf(from, to, 0)));
+  return from >= to ? 0 : hash == 0 ? 1 : hash;
+}
+
+export function hashOfAuditId(from: i32, to: i32): i32 {
+  return shortHashOf(from, min(to, from + AUDIT_ID_BYTES));
 }

@@ -2,7 +2,7 @@
 // In the patterns, 0 is any digit.
 import { Char } from '../../input/char';
 import { asDouble, withText } from './hash';
-import { Anchor, Double, NONE, Slot } from './memory';
+import { Anchor, CLOCK_END, Double, NONE, PID_WIDTH, Slot } from './memory';
 import {
   afterDigits,
   beforeDigits,
@@ -24,8 +24,7 @@ import {
 } from './text';
 
 export const MARKER = 'Trace[';
-/** The length of `I0423 01:13:35.785898`. */
-const CLOCK_END = 21;
+
 const MAX_PADDING = 40;
 const MAX_PID_DIGITS = 10;
 const MAX_FILE_BYTES = 200;
@@ -103,6 +102,7 @@ export function readAnchor(at: i32, to: i32): Anchor {
   put(Slot.MsOfDay, clockAt(at + 6));
   put(Slot.Micros, twoDigitsAt(at + 18) * 10 + byteAt(at + 20) - Char.Zero);
   put(Slot.Pid, numberIn(pid, site - 1));
+  put(Slot.IsSqueezed, i32(site <= at + CLOCK_END + PID_WIDTH + 1));
   put(Slot.SiteFrom, site);
   put(Slot.SiteTo, bracket);
   put(Slot.MessageAnchor, readMarker(bracket + 2, to));

@@ -1,12 +1,15 @@
 // The kernel: the loops that touch every byte of a log, in AssemblyScript. See docs/architecture.md.
 import { MEMORY_BYTES } from './memory';
 
+export { accessFormAt, readAccess } from './access';
+export { readEvent } from './audit';
+export { readBatch } from './batch';
 export { endOfContinuation } from './continuation';
 export { durationAt } from './duration';
 export { afterUnescaped, readEscape, unescape } from './escapes';
-export { endOfValue, pathOf, readJson, readPairs } from './fields';
+export { endOfValue, integerOf, memberAt, pathOf, readJson, readPairs } from './fields';
 export { hashBesideFigures, hashOfPrefix } from './figures';
-export { hashOf, hashOfAddress, hashOfUri } from './hash';
+export { hashOf, shortHashOf } from './hash';
 export { anchorAt, endsBlock, findAnchor, findHeader, findUnheadedLine, readAnchor } from './header';
 export { afterPrefix, endOfLine } from './lines';
 export { readDateTime } from './stamp';

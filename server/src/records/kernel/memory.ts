@@ -3,7 +3,7 @@
 /** A place that there is none of. No text lies at this address. */
 export const NONE = 0;
 
-/** What the latest call found, as 32-bit integers. */
+/** A row says what a call found, as 32-bit integers. A batch fills one row for each record, and other calls the first. */
 export enum Slot {
   /** 1 if the line has a byte with which a colour, an odd space or a hidden line break may begin. */
   MayBeDecorated,
@@ -16,6 +16,8 @@ export enum Slot {
   MsOfDay,
   Micros,
   Pid,
+  /** 1 if the padding before the process id is gone. */
+  IsSqueezed,
   SiteFrom,
   SiteTo,
   /** The `Anchor` with which the header's message begins. */
@@ -35,17 +37,57 @@ export enum Slot {
   Year,
   /** The minutes that a stamp's zone is ahead of UTC, or `NO_ZONE`. */
   Zone,
+  /** Where a batch's record, and its message, begin and end. */
+  From,
+  Message,
+  To,
+  /** Its `RowKind`. */
+  Kind,
+  /** The item that stands for the Trace block itself. */
+  FirstItem,
+  Status,
+  /** 1 for a request's last audit event. */
+  IsFinal,
+  /** 1 for an access line whose connection was taken over. */
+  IsHijacked,
+  /** Of its audit-id, or 0. */
+  AuditHash,
+}
+
+export enum RowKind {
+  Message,
+  Trace,
+  Access,
+  Audit,
+}
+
+/** How a message is an access line. */
+export enum AccessForm {
+  None,
+  /** `GET /api: (1ms) 200`. */
+  Oldest,
+  /** `verb="GET" URI="/api"`, with `"HTTP"` before it or without. */
+  Pairs,
 }
 
 export const NO_ZONE = 0x10000;
+/** A date outside these years is damage. */
+export const FIRST_YEAR = 2000;
+export const LAST_YEAR = 9999;
 
 /** The same, as doubles. */
 export enum Double {
   SiteHash,
+  /** A Trace block's total, or a request's latency. */
   TotalMs,
   HeadHash,
   ShapeHash,
   KeysHash,
+  /** See `Answer`. */
+  TargetHash,
+  ClientHash,
+  /** Of an audit event's stage. */
+  MsOfDay,
 }
 
 /** A row for a Trace block itself, and then one for each of its items. The last four slots hold two doubles. */
@@ -87,10 +129,20 @@ export enum Anchor {
   TraceStart,
 }
 
+/** The length of `I0423 01:13:35.785898`, and the room that klog leaves for the process id behind it. */
+export const CLOCK_END = 21;
+export const PID_WIDTH = 7;
+/** A member that there is none of. */
+export const ABSENT = -1;
 /** The path of an object's own members' parent. */
 export const ROOT = 0;
 /** Further items of one block are counted in its total but not listed. */
 export const MAX_ITEMS = 200;
+export const MAX_BATCH_ITEMS = 4096;
+/** Messages cut an id here and audit events do not, so ids are compared up to here. */
+export const AUDIT_ID_BYTES = 64;
+export const MAX_ROWS = 1024;
+export const ROW_SLOTS = 64;
 export const MAX_MEMBERS = 4096;
 export const INDEX_PLACES = 128;
 export const MAX_FIGURES = 32;
@@ -102,10 +154,12 @@ export const PADDING_BYTES = 64;
 
 // The compiler keeps string literals below the first of these addresses.
 export const SLOTS = 0x4000;
-export const DOUBLES = SLOTS + 0x100;
-export const ITEMS = DOUBLES + 0x100;
+/** Each row has its doubles behind its integers. */
+export const DOUBLES = SLOTS + 0xa0;
+/** The first items are for a block that is read alone, and a batch's follow them. */
+export const ITEMS = SLOTS + MAX_ROWS * ROW_SLOTS * 4;
 /** Where each figure starts and ends. */
-export const FIGURES = ITEMS + (1 + MAX_ITEMS) * ItemSlot.Count * 4;
+export const FIGURES = ITEMS + MAX_BATCH_ITEMS * ItemSlot.Count * 4;
 /** By the low bits of a path: the first such member as 16 bits, or -1. */
 export const INDEX = FIGURES + MAX_FIGURES * 8;
 /** One row before these is never written. */
@@ -113,7 +167,7 @@ export const MEMBERS = INDEX + INDEX_PLACES * 2 + MemberSlot.Count * 4;
 /** Twice the longest record, since one grows when it is written as klog. Memory that is never touched costs nothing. */
 export const AREA_BYTES = 0x800000;
 /** For a text that one call reads, and nothing else. */
-export const SCRATCH = 0x30000;
+export const SCRATCH = 0xa0000;
 /** For the record that is being read, if it does not lie in one piece among the lines. */
 export const RECORD = SCRATCH + AREA_BYTES;
 /** For a chunk, and all that is unwrapped from it. */

@@ -1,10 +1,12 @@
 // RFC 3339 and its looser kin. In the patterns, 0 is any digit.
 import { Char } from '../../input/char';
 import { NO_ZONE, Slot } from './memory';
-import { afterDigits, byteAt, has, isDigitAt, numberIn, put, twoDigitsAt } from './text';
+import { afterDigits, byteAt, has, isDigitAt, numberIn, put, taken, twoDigitsAt, DAY_MS } from './text';
 
 const SECONDS_END = '2026-04-23T01:13:35'.length;
 const MAX_FRACTION_DIGITS = 6;
+/** What `utcOfLatest` would otherwise count for 1 January 1970. */
+const EPOCH_DAY = 719_469;
 
 function isDateSeparator(code: i32): boolean {
   return code == Char.Minus || code == Char.Slash;
@@ -39,4 +41,14 @@ export function readDateTime(from: i32, to: i32): f64 {
   put(Slot.Day, twoDigitsAt(from + 8));
   put(Slot.Zone, zoneAt(end, to));
   return f64((twoDigitsAt(from + 11) * 60 + twoDigitsAt(from + 14)) * 60_000) + (f64(digits) / f64(scale)) * 1000;
+}
+
+/** Epoch milliseconds of the time that `readDateTime` has just read. One without a zone counts as UTC. */
+export function utcOfLatest(msOfDay: f64): f64 {
+  // A year that begins in March has its leap day last.
+  const month = (taken(Slot.Month) + 9) % 12;
+  const year = taken(Slot.Year) - month / 10;
+  const days = year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + taken(Slot.Day) - EPOCH_DAY;
+  const zone = taken(Slot.Zone);
+  return f64(days) * DAY_MS + msOfDay - f64(zone == NO_ZONE ? 0 : zone * 60_000);
 }

@@ -1,19 +1,27 @@
 // Reading text, sixteen bytes at a time where that pays. A place in a text is its address.
 import { CASE_BIT, Char } from '../../input/char';
-import { Double, DOUBLES, NONE, Slot, SLOTS } from './memory';
+import { Double, DOUBLES, NONE, ROW_SLOTS, Slot, SLOTS } from './memory';
 
 export const VECTOR_BYTES = 16;
+export const DAY_MS = 86_400_000.0;
+
+/** The offset of the row that is being filled. */
+let row = 0;
+
+export function useRow(number: i32): void {
+  row = number * ROW_SLOTS * 4;
+}
 
 export function put(slot: Slot, value: i32): void {
-  store<i32>(SLOTS + 4 * slot, value);
+  store<i32>(row + 4 * slot, value, SLOTS);
 }
 
 export function taken(slot: Slot): i32 {
-  return load<i32>(SLOTS + 4 * slot);
+  return load<i32>(row + 4 * slot, SLOTS);
 }
 
 export function putDouble(slot: Double, value: f64): void {
-  store<f64>(DOUBLES + 8 * slot, value);
+  store<f64>(row + 8 * slot, value, DOUBLES);
 }
 
 export function byteAt(at: i32): i32 {
@@ -30,6 +38,10 @@ export function isDigitAt(at: i32): boolean {
 
 export function isLetterAt(at: i32): boolean {
   return u32((byteAt(at) | CASE_BIT) - Char.LowerA) < 26;
+}
+
+export function isUpperCaseAt(at: i32): boolean {
+  return u32(byteAt(at) - Char.UpperA) < 26;
 }
 
 /** All bits are set in the lanes that hold `code`. */

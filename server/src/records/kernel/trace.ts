@@ -2,7 +2,7 @@
 // reads like an intact one. Each line is read from its end, because fields are not escaped. In the patterns, 0 is any digit.
 import { Char } from '../../input/char';
 import { durationAt } from './duration';
-import { asDouble, withNumber, withText } from './hash';
+import { asDouble, hashOfAuditId, withNumber, withText } from './hash';
 import { endsBlock, MARKER } from './header';
 import { Double, ITEMS, ItemSlot, MAX_ITEMS, NONE, Slot } from './memory';
 import {
@@ -12,6 +12,7 @@ import {
   beforeBlanks,
   byteAt,
   clockAt,
+  DAY_MS,
   find,
   findLast,
   has,
@@ -31,7 +32,6 @@ const CLOCK_BYTES = ' (01:15:23.268)'.length;
 const MAX_DEPTH = 32;
 /** Whole milliseconds and separate readings of the clock disagree by this much. */
 const ROUNDING_MS = 5.0;
-const DAY_MS = 86_400_000.0;
 
 // The block being read: its first marker and that one's length, and what its lines have shown so far.
 let block = 0;
@@ -39,6 +39,7 @@ let width = 0;
 let totalMs = 0.0;
 let endLine = NONE;
 let startClock = 0;
+let firstItem = 0;
 let items = 0;
 let depth = 0;
 /** Where the latest step ended. */
@@ -46,7 +47,7 @@ let cursorMs = 0.0;
 let shape = u64(0);
 
 function placeOf(slot: ItemSlot): usize {
-  return ITEMS + 4 * (items * ItemSlot.Count + slot);
+  return ITEMS + 4 * ((firstItem + items) * ItemSlot.Count + slot);
 }
 
 /** Fills the row of the latest item, or that of the block while it has none. */
@@ -95,6 +96,7 @@ function readHeadFields(name: i32, fields: i32, to: i32): void {
   const end = uid >= max(fields, idTo) && has(uid, UID_KEY) ? uid : to;
   put(Slot.AuditFrom, id);
   put(Slot.AuditTo, idTo);
+  put(Slot.AuditHash, hashOfAuditId(id, idTo));
   putDouble(
     Double.HeadHash,
     asDouble(id == NONE ? withText(0, name, end) : withText(withText(0, name, id), idTo, end)),
@@ -181,8 +183,9 @@ function readLine(line: i32, to: i32): void {
   else readOldStep(line, from, to);
 }
 
-/** `from` must be at `Trace[id]: "`. */
-export function readBlock(from: i32, to: i32): void {
+/** `from` must be at `Trace[id]: "`. The block's items are listed from `first` on. */
+export function readBlock(from: i32, to: i32, first: i32): void {
+  firstItem = first;
   const idTo = afterDigits(from + MARKER.length);
   block = from;
   width = idTo + 3 - from;
@@ -201,6 +204,7 @@ export function readBlock(from: i32, to: i32): void {
   put(Slot.TraceIdTo, idTo);
   put(Slot.EndLine, endLine);
   put(Slot.StartClock, startClock);
+  put(Slot.FirstItem, first);
   put(Slot.Items, items);
   putDouble(Double.TotalMs, max(0, totalMs));
   putDouble(Double.ShapeHash, asDouble(shape));

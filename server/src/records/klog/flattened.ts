@@ -3,8 +3,8 @@ import { Char } from '../../input/char';
 import { type Mapped, Rewritten } from '../../input/mapped';
 import { payloadAround } from '../../input/payload';
 import { codes, kernel, textAt } from '../bindings/kernel';
-import { NONE } from '../kernel/memory';
-import { CLOCK_END, Header, headerOf, paddedPid } from './header';
+import { CLOCK_END, NONE } from '../kernel/memory';
+import { Header, headerOf, paddedPid } from './header';
 
 const READYZ_SEAMS = / (?=\[[-+]\][\w/-]+ (?:ok|failed))/g;
 const MAX_QUOTED_HEADERS = 100;

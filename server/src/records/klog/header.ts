@@ -2,14 +2,14 @@
 import { UNSET_MS } from '../../base/time';
 import { Char } from '../../input/char';
 import type { Bytes } from '../../input/source';
-import { codes, doubles, kernel, load, slots } from '../bindings/kernel';
-import { Anchor, Double, NONE, SCRATCH, Slot } from '../kernel/memory';
+import { HashCache } from '../bindings/hash-cache';
+import { codes, doubleAt, kernel, load, slots, textAt } from '../bindings/kernel';
+import { Anchor, Double, NONE, PID_WIDTH, SCRATCH, Slot } from '../kernel/memory';
+import type { Names } from '../names';
 import { Severity } from '../records';
 
 const LETTERS = 'IWEF';
-const PID_WIDTH = 7;
-/** The length of `I0423 01:13:35.785898`. */
-export const CLOCK_END = 21;
+
 /** No anchor is longer. */
 const MAX_ANCHOR_BYTES = 300;
 
@@ -33,19 +33,30 @@ export class Header {
   /** The id of the Trace block that its message begins, or -1. */
   traceId = -1;
 
-  /** Takes the header at `from`, which `readAnchor` has just read. */
-  take(from: number): this {
+  /** Takes the header at `from`, which the kernel has read into this row. */
+  take(from: number, row = 0): this {
     this.severity = severityOf(codes[from]);
-    this.month = slots[Slot.Month];
-    this.day = slots[Slot.Day];
-    this.msOfDay = slots[Slot.MsOfDay] + slots[Slot.Micros] / 1000;
-    this.pid = slots[Slot.Pid];
-    this.siteFrom = slots[Slot.SiteFrom];
-    this.siteTo = slots[Slot.SiteTo];
-    this.siteHash = doubles[Double.SiteHash];
-    this.isSqueezed = this.siteFrom <= from + CLOCK_END + PID_WIDTH + 1;
-    this.traceId = slots[Slot.MessageAnchor] === Anchor.TraceStart ? slots[Slot.TraceId] : -1;
+    this.month = slots[row + Slot.Month];
+    this.day = slots[row + Slot.Day];
+    this.msOfDay = slots[row + Slot.MsOfDay] + slots[row + Slot.Micros] / 1000;
+    this.pid = slots[row + Slot.Pid];
+    this.siteFrom = slots[row + Slot.SiteFrom];
+    this.siteTo = slots[row + Slot.SiteTo];
+    this.siteHash = doubleAt(row, Double.SiteHash);
+    this.isSqueezed = slots[row + Slot.IsSqueezed] === 1;
+    this.traceId = slots[row + Slot.MessageAnchor] === Anchor.TraceStart ? slots[row + Slot.TraceId] : -1;
     return this;
+  }
+}
+
+/** Numbers the `file.go:123` of headers, and makes a string only of one that is new. */
+export class SiteIds {
+  private readonly known = new HashCache<number>();
+
+  constructor(private readonly sites: Names) {}
+
+  of({ siteHash, siteFrom, siteTo }: Header): number {
+    return this.known.get(siteHash) ?? this.known.set(siteHash, this.sites.idOf(textAt(siteFrom, siteTo)));
   }
 }
 

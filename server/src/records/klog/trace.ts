@@ -2,9 +2,9 @@
 import { UNSET_MS } from '../../base/time';
 import { Char } from '../../input/char';
 import type { Bytes } from '../../input/source';
-import { auditHashAt } from '../audit-id';
-import { codes, doubles, kernel, load, slots, textAt } from '../bindings/kernel';
-import { Double, ITEMS, ItemSlot, MAX_ITEMS, NONE, RECORD, Slot } from '../kernel/memory';
+
+import { codes, doubleAt, kernel, load, slots, textAt } from '../bindings/kernel';
+import { Double, ITEMS, ItemSlot, MAX_BATCH_ITEMS, MAX_ITEMS, NONE, RECORD, Slot } from '../kernel/memory';
 import { messageAt } from './header';
 
 export { MAX_ITEMS };
@@ -15,7 +15,7 @@ const MARKER_BYTES = 'Trace['.length;
 const UID = /,UID:[^]*/;
 const UID_BYTES = ',UID:'.length + 36;
 
-const rows = new Int32Array(codes.buffer, ITEMS, (1 + MAX_ITEMS) * ItemSlot.Count);
+const rows = new Int32Array(codes.buffer, ITEMS, MAX_BATCH_ITEMS * ItemSlot.Count);
 const times = new Float64Array(codes.buffer, ITEMS, rows.length / 2);
 
 /** A step, a nested trace, or the block itself. */
@@ -126,27 +126,33 @@ export class TraceBlock {
 
   /** Reads the record at `base`, whose message must start with `Trace[id]: "`. */
   read(base: number, message: number, to: number): this {
+    kernel.readBlock(message, to, 0);
+    return this.take(0, base, message);
+  }
+
+  /** The same for one that the kernel has read into this row. */
+  take(row: number, base: number, message: number): this {
     const { items } = this;
-    kernel.readBlock(message, to);
+    const first = slots[row + Slot.FirstItem];
     this.base = base;
-    this.count = slots[Slot.Items];
+    this.count = slots[row + Slot.Items];
     this.idFrom = message + MARKER_BYTES - base;
-    this.idTo = slots[Slot.TraceIdTo] - base;
-    this.totalAt = slots[Slot.TotalAt] - base;
-    this.endLine = slots[Slot.EndLine] - base;
-    this.dateAt = slots[Slot.DateAt] - base;
-    this.startClock = slots[Slot.StartClock];
-    this.auditFrom = slots[Slot.AuditFrom] - base;
-    this.auditTo = slots[Slot.AuditTo] - base;
-    this.auditHash = auditHashAt(slots[Slot.AuditFrom], slots[Slot.AuditTo]);
-    this.hasEmptyAuditId = this.auditHash === 0 && slots[Slot.AuditFrom] !== NONE;
-    this.headHash = doubles[Double.HeadHash];
-    this.shapeHash = doubles[Double.ShapeHash];
-    fill(this.head, 0, base);
+    this.idTo = slots[row + Slot.TraceIdTo] - base;
+    this.totalAt = slots[row + Slot.TotalAt] - base;
+    this.endLine = slots[row + Slot.EndLine] - base;
+    this.dateAt = slots[row + Slot.DateAt] - base;
+    this.startClock = slots[row + Slot.StartClock];
+    this.auditFrom = slots[row + Slot.AuditFrom] - base;
+    this.auditTo = slots[row + Slot.AuditTo] - base;
+    this.auditHash = slots[row + Slot.AuditHash];
+    this.hasEmptyAuditId = this.auditHash === 0 && slots[row + Slot.AuditFrom] !== NONE;
+    this.headHash = doubleAt(row, Double.HeadHash);
+    this.shapeHash = doubleAt(row, Double.ShapeHash);
+    fill(this.head, first * ItemSlot.Count, base);
     this.head.startMs = 0;
-    this.head.ms = this.totalMs = doubles[Double.TotalMs];
+    this.head.ms = this.totalMs = doubleAt(row, Double.TotalMs);
     while (items.length < this.count) items.push(new Item());
-    for (let i = 0; i < this.count; i++) fill(items[i], (i + 1) * ItemSlot.Count, base);
+    for (let i = 0; i < this.count; i++) fill(items[i], (first + i + 1) * ItemSlot.Count, base);
     return this;
   }
 }

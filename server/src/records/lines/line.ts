@@ -22,6 +22,8 @@ export interface Wrapped {
   readonly wrapper: Bytes;
 }
 
+export const NO_WRAPPER: Wrapped = { name: '', wrapper: '' };
+
 /** A line as its process wrote it. One instance is filled again and again. */
 export class Line implements Wrapped {
   text = new Buffered();
@@ -47,6 +49,12 @@ export class Line implements Wrapped {
   }
 }
 
+/** Whole lines: where the next begins, and how many they are. */
+export interface Stretch {
+  readonly end: number;
+  readonly lines: number;
+}
+
 export interface LineSink {
   line(line: Line, kind: LineKind): void;
   /** Sees each line as it stands in the chunk, and says whether it has taken it, as a line of a dump's objects. */
@@ -56,6 +64,8 @@ export interface LineSink {
    * ends. If that is beyond `to`, the kernel has counted them.
    */
   takeContinuation(chunk: Buffered, from: number, to: number, isInValue: boolean): number;
+  /** It may take whole records at once from this line on, if they have no wrapper. */
+  takeBatch(chunk: Buffered, from: number): Stretch | undefined;
   /** Another program's part of the file begins. The title is empty where one ends. */
   beginSection(title: Bytes): void;
   /** The lines so far are about to be written over. Whoever still needs them must copy them now. */

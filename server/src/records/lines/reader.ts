@@ -98,14 +98,20 @@ export class Reader {
   private readLines(chunk: Buffered): number {
     let { from } = chunk;
     this.lines = 0;
-    for (let to; (to = kernel.endOfLine(from, chunk.to)) < chunk.to; from = to + 1, this.lines++) {
+    for (let to; ; from = to + 1, this.lines++) {
+      const batch = this.unwrapper.takeBatch(chunk, from);
+      if (batch) {
+        from = batch.end;
+        this.lines += batch.lines;
+      }
+      to = kernel.endOfLine(from, chunk.to);
+      if (to === chunk.to) return from;
       this.row(chunk, from, to, slots[Slot.MayBeDecorated] === 1);
       if (codes[to + 1] !== Char.Tab && codes[to + 1] !== Char.UpperT) continue;
       const end = this.unwrapper.takeContinuation(chunk, from, to);
       if (end > to) this.lines += slots[Slot.Lines];
       to = end;
     }
-    return from;
   }
 
   private readExport(chunk: Buffered, rowEnd: RowEnd): number {

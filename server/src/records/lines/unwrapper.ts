@@ -16,7 +16,7 @@ import { Anchor, LINES, NONE, Slot } from '../kernel/memory';
 import { Buffered, lineArea } from './buffered';
 import { Escape, hasEscape, unescape } from './escapes';
 import { JsonShapes } from './json-shapes';
-import { Line, LineKind, type LineSink } from './line';
+import { Line, LineKind, type LineSink, type Stretch } from './line';
 import { splitAtPrefixes } from './seams';
 import { Templates, type Template } from './templates';
 
@@ -82,6 +82,7 @@ export class Unwrapper {
       line: ignore,
       takesLine: (): boolean => false,
       takeContinuation: Number,
+      takeBatch: ignore,
       beginSection: ignore,
       release: ignore,
     };
@@ -110,6 +111,18 @@ export class Unwrapper {
   takeContinuation(chunk: Buffered, from: number, to: number): number {
     const isPlain = this.isLineByLine && codes[to] === Char.Newline && this.levelAt(0).templates.latest === undefined;
     return isPlain ? this.sink.takeContinuation(chunk, from, to, this.valueStream === '') : to;
+  }
+
+  /** See `LineSink`. */
+  takeBatch(chunk: Buffered, from: number): Stretch | undefined {
+    const { templates, opener } = this.levelAt(0);
+    const isPlain =
+      this.isLineByLine &&
+      !this.layout.newestFirst &&
+      !templates.latest &&
+      opener === undefined &&
+      this.parts.size === 0;
+    return isPlain ? this.sink.takeBatch(chunk, from) : undefined;
   }
 
   /** Hands on the lines whose last part never came. */

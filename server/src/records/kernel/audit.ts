@@ -1,0 +1,50 @@
+// What every audit event is asked.
+import { fromOf, hashOfMember, integerOf, memberAt, pathOfKey, toOf } from './fields';
+import { hashOfAuditId, hashOfUri } from './hash';
+import { ABSENT, Double, ROOT, Slot } from './memory';
+import { readDateTime, utcOfLatest } from './stamp';
+import { has, put, putDouble } from './text';
+
+const ID = pathOfKey(ROOT, 'auditID');
+const STAGE = pathOfKey(ROOT, 'stage');
+const STAGE_TIME = pathOfKey(ROOT, 'stageTimestamp');
+const RECEIVED = pathOfKey(ROOT, 'requestReceivedTimestamp');
+const URI = pathOfKey(ROOT, 'requestURI');
+const VERB = pathOfKey(ROOT, 'verb');
+const AGENT = pathOfKey(ROOT, 'userAgent');
+const ADDRESSES = pathOfKey(ROOT, 'sourceIPs');
+const CALLER = pathOfKey(pathOfKey(ROOT, 'user'), 'username');
+const NAMESPACE = pathOfKey(pathOfKey(ROOT, 'objectRef'), 'namespace');
+const STATUS = pathOfKey(pathOfKey(ROOT, 'responseStatus'), 'code');
+const UNAUTHORIZED = 401;
+
+function is(member: i32, text: string): boolean {
+  return toOf(member) - fromOf(member) == text.length && has(fromOf(member), text);
+}
+
+function readTime(path: i32): f64 {
+  const member = memberAt(path);
+  const msOfDay = readDateTime(fromOf(member), toOf(member));
+  putDouble(Double.MsOfDay, msOfDay);
+  return utcOfLatest(msOfDay);
+}
+
+/** Reads the object whose members are listed. False if it lacks an id, a stage or that stage's time. */
+export function readEvent(): boolean {
+  const id = memberAt(ID);
+  const uri = memberAt(URI);
+  const stage = memberAt(STAGE);
+  const status = integerOf(memberAt(STATUS));
+  const received = readTime(RECEIVED);
+  const reached = readTime(STAGE_TIME);
+  const verbHash = hashOfMember(memberAt(VERB), hashOfMember(memberAt(NAMESPACE), 0));
+  const agentHash = hashOfMember(memberAt(AGENT), hashOfMember(memberAt(CALLER), 0));
+  put(Slot.Status, status);
+  // A request that fails authentication has no event after `ResponseStarted`.
+  put(Slot.IsFinal, i32(is(stage, 'ResponseComplete') || is(stage, 'Panic') || status == UNAUTHORIZED));
+  put(Slot.AuditHash, hashOfAuditId(fromOf(id), toOf(id)));
+  putDouble(Double.TotalMs, isNaN(reached - received) ? 0 : reached - received);
+  putDouble(Double.TargetHash, hashOfUri(fromOf(uri), toOf(uri), verbHash));
+  putDouble(Double.ClientHash, hashOfMember(memberAt(ADDRESSES), agentHash));
+  return id != ABSENT && stage != ABSENT && !isNaN(reached);
+}
