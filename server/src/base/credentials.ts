@@ -203,13 +203,15 @@ const SHAPES: readonly Shape[] = [
   ),
 ];
 
+/** A report can have a hundred thousand of these. */
+const STAMP = /^[\d-]+T[\d:.]+$/;
 /** Most text has none of these, and is spared the table. */
 const SIGNS =
   /pass|pwd|key|secret|token|jwt|credential|auth|cookie|signature|salt|bearer|basic |identified|eyJ|LS0tLS1C|@|[?&]\w+=|u0026|\.[a-z\d]{16}|gh[pousr]_|github_pat|glpat|xox|[sr]k[_-]|AIza|ya29|hv[sb]\.|npm_|dckr_|SG\.|sha256~|k8s-aws|A[KS]IA|K10|hooks[./]|\/bot\d| -[upa]|--user|literal/i;
 
 /** `onMasked` hears the kind of each credential. */
 export function masked(text: string, onMasked?: (kind: string) => void): string {
-  if (!SIGNS.test(text)) return text;
+  if (STAMP.test(text) || !SIGNS.test(text)) return text;
   return SHAPES.reduce(
     (own, { kind, pattern, replace }) =>
       own.replace(pattern, (all: string, ...more: unknown[]) => {

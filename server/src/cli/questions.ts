@@ -58,7 +58,7 @@ export async function printStats(
   if (format === 'json')
     return print(
       process.stdout.isTTY
-        ? [jsonDocument({ basis: stats.basis, groups: stats.groups }, 2)]
+        ? [jsonDocument({ basis: stats.basis, groups: [...stats.groups] }, 2)]
         : jsonWithList({ basis: stats.basis }, 'groups', stats.groups),
     );
   await print([format === 'csv' ? csv(statisticsRows(stats)) : statisticsText(stats, SEE_ALL)]);

@@ -29,7 +29,10 @@ export class TextSource implements Source {
 
 /** Neighbouring records are asked for together, so a read takes at least this much. */
 const BLOCK_BYTES = 16 * 1024;
-const BLOCKS = 64;
+const USUAL_BLOCKS = 64;
+/** Files that overlap in time are read in turns, and each then needs a block of its own. */
+const MOST_BLOCKS = 2048;
+const LOSSES_BEFORE_OWN_BLOCK = 4;
 
 interface Block {
   owner: FileSource | undefined;
@@ -45,6 +48,7 @@ let blocksTaken = 0;
 /** A stretch of a file. */
 export class FileSource implements Source {
   private block: Block | undefined;
+  private losses = 0;
 
   constructor(
     private readonly file: OpenFile,
@@ -76,7 +80,8 @@ export class FileSource implements Source {
   }
 
   private takeBlock(): Block {
-    const block = (blocks[blocksTaken++ % BLOCKS] ??= {
+    const isShort = blocks.length < (++this.losses > LOSSES_BEFORE_OWN_BLOCK ? MOST_BLOCKS : USUAL_BLOCKS);
+    const block = (blocks[isShort ? blocks.length : blocksTaken++ % blocks.length] ??= {
       owner: this,
       buffer: Buffer.allocUnsafeSlow(BLOCK_BYTES),
       from: 0,

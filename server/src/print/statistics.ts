@@ -1,7 +1,7 @@
 // Statistics as rows, which a terminal, a spreadsheet and the editor's table all show.
 import { tableLines } from '../base/text';
 import { clip, counted, duration, figure } from '../base/words';
-import type { Stats } from '../service/operations/stats';
+import type { Stats, StatsGroup } from '../service/operations/stats';
 
 export const MEASURES = ['count', 'failed', 'rejected', 'p50Ms', 'p99Ms', 'maxMs', 'totalMs'] as const;
 export type Measure = (typeof MEASURES)[number];
@@ -20,12 +20,12 @@ export function measuresOf({ basis }: Stats): Measure[] {
   return MEASURES.filter((measure) => basis !== 'traces' || !['rejected', 'p50Ms', 'p99Ms'].includes(measure));
 }
 
-export function measureText(group: Stats['groups'][number], measure: Measure): string {
+export function measureText(group: StatsGroup, measure: Measure): string {
   const value = group[measure];
   return value === null ? '-' : measure.endsWith('Ms') ? duration(value) : figure(value);
 }
 
-export function keyText({ key }: Stats['groups'][number], dimension: string): string {
+export function keyText({ key }: StatsGroup, dimension: string): string {
   const text = String(key[dimension] ?? '-');
   return dimension === 'time' ? text.replace(/^--|\.000$/g, '').replace('T', ' ') : clip(text, 100);
 }
@@ -33,7 +33,7 @@ export function keyText({ key }: Stats['groups'][number], dimension: string): st
 export function statisticsText(statistics: Stats, howToSeeMore: string): string {
   const { by, groups, omitted: left, note } = statistics;
   const measures = measuresOf(statistics);
-  const rows = groups.map((group) => [
+  const rows = Array.from(groups, (group) => [
     ...by.map((dimension) => keyText(group, dimension)),
     ...measures.map((measure) => measureText(group, measure)),
   ]);
@@ -57,6 +57,6 @@ export function statisticsText(statistics: Stats, howToSeeMore: string): string 
 export function statisticsRows({ by, groups }: Stats): unknown[][] {
   return [
     [...by, ...MEASURES],
-    ...groups.map((group) => [...by.map((own) => group.key[own]), ...MEASURES.map((own) => group[own])]),
+    ...Array.from(groups, (group) => [...by.map((own) => group.key[own]), ...MEASURES.map((own) => group[own])]),
   ];
 }

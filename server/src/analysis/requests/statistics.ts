@@ -2,6 +2,8 @@
 import { runningTotals } from '../../base/lists';
 import { stamp } from '../../base/words';
 import { CallFailure } from '../../components/terms';
+import { detached } from '../../input/source';
+import { FIRST_CAPACITY, Table } from '../../records/table';
 import type { Analysis } from '../analysis';
 import { factOf, FACTS, type Fact } from './facts';
 import { Ledger } from './ledger';
@@ -98,49 +100,67 @@ export function countedTest(analysis: Analysis): (record: number) => boolean {
   };
 }
 
-interface Branch {
-  branches: Map<string | number, Branch> | undefined;
-  tally: Tally | undefined;
+/** A row for each group. */
+class Tallies extends Table {
+  count = new Uint32Array(FIRST_CAPACITY);
+  failed = new Uint32Array(FIRST_CAPACITY);
+  rejected = new Uint32Array(FIRST_CAPACITY);
+  /** How many of its requests have a latency. */
+  timed = new Uint32Array(FIRST_CAPACITY);
+  start = new Float64Array(FIRST_CAPACITY);
+  end = new Float64Array(FIRST_CAPACITY);
+
+  note(tally: number, time: number, status: number): void {
+    if (this.count[tally]++ === 0 || time < this.start[tally]) this.start[tally] = time;
+    if (time > this.end[tally]) this.end[tally] = time;
+    if (status >= SERVER_ERROR) this.failed[tally]++;
+    else if (status >= 400) this.rejected[tally]++;
+  }
 }
 
-interface Tally extends Pick<Group, 'count' | 'failed' | 'rejected' | 'start' | 'end'> {
-  id: number;
-  values: (string | number)[];
-  timed: number;
-}
+type Value = string | number;
+/** By a request's value in one dimension: the branch for the next dimension, or after the last its tally. */
+type Branch = Map<Value, Branch | number>;
 
 /** Exact, from a few bytes a request: the latencies are sorted group by group in one array. */
-function latenciesOf(list: RequestList, tallyOf: Uint32Array, tallies: readonly Tally[]): Float32Array[] {
-  const next = runningTotals(tallies.map(({ timed }) => timed));
-  const all = new Float32Array(next[tallies.length]);
+function latenciesOf(
+  list: RequestList,
+  tallyOf: Uint32Array,
+  { timed, length }: Tallies,
+): (tally: number) => Float32Array {
+  const next = runningTotals(Array.from(timed.subarray(0, length)));
+  const all = new Float32Array(next[length]);
   for (let entry = 0; entry < list.length; entry++)
     if (tallyOf[entry] > 0) all[next[tallyOf[entry] - 1]++] = list.msOf(entry);
-  return tallies.map(({ timed }, id) => all.subarray(next[id] - timed, next[id]).sort());
+  return (tally) => all.subarray(next[tally] - timed[tally], next[tally]).sort();
 }
 
-function groupOf(
-  { values, count, failed, rejected, start, end }: Tally,
-  ms: Float32Array,
-  by: Dimension[],
-  basis: Basis,
-): Group {
+function shown(value: Value, dimension: Dimension): Value | null {
+  return typeof value === 'number'
+    ? stamp(value)
+    : value === ''
+      ? null
+      : dimension === 'status'
+        ? Number(value)
+        : value;
+}
+
+function groupOf(tallies: Tallies, tally: number, key: Group['key'], ms: Float32Array, basis: Basis): Group {
   const rounded = (value: number): number | null => (ms.length > 0 ? Math.round(value * 1000) / 1000 : null);
   const atRank = (share: number): number | null => rounded(ms[Math.ceil(share * ms.length) - 1]);
-  const shown = (value: string | number, dimension: Dimension): string | number | null =>
-    typeof value === 'number' ? stamp(value) : value === '' ? null : dimension === 'status' ? Number(value) : value;
   let totalMs = 0;
   for (let i = 0; i < ms.length; i++) totalMs += ms[i];
   return {
-    key: Object.fromEntries(by.map((dimension, i) => [dimension, shown(values[i], dimension)])),
-    count,
-    failed,
-    rejected,
+    key,
+    count: tallies.count[tally],
+    failed: tallies.failed[tally],
+    rejected: tallies.rejected[tally],
     p50Ms: basis === 'traces' ? null : atRank(0.5),
     p99Ms: basis === 'traces' ? null : atRank(0.99),
     maxMs: atRank(1),
     totalMs: rounded(totalMs),
-    start,
-    end,
+    start: tallies.start[tally],
+    end: tallies.end[tally],
   };
 }
 
@@ -158,45 +178,32 @@ export function* statisticsOf(
       : factOf(dimension, analysis),
   );
   const list = requestListOf(analysis, basis);
-  const root: Branch = { branches: undefined, tally: undefined };
-  const tallies: Tally[] = [];
+  const root: Branch = new Map();
+  const tallies = new Tallies();
+  const keys: Group['key'][] = [];
+  const values: Value[] = by.map(() => '');
+  const tallyFor = (record: number, row: number): number => {
+    let found: Branch | number = root;
+    for (let i = 0; typeof found !== 'number'; i++) {
+      const branch: Branch = found;
+      const value = (values[i] = i < facts.length ? facts[i](record, row) : '');
+      const known = branch.get(value);
+      found = known ?? (i + 1 < facts.length ? new Map() : tallies.add());
+      if (known === undefined) branch.set((values[i] = typeof value === 'string' ? detached(value) : value), found);
+    }
+    keys[found] ??= Object.fromEntries(by.map((dimension, i) => [dimension, shown(values[i], dimension)]));
+    return found;
+  };
   /** For an entry with a latency, the id of its tally plus 1. */
   const tallyOf = new Uint32Array(list.length);
   const count = (entry: number): void => {
     const record = list.recordOf(entry);
     if (record < 0 || (where && !where(record))) return;
-    const row = list.rowOf(entry);
-    let branch = root;
-    for (const fact of facts) {
-      const value = fact(record, row);
-      let below = (branch.branches ??= new Map<string | number, Branch>()).get(value);
-      if (!below) branch.branches.set(value, (below = { branches: undefined, tally: undefined }));
-      branch = below;
-    }
-    if (!branch.tally) {
-      const values = facts.map((fact) => fact(record, row));
-      branch.tally = {
-        id: tallies.length,
-        values,
-        count: 0,
-        timed: 0,
-        failed: 0,
-        rejected: 0,
-        start: Infinity,
-        end: -Infinity,
-      };
-      tallies.push(branch.tally);
-    }
-    const { tally } = branch;
-    const status = list.statusOf(entry);
-    tally.count++;
-    if (status >= SERVER_ERROR) tally.failed++;
-    else if (status >= 400) tally.rejected++;
-    if (time[record] < tally.start) tally.start = time[record];
-    if (time[record] > tally.end) tally.end = time[record];
+    const tally = tallyFor(record, list.rowOf(entry));
+    tallies.note(tally, time[record], list.statusOf(entry));
     if (Number.isNaN(list.msOf(entry))) return;
-    tally.timed++;
-    tallyOf[entry] = tally.id + 1;
+    tallies.timed[tally]++;
+    tallyOf[entry] = tally + 1;
   };
   for (let from = 0; from < list.length; from += REQUESTS_PER_STEP) {
     yield from / list.length;
@@ -204,8 +211,8 @@ export function* statisticsOf(
   }
   const latencies = latenciesOf(list, tallyOf, tallies);
   const bucketOf = ({ start }: Group): number => (by.includes('time') ? Math.floor(start / bucketMs) : 0);
-  const groups = tallies
-    .map((tally) => groupOf(tally, latencies[tally.id], by, basis))
+  const groups = keys
+    .map((key, tally) => groupOf(tallies, tally, key, latencies(tally), basis))
     .sort((a, b) => bucketOf(a) - bucketOf(b) || b.count - a.count);
   return { basis, by, bucketMs, groups };
 }

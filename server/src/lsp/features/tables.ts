@@ -40,7 +40,7 @@ export async function statisticsTable(
       ...by.map((sortKey) => ({ title: capitalized(sortKey), sortKey })),
       ...measures.map((sortKey) => ({ title: MEASURE_TITLES[sortKey], sortKey, isNumeric: true })),
     ],
-    rows: stats.groups.map((group) => {
+    rows: Array.from(stats.groups, (group) => {
       const keys = by.map((own) => keyText(group, own));
       return {
         cells: [...keys, ...measures.map((own) => measureText(group, own))],

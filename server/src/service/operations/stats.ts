@@ -26,10 +26,13 @@ export interface StatsRequest {
   limit?: number;
 }
 
+export type StatsGroup = Omit<Group, 'start' | 'end'> & { start: string; end: string; query?: string };
+
 export interface Stats {
   basis: Basis;
   by: string[];
-  groups: (Omit<Group, 'start' | 'end'> & { start: string; end: string; query?: string })[];
+  /** They are worded as they are taken, which can be done once. */
+  groups: Iterable<StatsGroup>;
   omitted: number;
   /** What the figures rest on, or why there are none. */
   note: string;
@@ -127,16 +130,20 @@ export function* stats(
     );
   if (sort) groups.sort(orderBy(sort, by));
   const hint = where && groups.length === 0 ? yield* whyNoMatch(analysis, result.recordsOfFinding, where) : '';
-  const shown = groups.slice(0, limit).map((group) => ({
-    ...group,
-    start: stamp(group.start),
-    end: stamp(group.end),
-    query: limit === undefined ? undefined : `${queryOf(statistics, group)} ${where ?? ''}`.trim(),
-  }));
+  const shown = groups.slice(0, limit);
+  function* worded(): Generator<StatsGroup> {
+    for (const group of shown)
+      yield {
+        ...group,
+        start: stamp(group.start),
+        end: stamp(group.end),
+        query: limit === undefined ? undefined : `${queryOf(statistics, group)} ${where ?? ''}`.trim(),
+      };
+  }
   return {
     basis,
     by,
-    groups: shown,
+    groups: worded(),
     omitted: groups.length - shown.length,
     note: `${noteOn(statistics)} ${hint}`.trim(),
   };
