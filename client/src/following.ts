@@ -2,9 +2,11 @@
 import {
   Selection,
   StatusBarAlignment,
+  TextEditorSelectionChangeKind,
   window,
   workspace,
   type ExtensionContext,
+  type Position,
   type Range,
   type TextDocument,
   type TextEditor,
@@ -29,8 +31,12 @@ function revealEnd(editor: TextEditor): Range {
   return range;
 }
 
+/** Where the cursor was last put by us. The text may have grown by the time that the editor says so. */
+const placed = new WeakMap<TextEditor, Position>();
+
 function goToEnd(editor: TextEditor): void {
   const { end } = revealEnd(editor);
+  placed.set(editor, end);
   editor.selection = new Selection(end, end);
 }
 
@@ -83,15 +89,24 @@ export function followViews(context: ExtensionContext, server: Server): Commands
       ),
     ),
     // A change without a kind comes from new text.
-    window.onDidChangeTextEditorSelection(({ textEditor: { document, selection }, kind }) => {
-      if (kind)
-        change(document, { isCursorAway: !selection.isEmpty || selection.active.line < document.lineCount - 1 });
+    window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
+      const { document, selection } = textEditor;
+      const isCursorAway = !selection.isEmpty || selection.active.line < document.lineCount - 1;
+      const isOurs =
+        kind === TextEditorSelectionChangeKind.Command &&
+        selection.isEmpty &&
+        placed.get(textEditor)?.isEqual(selection.active);
+      if (kind) placed.delete(textEditor);
+      if (isOurs && isCursorAway) goToEnd(textEditor);
+      else if (kind) change(document, { isCursorAway });
     }),
     window.onDidChangeTextEditorVisibleRanges(({ textEditor, visibleRanges }) => {
       const { document } = textEditor;
       const [top, bottom] = [visibleRanges.at(0)?.start.line ?? 0, visibleRanges.at(-1)?.end.line ?? 0];
       if (bottom >= document.lineCount - 1) change(document, { isScrolledAway: false });
       else if (top < (tops.get(textEditor) ?? 0)) change(document, { isScrolledAway: true });
+      // A panel or a lens has pushed the end out of sight.
+      else keepUp([textEditor], revealEnd);
       tops.set(textEditor, top);
     }),
     workspace.onDidChangeTextDocument(({ document }) => {

@@ -25,7 +25,7 @@ export function browserTests({
   const focusLog = () => page.locator('.tab').first().click();
   const shownMs = async () => {
     await page.waitForTimeout(400);
-    const [from, to] = (await chart.getAttribute('data-window')).split(',');
+    const [from, to] = (await timeline.locator('#chart[data-window]').getAttribute('data-window')).split(',');
     return to - from;
   };
 

@@ -186,15 +186,7 @@ export function mannerTests({
 
     async 'two folders compare, under names that differ, in lines that stay clear of the minimap'() {
       await openFolder({ 'good/apiserver.log': recording('v1.34-healthy'), 'bad/apiserver.log': sample('apiserver') });
-      // This waits until the menu has our items.
-      await fromExplorer('bad', 'Survey Runs');
-      await shows('.tab.active', 'Survey');
-      await command('View: Close All Editors');
-      await explorerItem('good').click();
-      await explorerItem('bad').click({ modifiers: ['Shift'] });
-      await explorerItem('bad').click({ button: 'right' });
-      await page.waitForTimeout(700);
-      await page.locator('.action-menu-item', { hasText: 'Compare with' }).click();
+      await fromExplorer(['bad', 'good'], 'Compare with');
       await shows('.tab.active', /(good ↔ bad|bad ↔ good) \(comparison\)/);
       await shows('.view-line', /looks.worse/);
       const lengths = await page

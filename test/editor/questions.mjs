@@ -43,7 +43,7 @@ export function questionTests({
       await drawn(/List configmaps/);
     },
 
-    async 'the context menu shows the history of an object, and a row leads to its line'() {
+    async 'the context menu shows the history of an object, and a row leads to all its lines'() {
       await openLog();
       await goTo(114, 60);
       await page.keyboard.press('Shift+F10');
@@ -51,6 +51,8 @@ export function questionTests({
       await page.locator('.action-menu-item', { hasText: 'Show History of This Object' }).click();
       await shows('.tab.active', 'History: leases/');
       await row(/update: 200, \d+ times/).click();
+      await shows('.codelens-decoration', /^13 records/);
+      await row('create: 201').click();
       await shows('.tab.active', 'audit.log');
     },
 

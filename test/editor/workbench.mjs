@@ -99,11 +99,14 @@ export async function startWorkbench({ settings = {}, vsix, viewport = { width: 
       await finding.getByRole('button', { name: 'Show the Records of This Finding' }).click();
     },
     /** In a new window the menu lacks the extensions' items for a moment. */
-    async fromExplorer(name, title) {
+    async fromExplorer(names, title) {
+      const rows = [names].flat().map(workbench.explorerItem);
       const item = page.locator('.action-menu-item', { hasText: title });
       for (let tries = 0; tries < 60 && !(await item.isVisible()); tries++) {
         await page.keyboard.press('Escape');
-        await workbench.explorerItem(name).click({ button: 'right' });
+        for (const row of rows.length > 1 ? rows : [])
+          await row.click({ modifiers: row === rows[0] ? [] : ['Control'] });
+        await rows[0].click({ button: 'right' });
         await page.waitForTimeout(700);
       }
       await item.click();

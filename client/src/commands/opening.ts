@@ -111,7 +111,8 @@ export function openingCommands(context: ExtensionContext, server: Server, incid
       if (sources.length === 0 || !(await incidents.open({ spec: { sources, title: 'incident' }, atVerdict: true })))
         return;
       await commands.executeCommand('setContext', 'klogLens.hasSeenLog', true);
-      await commands.executeCommand('klogLens.findings.focus');
+      // An editor that loses the focus drops the refresh of its lenses, and would keep those of the log alone.
+      await commands.executeCommand('klogLens.findings.focus', { preserveFocus: true });
     },
 
     async openLargeLog(clicked?: Uri): Promise<void> {

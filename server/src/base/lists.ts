@@ -1,9 +1,10 @@
+export function addTo<K, T>(lists: Map<K, T[]>, key: K, item: T): void {
+  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
+}
+
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): T[][] {
   const groups = new Map<K, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
+  for (const item of items) addTo(groups, keyOf(item), item);
   return [...groups.values()];
 }
 

@@ -2,7 +2,7 @@
 
 import { portOf } from '../analysis/runs/summary';
 import { bareNameOf } from '../analysis/state';
-import { descendingBy, evenSample } from '../base/lists';
+import { addTo, descendingBy, evenSample } from '../base/lists';
 import { firstWhere } from '../base/search';
 import { type Link, LINKS } from '../components/failures/links';
 import { Harm, type Trouble } from '../components/failures/terms';
@@ -87,8 +87,12 @@ function descendsFrom(outcome: Outcome | undefined, ancestor: Outcome): boolean 
 }
 
 export function* linkCauses(course: Course, outcomes: readonly Outcome[]): Generator<number> {
+  const byTrouble = new Map<Trouble, number[]>();
+  outcomes.forEach((outcome, i) => outcome.troubles.forEach((trouble) => addTo(byTrouble, trouble, i)));
   const having = (troubles: readonly Trouble[]): Outcome[] =>
-    outcomes.filter((outcome) => outcome.troubles.some((trouble) => troubles.includes(trouble)));
+    [...new Set(troubles.flatMap((trouble) => byTrouble.get(trouble) ?? []))]
+      .sort((a, b) => a - b)
+      .map((i) => outcomes[i]);
   for (const link of LINKS) {
     // A wait that is within its target explains nothing. Of several that fit, the gravest explains it, and of those the one that began last.
     const causes = having(link.causes)

@@ -22,7 +22,8 @@ function workloadOfPod(pod: string): string {
 function partsOf({ incident, stalls, calls }: Analysis, finding: Finding): (string | number | undefined)[] {
   const { topic, about = '', record, records, parts, processes } = finding;
   const program = steady(processes[0].component.name);
-  const workloads = (): string[] => [...new Set(parts.map(({ names }) => workloadOfPod(names[0] ?? '')))].sort();
+  const workloads = (): string[] =>
+    [...new Set(parts.flatMap(({ names, pods = [names[0] ?? ''] }) => pods.map(workloadOfPod)))].sort();
   const ofFailure = ({ reason, action, object }: Failure): (string | undefined)[] => [
     reason?.id ?? action?.says ?? steady(object),
   ];

@@ -84,11 +84,18 @@ export function* observationsOf(analysis: Analysis): Generator<number, Observati
   };
   /** By signature, and then by all else that a subject depends on. */
   const known: (Map<number, Observations | undefined> | undefined)[] = [];
+  const isSeen = new Uint8Array(incident.signatures.size);
   const hasDeaths = analysis.runs.all.some(({ crash }) => crash >= 0);
   for (let row = 0; row < failures.length; row++) {
     if (row % ROWS_PER_STEP === 0) yield 1;
     const record = failures.record[row];
     if (hasDeaths && isOfDeath(analysis, record)) continue;
+    // A signature may be one pod's alone, and is then not worth a table.
+    if (!isSeen[failures.signature[row]]) {
+      isSeen[failures.signature[row]] = 1;
+      groupOf(record)?.records.push(record);
+      continue;
+    }
     const alike = (known[failures.signature[row]] ??= new Map<number, Observations | undefined>());
     const id =
       ((subject[record] * streams.length + stream[record]) * sites.size + site[record]) * RULES.length + rule[record];

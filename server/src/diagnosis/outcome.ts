@@ -134,6 +134,8 @@ export interface Outcome {
   processes: Process[];
   /** The pods, programs, webhooks and addresses that it names. */
   names: string[];
+  /** All the pods that it stands for, if they were judged together. */
+  pods?: string[];
   troubles: Trouble[];
   /** It has a reason of its own, so nothing else explains it. */
   isExplained?: boolean;

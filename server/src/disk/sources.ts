@@ -32,7 +32,7 @@ const BLOCK_BYTES = 16 * 1024;
 const USUAL_BLOCKS = 64;
 /** Files that overlap in time are read in turns, and each then needs a block of its own. */
 const MOST_BLOCKS = 2048;
-const LOSSES_BEFORE_OWN_BLOCK = 4;
+const LOSSES_BEFORE_OWN_BLOCK = 32;
 
 interface Block {
   owner: FileSource | undefined;

@@ -1,11 +1,13 @@
 type Column = Float64Array | Float32Array | Uint32Array | Int32Array | Uint16Array | Uint8Array;
 
+type ColumnType = new (buffer: ArrayBuffer, offset: number, length: number) => Column;
+
 /** Small, since a bundle has thousands of tables. */
-export const FIRST_CAPACITY = 16;
+export const FIRST_CAPACITY = 8;
 
 /** The engine keeps a loop quick for up to four kinds of array, so columns of one width are copied as one kind. */
 function byWidth(column: Column): Column {
-  return column.BYTES_PER_ELEMENT === 4 ? new Uint32Array(column.buffer) : column;
+  return column.BYTES_PER_ELEMENT === 4 ? new Uint32Array(column.buffer, column.byteOffset, column.length) : column;
 }
 
 function gather(into: Column, first: number, columns: readonly Column[], owners: Uint16Array, rows: Uint32Array): void {
@@ -31,10 +33,14 @@ export class Table {
   /** Untouched memory costs nothing, so a generous reserve is cheaper than copying again. */
   reserve(rows: number): void {
     if (rows <= this.capacity) return;
-    const capacity = (this.capacity = Math.ceil(Math.max(rows * 1.25, this.capacity * (this.capacity < 4096 ? 4 : 2))));
+    // A multiple of 8 keeps each column aligned in the one buffer that they share.
+    const capacity = (this.capacity = 8 * Math.ceil(Math.max(rows < 4096 ? rows : 1.25 * rows, 2 * this.capacity) / 8));
+    const buffer = new ArrayBuffer(capacity * this.bytesPerRow);
+    let offset = 0;
     for (const [name, column] of this.columns()) {
-      const grown = new (column.constructor as new (length: number) => Column)(capacity);
+      const grown = new (column.constructor as ColumnType)(buffer, offset, capacity);
       grown.set(column.subarray(0, this.length));
+      offset += grown.byteLength;
       (this as Record<string, unknown>)[name] = grown;
     }
   }

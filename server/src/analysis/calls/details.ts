@@ -74,6 +74,14 @@ export function detailsOfTrace(trace: TraceBlock): Details {
   return { request, title: request ? titleOf(request) : own, error: error && clip(toText(error)), ms: trace.totalMs };
 }
 
+/** The request of `detailsOfRecord`, for those who ask it of every record. */
+export function requestOfRecord(incident: Incident, record: number): Request | undefined {
+  const kind: Kind = incident.records.kind[record];
+  if (kind !== Kind.Audit && kind !== Kind.Access) return detailsOfRecord(incident, record).request;
+  const { text } = incident.textOf(record);
+  return (kind === Kind.Audit ? readAuditEvent(text) : readAccess(text.slice(messageStartOf(text))))?.request;
+}
+
 export function detailsOfRecord(incident: Incident, record: number): Details {
   const { text } = incident.textOf(record);
   const kind: Kind = incident.records.kind[record];

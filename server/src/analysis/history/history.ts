@@ -50,6 +50,8 @@ interface Happening {
 
 const LEAST_REPEATS = 4;
 const RECORDS_PER_STEP = 1024;
+/** A path may have the name percent-encoded, and the deletion of a collection has none. */
+const ENCODED_OR_DELETE = /%|[Dd]elete|DELETE/;
 const SESSIONS = ['exec', 'attach', 'portforward'];
 
 /** Undefined unless it is RESOURCE/NAME. */
@@ -111,7 +113,27 @@ function folded(happenings: readonly Happening[]): HistoryRow[] {
     .map((group) => ({ records: group.map(({ record }) => record), request: group[group.length - 1].request }));
 }
 
+/** In the order of time: the records that may tell of the object, whatever its namespace and group. */
+function* candidatesFor(analysis: Analysis, { resource, name }: ObjectName): Generator<number, number[]> {
+  const { incident } = analysis;
+  const { kind } = incident.records;
+  const [order, nameBytes, resourceOf] = [inTimeOrder(incident), toBytes(name), FACTS.resource(analysis)];
+  const found: number[] = [];
+  for (let i = 0; i < order.length; i++) {
+    if (i % RECORDS_PER_STEP === 0) yield i / order.length;
+    const record = order[i];
+    if (kind[record] === Kind.Audit && resourceOf(record, incident.requests.rowOf(record)) !== resource) continue;
+    const { text } = incident.textOf(record);
+    if (text.includes(nameBytes) || (isRequest(kind[record]) && ENCODED_OR_DELETE.test(text))) found.push(record);
+  }
+  return found;
+}
+
 export function* historyOf(analysis: Analysis, object: ObjectName): Generator<number, History> {
+  return yield* historyAmong(analysis, object, yield* candidatesFor(analysis, object));
+}
+
+function* historyAmong(analysis: Analysis, object: ObjectName, order: readonly number[]): Generator<number, History> {
   const { incident } = analysis;
   const { kind, site, stream } = incident.records;
   const facts = new Map(Object.entries(FACTS).map(([name, fact]) => [name, fact(analysis)]));
@@ -172,12 +194,11 @@ export function* historyOf(analysis: Analysis, object: ObjectName): Generator<nu
     });
   }
 
-  const order = inTimeOrder(incident);
   for (let i = 0; i < order.length; i++) {
-    if (i % RECORDS_PER_STEP === 0) yield i / order.length;
+    if (i % RECORDS_PER_STEP === 0) yield 1;
     const record = order[i];
     if (isRequest(kind[record])) ofRequest(record);
-    else if (incident.textOf(record).text.includes(nameBytes) && isMentioned(toText(incident.textOf(record).text))) {
+    else if (isMentioned(toText(incident.textOf(record).text))) {
       const words = incident
         .messageOf(record)
         .slice(0, 400)
@@ -189,9 +210,9 @@ export function* historyOf(analysis: Analysis, object: ObjectName): Generator<nu
   // Where a plural is that of several groups, it means Kubernetes' own, as it does to kubectl.
   const builtIn = [...groups].sort().find((group) => !group.includes('.') || group.endsWith('.k8s.io'));
   if (object.group === undefined && groups.size > 1 && builtIn !== undefined)
-    return yield* historyOf(analysis, { ...object, group: builtIn });
+    return yield* historyAmong(analysis, { ...object, group: builtIn }, order);
   // The messages were matched in any namespace.
   if (object.namespace === undefined && found.length === 1)
-    return yield* historyOf(analysis, { ...object, namespace: found[0] });
+    return yield* historyAmong(analysis, { ...object, namespace: found[0] }, order);
   return { object, namespaces: found, groups: [...groups], rows: folded(happenings), reads };
 }

@@ -4,12 +4,13 @@ import { baseName } from '../../base/words';
 import { CAUSE_NAMES } from '../../components/terms';
 import type { Incident } from '../../incident/incident';
 import { toText } from '../../input/source';
+import { readAuditEvent } from '../../records/audit/event';
 import { pairValue } from '../../records/klog/fields';
 import { isRequest, Kind, SEVERITY_NAMES } from '../../records/records';
 import type { Request } from '../../records/request';
 import type { Analysis } from '../analysis';
 import { NO_CALL } from '../calls/calls';
-import { detailsOfRecord } from '../calls/details';
+import { detailsOfRecord, requestOfRecord } from '../calls/details';
 import { fieldsOf, isCredentialField, valueOf } from '../query/fields';
 import { Ledger } from './ledger';
 
@@ -44,7 +45,7 @@ export function requestOf({ incident, calls }: Analysis, record: number): Reques
   const main = call === NO_CALL ? record : calls.record[call];
   // Several facts are asked of one record in a row. The last record may still grow.
   if (latest?.record !== main || latest.incident.deref() !== incident || main === incident.records.length - 1)
-    latest = { incident: new WeakRef(incident), record: main, request: detailsOfRecord(incident, main).request };
+    latest = { incident: new WeakRef(incident), record: main, request: requestOfRecord(incident, main) };
   return latest.request;
 }
 
@@ -180,6 +181,6 @@ function decoded(name: string): string {
 }
 
 function createdNameOf(incident: Incident, record: number): string {
-  const event = fieldsOf(incident, record);
-  return event.get('objectRef.name') ?? event.get('responseObject.metadata.name') ?? '';
+  const name = readAuditEvent(incident.textOf(record).text)?.name;
+  return name ? toText(name) : (fieldsOf(incident, record).get('responseObject.metadata.name') ?? '');
 }

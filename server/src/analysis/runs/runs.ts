@@ -1,5 +1,5 @@
 import { TooLargeError } from '../../base/errors';
-import { groupBy } from '../../base/lists';
+import { addTo, groupBy } from '../../base/lists';
 import { firstWhere } from '../../base/search';
 import { DAY_MS } from '../../base/time';
 import { figure } from '../../base/words';
@@ -51,7 +51,7 @@ function isOfOtherLog(run: Run, time: number): boolean {
 export class Runs {
   /** In the order of their first records. */
   readonly all: Run[] = [];
-  private readonly byWriter: (Run[] | undefined)[] = [];
+  private readonly byWriter = new Map<number, Run[]>();
   private readonly byProcess = new Map<Process, Run[]>();
 
   /** By rule: the messages that are warnings or errors, or known to mean trouble, less the known noise. */
@@ -59,7 +59,7 @@ export class Runs {
   /** The messages that say that something works. */
   readonly successes: number[] = [];
   /** By writer. */
-  private readonly trackers: (PhaseTracker | undefined)[] = [];
+  private readonly trackers = new Map<number, PhaseTracker>();
   private readonly latestWriters = new Map<Process, number>();
   private followed = 0;
   /** The followed records that an append reads again. Undefined if the runs cannot be taken further. */
@@ -82,9 +82,10 @@ export class Runs {
     this.follow();
     this.followed = incident.records.length;
     const from = incident.settledRecords;
-    const isOpen = this.followed - from <= MAX_UNSETTLED && !this.trackers.some((f) => f?.mustFinish);
+    const isOpen =
+      this.followed - from <= MAX_UNSETTLED && ![...this.trackers.values()].some(({ mustFinish }) => mustFinish);
     this.unsettled = isOpen ? { from, fingerprint: fingerprintOf(incident, from, this.followed) } : undefined;
-    for (const tracker of this.trackers) tracker?.finish();
+    for (const tracker of this.trackers.values()) tracker.finish();
     for (const peers of groupBy(this.all, (run) => run.component.name)) {
       const hasPeers = new Set(peers.map((run) => run.process)).size > 1;
       for (const run of peers) run.hasPeers = hasPeers;
@@ -104,7 +105,7 @@ export class Runs {
   /** An audit event belongs to the run of its apiserver that started last before it. */
   of(record: number): Run | undefined {
     const { process, writer, stream } = this.incident.streamOf(record);
-    const runs = stream.format === Format.Audit ? this.ofProcess(process) : (this.byWriter[writer] ?? []);
+    const runs = stream.format === Format.Audit ? this.ofProcess(process) : (this.byWriter.get(writer) ?? []);
     return runs.length === 1 ? runs[0] : runs[Math.max(0, firstWhere(runs.length, (i) => runs[i].first > record) - 1)];
   }
 
@@ -132,9 +133,9 @@ export class Runs {
 
   private trackerOf({ process, writer, isFloating }: IncidentStream): PhaseTracker | undefined {
     const latest = isFloating ? this.latestWriters.get(process) : undefined;
-    const tracker = this.trackers[latest ?? writer];
+    const tracker = this.trackers.get(latest ?? writer);
     if (!isFloating) this.latestWriters.set(process, writer);
-    else if (tracker && this.byWriter[writer]?.at(-1) !== tracker.run) (this.byWriter[writer] ??= []).push(tracker.run);
+    else if (tracker && this.byWriter.get(writer)?.at(-1) !== tracker.run) addTo(this.byWriter, writer, tracker.run);
     return tracker;
   }
 
@@ -197,8 +198,10 @@ export class Runs {
     const run = new Run(this.all.length, process, record, this.incident.records.time[record]);
     run.hasTime = stream.hasTime;
     this.all.push(run);
-    (this.byWriter[writer] ??= []).push(run);
-    if (!this.byProcess.get(process)?.push(run)) this.byProcess.set(process, [run]);
-    return (this.trackers[writer] = new PhaseTracker(this.incident, run));
+    addTo(this.byWriter, writer, run);
+    addTo(this.byProcess, process, run);
+    const tracker = new PhaseTracker(this.incident, run);
+    this.trackers.set(writer, tracker);
+    return tracker;
   }
 }

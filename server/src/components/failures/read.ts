@@ -47,6 +47,8 @@ const MAX_PART_BYTES = 150;
 const PEER_SIGNS = PEERS.map(({ sign }) => new RegExp(sign, `${sign.flags}g`));
 const POD =
   /\bpod="([^"]+)"|\bpod[= ]"?([\w.-]+)_([\w-]+)\(|\("([\w.-]+)_([\w-]+)\(|(?:scheduling|schedule|for pod) ([\w-]+\/[\w.-]+)|Kind:"Pod", Namespace:"([\w-]+)", Name:"([\w.-]+)"|\bpod "([\w.-]+)" \(UID/;
+/** As the kubelet writes it. No row asks for one. */
+const POD_NAME = /(?<=\bpod="?)[a-z\d.-]+([/_])[a-z\d.-]+(?=["(])/g;
 const NODE = / node="([^"]+)|\bNode (\S+) status is now/;
 const TOOK = /(?:took="|too long[ (]+|duration of |total time: |exceeded-duration="|actual=")(\d[\d.a-z\xc2\xb5]+)/;
 /** Numbers, ids, and the suffixes that controllers give to pods. */
@@ -100,7 +102,7 @@ export function nodeIn(chain: Bytes): Bytes {
 /** A failure as one short text that many records share, and the time that the message says was taken. */
 export function signatureOf(message: Bytes): { signature: Bytes; ms: number } {
   const chain = chainOf(masked(message));
-  const indexes = rows.ofText(chain.replace(VARYING, '11'));
+  const indexes = rows.ofText(chain.replace(POD_NAME, 'a$1b').replace(VARYING, '11'));
   const [reason, action]: [Reason | undefined, Action | undefined] = [REASONS[indexes[0]], ACTIONS[indexes[1]]];
   const isConnection = reason?.form === 'connection';
   // Formats without call sites have only their first words to tell unknown messages apart.

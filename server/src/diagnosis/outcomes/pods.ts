@@ -3,7 +3,7 @@
 import type { Analysis } from '../../analysis/analysis';
 import { burstsOf, spanMsOf } from '../../analysis/spells';
 import { type PodState, bareNameOf, workloadOf } from '../../analysis/state';
-import { largest } from '../../base/lists';
+import { addTo, largest } from '../../base/lists';
 import { MOUNT, PULL, RUN, STAY_UP, UNWELL } from '../../components/failures/actions';
 import { podIn } from '../../components/failures/read';
 import { type Action, Harm } from '../../components/failures/terms';
@@ -14,6 +14,7 @@ import type { Course } from '../course';
 import { EVENT_PATIENCE_MS, endOf } from '../ends';
 import { extentOf, mostTelling } from '../observations';
 import { Breadth, type End, type Outcome, behind, breadthOf, lastTimeOf } from '../outcome';
+import { Crowds } from './crowds';
 
 /** A pull can hang for minutes, and a crash loop's container can run for as long, between two lines. */
 const POD_PATIENCE_MS = 330_000;
@@ -21,6 +22,8 @@ const POD_PATIENCE_MS = 330_000;
 const LOOP_MS = 120_000;
 /** Layers of the kubelet log one failure within this of each other, and only the outer ones name the pod. */
 const SAME_FAILURE_MS = 3000;
+/** With more pods than this, those that fail alike are judged together. */
+const MAX_APART = 2000;
 const STATIC_POD =
   /^(?:(?:kube-system|openshift-[\w-]+)\/)?(kube-apiserver|kube-controller-manager|kube-scheduler|etcd)(?:$|-(?!guard|operator|\d+$))/;
 const SYSTEM_POD = /^(?:kube-[\w-]+|openshift-[\w-]+|[\w-]+-system)\//;
@@ -56,7 +59,7 @@ function byPodAndAction(incident: Incident, records: readonly number[]): Map<str
     const name = fullNames.get(pod || owners[i]) ?? (pod || owners[i]);
     const own = pods.get(name) ?? new Map<Action, number[]>();
     pods.set(name, own);
-    if (!own.get(action)?.push(record)) own.set(action, [record]);
+    addTo(own, action, record);
   });
   return pods;
 }
@@ -67,7 +70,7 @@ function successesByPod({ incident, runs }: Analysis): Map<string, number[]> {
   for (const record of runs.successes.filter((own) => incident.ruleOf(own).mends?.includes('unscheduled'))) {
     const message = incident.messageOf(record);
     const name = NAMED.exec(message)?.slice(1).filter(Boolean).join('/') ?? podIn(message);
-    if (!found.get(name)?.push(record)) found.set(name, [record]);
+    addTo(found, name, record);
   }
   return found;
 }
@@ -92,7 +95,7 @@ function endOfPod(
   )
     return { by: 'deletion', record: stated.record };
   if (kind[last] === Kind.State) return undefined;
-  const message = incident.messageOf(last);
+  const message = successes.size > 0 || stated ? incident.messageOf(last) : '';
   const success = [pod, /podUID="?([\da-f-]+)/.exec(message)?.[1] ?? pod]
     .flatMap((name) => successes.get(name) ?? [])
     .find((record) => record > last && incident.ruleOf(record).mends?.includes(action.trouble ?? 'podFails'));
@@ -178,6 +181,7 @@ export function* podOutcomes(course: Course, records: readonly number[]): Genera
   const { incident } = analysis;
   const successes = records.length > 0 ? successesByPod(analysis) : new Map<string, number[]>();
   const outcomes: Outcome[] = [];
+  const crowds = new Crowds(course);
   const told = new Set<PodState | undefined>();
   const pods = byPodAndAction(incident, records);
   const named = new Set([...pods].flatMap(([pod, actions]) => (pod ? [...actions.keys()] : [])));
@@ -205,7 +209,10 @@ export function* podOutcomes(course: Course, records: readonly number[]): Genera
       for (const spell of spells) {
         const end =
           spell === spells.at(-1) ? endOfPod(course, successes, pod, action, spell) : { by: 'silence' as const };
-        own.push(podOutcome(course, pod, action, spell, end));
+        const outcomeOf = (): Outcome => podOutcome(course, pod, action, spell, end);
+        if (pods.size > MAX_APART && !state.podOf(pod) && !STATIC_POD.test(pod))
+          crowds.add(pod, action, spell, end, outcomeOf);
+        else own.push(outcomeOf());
       }
     }
     // The last word on a pod that still does not run stands, however long ago it was said.
@@ -223,5 +230,5 @@ export function* podOutcomes(course: Course, records: readonly number[]): Genera
     yield 1;
   }
   const idle = state.pods.filter((pod) => pod.status === 'waiting' && !told.has(pod));
-  return [...outcomes, ...idle.map((pod) => idleOutcome(course, pod))];
+  return [...outcomes, ...crowds.outcomes, ...idle.map((pod) => idleOutcome(course, pod))];
 }

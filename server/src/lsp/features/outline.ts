@@ -1,7 +1,7 @@
 import { SymbolKind, type DocumentSymbol } from 'vscode-languageserver';
 import type { Run, RunPhase } from '../../analysis/runs/run';
 import { bootOf, endingOf, nameOfRun } from '../../analysis/runs/summary';
-import { groupBy, largest } from '../../base/lists';
+import { addTo, groupBy, largest } from '../../base/lists';
 import { firstWhere } from '../../base/search';
 import { counted, duration, figure, seconds } from '../../base/words';
 import { titleOf } from '../../components/rules';
@@ -131,7 +131,7 @@ function stallSymbols(doc: Doc): Map<RunPhase | undefined, DocumentSymbol[]> {
       incident.clockOf(stalls.start[stall]) + cut,
       records,
     );
-    if (!symbols.get(phase)?.push(own)) symbols.set(phase, [own]);
+    addTo(symbols, phase, own);
   }
   return symbols;
 }

@@ -10,6 +10,7 @@ const [URI, VERB, AGENT, ADDRESSES] = ['requestURI', 'verb', 'userAgent', 'sourc
 const CALLER = pathOf('user', 'username');
 const IMPERSONATED = pathOf('impersonatedUser', 'username');
 const NAMESPACE = pathOf('objectRef', 'namespace');
+const NAME = pathOf('objectRef', 'name');
 const MESSAGE = pathOf('responseStatus', 'message');
 
 const layerPaths = new Memo((layer) => pathOf('annotations', `apiserver.latency.k8s.io/${layer}`));
@@ -55,6 +56,10 @@ export class AuditEvent extends AnswerRow implements Answer {
     return this.stringAt(NAMESPACE);
   }
 
+  get name(): Bytes {
+    return this.stringAt(NAME);
+  }
+
   get message(): Bytes {
     return this.stringAt(MESSAGE);
   }
@@ -76,9 +81,9 @@ export class AuditEvent extends AnswerRow implements Answer {
 /** Undefined for an event that was cut short. */
 export function readAuditEvent(
   json: Bytes,
-): Pick<AuditEvent, 'request' | 'user' | 'status' | 'message' | 'latencyMs'> | undefined {
+): Pick<AuditEvent, 'request' | 'user' | 'name' | 'status' | 'message' | 'latencyMs'> | undefined {
   const event = new AuditEvent();
   if (!event.read(RECORD, load(json, RECORD))) return undefined;
-  const { request, user, status, message, latencyMs } = event;
-  return { request, user, status, message, latencyMs };
+  const { request, user, name, status, message, latencyMs } = event;
+  return { request, user, name, status, message, latencyMs };
 }

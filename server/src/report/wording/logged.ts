@@ -49,7 +49,7 @@ function otherPortOf({ incident, runs }: Analysis, finding: Finding, { peer, add
 }
 
 function podsOf({ parts }: Finding): string[] {
-  return [...new Set(parts.map(({ names }) => names[0]))].filter(Boolean);
+  return [...new Set(parts.flatMap(({ names, pods }) => pods ?? names[0]))].filter(Boolean);
 }
 
 function podsText(pods: readonly string[]): string {

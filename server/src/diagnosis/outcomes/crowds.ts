@@ -1,0 +1,47 @@
+// A log can name a million pods. Those that fail alike at about one time are judged by the first of them.
+import type { Action } from '../../components/failures/terms';
+import type { Course } from '../course';
+import { lastTimeOf, type End, type Outcome } from '../outcome';
+
+/** Short enough that a cause which covers the first pod covers the rest. */
+const TOGETHER_MS = 10_000;
+
+interface Crowd {
+  first: Outcome;
+  pods: string[];
+  records: number[];
+}
+
+export class Crowds {
+  private readonly byKey = new Map<string, Crowd>();
+
+  constructor(private readonly course: Course) {}
+
+  add(pod: string, action: Action, records: readonly number[], end: End | undefined, outcomeOf: () => Outcome): void {
+    const { incident } = this.course.analysis;
+    const { time, stream } = incident.records;
+    const [start, last] = [records[0], records[records.length - 1]];
+    const reasons = new Set(records.map((record) => incident.failureOf(record).reason?.id));
+    const [from, to] = [start, last].map((record) => Math.floor(time[record] / TOGETHER_MS));
+    const key = `${action.says} ${[...reasons].join()} ${end?.by} ${stream[start]} ${from} ${to} ${Math.min(records.length, 10)}`;
+    const crowd = this.byKey.get(key) ?? { first: outcomeOf(), pods: [], records: [] };
+    this.byKey.set(key, crowd);
+    crowd.pods.push(pod);
+    for (const record of records) crowd.records.push(record);
+  }
+
+  get outcomes(): Outcome[] {
+    const { time } = this.course.analysis.incident.records;
+    return Array.from(this.byKey.values(), ({ first, pods, records }) => {
+      const last = records.sort((a, b) => a - b)[records.length - 1];
+      return {
+        ...first,
+        pods,
+        records,
+        count: first.count + records.length - first.records.length,
+        // The others move its end, and do not make it last longer than one pod's trouble.
+        spells: time[last] > lastTimeOf(first) ? [...first.spells, [time[last], time[last]]] : first.spells,
+      };
+    });
+  }
+}
