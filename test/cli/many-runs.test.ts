@@ -32,6 +32,16 @@ const runOn = (day, ...records) =>
   );
 const fingerprintOf = (text) => report(text).findings[0].fingerprint;
 
+test('of very many clusters the quiet ones are only counted, and a troubled one is never left out', () => {
+  const quiet = Array.from({ length: 230 }, (_, n) => [
+    `${n}.log`,
+    runOn('0102').replace(/(?<=^[IWE]\d{4} [\d:]{8}\.\d{3})\d{3}/gm, String(n).padStart(3, '0')),
+  ]);
+  const { clusters, findings } = report({ ...Object.fromEntries(quiet), 'z.log': runOn('0105', ...webhookFailures()) });
+  expect(clusters).toBe(231);
+  expect(findings[0]).toMatchObject({ count: 6, file: 'z.log' });
+});
+
 test('two first boots are two clusters, and no count spans them', () => {
   const { clusters, findings, verdict } = report({
     'a.log': runOn('0102', ...webhookFailures()),

@@ -7,7 +7,7 @@ import { HashCache } from '../../server/src/records/bindings/hash-cache';
 import { JsonShapes } from '../../server/src/records/lines/json-shapes';
 import { Template } from '../../server/src/records/lines/templates';
 import { flatten } from '../support/logs';
-import { partOf, recording, recordsOf } from '../support/read';
+import { partOf, recording, recordsOf, sample } from '../support/read';
 import { ENDINGS, PAYLOADS, PREFIXES } from '../support/wrappers';
 
 export const RECORDINGS = readdirSync('test/samples/recordings')
@@ -90,7 +90,7 @@ const SCRAPS = [
   ...['', '\x1b[0m', '#012', 'Trace[7]: ', '] END', '=<\n', '\n >', '[::1]:80', ' panic: ', ' {"level":"', 'err:x'],
   ...['audit-id:', ',UID:', '1m', ' I0102 10:00:00.000001 1 a.go:1] '],
 ];
-const samples = RECORDINGS.map((name) => recording(name).trimEnd().split('\n'));
+const samples = [...RECORDINGS.map(recording), sample('audit')].map((text) => text.trimEnd().split('\n'));
 
 /** A stretch of a recording, twice so that the second meets what was remembered of the first, with some damage. */
 export const damagedStretches = fc

@@ -169,7 +169,7 @@ function inOrder(course: Course, findings: Finding[]): Finding[] {
   return below();
 }
 
-export function* diagnose(analysis: Analysis): Generator<number, Diagnosis> {
+export function* diagnose(analysis: Analysis, omitted: number): Generator<number, Diagnosis> {
   const course = new Course(analysis);
   const outcomes = yield* outcomesOf(course);
   yield* linkCauses(course, outcomes);
@@ -182,7 +182,7 @@ export function* diagnose(analysis: Analysis): Generator<number, Diagnosis> {
     !(outcome.topic.kind === 'downtime' || (outcome.troubles.includes('noQuorum') && outcome.count < 4));
   const all = inOrder(course, underStart(findingsFrom(course, outcomes.filter(isWorthTelling), rules)));
   const alarms = all.filter(({ severity }) => severity !== 'info');
-  const notes = notesOf(analysis, all.length - MAX_FINDINGS);
+  const notes = notesOf(analysis, Math.max(0, all.length - MAX_FINDINGS) + omitted);
   return {
     status: alarms.length === 0 ? 'healthy' : alarms.some(({ end }) => !end) ? 'failing' : 'recovered',
     findings: [...all.slice(0, MAX_FINDINGS), ...findingsFrom(course, notes, rulesFor(notes, course))],

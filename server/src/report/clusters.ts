@@ -4,14 +4,14 @@ import { clustersOf } from '../analysis/clusters';
 import { analysisOfExcerpt } from '../analysis/excerpts';
 import { descendingBy, shortestTails } from '../base/lists';
 import { clip, counted, dayAndClock } from '../base/words';
-import type { Status } from '../diagnosis/diagnosis';
+import { MAX_FINDINGS, type Status } from '../diagnosis/diagnosis';
 import { LEVELS, worstOf } from '../diagnosis/outcome';
 import { judge, type Verdict } from './verdict';
-import type { Lead } from './wording/words';
-import type { WordedFinding } from './wording/words';
+import type { Lead, WordedFinding } from './wording/words';
 
 export interface IncidentVerdict extends Omit<Verdict, 'textAfter'> {
-  /** The analysis of each cluster, the worst first. */
+  clusterCount: number;
+  /** Their analyses, the worst first. Of very many, the quiet ones are left out. */
   clusters: Analysis[];
 }
 
@@ -64,19 +64,25 @@ function namesOf(clusters: readonly Analysis[]): string[] {
 
 export function* judgeIncident(whole: Analysis): Generator<number, IncidentVerdict> {
   const parts = yield* clustersOf(whole);
-  if (!parts) return { ...(yield* judge(whole)), clusters: [whole] };
+  if (!parts) return { ...(yield* judge(whole)), clusterCount: 1, clusters: [whole] };
   const judged = [];
+  let [kept, omitted] = [0, 0];
   for (const numbers of parts) {
     const analysis = yield* analysisOfExcerpt(whole, numbers);
-    judged.push({ ...(yield* judge(analysis)), analysis, numbers });
+    const verdict = yield* judge(analysis);
+    const isQuiet = verdict.severity === 'info' && analysis.stalls.length === 0;
+    if (isQuiet && kept >= MAX_FINDINGS) omitted += verdict.findings.length;
+    else judged.push({ ...verdict, analysis, numbers });
+    kept += Math.max(1, verdict.findings.length);
   }
   const [worst] = judged.sort(worstFirst);
+  if (omitted > 0) Object.assign(worst, yield* judge(worst.analysis, omitted));
   const clusters = judged.map(({ analysis }) => analysis);
   const names = namesOf(clusters);
   const findings: WordedFinding[] = [];
   for (const [i, { findings: own, numbers }] of judged.entries()) {
     const before = findings.length;
-    // What could not be read is of no one cluster.  No finding names such a note as its cause, so the ids can close up.
+    // A skipped file is told once. Such notes come last and cause nothing, so the ids can close up.
     const told = i === 0 ? own : own.filter(({ topic }) => topic.kind !== 'skippedFile');
     findings.push(...told.map((finding, at) => inWhole({ ...finding, id: at + 1 }, numbers, before, names[i])));
   }
@@ -85,13 +91,14 @@ export function* judgeIncident(whole: Analysis): Generator<number, IncidentVerdi
   return {
     status: worst.status,
     text: worst.textAfter(
-      `These logs are of ${counted(clusters.length, 'cluster')}, which "survey" sets side by side. ${which} ${names[0]}: `,
+      `These logs are of ${counted(parts.length, 'cluster')}, which "survey" sets side by side. ${which} ${names[0]}: `,
     ),
     leading: worst.leading,
     severity: worstOf(judged.map(({ severity }) => severity)),
     findings,
     state: worst.state.map(moved),
     timeline: worst.timeline.map(moved),
+    clusterCount: parts.length,
     clusters,
   };
 }

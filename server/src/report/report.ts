@@ -200,7 +200,7 @@ export function reportOf(analysis: Analysis, verdict: IncidentVerdict): Report {
   const { incident, span } = analysis;
   const [worst] = verdict.clusters;
   return {
-    clusters: verdict.clusters.length,
+    clusters: verdict.clusterCount,
     files: incident.sources.map((source) => source.name),
     status: verdict.status,
     verdict: verdict.text,

@@ -232,9 +232,9 @@ function measuresOf({ stalls }: Analysis, { topic, code, about }: Finding): Pick
   };
 }
 
-/** The verdict on the logs of one cluster. */
-export function* judge(analysis: Analysis): Generator<number, Verdict> {
-  const diagnosis = yield* diagnose(analysis);
+/** The verdict on the logs of one cluster. It also reports that so many remarks on others were `omitted`. */
+export function* judge(analysis: Analysis, omitted = 0): Generator<number, Verdict> {
+  const diagnosis = yield* diagnose(analysis, omitted);
   const { status, findings: all } = diagnosis;
   const findings: WordedFinding[] = [];
   for (const finding of all) {

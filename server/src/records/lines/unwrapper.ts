@@ -219,6 +219,12 @@ export class Unwrapper {
       level.templates.use(template);
       level.opener = undefined;
     }
+    // Nothing stands between the runtime's prefix and this klog, whatever stood there in an earlier line.
+    const inner = template?.prefix.marksParts ? this.levels.at(depth + 1) : undefined;
+    if (inner?.templates.latest) {
+      inner.templates.use(undefined);
+      inner.opener = undefined;
+    }
     if (template) this.out.addWrapper(from, start);
     this.out.anchor = anchor;
     this.emit(text, start, to, isOfValue ? LineKind.Plain : LineKind.Klog, stream, depth, template?.prefix);

@@ -44,7 +44,7 @@ type Surveyed = Omit<SurveyRow, 'name'> & { findings: (HarmSummary & { code: str
 const LEAST_LENGTH_MS = 10_000;
 
 function* rowOf(whole: AnalysisResult, path: string, window: Period): Generator<number, Surveyed> {
-  const { status, severity, text, findings, clusters } = yield* (yield* whole.within(window)).judge();
+  const { status, severity, text, findings, clusters, clusterCount } = yield* (yield* whole.within(window)).judge();
   const [{ calls, runs, span, stalls }] = clusters;
   const lengthMs = Math.round(span[1] - span[0]);
   const showsCalls = calls.length > 0 || runs.all.some(({ servesApi }) => servesApi);
@@ -77,7 +77,7 @@ function* rowOf(whole: AnalysisResult, path: string, window: Period): Generator<
     status,
     severity,
     verdict: text,
-    clusters: clusters.length,
+    clusters: clusterCount,
     lengthMs,
     servingAfterMs: typeof served === 'number' ? Math.round(served) : null,
     slowCallsPerMinute: perMinute(calls.where((call) => calls.isSlow(call)).length),
