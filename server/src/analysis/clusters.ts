@@ -27,7 +27,7 @@ interface Member {
 }
 
 interface Cluster {
-  /** The latest of each process. */
+  /** For each process, the member that joined last. */
   members: Map<Process, Member>;
   firstBoot?: Member;
   start: number;
@@ -54,7 +54,7 @@ function isFounding({ firstBoot, servesApi }: Run): boolean {
   return firstBoot === true && servesApi;
 }
 
-/** It had a store with something in it: it said so, or it was at work before its log begins. */
+/** Whether the run's store already held data: it logged so, or it was at work before its log begins. */
 function hasServed({ run }: Member): boolean {
   return run !== undefined && (run.firstBoot === false || (!run.hasStart && run.hasTraces));
 }
@@ -82,7 +82,8 @@ function isStranger(member: Member, cluster: Cluster): boolean {
   if (peers.length === 0 || cluster.members.has(process) || run.component === UNKNOWN) return false;
   const known = peers.filter((own) => own.identity && identity);
   const isLikeNone = known.length > 0 && known.every((own) => own.identity !== identity);
-  // Two servers cannot have one address at one time. An etcd member with another id, among running peers, is their fault.
+  // Two apiservers of one cluster cannot share an address at one time. An etcd member whose cluster id differs from its
+  // running peers' is a fault in their cluster, so it is no stranger.
   if (
     run.servesApi &&
     known.some(
@@ -99,7 +100,7 @@ function sharedFolders(a: Member, b: Member): number {
   return at < 0 ? a.folders.length : at;
 }
 
-/** The one that it lies nearest to: in the folders, and then in time. */
+/** The cluster nearest to the member: first by shared folders, and then by time. */
 function nearest(member: Member, clusters: Cluster[]): Cluster | undefined {
   const closeness = (cluster: Cluster): number =>
     [...cluster.members.values()].reduce((most, own) => Math.max(most, sharedFolders(own, member)), 0);

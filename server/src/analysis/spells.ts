@@ -1,12 +1,12 @@
-// Records that say the same thing again.
+// Groups the repeats of a message by time, and measures their rhythm.
 import { firstWhere } from '../base/search';
 import type { Incident } from '../incident/incident';
 
 export type Interval = [start: number, end: number];
 
-/** Longer than the back-off of an informer. */
+/** A pause up to this long never ends a spell. It is longer than an informer's back-off. */
 export const USUAL_GAP_MS = 130_000;
-/** Longer than that of a controller's work queue, which is 1,000 s. */
+/** A pause this long always ends a spell. A controller's work queue backs off for at most 1,000 s. */
 const LONGEST_GAP_MS = 1_200_000;
 /** Lines this close together are one attempt. */
 const ATTEMPT_MS = 250;

@@ -10,8 +10,9 @@ export interface NodeState {
   name: string;
   record: number;
   isReady: boolean;
-  /** When that last changed, and when its kubelet last reported. */
+  /** When its readiness last changed. */
   since: number;
+  /** When its kubelet last reported. */
   seen: number;
 }
 
@@ -21,14 +22,14 @@ export interface PodState {
   record: number;
   /** `waiting` is any pod that should run and does not, or is not ready. */
   status: 'running' | 'completed' | 'failed' | 'terminating' | 'waiting' | 'unknown';
-  /** Since when, or NaN. */
+  /** When it got this status, or NaN if the dump does not say. */
   since: number;
   /** How long ago it or its latest container was made, where a table gives that in place of a time. */
   ageMs: number;
   restarts: number;
   /** Its containers that do not run. */
   idle: string[];
-  /** Those that do, if a table lists them. */
+  /** Its containers that run, if a table lists them. */
   running?: string[];
 }
 
@@ -47,7 +48,7 @@ const PHASES: Record<string, PodState['status'] | undefined> = {
 };
 const CONTROL_PLANE = /^(?:kube-apiserver|kube-controller-manager|kube-scheduler|etcd)$/;
 
-/** Of `2m30s`, `4 minutes ago` or `About an hour ago`. */
+/** Reads an age such as `2m30s`, `4 minutes ago` or `About an hour ago`. */
 function ageMsOf(age: string): number {
   const parts = age
     .replace(/\ban? /, '1 ')
@@ -56,7 +57,7 @@ function ageMsOf(age: string): number {
   return Array.from(parts).reduce((sum, [, count, unit]) => sum + Number(count) * UNIT_MS[unit], age ? 0 : NaN);
 }
 
-/** A container table gives no namespace. */
+/** A pod's name without its namespace, which is how a container table gives it. */
 export function bareNameOf(pod: string): string {
   return pod.slice(pod.indexOf('/') + 1);
 }

@@ -18,7 +18,7 @@ export interface Template {
 
 const RECORDS_PER_STEP = 4096;
 const HEAD_BYTES = 160;
-/** A line of code with more openings than this puts a name among them, so it is told by fewer words. */
+/** A call site with more different openings than this has a name in them, so fewer of its words are compared. */
 const MOST_OPENINGS = 12;
 const OPENING_WORDS = [6, 3, 2, 1];
 const MAX_SAMPLES = 12;
@@ -39,7 +39,7 @@ function openingOf(incident: Incident, record: number): string {
   return [reason, ...words].filter(Boolean).slice(0, OPENING_WORDS[0]).join(' ');
 }
 
-/** What the scanner has noted of it. A request's kind and status say all that there is to fold by. */
+/** A key made of the record's columns, without its text. For access lines and audit events it is the whole template. */
 function shapeOf({ incident, runs }: Analysis, record: number): string {
   const { site, severity, kind, status } = incident.records;
   const { reason, action } = incident.failureOf(record);

@@ -14,14 +14,19 @@ import { lastTimeOf, type Outcome, startOf } from './outcome';
 /** Peers are probed every 5 s, so an effect may be logged this long before its cause is, and this long after it has ended. */
 const LEAD_MS = 6000;
 const LAG_MS = 6000;
-/** What is logged only as it happens is taken to stand for this long: a killed program is down, and a lost node keeps its pods. */
+/**
+ * These troubles are logged once but do harm for this long: a killed program stays down, and a lost node keeps its
+ * pods.
+ */
 const AFTERMATH_MS: Partial<Record<Trouble, number>> = { outOfMemory: 120_000, nodeNotReady: 360_000 };
 /** A process waits about this long for what it needs before it exits. */
 const GIVING_UP_MS = 30_000;
 const MAX_MOMENTS = 50;
 const KERNEL_NAME_LENGTH = 15;
 
-/** A pod's name starts with its program's, and the kernel keeps only the first letters of a program's. */
+/**
+ * Whether a pod is named after a program. The kernel cuts a program's name to 15 letters, so that may be only a prefix.
+ */
 export function isNamedAfter(name: string, program: string): boolean {
   const own = bareNameOf(name);
   return own === program || own.startsWith(program.length === KERNEL_NAME_LENGTH ? program : `${program}-`);
@@ -115,7 +120,9 @@ export function* linkCauses(course: Course, outcomes: readonly Outcome[]): Gener
   }
 }
 
-/** What was last seen while its cause stood has ended with it, unless it left something down. */
+/**
+ * Ends each symptom that stopped when its cause did. Other effects, such as a death, need their own sign of recovery.
+ */
 export function endWithCauses(outcomes: readonly Outcome[]): void {
   const settle = (outcome: Outcome): void => {
     const cause = outcome.cause?.outcome;

@@ -53,10 +53,11 @@ export interface Comparison {
   runs: { file: string; name: string; boot: string; basis: Basis; lengthMs: number | null }[];
   /** What is new, worse, better or gone in B. */
   changes: HarmChange[];
-  /** Those whose rate or latency changed most. */
+  /** The clients whose rate or latency changed most. */
   clients: LoadChange[];
-  /** Durations, and for Services the time since the start, in milliseconds. `mostlyAfter` names the wait that explains most of a Service's difference. */
+  /** How long each phase took, in milliseconds. */
   phases: Pair[];
+  /** Milliseconds since the start. `mostlyAfter` names the wait that explains most of a Service's difference. */
   services: (Pair & { mostlyAfter: string | null })[];
   /** The waits that differ most. */
   divergences: Wait[];
@@ -119,7 +120,7 @@ function divergencesOf(services: Pair[]): Wait[] {
     .sort(descendingBy(({ a, b }) => Math.abs(a - b)));
 }
 
-/** Each kind of change is in the order of its report. */
+/** Sorted by kind of change. Within a kind, the harms keep the order of their report. */
 function harmChanges(ours: Side, theirs: Side): HarmChange[] {
   const prints = new Set([...theirs.harms, ...ours.harms].map(({ fingerprint }) => fingerprint));
   return Array.from(prints, (print): HarmChange[] => {

@@ -17,7 +17,10 @@ const SETTLED_MS = 300_000;
 /** Processes that are stopped together go down within this of each other. */
 const STOPPING_MS = 90_000;
 const SLACK_MS = 10_000;
-/** So many ordinary lines show a process at work if they are three for each failure, and ten times as many always do. */
+/**
+ * A process is at work if it logs this many ordinary lines and three for each failure. Ten times as many always
+ * suffice.
+ */
 const ORDINARY_LINES = 20;
 
 export function isOfCluster({ component: { role } }: { component: Component }): boolean {
@@ -28,11 +31,11 @@ export class Course {
   readonly state: ClusterState;
   /** When the dump or bundle was taken. */
   readonly takenAt: number;
-  /** It shows the control plane or a node, beside which a workload's trouble is minor. */
+  /** Whether the logs include the control plane or a node. If so, a workload's trouble counts as minor. */
   readonly showsCluster: boolean;
   /** When the control plane started again as a whole. */
   readonly reboots: number[];
-  /** From each start, or the shutdown before it, to that start. */
+  /** An interval for each start. It begins at the orderly shutdown before that start, if there was one. */
   private readonly starts: Interval[];
   private readonly stops: number[];
   private readonly ends = new Map<Process, number>();
@@ -83,14 +86,14 @@ export class Course {
     return groupBy(records, (record) => this.bootAt(time[record]));
   }
 
-  /** Whether it lies in the time that a start or an orderly restart takes to settle. */
+  /** Whether the interval lies in the time that a start or an orderly restart takes to settle. */
   isInStart([start, end]: Interval, run?: Run): boolean {
     const fits = ([down, up]: Interval): boolean =>
       start >= down - SLACK_MS && start <= up + SETTLING_MS && end <= up + SETTLED_MS;
     return this.starts.some(fits) || (run?.hasStart === true && fits([run.start, run.start]));
   }
 
-  /** Whether it began as its own process was stopping, or came and went as others were. */
+  /** Whether the interval began during its own run's shutdown, or lies within a stop of several processes. */
   isInStop([start, end]: Interval, run?: Run): boolean {
     if (start >= (run?.phaseOf(Phase.Shutdown)?.start ?? Infinity) - 1000) return true;
     const hasStopped = run !== undefined && (run.ending === 'shutdown' || this.bootAt(run.end) < this.reboots.length);
@@ -106,7 +109,7 @@ export class Course {
     return this.state.podOf(pod ? [namespace, pod].filter(Boolean).join('/') : (container ?? ''));
   }
 
-  /** Whether anything but its failures is known of it. Of a few pasted lines, nothing is. */
+  /** Whether the logs show the process doing anything but failing. A few pasted error lines do not. */
   isSeenToWork(process: Process): boolean {
     return this.working.has(process);
   }

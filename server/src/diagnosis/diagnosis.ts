@@ -93,7 +93,7 @@ function findingsFrom(course: Course, outcomes: readonly Outcome[], rules: Map<O
   };
   const isAlarm = (outcome: Outcome): boolean => rules.get(outcome)?.severity !== 'info';
   const places = new Map(outcomes.map((outcome, i) => [outcome, i]));
-  // Between remarks a cause is of no interest, and would keep them apart.
+  // Info outcomes that can be merged drop their causes, since different causes would keep them apart.
   const causeOf = (outcome: Outcome): Outcome['cause'] =>
     outcome.cause && isAlarm(outcome.cause.outcome) && (isAlarm(outcome) || !outcome.key) ? outcome.cause : undefined;
   const keyOf = (outcome: Outcome | undefined): string => {
@@ -138,7 +138,7 @@ function findingsFrom(course: Course, outcomes: readonly Outcome[], rules: Map<O
   return [...findings.values()];
 }
 
-/** A start leaves many remarks. They hang under one, so that they take one line. */
+/** A start leaves many info findings. They get one parent, so that a report shows them in one line. */
 function underStart(findings: Finding[]): Finding[] {
   const remarks = findings.filter(({ rule, cause }) => rule.name === 'part-of-a-start' && !cause);
   if (remarks.length < 2) return findings;
@@ -158,7 +158,7 @@ function underStart(findings: Finding[]): Finding[] {
   return [...findings, start];
 }
 
-/** Each finding takes the place of the first among itself and its consequences, so the first one's root leads. */
+/** Puts each root before its consequences. A finding ranks as high as the worst that came of it. */
 function inOrder(course: Course, findings: Finding[]): Finding[] {
   const children = new Map<Finding | undefined, Set<Finding>>();
   for (const first of findings.sort(byImpact(course)))

@@ -37,7 +37,7 @@ export interface Repeats {
   node?: string;
   /** The object of a task that is retried. */
   task?: string;
-  /** How long a silence it takes at least. */
+  /** The shortest silence that may count as its end. */
   patienceMs?: number;
 }
 
@@ -50,7 +50,7 @@ function successAfter(
   const { time, rule, subject } = incident.records;
   const last = records[records.length - 1];
   const process = incident.processOf(last);
-  // A kind of success that the failure has outlived before shows nothing.
+  // If the failure went on after a kind of success, a later success of that kind does not end it.
   const outlived = new Set<string>();
   for (
     let i = firstWhere(successes.length, (at) => successes[at] > records[0]);
@@ -112,7 +112,7 @@ function patienceMsOf(incident: Incident, records: readonly number[]): number {
   return rhythm === 0 ? LONE_PATIENCE_MS : Math.max(LEAST_PATIENCE_MS, 3 * rhythm);
 }
 
-/** Undefined while it goes on. */
+/** What shows that the failure is over. Undefined while it goes on. */
 export function endOf(course: Course, repeats: Repeats): End | undefined {
   const { incident, runs } = course.analysis;
   const { time, kind } = incident.records;

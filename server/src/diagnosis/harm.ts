@@ -9,14 +9,14 @@ export interface HarmSummary {
   severity: Level;
   ongoing: boolean;
   count: number;
-  /** Of the longest call, for stalls. */
+  /** For stalls, how long the longest call took. */
   worstMs: number | null;
   message: string;
 }
 
 const LEAST_FACTOR = 2;
 
-/** Each keeps what else its most severe finding has. */
+/** Merges the findings that share a fingerprint. Other fields come from the most severe of them. */
 function joined<T extends HarmSummary>(findings: readonly T[], countOf: (a: number, b: number) => number): T[] {
   return groupBy(findings, ({ fingerprint }) => fingerprint).map((group) => {
     const times = group.flatMap(({ worstMs }) => worstMs ?? []);

@@ -30,7 +30,7 @@ export function isHarmless({ reason, action }: Failure): boolean {
   return reason?.harm === Harm.None && !(action?.isForPod && reason.id === 'canceled');
 }
 
-/** The focus, then what tells its way of failing, and what tells one such subject from another. */
+/** Returns the focus, the parts of a key for this way of failing, and what tells apart the subjects that fail in it. */
 function subjectOf(incident: Incident, record: number, failure: Failure): [Focus, unknown[], unknown?] {
   const { reason, action, peer, values, address, object, node } = failure;
   const { site, subject } = incident.records;
@@ -82,7 +82,7 @@ export function* observationsOf(analysis: Analysis): Generator<number, Observati
     const id = `${key}\n${String(which)}\n${focus === 'pod' ? '' : processes.get(incident.processOf(record))}`;
     return groups.get(id) ?? groups.set(id, { focus, key, records: [] }).get(id);
   };
-  /** By signature, and then by all else that a subject depends on. */
+  /** Caches `groupOf` by signature, and then by the other columns that it reads. */
   const known: (Map<number, Observations | undefined> | undefined)[] = [];
   const isSeen = new Uint8Array(incident.signatures.size);
   const hasDeaths = analysis.runs.all.some(({ crash }) => crash >= 0);
@@ -90,7 +90,7 @@ export function* observationsOf(analysis: Analysis): Generator<number, Observati
     if (row % ROWS_PER_STEP === 0) yield 1;
     const record = failures.record[row];
     if (hasDeaths && isOfDeath(analysis, record)) continue;
-    // A signature may be one pod's alone, and is then not worth a table.
+    // Many signatures occur only once, so a signature gets its cache at its second record.
     if (!isSeen[failures.signature[row]]) {
       isSeen[failures.signature[row]] = 1;
       groupOf(record)?.records.push(record);
@@ -105,7 +105,7 @@ export function* observationsOf(analysis: Analysis): Generator<number, Observati
   return [...groups.values()];
 }
 
-/** The one with the most harmful reason and action, and of those the commonest. */
+/** The record to quote: one with the most harmful reason and action, and of those the commonest. */
 export function mostTelling(incident: Incident, records: readonly number[]): number {
   const failureOf = ([first]: number[]): Failure => incident.failureOf(first);
   const kinds = groupBy([...evenSample(records, 300), ...records.slice(-1)], (record) => {
@@ -126,7 +126,7 @@ export function mostTelling(incident: Incident, records: readonly number[]): num
   return largest(kind, 1, namedBy)[0];
 }
 
-/** When records held, and how often. An Event and a status say since when, and an Event how often. */
+/** When and how often the failure happened. An Event or a status gives its own start, and an Event its own count. */
 export function extentOf(
   course: Course,
   records: readonly number[],

@@ -124,12 +124,13 @@ export interface Outcome {
   spells: Interval[];
   /** Undefined while it goes on. */
   end: End | undefined;
-  /** For what only repetition makes real: how often it was tried. One death or one failed request needs none. */
+  /** How often it was tried, if it matters only when repeated. Undefined if once is enough, as for a death. */
   attempts?: number;
   /** For slowness: the waits that were measured. */
   waits?: { count: number; worstMs: number };
-  /** A healthy cluster shows it as it starts or stops, and can take `graceMs` to get over it. */
+  /** A healthy cluster shows it too as it starts or stops. */
   isEarly?: boolean;
+  /** How long a healthy cluster can take to get over it. */
   graceMs?: number;
   processes: Process[];
   /** The pods, programs, webhooks and addresses that it names. */

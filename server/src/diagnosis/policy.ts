@@ -20,13 +20,13 @@ const LEAST_UNTIMED = 10;
 const LONG_OUTAGE_MS = 300_000;
 /** What has gone on for less than this after a start may still clear. */
 const YOUNG_MS = 15_000;
-/** Waits of a second or more: how many it takes, or how long a single one. */
+/** Slowness matters from this many waits of a second or more, or from one wait of `LONG_WAIT_MS`. */
 const LEAST_WAITS = 5;
 export const LONG_WAIT_MS = 5000;
 /** A new pod may take this long to pull its images. */
 const NEW_POD_MS = 300_000;
 
-/** It comes back, so it is told even when it is over. */
+/** A slow etcd tends to come back, so it stays a warning even when it is over. */
 const ETCD_IS_SLOW: Trouble[] = ['etcdStall', 'etcdSlow', 'slowDisk'];
 
 interface Rule extends SeverityRule {
@@ -48,12 +48,12 @@ function hasLasted(outcome: Outcome): boolean {
   return attempts === undefined || (attempts >= LEAST_ATTEMPTS && lengthMsOf(outcome) >= leastMs);
 }
 
-/** Silence says little in a paste, unless the failure is one that passes by itself. */
+/** A few pasted lines may simply stop, so silence ends only a failure that is known to pass by itself. */
 function isOver({ end, isEarly, harm }: Outcome): boolean {
   return end !== undefined && (end.by !== 'silence' || (isEarly === true && harm > Harm.Vague));
 }
 
-/** Where no rule applies. */
+/** The default, for an outcome to which no rule of `POLICY` applies. */
 export const HARM: SeverityRule = {
   name: 'harm',
   severity: 'warning',

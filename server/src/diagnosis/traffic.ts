@@ -4,7 +4,7 @@ import { type Basis, basisOf, statisticsOf } from '../analysis/requests/statisti
 import { largest } from '../base/lists';
 import { runToEnd } from '../base/tasks';
 
-/** Less than these is the play of chance. */
+/** Differences below these limits are taken for chance. */
 const LEAST_FACTOR = 2;
 const LEAST_REQUESTS = 20;
 const LEAST_MS = 100;

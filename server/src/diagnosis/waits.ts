@@ -35,7 +35,7 @@ function waitsOfRun({ analysis: { incident } }: Course, run: Run): Observations[
     }));
 }
 
-/** Only of programs that no rule knows. The waits of the others are in their rows. */
+/** Only workloads are searched. The waits of Kubernetes' own components have rules in `components/`. */
 export function endlessWaitsOf(course: Course): Observations[] {
   return course.analysis.runs.lives
     .map((runs) => runs[runs.length - 1])

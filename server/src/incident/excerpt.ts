@@ -26,7 +26,7 @@ export function excerptOf(whole: Incident, records: Uint32Array): Incident {
   widenFor(tables, Math.max(subjects.size, clients.size, requestNames.size));
   tables.records.gatherer([whole.records])(new Uint16Array(records.length), records);
   for (const name of ['evidence', 'failures', 'requests'] as const) rowsFor(tables[name], whole[name], records);
-  // It has only the streams that its records are of.
+  // Streams are renumbered, so that the excerpt has only those of its own records.
   const ids = new Map<number, number>();
   const { stream } = tables.records;
   for (let i = 0; i < records.length; i++) stream[i] = ids.get(stream[i]) ?? ids.set(stream[i], ids.size).size - 1;
@@ -43,7 +43,7 @@ export function excerptOf(whole: Incident, records: Uint32Array): Incident {
       source: Uint16Array.from(records, (record) => origins?.source[record] ?? 0),
       record: records.map((record) => whole.localOf(record)),
       copies: origins?.copies ?? 0,
-      // It is as long as the whole incident, and few ask for it.
+      // Made on first use, since it is as long as the whole incident and rarely needed.
       get merged(): Uint32Array[] {
         return (merged ??= origins?.merged.map((own) => own.map(numberOf)) ?? [
           new Uint32Array(whole.records.length).map((_, i) => numberOf(i)),

@@ -44,7 +44,7 @@ export interface SkippedFile {
   problem: string;
 }
 
-/** Whether a log may be missing for it. */
+/** Whether skipping this file may have lost log lines. */
 export function isLoss({ reason }: SkippedFile): boolean {
   return reason === 'unreadableFile' || reason === 'cutArchive';
 }

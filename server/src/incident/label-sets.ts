@@ -15,12 +15,12 @@ export interface Naming {
   lacksLabels?: boolean;
 }
 
-/** A pod's file changes with each restart. */
+/** A pod's `filename` label changes with each restart, so it is left out. */
 function pairsOf({ labels: { labelSet = {}, pod } }: Stream): Pair[] {
   return Object.entries(labelSet).filter(([key]) => pod === undefined || key !== 'filename');
 }
 
-/** Undefined if they give one key two values. */
+/** All the labels of these streams. Undefined if they give one key two values. */
 function unionOf(streams: readonly Stream[]): Pair[] | undefined {
   const pairs = streams.flatMap(pairsOf);
   const union = new Map(pairs);
@@ -28,7 +28,7 @@ function unionOf(streams: readonly Stream[]): Pair[] | undefined {
   return [...union].sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
-/** By stream. */
+/** The name and the restored labels of each of the source's streams. */
 export function namingsOf({ index, signs }: IndexedSource): Naming[] {
   const all = index.streams.all.map((stream, id) => ({ stream, signs: signs.of(id) }));
   const labelled = all.filter(({ stream }) => pairsOf(stream).length > 0);

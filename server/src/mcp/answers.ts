@@ -8,7 +8,7 @@ export const MAX_ANSWER = 20_000;
 /** Room for what is said before and after the items. */
 const MARGIN = 1500;
 
-/** As many of the items as fit. They are those of a list of `total` from `offset` on. */
+/** As many items as fit, and how to get the rest. `items` begins at `offset` in a list of `total`. */
 export function paged(
   head: string,
   items: Iterable<string>,

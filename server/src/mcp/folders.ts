@@ -28,7 +28,9 @@ export class Folders {
     this.service = new Service(settings);
   }
 
-  /** With its links resolved. What lies outside and what does not exist get one answer, so that neither can be probed for. */
+  /**
+   * The real path, if it lies below a root. A path outside and a missing one get the same error, so it reveals no file.
+   */
   allowed(path: string): string {
     for (const root of this.roots) {
       const real = statOf(resolve(root, path)) && realpathSync(resolve(root, path));

@@ -48,7 +48,7 @@ function latencyOf({ runs, incident }: Analysis, findings: readonly WordedFindin
   );
 }
 
-/** Its sentences, the most important first. */
+/** The sentences of a healthy verdict, the most important first. */
 export function allClear(
   analysis: Analysis,
   findings: readonly WordedFinding[],

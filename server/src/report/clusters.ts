@@ -30,7 +30,7 @@ export const worstFirst = descendingBy<Ranked>(
   ({ findings }) => findings.reduce((sum, { severity, count }) => sum + (severity === 'info' ? 0 : count), 0),
 );
 
-/** Its records get the numbers that they have in the whole incident, and its id follows those of `before` findings. */
+/** Renumbers a cluster's finding for the whole incident. `before` is how many findings precede its cluster's. */
 function inWhole(finding: WordedFinding, numbers: Uint32Array, before: number, cluster: string): WordedFinding {
   const { id, causedBy, record, records, end, marks, leads } = finding;
   const moved = (lead: Lead): Lead => ({ ...lead, record: numbers[lead.record] });
@@ -48,7 +48,7 @@ function inWhole(finding: WordedFinding, numbers: Uint32Array, before: number, c
   };
 }
 
-/** By its file or its folder, or by its start where it shares those with another. */
+/** Names each cluster by its file or folder, or by its start time where another cluster has the same path. */
 function namesOf(clusters: readonly Analysis[]): string[] {
   const paths = clusters.map(({ incident }) => {
     const files = [...new Set(incident.origins?.source)].map((source) => incident.sources[source].name.split(/[\\/]/));

@@ -43,7 +43,7 @@ export function outliersOf(rows: readonly (Record<Figure, number | null> & { nam
     const own = rows
       .flatMap((row) => (row[name] === null ? [] : { incident: row.name, value: row[name] }))
       .sort((a, b) => b.value - a.value);
-    // Of an even number, it lies between the two in the middle.
+    // `medianOf` takes the upper of two middle values. Negating gives the lower, and this is their mean.
     const median = Number(
       ((medianOf(own.map(({ value }) => value)) - medianOf(own.map(({ value }) => -value))) / 2).toPrecision(3),
     );

@@ -135,7 +135,7 @@ function runRowsIn({ incident, runs }: Analysis, { from, to }: TimeWindow): RunR
     });
 }
 
-/** Zooming in shows the rest. */
+/** An even sample of at most `MAX_MARKS`. Zooming in shows the rest. */
 function thinned<T>(all: T[]): T[] {
   return evenSample(all, MAX_MARKS);
 }

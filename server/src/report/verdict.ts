@@ -80,7 +80,7 @@ const WORDINGS: { [Kind in keyof Topics]: Wording<Kind> } = {
 export interface Verdict {
   status: Status;
   text: string;
-  /** The same after other words, and no longer for them. */
+  /** The verdict after an opening, shortened so that both together fit the limit of length. */
   textAfter: (opening: string) => string;
   /** The id of the finding that it tells of. */
   leading: number | null;
@@ -91,7 +91,9 @@ export interface Verdict {
   timeline: Turn[];
 }
 
-/** A sentence of the verdict, in ever fewer words. Those of a lower `need` get their room first. */
+/**
+ * One sentence of the verdict. The first of `choices` that fits is used, and parts with a lower `need` choose first.
+ */
 interface Part {
   need: number;
   choices: (string | undefined)[];
@@ -113,7 +115,7 @@ function caveatOf({ stalls }: Analysis, { topic }: Finding, findings: readonly F
     : undefined;
 }
 
-/** What is missing may hold another verdict. */
+/** Warns of files that could not be read, since they might have changed the verdict. */
 function lossOf({ incident }: Analysis): string | undefined {
   const [first, ...others] = incident.skippedFiles.filter(isLoss) as (SkippedFile | undefined)[];
   const more = others.length > 0 ? `, and ${counted(others.length, 'more file is', 'more files are')} not whole` : '';
@@ -132,7 +134,9 @@ function distinct(findings: readonly WordedFinding[]): WordedFinding[] {
   return groupBy(findings, kindOf).map(([first]) => first);
 }
 
-/** A stall's own sentence tells of its calls and leases. */
+/**
+ * The "As a result" sentence, longest first. It leaves out what is told elsewhere, such as a stall's calls and leases.
+ */
 function consequencesOf(root: WordedFinding, family: readonly WordedFinding[]): string[] {
   const isTold = ({ topic, troubles, breadth }: Finding): boolean =>
     root.topic.kind === 'heavyLists' ||
@@ -232,7 +236,7 @@ function measuresOf({ stalls }: Analysis, { topic, code, about }: Finding): Pick
   };
 }
 
-/** The verdict on the logs of one cluster. It also reports that so many remarks on others were `omitted`. */
+/** The verdict on the logs of one cluster. `omitted` counts the unlisted findings of other clusters. */
 export function* judge(analysis: Analysis, omitted = 0): Generator<number, Verdict> {
   const diagnosis = yield* diagnose(analysis, omitted);
   const { status, findings: all } = diagnosis;

@@ -30,7 +30,7 @@ export const door = {
   compare: operation(async () => (await import('./operations/compare')).comparison),
   survey: async (task: TaskOptions, request: SurveyRequest): Promise<Survey> =>
     sealed(await (await import('./operations/survey')).survey(task, request)),
-  /** These give the log's own lines. They are as they stand unless `isMasked` is set. */
+  /** The two filters give the log's own lines, unmasked. Only `filter` masks them, and only if `isMasked` is set. */
   filter: async (task: TaskOptions, result: AnalysisResult, request: FilterRequest): Promise<Filtered> =>
     runCooperatively((await import('./operations/filter')).filter(result, request), task),
   liveFilter: async (request: FilterRequest): Promise<LiveFilter> =>

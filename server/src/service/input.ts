@@ -84,12 +84,12 @@ export abstract class Input {
     });
   }
 
-  /** It has grown. */
+  /** Gives it a new version, so that the next reading looks at it again. */
   protected changed(): void {
     this.version = ++lastVersion;
   }
 
-  /** True if this is news. */
+  /** Notes whether its file is gone. True if that has changed. */
   protected noteGone(isGone: boolean): boolean {
     if (isGone === this.isGone) return false;
     this.isGone = isGone;
@@ -122,7 +122,7 @@ export abstract class Input {
   }
 }
 
-/** The contents of an input that is one text. `known` goes on if it can. */
+/** Reads an input that is one text. The scan in `known` is resumed if it can be. */
 export async function readText(
   name: string,
   bytes: Source,

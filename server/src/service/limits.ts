@@ -1,4 +1,4 @@
-// docs/performance.md lists these.
+// The limits on what is read. docs/performance.md lists them.
 import { TooLargeError } from '../base/errors';
 import { figure } from '../base/words';
 

@@ -27,7 +27,7 @@ export function whyNotText(name: string, head: Bytes): SkippedFile | undefined {
   return isBinary ? skippedFile(name, 'binaryFile', 'this is a binary file, not a log') : undefined;
 }
 
-/** For a file that was found and not named. A program's tests and strings can look like a log. */
+/** Skips source code in a folder or an archive, since a program's tests and strings can look like a log. */
 export function whyNotRead(name: string): SkippedFile | undefined {
   return SOURCE_CODE.test(name) ? skippedFile(name, 'otherFile', 'this is source code') : undefined;
 }

@@ -1,7 +1,10 @@
 // The last step of every answer: whatever text it holds is masked.
 import { masked } from '../base/credentials';
 
-/** A program opens these again, so they stay as they are. The user chose the paths, and a query is shown only through `clip`. */
+/**
+ * Values under these keys are not masked, since a program uses them to open a file or run a query. The user chose the
+ * paths, and a query is shown only through `clip`.
+ */
 const KEPT = new Set(['file', 'files', 'path', 'uri', 'roots', 'movedTo', 'query', 'arguments']);
 
 function* eachSealed(items: Iterable<unknown>): Generator<unknown> {

@@ -15,7 +15,7 @@ import { isProse, skippedFile } from './scan';
 
 /** What an incident is made of. */
 export interface IncidentInputs {
-  /** For a refusal. */
+  /** What an error message calls the incident. */
   name: string;
   inputs: readonly Input[];
   /** The files of its folders that are not read at all. */
@@ -27,7 +27,7 @@ interface Entry {
   inputs: readonly Input[];
   stamp: string;
   result: Promise<AnalysisResult>;
-  /** The signals of those who wait for it, until it is done. One that has none cannot cancel. */
+  /** The abort signals of the callers who wait for the result. A caller without one keeps the work going. */
   waiters?: Set<AbortSignal | undefined>;
 }
 

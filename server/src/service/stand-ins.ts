@@ -12,7 +12,7 @@ const IPV4 = new RegExp(
   String.raw`${START}(?<!\d\.)(${OCTET}\.${OCTET}\.${OCTET})\.(${OCTET})(?!\.?\d|-microsoft)`,
   'g',
 );
-/** As a cloud names its machines, and DNS its pods. */
+/** An address with dashes, as in a cloud's `ip-10-0-1-2` or a pod's DNS name. */
 const DASHED = new RegExp(
   String.raw`(?<=\b(?:ip|ec2)-|(?<![\w.:-])(?=[\d-]+\.[a-z]))(${OCTET}-${OCTET}-${OCTET})-(${OCTET})(?!\d)`,
   'g',
@@ -54,7 +54,9 @@ export class StandIns {
   private readonly domains = new Set<string>();
   private names: { hosts: RegExp; users: RegExp } | undefined;
 
-  /** All texts are shown to this before any is replaced, since a name is known for one only in some places. */
+  /**
+   * Call this on every text before any `replace`: only some of the places where a name occurs show that it is a name.
+   */
   learn(text: string): void {
     for (const found of text.matchAll(HOST_SIGNS)) this.addHost(found.slice(1).find(Boolean));
     for (const [, ...groups] of text.matchAll(AS_HOST)) this.addDomain(groups.find(Boolean) ?? '');

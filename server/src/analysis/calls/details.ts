@@ -74,7 +74,7 @@ export function detailsOfTrace(trace: TraceBlock): Details {
   return { request, title: request ? titleOf(request) : own, error: error && clip(toText(error)), ms: trace.totalMs };
 }
 
-/** The request of `detailsOfRecord`, for those who ask it of every record. */
+/** Only the request of `detailsOfRecord`, which is cheaper for callers that go through every record. */
 export function requestOfRecord(incident: Incident, record: number): Request | undefined {
   const kind: Kind = incident.records.kind[record];
   if (kind !== Kind.Audit && kind !== Kind.Access) return detailsOfRecord(incident, record).request;

@@ -11,7 +11,7 @@ export interface FieldChange {
 
 type Body = Record<string, unknown>;
 
-/** They change with every write, or repeat the whole object. */
+/** Fields that are not worth showing: they change with every write, name the object, or repeat all of it. */
 const BOOKKEEPING =
   /^(?:kind|apiVersion|metadata\.(?:resourceVersion|generation|managedFields|uid|creationTimestamp|selfLink|name|namespace|annotations\.kubectl\.kubernetes\.io\/last-applied-configuration))(?![\w])|\$setElementOrder|\$retainKeys/;
 /** The fields that a write to a subresource can change. Those that are not here, such as `token` and `exec`, change none. */
@@ -27,7 +27,7 @@ const REACH = new Map(
     finalize: /^spec\.finalizers\b/,
   }),
 );
-/** The bodies of these are of a kind of their own. */
+/** These subresources take a Scale, a Binding or an Eviction as their body, and not the object itself. */
 const OWN_BODY = ['scale', 'binding', 'eviction'];
 
 function fieldsOfBody(body: unknown): Map<string, string> {

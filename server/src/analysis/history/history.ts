@@ -13,13 +13,16 @@ export interface ObjectName {
   /** In the plural, as a path has it. */
   resource: string;
   name: string;
-  /** Undefined for any. */ namespace?: string;
-  /** Its API group, which is empty for the core one. Undefined for any. */ group?: string;
+  /** Undefined matches any namespace. */
+  namespace?: string;
+  /** Its API group, which is empty for the core one. Undefined matches any group. */
+  group?: string;
 }
 
 export interface ObjectRequest extends Record<'verb' | 'subresource' | 'user' | 'client', string> {
   status: number | null;
-  /** The user that it acted as. */ impersonated: string | undefined;
+  /** The user that the caller impersonated, if any. */
+  impersonated: string | undefined;
   isDryRun: boolean;
   changes: FieldChange[] | undefined;
 }
@@ -27,15 +30,16 @@ export interface ObjectRequest extends Record<'verb' | 'subresource' | 'user' | 
 /** One request or message, or its routine repeats. */
 export interface HistoryRow {
   records: number[];
-  /** The last of them. Undefined for a message. */
+  /** The last of the row's requests. Undefined for a row of messages. */
   request: ObjectRequest | undefined;
 }
 
 export interface History {
   object: ObjectName;
-  /** Those in which requests show an object of this name. */
+  /** The namespaces in which requests show an object of this name. */
   namespaces: string[];
-  /** The API groups that have an object of this name. */ groups: string[];
+  /** The API groups that have an object of this name. */
+  groups: string[];
   rows: HistoryRow[];
   /** Requests that only read it, and have no row. */
   reads: number;
@@ -44,7 +48,7 @@ export interface History {
 interface Happening {
   record: number;
   request?: ObjectRequest;
-  /** The same for repeats. */
+  /** Happenings with the same key are repeats, and may be folded into one row. */
   key: string;
 }
 
@@ -93,7 +97,7 @@ function mentionTest({ resource, name, namespace }: ObjectName): (text: string) 
     ((isNamespaced && qualified.test(text)) || (bare.test(text) && inSpace.test(text)));
 }
 
-/** A routine goes on through the repeats of others, and ends where something new happens. */
+/** Folds repeats into one row, even where two routines alternate. A new kind of happening closes the folded rows. */
 function folded(happenings: readonly Happening[]): HistoryRow[] {
   const open = new Map<string, Happening[]>();
   const groups: Happening[][] = [];
@@ -211,7 +215,7 @@ function* historyAmong(analysis: Analysis, object: ObjectName, order: readonly n
   const builtIn = [...groups].sort().find((group) => !group.includes('.') || group.endsWith('.k8s.io'));
   if (object.group === undefined && groups.size > 1 && builtIn !== undefined)
     return yield* historyAmong(analysis, { ...object, group: builtIn }, order);
-  // The messages were matched in any namespace.
+  // The messages were matched in any namespace. Now that the namespace is known, match them again within it.
   if (object.namespace === undefined && found.length === 1)
     return yield* historyAmong(analysis, { ...object, namespace: found[0] }, order);
   return { object, namespaces: found, groups: [...groups], rows: folded(happenings), reads };

@@ -12,14 +12,15 @@ import { Ledger } from './ledger';
 export type Dimension = string;
 export const DIMENSIONS = [...Object.keys(FACTS), 'time'];
 
-/** With `traces` there is only the slow tail. */
+/** Which records the figures come from. Trace blocks show only the slow requests. */
 export type Basis = 'audit' | 'access' | 'traces';
 
 export interface Group {
   key: Partial<Record<Dimension, string | number | null>>;
   count: number;
-  /** With a status from 500, or a failed step; and with a status from 400 to 499. */
+  /** Requests with a status from 500, or a failed step. */
   failed: number;
+  /** Requests with a status from 400 to 499. */
   rejected: number;
   /** Null where no request of the group has a latency, and the percentiles also for the slow tail. */
   p50Ms: number | null;
@@ -56,7 +57,7 @@ export function basisOf({ incident }: Analysis): Basis {
   return hasAudit ? 'audit' : hasAccess ? 'access' : 'traces';
 }
 
-/** The requests of an incident, each once. An entry that is none has the record -1. */
+/** The requests of an incident, each once. `recordOf` gives -1 for an entry that is not counted. */
 export interface RequestList {
   length: number;
   recordOf(entry: number): number;
@@ -122,7 +123,7 @@ type Value = string | number;
 /** By a request's value in one dimension: the branch for the next dimension, or after the last its tally. */
 type Branch = Map<Value, Branch | number>;
 
-/** Exact, from a few bytes a request: the latencies are sorted group by group in one array. */
+/** Gives each group's sorted latencies. They share one array, so exact percentiles cost only a few bytes a request. */
 function latenciesOf(
   list: RequestList,
   tallyOf: Uint32Array,

@@ -35,7 +35,7 @@ function componentOf(incident: Incident, record: number, rule: Rule): Component 
   return named ?? (incident.subjectOf(record).startsWith('v1.') ? APISERVER : undefined);
 }
 
-/** All that following reads of a range of records. */
+/** Covers every column that runs are built from, to tell whether records that were read again came out the same. */
 function fingerprintOf({ records }: Incident, from: number, to: number): string {
   const { time, stream, kind, severity, rule, subject, site } = records;
   return [time, stream, kind, severity, rule, subject, site].map((all) => all.subarray(from, to)).join();

@@ -39,7 +39,7 @@ export class Crowds {
         pods,
         records,
         count: first.count + records.length - first.records.length,
-        // The others move its end, and do not make it last longer than one pod's trouble.
+        // An empty spell at the last record moves the crowd's end, but keeps its length that of the first pod.
         spells: time[last] > lastTimeOf(first) ? [...first.spells, [time[last], time[last]]] : first.spells,
       };
     });

@@ -96,7 +96,7 @@ function waitsOf(incident: Incident, records: readonly number[]): Required<Outco
   };
 }
 
-/** A wait is logged when it is over: in the line itself, or in the Trace block just before it. */
+/** How long before this record the trouble began, by the wait in the line or in the Trace block just before it. */
 function waitMsBefore({ incident, calls }: Analysis, record: number): number {
   const { time, stream } = incident.records;
   const call =

@@ -20,7 +20,7 @@ const LEAST_TURNS = 30;
 const OWN_FIGHTS = 10;
 const FIGHT_GAP_MS = 5000;
 
-/** The requests that ended with this status. Of one that has both, the access line, which names its priority level. */
+/** The requests with this status. An access line is preferred to its audit event, since it names the priority level. */
 export function recordsWith(incident: Incident, wanted: number): number[] {
   const found = rowsWith(incident.records.status, [wanted], 0, incident.records.length);
   const hasAccess = found.some((record) => incident.records.kind[record] === Kind.Access);
@@ -50,7 +50,7 @@ function throttledOutcomes(course: Course): Outcome[] {
   });
 }
 
-/** Where the server's own lines tell of the 401s, their episodes are the findings. */
+/** Where the server's own lines tell of the 401s, those lines make the findings, and the statuses add none. */
 function unauthenticatedOutcomes(course: Course): Outcome[] {
   const { analysis } = course;
   const { incident } = analysis;

@@ -27,7 +27,7 @@ const RECOVERED_MS = 30_000;
 const BRIEF_LIFE_MS = 360_000;
 const LEAST_STOPS = 3;
 
-/** What others miss while it is down. */
+/** The troubles that other processes can have while this component is down. */
 function lossOf(component: Component): Trouble[] {
   if (isOrHosts(component, APISERVER)) return ['apiserverDown'];
   if (component === ETCD) return ['etcdDown'];
@@ -128,10 +128,10 @@ function deathOutcomes(course: Course): Outcome[] {
   return groupBy(runs.all.filter(hasDied), keyOf).map((deaths) => deathOutcome(course, deaths));
 }
 
-/** A start whose log just ends was interrupted, or still hangs. */
-/** A start names its host within this many lines. */
+/** A tool's start is recognised by a line among this many of its first. */
 const FIRST_LINES = 30;
 
+/** A start whose log just ends was interrupted, or still hangs. */
 function unfinishedOutcomes({ analysis: { incident, runs }, state }: Course): Outcome[] {
   const isBegun = (run: Run): boolean =>
     run.component.role === 'tool' &&
@@ -141,7 +141,7 @@ function unfinishedOutcomes({ analysis: { incident, runs }, state }: Course): Ou
       ));
   const last = runs.all.findLast(isBegun);
   if (!last || last.crash >= 0 || last.finish >= 0) return [];
-  // Beside a cluster that works, it matters only if it was still trying to reach that.
+  // If a node is Ready, an unfinished start matters only if the tool was still failing to reach a peer.
   const isTrying = recordsDuring(incident, [last.end - RECOVERED_MS, last.end + 1]).some(
     (record) => incident.processOf(record) === last.process && incident.failureOf(record).peer !== undefined,
   );

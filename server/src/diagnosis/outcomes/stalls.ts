@@ -11,7 +11,10 @@ import { Flag } from '../../incident/classify/columns';
 import type { Course } from '../course';
 import { Breadth, type Outcome, type Topic, behind } from '../outcome';
 
-/** Of each cause the worst stalls get an outcome each, as do so many in which calls failed. The rest share one. */
+/**
+ * For each cause: how many of the longest stalls, and of those with failed calls, get their own outcome. The rest share
+ * one.
+ */
 const OWN_OUTCOMES = 3;
 const OWN_WITH_FAILURES = 10;
 const LEAST_LISTS = 5;

@@ -13,7 +13,7 @@ function answeredSince({ requests }: Incident, record: number): number {
   return count;
 }
 
-/** As a clause, or nothing if only silence shows it. */
+/** What shows that the finding is over, as a clause. Empty while it goes on. */
 export function endClause({ incident }: Analysis, { end, topic, parts }: Finding): string {
   if (!end) return '';
   const isOne = parts.every(({ names }) => names[0] === parts[0].names[0]);

@@ -59,7 +59,9 @@ function podsText(pods: readonly string[]): string {
   return pods.length === 0 ? 'a pod' : `the pod${pods.length > 1 ? 's' : ''} ${listed(names)}`;
 }
 
-/** Those that its lines name, or else those on which they were logged. A controller speaks of other nodes than its own. */
+/**
+ * The nodes that its lines name, or else those that logged them. A controller's own node is not the one it speaks of.
+ */
 function nodesOf({ parts, processes }: Finding): string[] {
   const named = parts.flatMap(({ topic }) => (topic.kind === 'logged' && topic.failure.node) || []);
   const own = processes

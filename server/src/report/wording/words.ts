@@ -75,21 +75,22 @@ export function sentence(words: string): string {
   return `${ORDINARY_OPENING.test(words) ? capitalized(words) : words}.`;
 }
 
-/** A sentence, to follow a colon. */
+/** Lowers a sentence's first word so that it can follow a colon. A program's name keeps its case. */
 export function clause(words: string): string {
   return words.replace(ORDINARY_OPENING, (word) => word.toLowerCase());
 }
 
 export interface WordedFinding extends Finding, Words {
-  /** Its place in the list, from 1, and that of its cause. */
+  /** Its place in the list, from 1. */
   id: number;
+  /** The id of its cause. */
   causedBy: number | null;
   /** The first sentence of its message. */
   headline: string;
   fingerprint: string;
   /** Its code and subject, for a person who lines two reports up. */
   name: string;
-  /** Of its longest call, if it is a stall. */
+  /** How long its longest call took, if it is a stall. */
   worstMs: number | null;
   /** The records that it rests on, with all the records of their calls. */
   behind(): number[];

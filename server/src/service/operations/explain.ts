@@ -29,7 +29,7 @@ import type { AnalysisResult } from '../result';
 
 /** One request, line or finding. */
 export interface Explained {
-  /** For a person. One with a line break or a bar is laid out already. */
+  /** Prose for a person. A paragraph with a line break or a bar is already laid out, and must not be wrapped. */
   paragraphs: string[];
   /** The ids of the findings that it belongs to, and of their causes. */
   findings: number[];
@@ -52,7 +52,7 @@ export interface Explained {
 const MAX_RECORDS = 30;
 const MAX_SUBJECTS = 5;
 
-/** Those of its call, and those that share its audit-id. */
+/** The records of the same call, and those that share its audit-id. */
 function companionsOf({ incident, calls }: Analysis, record: number): number[] {
   const call = calls.of(record);
   const own = call === NO_CALL ? [record] : calls.recordsOf(call);
@@ -88,7 +88,7 @@ function recordOf({ incident }: Analysis, record: number, role: string): Explain
   return { time: stamp(incident.records.time[record]), role, text, ...placeOf(incident, record) };
 }
 
-/** Those that the records belong to, each followed by its causes. */
+/** A sentence for each finding that the records belong to, each followed by its causes. */
 function findingsOf(findings: readonly WordedFinding[], records: number[]): Map<WordedFinding, string> {
   const told = new Map<WordedFinding, string>();
   const tell = (finding: WordedFinding, opening: string): void => {

@@ -23,7 +23,7 @@ export interface FilterRequest extends Period {
   isMasked?: boolean;
   /** The numbers of the records to look among, in their order, if not all. */
   among?: Uint32Array;
-  /** False spares looking for why nothing matches. */
+  /** Set to false to skip working out why nothing matches. */
   givesHint?: boolean;
 }
 

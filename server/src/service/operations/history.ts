@@ -27,8 +27,9 @@ export interface HistoryEntry extends Place {
   verb: string | null;
   status: number | null;
   changes: FieldChange[] | null;
-  /** Its first record's number, and for a folded row the query that selects all of its records. */
+  /** The number of its first record. */
   record: number;
+  /** For a folded row, the query that selects all of its records. */
   query: string | null;
 }
 

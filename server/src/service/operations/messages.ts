@@ -21,7 +21,7 @@ export interface FoldedMessage extends Place {
   count: number;
   start: string;
   end: string;
-  /** Its records in each of some equal parts of the log's time. */
+  /** How many of its records lie in each of `BINS` equal parts of the log's time. */
   histogram: number[];
   /** The real line at its place, which is that of its first record. */
   example: string;
@@ -42,8 +42,9 @@ export interface MessagesRequest {
 export interface Messages {
   files: string[];
   messages: FoldedMessage[];
-  /** Of all the messages, and of their records. */
+  /** How many messages there are before `offset` and `limit` apply. */
   total: number;
+  /** How many records those messages stand for. */
   records: number;
   omitted: number;
   hint: string;

@@ -12,7 +12,7 @@ export interface Redaction {
   leftOut: readonly SkippedFile[];
   /** A path with the stand-ins that the texts have. */
   renamed: (path: string) => string;
-  /** What has been replaced so far. `distinct` is not known of credentials, which are not kept. */
+  /** What has been replaced so far. `distinct` is null for credentials, since their values are not kept. */
   counts: () => { kind: string; count: number; distinct: number | null }[];
 }
 

@@ -31,7 +31,7 @@ export type StatsGroup = Omit<Group, 'start' | 'end'> & { start: string; end: st
 export interface Stats {
   basis: Basis;
   by: string[];
-  /** They are worded as they are taken, which can be done once. */
+  /** Made lazily, so they can be iterated only once. */
   groups: Iterable<StatsGroup>;
   omitted: number;
   /** What the figures rest on, or why there are none. */

@@ -40,7 +40,7 @@ export interface Survey {
 
 type Surveyed = Omit<SurveyRow, 'name'> & { findings: (HarmSummary & { code: string; isRoot: boolean })[] };
 
-/** A rate over less than this would make much of little. */
+/** A shorter log counts as this long, so that one slow call does not make a high rate. */
 const LEAST_LENGTH_MS = 10_000;
 
 function* rowOf(whole: AnalysisResult, path: string, window: Period): Generator<number, Surveyed> {
@@ -83,7 +83,7 @@ function* rowOf(whole: AnalysisResult, path: string, window: Period): Generator<
     slowCallsPerMinute: perMinute(calls.where((call) => calls.isSlow(call)).length),
     failedCallsPerMinute: perMinute(calls.where((call) => calls.failure[call] !== CallFailure.None).length),
     etcdWaitMsPerMinute: perMinute(ofEtcd.reduce((sum, stall) => sum + stalls.spanMs(stall), 0)),
-    // A copy, so that no piece of a log's text is held by a sentence that was cut from it.
+    // A deep copy, since a string that was sliced from the log would keep that whole text in memory.
     findings: JSON.parse(JSON.stringify(worstOfEach(harms))) as typeof harms,
   };
 }
