@@ -101,17 +101,17 @@ function journalLine(n, time) {
   return `${day.slice(8, 11)} ${day.slice(5, 7)} ${time.slice(11, 19)} worker-1 ${lines[[0, 1, 2, 3, 2, 3, 1, 4, 0, 5][n % 10]]}`;
 }
 
-/** The logs of a hundred pods over the same hours. */
-function bundle(folder, bytes) {
+/** The logs of so many pods over the same hours. */
+function bundle(folder, bytes, pods = 100) {
   mkdirSync(folder);
   const samples = [`${SAMPLE}/apiserver.log`, `${RECORDINGS}/v1.29-mixed-v3.log`];
-  for (let i = 0; i < 100; i++) {
+  for (let i = 0; i < pods; i++) {
     const file = join(folder, `${i % 4 === 3 ? 'etcd' : 'kube-apiserver'}-cp${i}.log`);
     // Logs with the same microseconds would be taken for copies.
     const own = (digits) => String((Number(digits) + 7 * i) % 1000).padStart(3, '0');
     const wrap = (text) => text.replace(/(?<=^[IWEF]\d{4} [\d:]{8}\.\d{3})\d{3}/gm, own);
-    if (i % 4 === 3) generate(file, bytes / 100, (n, time) => etcdLine(n + i, time.replace('Z', `${own(0)}Z`)));
-    else grow(samples[i % 2], file, bytes / 100, { wrap, ...(i % 4 === 0 && onlyTraces) });
+    if (i % 4 === 3) generate(file, bytes / pods, (n, time) => etcdLine(n + i, time.replace('Z', `${own(0)}Z`)));
+    else grow(samples[i % 2], file, bytes / pods, { wrap, ...(i % 4 === 0 && onlyTraces) });
   }
   return folder;
 }
@@ -142,3 +142,35 @@ export function manyPods(file, bytes) {
     return `[pod/cart-${hex(pod, 9)}-${pod.toString(36)}/app] ${headerAt('I', time, 'main.go:88')} "Reconciled the object" name="shop/cart-${n}" took="${scattered(n, 900)}ms"`;
   });
 }
+
+const failingPods = (file, bytes) =>
+  generate(
+    file,
+    bytes,
+    (n, time) =>
+      `${headerAt('E', time, 'pod_workers.go:1298')} "Error syncing pod, skipping" err="failed to \\"StartContainer\\" for \\"app\\" with CrashLoopBackOff" pod="shop/job-${n}"`,
+  );
+
+const manyObjects = (file, bytes) =>
+  generate(file, bytes, (n, time) =>
+    JSON.stringify({
+      kind: 'Event',
+      auditID: `${hex(n, 8)}-${n}`,
+      stage: 'ResponseComplete',
+      requestURI: `/api/v1/namespaces/shop/configmaps/settings-${n}`,
+      verb: 'get',
+      user: { username: 'operator' },
+      objectRef: { resource: 'configmaps', namespace: 'shop', name: `settings-${n}` },
+      responseStatus: { code: 200 },
+      requestReceivedTimestamp: time,
+      stageTimestamp: time,
+    }),
+  );
+
+/** Each has its input, and the command that is run on it. */
+export const CROWDED = {
+  '500 files that overlap': [(folder, bytes) => bundle(folder, bytes, 500), 'report'],
+  'history on them': [(folder, bytes) => bundle(folder, bytes, 500), 'history', 'configmaps/inventory'],
+  'each line names another failing pod': [failingPods, 'report'],
+  'stats by name, each request for another object': [manyObjects, 'stats', '--by', 'name'],
+};

@@ -10,7 +10,7 @@ import { judge, verdictOf } from '../../server/src/report/verdict';
 import { line } from '../support/logs';
 import { analysisOfParts, drain, partOf } from '../support/read';
 import { startServer, temporaryFolder } from '../support/server';
-import { auditLog, manyPods, OTHER_FORMS, PLAIN } from './inputs';
+import { auditLog, CROWDED, manyPods, OTHER_FORMS, PLAIN } from './inputs';
 
 const TURNS = 5;
 const MAX_MEGABYTES = 200;
@@ -69,7 +69,7 @@ function againstPeers() {
   for (const [name, write] of lnav ? Object.entries(PLAIN) : []) {
     const file = made('plain.log', write, 1e8);
     const count = () => run(lnav, '-n', '-c', ';select log_level, count(*) from all_logs group by 1', file);
-    race(`100 MB of ${name}, against lnav`, () => report(file), count, 1);
+    race(`100 MB of ${name}, against lnav`, () => report(file), count, name.includes('failures') ? 1 : 0.8);
   }
   if (!duckdb) return;
   const file = made('other.log', auditLog, 2e8);
@@ -99,6 +99,21 @@ function againstPlain() {
   if (process.argv.includes('--quick')) return;
   const huge = made('other.log', PLAIN['mostly traces'], 1e9);
   race('1 GB, against 100 MB', () => report(huge), usual, 11, { maxMegabytes: 600, turns: 3 });
+}
+
+/** Inputs with very many of something, against as many bytes of one plain log. */
+function crowded() {
+  const plain = made('plain.log', PLAIN['mostly traces'], 1e8);
+  for (const [what, [write, command, ...flags]] of Object.entries(CROWDED)) {
+    const path = made('other.log', write, 1e8);
+    race(
+      what,
+      () => klogLens(command, ...flags, path, '--format', 'json'),
+      () => report(plain),
+      10,
+      { scale: sizeOf(path) / sizeOf(plain), maxMegabytes: 300, turns: 1 },
+    );
+  }
 }
 
 /** Each turn has a fresh server, as a user's first log has. */
@@ -191,6 +206,7 @@ async function main() {
   // First, while this process is small: on Linux a child's peak memory starts from its parent's.
   againstPeers();
   againstPlain();
+  crowded();
   await editor();
   await append('100 MB', [readFileSync(made('plain.log', PLAIN['traces and failures'], 1e8))]);
   const bundle = made('other.log', OTHER_FORMS['a bundle of 100 files'], 1e8);

@@ -71,6 +71,15 @@ export function sharingTests({ page, timeline: frame, command, type, shows, open
       assert.match(readFileSync(join(folder, 'out.html'), 'utf8'), /^<!doctype html>[^]*<h1>etcd stalled[^]*<svg/);
     },
 
+    async 'the manual shows its pictures, and its links lead to the docs'() {
+      await openFolder({ 'notes.txt': '' });
+      await command('Klog Lens: Open Manual');
+      const picture = frame.getByAltText(/^The sample log/);
+      assert.ok(await picture.evaluate((own) => own.decode().then(() => own.naturalWidth > 1000)));
+      await frame.getByRole('link', { name: 'Queries' }).click();
+      await shows('.tab.active', 'queries.md');
+    },
+
     async 'the editor lists the MCP server, starts it and finds its tools'() {
       await openFolder({
         'a.log': sample('apiserver'),

@@ -82,6 +82,8 @@ export function openingCommands(context: ExtensionContext, server: Server, incid
   }
 
   return {
+    openManual: () =>
+      commands.executeCommand('markdown.showPreview', Uri.joinPath(context.extensionUri, 'dist/manual/README.md')),
     nextSlice: () => stepSlice(1),
     previousSlice: () => stepSlice(-1),
     openSample: () =>

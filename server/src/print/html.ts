@@ -96,7 +96,7 @@ function findingsOf(report: Report, findings: Report['findings']): Html[] {
 <p class="faint">${facts}${causedBy !== null && h` · caused by <a href="#finding-${causedBy}">finding ${causedBy}</a>`}</p>
 ${detail && h`<p>${detail}</p>`}${hit.length > 0 && !detail?.includes('It hit ') && h`<p><b>Impact:</b> ${listed(hit, 8)}.</p>`}
 ${evidence.map((line) => h`<pre><span class="faint">${placeText(line, nameOf)}, ${line.role}</span>${'\n'}${line.text}</pre>`)}
-${check && h`<p><b>Next step:</b> ${check}</p>`}</article>
+${check && h`<p><b>Check next:</b> ${check}</p>`}</article>
 `;
   });
 }
