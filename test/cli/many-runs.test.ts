@@ -163,3 +163,26 @@ test('JUnit has a case for each root finding, and log text stays text in it', ()
   expect(stdout).toContain('&lt;b&gt;&amp;');
   expect(stdout).not.toContain('\x01');
 });
+
+test('a workload that crashed in the baseline is known, whichever others crashed beside it', () => {
+  const crashing = (...names) =>
+    files.write(
+      `${names.join('-')}.log`,
+      log(
+        ...[0, 100, 200, 300, 400].flatMap((at) =>
+          names.map((name) =>
+            error(
+              at,
+              `"Error syncing pod, skipping" err="failed to \\"StartContainer\\" for \\"app\\" with CrashLoopBackOff" pod="shop/${name}-5d8f7c9b6d-x2x4z"`,
+              'pod_workers.go:1298',
+            ),
+          ),
+        ),
+      ),
+    );
+  const [both, one, other] = [crashing('cart', 'pay'), crashing('cart'), crashing('cart', 'mail')];
+  const baseline = files.write('both.json', run(['report', both, '--format', 'json']).stdout);
+  const standingOf = (path) => json(['report', path, '--baseline', baseline]).findings[0].baseline;
+  expect([both, one, other, crashing('mail')].map(standingOf)).toEqual(['known', 'known', 'worse', 'new']);
+  expect(json(['compare', both, one]).changes.map(({ change }) => change)).toEqual(['better']);
+});

@@ -94,6 +94,46 @@ describe('redact', () => {
   });
 });
 
+const secretEvent = event(1, 'update', 'shop/secrets/db', {
+  requestObject: { kind: 'Secret', metadata: { annotations: { note: SECRET } } },
+});
+const patchOf = (at, path, step) => event(at, 'patch', path, { requestObject: [step] });
+const ENV = '/spec/template/spec/containers/0/env';
+const PATCHES = log(
+  patchOf(2, 'shop/deployments/cart', { op: 'add', path: `${ENV}/-`, value: { name: 'DB_PASSWORD', value: SECRET } }),
+  patchOf(3, 'shop/deployments/cart', { op: 'replace', path: `${ENV}/0/value`, value: SECRET }),
+  patchOf(4, 'shop/secrets/db', { op: 'add', path: '/data', value: { a: SECRET } }),
+  patchOf(5, 'shop/configmaps/app', { op: 'add', path: '/data/db-password-prod', value: SECRET }),
+  event(6, 'update', 'shop/configmaps/app', {
+    requestObject: { data: { 'db-password-prod': SECRET, colour: 'teal' } },
+  }),
+);
+
+test.each(
+  Object.entries({
+    plain: (text) => text,
+    docker: (text) => JSON.stringify({ log: `${text}\n`, stream: 'stdout', time: '2026-01-02T10:00:01Z' }),
+    pretty: (text) => JSON.stringify(JSON.parse(text), null, 2),
+    sorted: (text) => JSON.stringify(Object.fromEntries(Object.entries(JSON.parse(text)).sort())),
+  }),
+)('redact leaves no value of a Secret or a patch in %s events', (name, form) => {
+  const path = files.write(`${name}/audit.log`, log(...[secretEvent, ...PATCHES.trimEnd().split('\n')].map(form)));
+  run(['redact', path, '--output', `${files.folder}/${name}-copy`]);
+  const copy = `${files.folder}/${name}-copy/audit.log`;
+  expect(readFileSync(copy, 'utf8')).not.toContain('hunter2');
+  expect(readFileSync(copy, 'utf8')).toContain('teal');
+  expect(json(['report', copy]).auditEvents).toBe(6);
+});
+
+test.each([
+  ['history', 'deploy/cart'],
+  ['stats', '--by', 'requestObject[0].value.value,requestObject[0].value'],
+])('%s shows no value that a patch gives a variable', (...args) => {
+  const { stdout } = run([...args, files.write('patches.log', PATCHES)]);
+  expect(stdout).toMatch(/env\.0\.value|REDACTED/);
+  expect(stdout).not.toContain('hunter2');
+});
+
 describe('mcp', async () => {
   const client = new Client({ name: 'test', version: '1' });
   files.write('logs/stall.log', sample('apiserver'));
@@ -132,6 +172,14 @@ describe('mcp', async () => {
     expect([isError, text]).toEqual([false, expect.stringMatching(expected)]);
     expect(text).not.toContain('hunter2');
   });
+
+  test.each(['Zq8h', '/Zq8h/', '/admin:[^R]/', 'requestObject.metadata.annotations.note:Zq8'])(
+    'the query %s finds no credential',
+    async (query) => {
+      files.write('logs/secret.log', log(secretEvent));
+      expect((await call('filter', { paths: ['leaky.log', 'secret.log'], query })).text).toMatch(/^No record matches/);
+    },
+  );
 
   test('a long answer is cut, and says how to get the rest', async () => {
     const { text } = await call('filter', { paths: ['stall.log'], query: '', limit: 1000 });

@@ -26,6 +26,17 @@ test('70,000 pods that crash to the last line are all counted, and have not stop
   expect(report(log(crashes.join('\n'))).findings[0]).toMatchObject({ count: 70_000, ongoing: true });
 }, 60_000);
 
+test('in a crowd of pods, one that cannot pull another image does not speak for the rest', () => {
+  const pulls = Array.from({ length: 2100 }, (_, n) =>
+    error(
+      n / 1000,
+      `"Error syncing pod, skipping" err="failed to \\"StartContainer\\" for \\"app\\" with ImagePullBackOff: \\"Back-off pulling image \\\\\\"reg.example/${n === 0 ? 'odd' : 'main'}:1\\\\\\"\\"" pod="shop/${wordOf(n)}"`,
+      'pod_workers.go:1298',
+    ),
+  );
+  expect(report(log(pulls.join('\n'))).verdict).toMatch(/^2,100 pods.* image \S+ and 1 more/);
+});
+
 test('a copy of a folder, within it, raises no count', () => {
   const files = { 'node/kubelet.log': log(...FULL_DISK), 'node/apiserver.log': sample('apiserver') };
   const copied = (folder) =>

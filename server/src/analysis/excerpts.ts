@@ -2,8 +2,12 @@
 import { UsageError } from '../base/errors';
 import { clip, dayAndClock } from '../base/words';
 import { excerptOf } from '../incident/excerpt';
+import { pairValue } from '../records/klog/fields';
+import { Kind } from '../records/records';
+import { utcOf } from '../records/stamp';
 import { Analysis } from './analysis';
 import { clockOffsetMsOf, MOMENT_HELP, momentOf } from './query/moment';
+import type { Interval } from './spells';
 
 /** A window of time on the log's clock, in the spellings of `momentOf`. It ends before `until`. */
 export interface Period {
@@ -21,7 +25,7 @@ export function* analysisOfExcerpt(whole: Analysis, records: Uint32Array): Gener
   return part;
 }
 
-export function intervalOfWindow(analysis: Analysis, { since, until }: Period): [from: number, to: number] {
+export function intervalOfWindow(analysis: Analysis, { since, until }: Period): Interval {
   const timeOf = (text: string): number => {
     const time = momentOf(text, analysis.span, clockOffsetMsOf(analysis));
     if (time === undefined) throw new UsageError(`"${clip(text, 60)}" is no time: ${MOMENT_HELP}`);
@@ -30,15 +34,30 @@ export function intervalOfWindow(analysis: Analysis, { since, until }: Period): 
   return [since ? timeOf(since) : -Infinity, until ? timeOf(until) : Infinity];
 }
 
-export function recordsInWindow(analysis: Analysis, window: Period): Uint32Array {
+/** The records from outside a window that tell how things stood in it: a death with no start after it, and a dump's state. */
+function standingIn({ incident, runs }: Analysis, [from, to]: Interval): number[] {
+  const { time, kind } = incident.records;
+  const deaths = runs.lives.flatMap((lives) => {
+    const run = lives.findLast(({ start }) => start < from);
+    return run && run.crash >= 0 ? [run.crash] : [];
+  });
+  const hasBegun = (record: number): boolean => utcOf(pairValue(incident.messageOf(record), 'since') ?? '') < to;
+  return [
+    ...deaths,
+    ...incident.records.where((record) => kind[record] === Kind.State && (time[record] < to || hasBegun(record))),
+  ].filter((record) => kind[record] === Kind.State || time[record] < to);
+}
+
+export function recordsInWindow(analysis: Analysis, interval: Interval): Uint32Array {
   const { incident, span } = analysis;
-  const [from, to] = intervalOfWindow(analysis, window);
+  const [from, to] = interval;
+  if (from >= to) throw new UsageError('that time ends before it begins');
   const { time, length } = incident.records;
-  const records = new Uint32Array(length)
-    .map((_, i) => i)
-    .filter((record) => time[record] >= from && time[record] < to);
-  if (records.length > 0) return records;
-  throw new UsageError(
-    `no record lies in that time: the logs run from ${dayAndClock(span[0])} to ${dayAndClock(span[1])}`,
-  );
+  const isKept = Uint8Array.from({ length }, (_, record) => Number(time[record] >= from && time[record] < to));
+  if (!isKept.includes(1))
+    throw new UsageError(
+      `no record lies in that time: the logs run from ${dayAndClock(span[0])} to ${dayAndClock(span[1])}`,
+    );
+  for (const record of standingIn(analysis, interval)) isKept[record] = 1;
+  return new Uint32Array(length).map((_, i) => i).filter((record) => isKept[record]);
 }

@@ -39,6 +39,7 @@ const UNIT_MS: Record<string, number> = {
   h: 3_600_000,
   d: 86_400_000,
   w: 604_800_000,
+  month: 2_592_000_000,
   y: 31_536_000_000,
 };
 const PHASES: Record<string, PodState['status'] | undefined> = {
@@ -50,10 +51,7 @@ const CONTROL_PLANE = /^(?:kube-apiserver|kube-controller-manager|kube-scheduler
 
 /** Reads an age such as `2m30s`, `4 minutes ago` or `About an hour ago`. */
 function ageMsOf(age: string): number {
-  const parts = age
-    .replace(/\ban? /, '1 ')
-    .replace('month', '30d')
-    .matchAll(/(\d+) ?([smhdwy])/g);
+  const parts = age.replace(/\ban? /, '1 ').matchAll(/(\d+) ?(month|[smhdwy])/g);
   return Array.from(parts).reduce((sum, [, count, unit]) => sum + Number(count) * UNIT_MS[unit], age ? 0 : NaN);
 }
 

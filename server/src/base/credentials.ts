@@ -89,17 +89,22 @@ const SHAPES: readonly Shape[] = [
     'Secret data',
     String.raw`(?<quote>\\{0,15}")(?:data|stringData)\k<quote>: ?\{(?<value>(?:\s*\k<quote>[^"]*?\k<quote>: ?\k<quote>.*?(?:(?<!\\)\k<quote>,?|$))+)`,
     '',
-    inSecret(({ quote, value }) => {
-      const own = quote.replaceAll('\\', '\\\\');
-      return value.replace(new RegExp(String.raw`(${own}: ?${own})(?!${own}).*?(?=(?<!\\)${own}|$)`, 'g'), `$1${MASK}`);
-    }),
+    ({ quote, value }, text, at) => {
+      const [own, isSecret] = [quote.replaceAll('\\', '\\\\'), isOfSecret(text, at)];
+      const pair = new RegExp(String.raw`([\w.-]{0,253})(${own}: ?${own})(?!${own}).*?(?=(?<!\\)${own}|$)`, 'g');
+      return value.replace(pair, (all, key: string, between: string) =>
+        isSecret || isCredentialName(key) ? key + between + MASK : all,
+      );
+    },
   ),
   shape(
     'Secret data',
-    String.raw`\/(?:data|stringData)(?:\/[^"\\]*)?\\*", ?\\*"value\\*": ?${IN_QUOTES}`,
+    String.raw`\/(?:data|stringData)(?:\/(?<name>[^"\\]*))?\\*",\s{0,80}\\*"value\\*": ?${IN_QUOTES}`,
     '',
-    inSecret(() => MASK),
+    ({ name = '', value }, text, at) => (isOfSecret(text, at) || isCredentialName(name) ? MASK : value),
   ),
+  // A JSON Patch finds a variable by its place, so its name is not known.
+  shape('env value', String.raw`\/env\/\d+\/value\\*",\s{0,80}\\*"value\\*": ?${IN_QUOTES}`),
   shape(
     'Secret data',
     String.raw`[dD]ata:map\[(?:string\][\w[\]]*\{(?=[^}])|(?!string\]))(?<value>(?:[^[\]}\n]|\[[^\]]*\]|(?<=\{[^{}]{0,4000}\d)\})+)`,
@@ -110,7 +115,12 @@ const SHAPES: readonly Shape[] = [
     'Secret data',
     String.raw`^(?<indent>[ \t]*)(?:data|stringData):(?<value>(?:\r?\n\k<indent>[ \t]+.+)+)`,
     'm',
-    inSecret(({ value }) => value.replace(/^([ \t]+(?:[\w.-]+: )?)(?!\|)\S.*/gm, `$1${MASK}`)),
+    ({ value }, text, at) => {
+      const isSecret = isOfSecret(text, at);
+      return value.replace(/^([ \t]+(?:([\w.-]+): )?)(?!\|)\S.*/gm, (all, before: string, key?: string) =>
+        isSecret || isCredentialName(key ?? '') ? before + MASK : all,
+      );
+    },
   ),
   shape(
     'env value',
@@ -207,7 +217,7 @@ const SHAPES: readonly Shape[] = [
 const STAMP = /^[\d-]+T[\d:.]+$/;
 /** Most text has none of these, and is spared the table. */
 const SIGNS =
-  /pass|pwd|key|secret|token|jwt|credential|auth|cookie|signature|salt|bearer|basic |identified|eyJ|LS0tLS1C|@|[?&]\w+=|u0026|\.[a-z\d]{16}|gh[pousr]_|github_pat|glpat|xox|[sr]k[_-]|AIza|ya29|hv[sb]\.|npm_|dckr_|SG\.|sha256~|k8s-aws|A[KS]IA|K10|hooks[./]|\/bot\d| -[upa]|--user|literal/i;
+  /pass|pwd|key|secret|token|jwt|credential|auth|cookie|signature|salt|bearer|basic |identified|eyJ|LS0tLS1C|@|[?&]\w+=|u0026|\.[a-z\d]{16}|gh[pousr]_|github_pat|glpat|xox|[sr]k[_-]|AIza|ya29|hv[sb]\.|npm_|dckr_|SG\.|sha256~|k8s-aws|A[KS]IA|K10|hooks[./]|\/bot\d| -[upa]|--user|literal|\/env\//i;
 
 /** `onMasked` hears the kind of each credential. */
 export function masked(text: string, onMasked?: (kind: string) => void): string {

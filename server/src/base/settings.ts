@@ -5,6 +5,8 @@ export interface Settings {
   renewDeadlineSeconds: number;
   /** `+02:00`, or empty when it is not known. */
   utcOffset: string;
+  /** No setting of the user's. Whoever is shown no credential must not find one by asking which queries match. */
+  searchesMasked?: boolean;
 }
 
 export const DEFAULT_SETTINGS: Settings = {

@@ -1,12 +1,12 @@
 // Two runs side by side.
 import type { Analysis } from '../analysis/analysis';
 import type { Basis } from '../analysis/requests/statistics';
+import { divergencesOf, LEAST_DIFFERENCE_MS, type Wait } from '../analysis/runs/divergences';
 import type { Run } from '../analysis/runs/run';
 import { bootOf, nameOfRun, servicesOf } from '../analysis/runs/summary';
-import { descendingBy, groupBy, largest } from '../base/lists';
-import { firstWhere } from '../base/search';
+import { groupBy, largest } from '../base/lists';
 import { CAUSE_NAMES } from '../components/terms';
-import { harmsOf, type HarmSummary, isWorse, matters } from './harm';
+import { goesBeyond, harmsOf, type HarmSummary, isWorse, matters, twinsOf } from './harm';
 import { type Finding, startOf } from './outcome';
 import { type ClientLoads, type LoadChange, loadChanges, trafficOf } from './traffic';
 
@@ -15,22 +15,6 @@ export interface Pair {
   name: string;
   a: number | null;
   b: number | null;
-}
-
-/** The time from one Service to the next, where both runs have both. */
-export interface Wait {
-  after: string | null;
-  before: string;
-  /** When it began in A, since the start. */
-  startMs: number;
-  a: number;
-  b: number;
-}
-
-interface Arrival {
-  name: string;
-  a: number;
-  b: number;
 }
 
 export interface SideHarm extends HarmSummary {
@@ -70,11 +54,12 @@ export interface Comparison {
 const CHANGES = ['new', 'worse', 'better', 'gone', 'unknown', 'same'] as const;
 const MAX_DIVERGENCES = 5;
 const MAX_CLIENTS = 10;
-const LEAST_DIFFERENCE_MS = 1000;
 
-/** The run with most to compare: the one that saw most Services arrive, or else most phases. */
+/** The run with most to compare: the one that saw most Services arrive, or else an apiserver's, or that with most phases. */
 function mainRunOf({ runs }: Analysis): Run | undefined {
-  return largest(runs.all, 1, (run) => run.arrivals.length * 100 + run.phases.length).at(0);
+  return largest(runs.all, 1, (run) => run.arrivals.length * 100 + Number(run.servesApi) * 50 + run.phases.length).at(
+    0,
+  );
 }
 
 /** Lines two lists up by name. Where a name repeats, its first figure counts. */
@@ -87,60 +72,31 @@ function paired(a: [string, number][], b: [string, number][]): Pair[] {
   }));
 }
 
-/** The most Services that arrived in the same order in both runs. */
-function inSameOrder(common: Arrival[]): Arrival[] {
-  const chains: { last: Arrival; before: (typeof chains)[number] | undefined }[] = [];
-  for (const last of common.toSorted((x, y) => x.a - y.a || x.b - y.b)) {
-    const length = firstWhere(chains.length, (i) => chains[i].last.b > last.b);
-    chains[length] = { last, before: chains[length - 1] };
-  }
-  const kept: Arrival[] = [];
-  for (let chain = chains.at(-1); chain; chain = chain.before) kept.push(chain.last);
-  return kept.reverse();
-}
-
-/** The waits that differ, the most first. A Service that swaps places with others has no wait that both runs share. */
-function divergencesOf(services: Pair[]): Wait[] {
-  const kept = inSameOrder(services.flatMap(({ name, a, b }) => (a === null || b === null ? [] : [{ name, a, b }])));
-  // A release creates its Services together, and the shortest name is the release's own.
-  const nameAt = (i: number): string => {
-    const together = kept
-      .slice(Math.max(0, i - 20), i + 20)
-      .filter(
-        ({ a, b }) => Math.abs(a - kept[i].a) < LEAST_DIFFERENCE_MS && Math.abs(b - kept[i].b) < LEAST_DIFFERENCE_MS,
-      );
-    return largest(together, 1, ({ name }) => -name.length)[0].name;
-  };
-  return kept
-    .map(({ a, b }, i) => {
-      const from = i > 0 ? kept[i - 1] : { a: 0, b: 0 };
-      return { after: i > 0 ? nameAt(i - 1) : null, before: nameAt(i), startMs: from.a, a: a - from.a, b: b - from.b };
-    })
-    .filter(({ a, b }) => Math.abs(a - b) >= LEAST_DIFFERENCE_MS)
-    .sort(descendingBy(({ a, b }) => Math.abs(a - b)));
-}
-
 /** Sorted by kind of change. Within a kind, the harms keep the order of their report. */
 function harmChanges(ours: Side, theirs: Side): HarmChange[] {
-  const prints = new Set([...theirs.harms, ...ours.harms].map(({ fingerprint }) => fingerprint));
-  return Array.from(prints, (print): HarmChange[] => {
-    const [a, b] = [ours, theirs].map(({ harms }) => harms.find(({ fingerprint }) => fingerprint === print) ?? null);
-    if (!matters(a) && !matters(b)) return [];
-    const { name, afterMs } = (b ?? a) as SideHarm;
-    const isBeyond = (a && b) === null && afterMs !== null && afterMs > ((a ? theirs : ours).run.lengthMs ?? Infinity);
-    const change = !a
-      ? 'new'
-      : !b
-        ? isBeyond
-          ? 'unknown'
-          : 'gone'
-        : isWorse(b, a)
-          ? 'worse'
-          : isWorse(a, b)
-            ? 'better'
-            : 'same';
-    return [{ change, name, isBeyondOther: isBeyond, a, b }];
-  })
+  const pairs = [
+    ...theirs.harms.map((b) => [twinsOf(b, ours.harms).at(0) ?? null, b]),
+    ...ours.harms.filter((a) => twinsOf(a, theirs.harms).length === 0).map((a) => [a, null]),
+  ];
+  return pairs
+    .map(([a, b]): HarmChange[] => {
+      if (!matters(a) && !matters(b)) return [];
+      const { name, afterMs } = (b ?? a) as SideHarm;
+      const isBeyond =
+        (a && b) === null && afterMs !== null && afterMs > ((a ? theirs : ours).run.lengthMs ?? Infinity);
+      const change = !a
+        ? 'new'
+        : !b
+          ? isBeyond
+            ? 'unknown'
+            : 'gone'
+          : goesBeyond(b, ours.harms) || isWorse(b, a)
+            ? 'worse'
+            : goesBeyond(a, theirs.harms) || isWorse(a, b)
+              ? 'better'
+              : 'same';
+      return [{ change, name, isBeyondOther: isBeyond, a, b }];
+    })
     .flat()
     .sort((x, y) => CHANGES.indexOf(x.change) - CHANGES.indexOf(y.change));
 }
@@ -159,10 +115,12 @@ function stallFigures({ stalls }: Analysis): [string, number][] {
   });
 }
 
-function findingFigures(all: readonly Finding[]): [string, number][] {
-  const nameOf = ({ code, about }: Finding): string => (about ? `${code}: ${about}` : code);
+function findingFigures(all: readonly (Finding & { name: string })[]): [string, number][] {
   const findings = all.filter(({ code }) => code !== 'slow-call');
-  return groupBy(findings, nameOf).map((group) => [nameOf(group[0]), group.reduce((sum, { count }) => sum + count, 0)]);
+  return groupBy(findings, ({ name }) => name).map((group) => [
+    group[0].name,
+    group.reduce((sum, { count }) => sum + count, 0),
+  ]);
 }
 
 /** The figures of one incident. They outlast its analysis. */
@@ -193,11 +151,12 @@ export function sideOfComparison(
     },
     harms: harmsOf(
       findings.map((finding) => {
-        const { name, fingerprint, severity, end, count, worstMs, message } = finding;
+        const { name, fingerprint, workloadFingerprints, severity, end, count, worstMs, message } = finding;
         const first = Math.min(...findings.filter((own) => own.fingerprint === fingerprint).map(startOf));
         return {
           name,
           fingerprint,
+          workloadFingerprints,
           severity,
           ongoing: !end,
           count,

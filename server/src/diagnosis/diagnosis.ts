@@ -22,10 +22,11 @@ import {
   type SeverityRule,
 } from './outcome';
 import { failedCallOutcomes, leaseOutcomes, webhookOutcomes } from './outcomes/calls';
+import { withLastWords } from './outcomes/last-words';
 import { loggedOutcomes } from './outcomes/logged';
 import { podOutcomes } from './outcomes/pods';
 import { requestOutcomes } from './outcomes/requests';
-import { runOutcomes, vanishedOutcomes, withLastWords } from './outcomes/runs';
+import { runOutcomes, vanishedOutcomes } from './outcomes/runs';
 import { heavyListOutcomes, stallOutcomes } from './outcomes/stalls';
 import { HARM, rulesFor } from './policy';
 import { endlessWaitsOf, LEAST_WAIT_MS } from './waits';

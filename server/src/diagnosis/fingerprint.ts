@@ -7,6 +7,9 @@ import { CallFailure, Cause, CAUSE_NAMES } from '../components/terms';
 import { nodeOfStaticPod } from '../incident/layouts';
 import type { Finding } from './outcome';
 
+/** A finding on more is known only as a whole. */
+const MAX_WORKLOADS = 500;
+
 /** What stays of a name from run to run: no figures, ids, or suffixes that controllers give. */
 function steady(name: string): string {
   return workloadOf(name).replace(/[\da-f]{8}-[\da-f-]{27}|[\da-f]{12,}|\d+/g, '');
@@ -20,10 +23,8 @@ function workloadOfPod(pod: string): string {
 }
 
 function partsOf({ incident, stalls, calls }: Analysis, finding: Finding): (string | number | undefined)[] {
-  const { topic, about = '', record, records, parts, processes } = finding;
+  const { topic, about = '', record, records, processes } = finding;
   const program = steady(processes[0].component.name);
-  const workloads = (): string[] =>
-    [...new Set(parts.flatMap(({ names, pods = [names[0] ?? ''] }) => pods.map(workloadOfPod)))].sort();
   const ofFailure = ({ reason, action, object }: Failure): (string | undefined)[] => [
     reason?.id ?? action?.says ?? steady(object),
   ];
@@ -35,11 +36,11 @@ function partsOf({ incident, stalls, calls }: Analysis, finding: Finding): (stri
   if (topic.kind === 'failedCalls') return [CallFailure[calls.failure[topic.calls[0]]]];
   if (topic.kind === 'webhook') return [about, webhookReasonOf(incident.failureOf(records[0]))];
   if (topic.kind === 'deaths') return [program, ...ofFailure(incident.failureOf(record))];
-  if (topic.kind === 'idlePod') return workloads();
+  if (topic.kind === 'idlePod') return [];
   if (topic.kind === 'start' || topic.kind === 'refused') return [topic.kind];
   if (topic.kind !== 'logged') return [topic.kind, workloadOfPod(about.split(' ')[0])];
   const { focus, failure } = topic;
-  if (focus === 'pod') return [...ofFailure(failure), ...workloads()];
+  if (focus === 'pod') return ofFailure(failure);
   if (focus === 'story') return ofFailure(failure);
   if (focus === 'rule') return [program, incident.ruleOf(record).texts[0], steady(incident.subjectOf(record))];
   return [
@@ -56,6 +57,23 @@ function webhookReasonOf({ reason }: Failure): string | undefined {
   return reason?.isEarly && reason.id !== 'no-answer' ? 'not-there' : reason?.id;
 }
 
-export function fingerprintOf(analysis: Analysis, finding: Finding): string {
-  return digestOf([finding.code, ...partsOf(analysis, finding)].join('\n'));
+function workloadsOf({ topic, parts }: Finding): string[] {
+  const isOfPods = topic.kind === 'idlePod' || (topic.kind === 'logged' && topic.focus === 'pod');
+  return isOfPods
+    ? [...new Set(parts.flatMap(({ names, pods = [names[0] ?? ''] }) => pods.map(workloadOfPod)))].sort()
+    : [];
+}
+
+/** A finding on several workloads also has the fingerprint that each would have alone. */
+export function fingerprintsOf(
+  analysis: Analysis,
+  finding: Finding,
+): { fingerprint: string; workloadFingerprints: string[] } {
+  const [parts, workloads] = [[finding.code, ...partsOf(analysis, finding)], workloadsOf(finding)];
+  const printOf = (own: readonly string[]): string => digestOf([...parts, ...own].join('\n'));
+  return {
+    fingerprint: printOf(workloads),
+    workloadFingerprints:
+      workloads.length > 1 && workloads.length <= MAX_WORKLOADS ? workloads.map((own) => printOf([own])) : [],
+  };
 }

@@ -1,11 +1,13 @@
 // What is worse or better in one incident than in another. A comparison, a survey and a baseline all judge by this.
-import { groupBy } from '../base/lists';
+import { descendingBy, groupBy } from '../base/lists';
 import type { Level } from '../components/terms';
 import { LEVELS, worstOf } from './outcome';
 
 /** The findings that share a fingerprint. */
 export interface HarmSummary {
   fingerprint: string;
+  /** See `fingerprintsOf`. */
+  workloadFingerprints?: string[];
   severity: Level;
   ongoing: boolean;
   count: number;
@@ -52,8 +54,26 @@ export function isWorse(harm: HarmSummary, other: HarmSummary): boolean {
   return isMore || (harm.worstMs ?? 0) > LEAST_FACTOR * (other.worstMs ?? 0);
 }
 
+function printsOf({ fingerprint, workloadFingerprints = [] }: HarmSummary): string[] {
+  return workloadFingerprints.length > 0 ? workloadFingerprints : [fingerprint];
+}
+
+/** Those that are the same fault, in one of its workloads at least. The very same comes first. */
+export function twinsOf<T extends HarmSummary>(harm: HarmSummary, others: readonly T[]): T[] {
+  const prints = new Set(printsOf(harm));
+  const twins = others.filter((other) => printsOf(other).some((print) => prints.has(print)));
+  return twins.sort(descendingBy(({ fingerprint }) => fingerprint === harm.fingerprint));
+}
+
+/** Whether it has a workload that none of them has. */
+export function goesBeyond(harm: HarmSummary, twins: readonly HarmSummary[]): boolean {
+  const known = new Set(twins.flatMap(printsOf));
+  return printsOf(harm).some((print) => !known.has(print));
+}
+
 /** How a harm stands to those of an earlier run. */
 export function standingOf(harm: HarmSummary, earlier: readonly HarmSummary[]): 'new' | 'worse' | 'known' {
-  const known = earlier.find(({ fingerprint }) => fingerprint === harm.fingerprint);
-  return !known ? 'new' : isWorse(harm, known) ? 'worse' : 'known';
+  const twins = twinsOf(harm, earlier);
+  if (twins.length === 0) return 'new';
+  return goesBeyond(harm, twins) || twins.every((twin) => isWorse(harm, twin)) ? 'worse' : 'known';
 }

@@ -34,7 +34,7 @@ interface Rule extends SeverityRule {
   applies(outcome: Outcome, course: Course, isAlone: boolean): boolean;
 }
 
-function extentOf(outcome: Outcome, { analysis }: Course): [Interval, Run | undefined] {
+function timeAndRunOf(outcome: Outcome, { analysis }: Course): [Interval, Run | undefined] {
   const { kind } = analysis.incident.records;
   const [first] = outcome.records;
   return [[startOf(outcome), lastTimeOf(outcome)], kind[first] < Kind.State ? analysis.runs.of(first) : undefined];
@@ -95,14 +95,14 @@ export const POLICY: readonly Rule[] = [
     name: 'part-of-a-stop',
     severity: 'info',
     because: 'It came as the cluster or its own process was being stopped.',
-    applies: (outcome, course) => outcome.isEarly === true && course.isInStop(...extentOf(outcome, course)),
+    applies: (outcome, course) => outcome.isEarly === true && course.isInStop(...timeAndRunOf(outcome, course)),
   },
   {
     name: 'part-of-a-start',
     severity: 'info',
     because: 'A healthy cluster shows it as it starts, and it cleared within minutes or has only just begun.',
     applies(outcome, course) {
-      const [interval, run] = extentOf(outcome, course);
+      const [interval, run] = timeAndRunOf(outcome, course);
       const isYoung = lengthMsOf(outcome) < (outcome.graceMs ?? YOUNG_MS) && run?.ending !== 'crashed';
       const isLongWait = (outcome.waits?.worstMs ?? 0) >= LONG_WAIT_MS;
       return (

@@ -25,7 +25,7 @@ export class Folders {
       if (!statOf(folder)?.isDirectory()) throw new UnreadableInputError(folder, 'it is not a folder');
       return realpathSync(folder);
     });
-    this.service = new Service(settings);
+    this.service = new Service({ ...settings, searchesMasked: true });
   }
 
   /**

@@ -153,7 +153,7 @@ function serverOf(folders: Folders, settings: Settings): McpServer {
         for (const record of found.records(first))
           yield `${placeText(record, nameOf)} ${record.component}: ${(record.text.length > args.width ? record.summary : null) ?? shortened(record.text, args.width, found.searched)}\n`;
       }
-      const head = `${counted(found.count, 'record')}${first > 0 ? `. Not shown: the first ${figure(first)}, which a smaller offset gives` : ''}.\n`;
+      const head = `${counted(found.count, 'record')}${first > 0 ? `. Not shown: the first ${figure(first)}, which a smaller offset gives${args.last ? ', without last' : ''}` : ''}.\n`;
       return paged(head, lines(), { ...args, offset: first, total: found.count }, 'narrow the query');
     },
   );

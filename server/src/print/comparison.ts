@@ -1,7 +1,8 @@
+import type { Wait } from '../analysis/runs/divergences';
 import { groupBy, largest } from '../base/lists';
 import { tableLines, wrapped } from '../base/text';
 import { clip, counted, duration, figure, listed, seconds, times } from '../base/words';
-import type { Comparison, HarmChange, Pair, Wait } from '../diagnosis/compare';
+import type { Comparison, HarmChange, Pair } from '../diagnosis/compare';
 import type { HarmSummary } from '../diagnosis/harm';
 
 function signed(text: string, difference: number): string {

@@ -118,11 +118,19 @@ export function findingText(
 /** The state at the end, and the way there. */
 function standingLines(report: Report, screen: Screen, width: number): string[] {
   const block = (title: string, rows: string[]): string[] =>
-    rows.length > 0 ? [screen.paint('strong', title), ...rows.map((row) => `  ${clip(row, width - 2)}`), ''] : [];
-  const turns = timelineRows(report).map(([time, text]) => `${time} ${text}`);
+    rows.length > 0
+      ? [
+          screen.paint('strong', title),
+          ...rows.flatMap((row) =>
+            wrapped(clip(row, 3 * width), width - 4).map((line, i) => (i > 0 ? '    ' : '  ') + line),
+          ),
+          '',
+        ]
+      : [];
+  const turns = timelineRows(report).map(([time, text]) => clip(`${time} ${text}`, width - 4));
   return [
     ...block(
-      'At the end',
+      `At the end: ${report.status}`,
       report.state.map(({ isWell, text }) => `${isWell ? '✓' : '✗'} ${text}`),
     ),
     ...block('Timeline', turns.length > 1 ? turns : []),
@@ -208,7 +216,7 @@ export function reportMarkdown(report: Report): string {
     `**${escapeMarkdown(report.verdict)}**`,
     ...[overview(report), ...skippedFiles(report, false)].map(escapeMarkdown),
     section(
-      'At the end',
+      `At the end: ${report.status}`,
       report.state.map(({ isWell, text }) => `${isWell ? '✓' : '✗'} ${text}`),
     ),
     section(

@@ -93,6 +93,7 @@ export interface Report {
     detail: string | null;
     check: string | null;
     fingerprint: string;
+    workloadFingerprints: string[];
     worstMs: number | null;
     cluster: string | null;
     /** How it stands to the baseline, if one was given. */
@@ -189,6 +190,7 @@ function findingReport(incident: Incident, finding: WordedFinding): Report['find
     hit: hit.slice(0, MAX_HIT),
     check: finding.nextStep ?? null,
     fingerprint: finding.fingerprint,
+    workloadFingerprints: finding.workloadFingerprints,
     worstMs: finding.worstMs,
     cluster: finding.cluster ?? null,
     baseline: null,

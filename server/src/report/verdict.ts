@@ -6,7 +6,7 @@ import { baseName, clip, counted, figure, listed } from '../base/words';
 import { Harm } from '../components/failures/terms';
 import { CAUSE_NAMES, type Level } from '../components/terms';
 import { type Status, diagnose, familyOf, recordsBehind } from '../diagnosis/diagnosis';
-import { fingerprintOf } from '../diagnosis/fingerprint';
+import { fingerprintsOf } from '../diagnosis/fingerprint';
 import { Breadth, type Finding, type Topics, worstOf } from '../diagnosis/outcome';
 import { type SkippedFile, isLoss } from '../incident/incident';
 import { allClear } from './all-clear';
@@ -253,7 +253,7 @@ export function* judge(analysis: Analysis, omitted = 0): Generator<number, Verdi
       ...words,
       hit,
       headline: words.message,
-      fingerprint: fingerprintOf(analysis, finding),
+      ...fingerprintsOf(analysis, finding),
       ...measuresOf(analysis, finding),
       behind: () => recordsBehind(analysis, finding),
       message: [words.message, words.course].filter(Boolean).join(' '),

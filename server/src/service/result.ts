@@ -1,7 +1,8 @@
 import type { Analysis } from '../analysis/analysis';
 import type { Period } from '../analysis/excerpts';
-import { analysisOfExcerpt, recordsInWindow } from '../analysis/excerpts';
+import { analysisOfExcerpt, intervalOfWindow, recordsInWindow } from '../analysis/excerpts';
 import type { FindingRecords, Query, Test } from '../analysis/query/keys';
+import type { Interval } from '../analysis/spells';
 import { runToEnd } from '../base/tasks';
 import { counted } from '../base/words';
 import { familyOf } from '../diagnosis/diagnosis';
@@ -33,6 +34,7 @@ export class AnalysisResult {
   constructor(
     readonly analysis: Analysis,
     readonly provenance: readonly Provenance[],
+    private readonly interval?: Interval,
   ) {}
 
   get incident(): Incident {
@@ -65,11 +67,13 @@ export class AnalysisResult {
   *within({ since, until }: Period): Generator<number, AnalysisResult> {
     if (!since && !until) return this;
     const key = `${since}\n${until}`;
+    const interval = intervalOfWindow(this.analysis, { since, until });
     const known =
       this.windows.get(key) ??
       new AnalysisResult(
-        yield* analysisOfExcerpt(this.analysis, recordsInWindow(this.analysis, { since, until })),
+        yield* analysisOfExcerpt(this.analysis, recordsInWindow(this.analysis, interval)),
         this.provenance,
+        interval,
       );
     if (this.windows.set(key, known).size > MAX_WINDOWS) this.windows.delete([...this.windows.keys()][0]);
     return known;
@@ -103,7 +107,12 @@ export class AnalysisResult {
       : heads.flatMap((head) => familyOf(this.verdict.findings, head)).flatMap((own) => own.behind());
   };
 
+  /** A window also has a few records from outside it, for its verdict. No query finds those. */
   testOf(query: Query): Test {
-    return query(this.analysis, this.recordsOfFinding);
+    const [test, { interval }] = [query(this.analysis, this.recordsOfFinding), this];
+    const { time } = this.incident.records;
+    return interval
+      ? (record): boolean => time[record] >= interval[0] && time[record] < interval[1] && test(record)
+      : test;
   }
 }

@@ -40,6 +40,8 @@ const KEPT_DOMAIN =
 /** A name made of these says nothing of whose it is, and the logs use them as words too. */
 const COMMON_NAME =
   /^(?:[\d_.-]|minikube|kind|control-?plane|master|worker|node|server|agent|host|localhost|docker|desktop|podman|rancher|ubuntu|debian|linux|k[038]s|k3d|rke|kube(?:let|rnetes)?|cluster|etcd|api|default|cp|vm|ip|m(?=\d)|test|dev|prod|main|primary|instance|controller|root|admin|user|operator|runner|core|super|aks|eks|Public|Shared|unknown|nonroot)+$/i;
+/** Such as `prod-master-1`, which is no word. A tool's own names and a cloud's addresses are left to other rules. */
+const NUMBERED_HOST = /^(?!minikube|kind|k3d|docker|ip-|etcd)[a-z][a-z\d]*-[a-z-]+-?\d+$/i;
 const HOST_SIGNS =
   /Running on machine: ([\w.-]+)|"hostname":"([\w.-]+)"|\b(?:node|nodeName|hostname|Hostname)\\*"?[=:] ?\\*"([\w.-]+)\\*"|system:node:([\w.-]*\w)|\/api\/v1\/nodes\/([\w.-]*\w)|kubernetes\.io\/hostname\W{1,6}([\w.-]*\w)/g;
 const USER_SIGNS =
@@ -72,7 +74,12 @@ export class StandIns {
     this.addDomain(name.toLowerCase());
     // kind's suffix tells a node's folder from any other.
     const own = first.replace(/-(?:control-plane|worker)\d*$/, '');
-    if (own.length > 2 && !COMMON_NAME.test(own) && !componentCalled(own)?.name.includes(own)) this.hosts.add(own);
+    if (
+      own.length > 2 &&
+      (!COMMON_NAME.test(own) || NUMBERED_HOST.test(own)) &&
+      !componentCalled(own)?.name.includes(own)
+    )
+      this.hosts.add(own);
   }
 
   replace(text: string): string {
@@ -85,7 +92,7 @@ export class StandIns {
     this.names ??= {
       hosts: new RegExp(`${START}(?:${anyOf(this.hosts)})(?![A-Za-z\\d])`, 'gi'),
       users: new RegExp(
-        String.raw`(?<=["'=:/\\(]|[|\x82] |[uU]ser |as )(?:${anyOf(this.users)})(?![\w-]|\.\w|(?<=")[^"]*":)`,
+        String.raw`(?<=["'=:/\\(]|[|\x82] |[uU]ser |as )(?:${anyOf(this.users)})(?![\w-]|\.(?!minikube)\w|(?<=")[^"]*":)`,
         'g',
       ),
     };

@@ -5,15 +5,13 @@ import { CAUSE_NAMES } from '../../components/terms';
 import { isRequest, SEVERITY_NAMES } from '../../records/records';
 import type { Analysis } from '../analysis';
 import { FACTS, type FactName } from '../requests/facts';
-import { fieldsOf, objectsNamedIn, sampleOf } from './fields';
+import { fieldsOf, IN_BODY, maskedValueOf, objectsNamedIn, sampleOf } from './fields';
 import { CLASSES, type FindingRecords, type Test } from './keys';
 import { parseQuery, QUERY_KEYS } from './query';
 import { clausesOf, quoted } from './syntax';
 
 const MAX_COMPLETIONS = 40;
 const MAX_VALUE_LENGTH = 120;
-/** An object in an audit event may be a Secret, so its values are never offered. */
-const IN_BODY = /^\.?(?:request|response)Object/;
 
 function commonestFirst(values: (string | undefined)[]): string[] {
   const usable = values.filter(
@@ -67,10 +65,11 @@ function valuesOf(analysis: Analysis, key: string): string[] {
       ),
   };
   if (Object.hasOwn(own, key)) return own[key]?.() ?? [];
+  // An object in an audit event may be a Secret, so its values are never offered.
   if (!Object.hasOwn(FACTS, key))
     return QUERY_KEYS.includes(key) || IN_BODY.test(key)
       ? []
-      : inSample((record) => fieldsOf(incident, record).get(key.replace(/^\./, '')));
+      : inSample((record) => maskedValueOf(incident, record, key.replace(/^\./, '')));
   const fact = FACTS[key as FactName](analysis);
   const isNamed = key === 'name' || key === 'namespace';
   return commonestFirst(

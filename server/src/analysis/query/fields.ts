@@ -1,9 +1,11 @@
 // The keys and values of a structured record: klog's and zap's pairs, a Trace's fields, and an audit event's members.
 import { MASK, isCredentialName, masked } from '../../base/credentials';
 import { evenSample } from '../../base/lists';
+import { maskedRecord } from '../../base/secret-bodies';
 import type { Incident } from '../../incident/incident';
 import { toText } from '../../input/source';
 import { pairValue, traceFields } from '../../records/klog/fields';
+import { Memo } from '../../records/memo';
 import { Kind } from '../../records/records';
 import { traceIn } from '../calls/details';
 
@@ -14,6 +16,7 @@ const PER_SITE = 3;
 const PAIR = /"(?:[^"\\]|\\.)*"|(?<![^ ])([A-Za-z_][\w./-]*)=/g;
 /** Keys whose values have a slash for another reason. */
 const NO_OBJECT = /version|type|agent|accept|^resource$|path|^controller$|logger|reflector|image/i;
+export const IN_BODY = /^\.?(?:request|response)Object/;
 const MAX_MESSAGE_BYTES = 20_000;
 
 /** Each leaf of a JSON value, under its path. An item of a list goes by its name if no earlier one has that. */
@@ -36,7 +39,10 @@ export function leavesOf(value: unknown, path = '', into = new Map<string, strin
 
 /** Undefined for an event that was cut short. */
 export function auditObjectOf(incident: Incident, record: number): Record<string, unknown> | undefined {
-  const text = toText(incident.textOf(record).text);
+  return parsedEvent(toText(incident.textOf(record).text));
+}
+
+function parsedEvent(text: string): Record<string, unknown> | undefined {
   try {
     return JSON.parse(text.slice(0, text.lastIndexOf('}') + 1)) as Record<string, unknown>;
   } catch {
@@ -74,8 +80,22 @@ export function valueOf(incident: Incident, record: number, key: string): string
   return fields?.get(key) ?? fields?.get(`annotations.${key}`);
 }
 
+const hiddenKeys = new Memo(isCredentialField);
+
+/** The same as it may be shown. In a body, what stands around a value tells whether it is a credential. */
+export function maskedValueOf(incident: Incident, record: number, key: string): string | undefined {
+  const value = valueOf(incident, record, key);
+  if (!value) return value;
+  if (hiddenKeys.ofText(key)) return MASK;
+  if (IN_BODY.test(key))
+    return leavesOf(parsedEvent(maskedRecord(toText(incident.textOf(record).text))) ?? {}).get(key) ?? MASK;
+  return masked(value);
+}
+
 /** Whether the field at this path of an object holds a credential, by its name or by that of its variable. */
 export function isCredentialField(path: string): boolean {
+  // A JSON Patch finds a variable by its place, so its name is not known.
+  if (/\benv\.(?:\d+|-)\.value$/.test(path)) return true;
   const variable = /\benv\[([^\]]*)\]\.value$/.exec(path)?.[1];
   // A ConfigMap's keys and an annotation's name are their author's choice, as a variable's is.
   const key = /(?:^|\.)(?:data|stringData|binaryData|annotations)\.(.*)/.exec(path)?.[1];

@@ -1,4 +1,5 @@
 // What each key of a query asks of a record.
+import { maskedRecord } from '../../base/secret-bodies';
 import { runToEnd } from '../../base/tasks';
 import { baseName, listed } from '../../base/words';
 import { UNKNOWN } from '../../components/registry';
@@ -20,7 +21,7 @@ import { usesOf } from '../calls/related';
 import { type FactName, FACTS, requestOf } from '../requests/facts';
 import { countedTest } from '../requests/statistics';
 import { templatesOf } from '../templates';
-import { objectsNamedIn, valueOf } from './fields';
+import { maskedValueOf, objectsNamedIn, valueOf } from './fields';
 import { clockOffsetMsOf, MOMENT_HELP, momentOf } from './moment';
 
 export type Test = (record: number) => boolean;
@@ -31,6 +32,7 @@ export type Query = (analysis: Analysis, recordsOf: FindingRecords) => Test;
 export interface Value {
   text: string;
   operator: string;
+  isRegex: boolean;
   /** As a part of the text in any case, or as the regular expression that it is. */
   occursIn(text: string): boolean;
   /** As the whole text in any case, or as the regular expression that it is. */
@@ -83,9 +85,9 @@ function ofObject(part: 'namespace' | 'name'): Key {
 }
 
 export function ofField(key: string, value: Value): Query {
-  return ({ incident }) =>
+  return ({ incident, settings }) =>
     (record) => {
-      const own = valueOf(incident, record, key);
+      const own = (settings.searchesMasked ? maskedValueOf : valueOf)(incident, record, key);
       return own !== undefined && value.occursIn(own);
     };
 }
@@ -275,7 +277,11 @@ export const KEYS: Record<string, Key> = {
   },
   '':
     (value) =>
-    ({ incident }) =>
-    (record) =>
-      value.occursIn(toText(incident.textOf(record).text)),
+    ({ incident, settings }) =>
+    (record) => {
+      const text = toText(incident.textOf(record).text);
+      if (!settings.searchesMasked) return value.occursIn(text);
+      // Masking is slow, and adds no text to search for. A pattern, though, may match the mask.
+      return (value.isRegex || value.occursIn(text)) && value.occursIn(maskedRecord(text));
+    },
 };

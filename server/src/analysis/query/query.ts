@@ -13,7 +13,7 @@ function valueOfTerm(term: Term, { text, isRegex }: Term['values'][number]): Val
   const reject = (problem: string): never => {
     throw new QueryError(term, problem);
   };
-  const common = { text, operator: term.operator === '=' ? ':' : term.operator, reject };
+  const common = { text, isRegex, operator: term.operator === '=' ? ':' : term.operator, reject };
   const lower = text.toLowerCase();
   if (!isRegex)
     return {

@@ -1,5 +1,4 @@
 // What is known of the request that a record tells of, from all of its records. Queries and statistics share it.
-import { MASK } from '../../base/credentials';
 import { baseName } from '../../base/words';
 import { CAUSE_NAMES } from '../../components/terms';
 import type { Incident } from '../../incident/incident';
@@ -11,7 +10,7 @@ import type { Request } from '../../records/request';
 import type { Analysis } from '../analysis';
 import { NO_CALL } from '../calls/calls';
 import { detailsOfRecord, requestOfRecord } from '../calls/details';
-import { fieldsOf, isCredentialField, valueOf } from '../query/fields';
+import { fieldsOf, maskedValueOf } from '../query/fields';
 import { Ledger } from './ledger';
 
 /** Empty where the request has none, or the log does not show it. `row` is the record's in `incident.requests`, or -1. */
@@ -159,19 +158,14 @@ export function factOf(name: string, analysis: Analysis): Fact {
   const known = Object.hasOwn(FACTS, name) ? FACTS[name as FactName] : OTHER_FACTS.get(name);
   if (known) return known(analysis);
   const { incident } = analysis;
-  const [key, lineOf, resourceOf] = [
-    name.replace(/^\./, ''),
-    twinFinder(analysis, Kind.Access),
-    FACTS.resource(analysis),
-  ];
-  const [isHidden, isInBody] = [isCredentialField(key), /^(?:request|response)Object/.test(key)];
+  const [key, lineOf] = [name.replace(/^\./, ''), twinFinder(analysis, Kind.Access)];
   return (record, row) => {
     const line = lineOf(record, row);
-    const value =
-      valueOf(incident, record, key) ??
-      (line < 0 ? undefined : valueOf(incident, incident.requests.record[line], key)) ??
-      '';
-    return value && (isHidden || (isInBody && resourceOf(record, row) === 'secrets')) ? MASK : value;
+    return (
+      maskedValueOf(incident, record, key) ??
+      (line < 0 ? undefined : maskedValueOf(incident, incident.requests.record[line], key)) ??
+      ''
+    );
   };
 }
 

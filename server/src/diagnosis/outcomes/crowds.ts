@@ -1,4 +1,5 @@
 // A log can name a million pods. Those that fail alike at about one time are judged by the first of them.
+import { PULL } from '../../components/failures/actions';
 import type { Action } from '../../components/failures/terms';
 import type { Course } from '../course';
 import { lastTimeOf, type End, type Outcome } from '../outcome';
@@ -21,7 +22,9 @@ export class Crowds {
     const { incident } = this.course.analysis;
     const { time, stream } = incident.records;
     const [start, last] = [records[0], records[records.length - 1]];
-    const reasons = new Set(records.map((record) => incident.failureOf(record).reason?.id));
+    const failures = records.map((record) => incident.failureOf(record));
+    // The name of a container or a volume may be one pod's own, but an image is what the finding tells of.
+    const reasons = new Set(failures.map(({ reason, object }) => `${reason?.id} ${action === PULL ? object : ''}`));
     const [from, to] = [start, last].map((record) => Math.floor(time[record] / TOGETHER_MS));
     const key = `${action.says} ${[...reasons].join()} ${end?.by} ${stream[start]} ${from} ${to} ${Math.min(records.length, 10)}`;
     const crowd = this.byKey.get(key) ?? { first: outcomeOf(), pods: [], records: [] };

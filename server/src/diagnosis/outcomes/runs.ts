@@ -2,9 +2,9 @@
 
 import type { Run } from '../../analysis/runs/run';
 import { listeningAddressOf, portOf } from '../../analysis/runs/summary';
-import { type Interval, recordsDuring, united } from '../../analysis/spells';
-import { bareNameOf, workloadOf } from '../../analysis/state';
-import { groupBy, largest } from '../../base/lists';
+import { type Interval, recordsDuring } from '../../analysis/spells';
+import { workloadOf } from '../../analysis/state';
+import { groupBy } from '../../base/lists';
 import { APISERVER } from '../../components/apiserver/component';
 import { ETCD } from '../../components/etcd/component';
 import { Harm, isStory, type Trouble } from '../../components/failures/terms';
@@ -13,10 +13,8 @@ import { isOrHosts, UNKNOWN } from '../../components/registry';
 import { CONTAINERD, CRI_DOCKERD, CRI_O, DOCKER } from '../../components/runtimes/component';
 import { type Component, Phase } from '../../components/terms';
 import type { Incident } from '../../incident/incident';
-import type { Process } from '../../incident/process';
 import { LAST_START, TABLE_COMMANDS } from '../../input/sections';
 import { Kind } from '../../records/records';
-import { isNamedAfter } from '../causes';
 import { type Course, isOfCluster } from '../course';
 import { endOf } from '../ends';
 import { behind, Breadth, breadthOf, type End, lastTimeOf, lengthMsOf, type Outcome, startOf } from '../outcome';
@@ -298,45 +296,4 @@ export function runOutcomes(course: Course): Outcome[] {
   return [deathOutcomes, unfinishedOutcomes, restartOutcomes, stopOutcomes, unsyncedOutcomes].flatMap((find) =>
     find(course),
   );
-}
-
-/** A crash loop and the last words of its container are one outcome, seen from outside and from inside. */
-export function withLastWords(course: Course, outcomes: readonly Outcome[]): Outcome[] {
-  const isOfPod = ({ pod, container, component }: Process, name: string): boolean =>
-    pod
-      ? bareNameOf(name) === pod
-      : isNamedAfter(name, container ?? component.name) || (course.state.podOf(container ?? '')?.name ?? '') === name;
-  const deaths = outcomes.filter(({ topic, breadth }) => topic.kind === 'deaths' && breadth !== Breadth.Command);
-  const errors = outcomes.filter(
-    ({ topic, harm, processes }) =>
-      topic.kind === 'logged' && topic.focus !== 'pod' && harm > Harm.None && processes[0].container,
-  );
-  return outcomes.filter((loop) => {
-    const {
-      topic,
-      troubles,
-      names: [pod],
-    } = loop;
-    if (
-      topic.kind !== 'idlePod' &&
-      !(topic.kind === 'logged' && topic.focus === 'pod' && troubles.includes('crashLoop'))
-    )
-      return true;
-    const death = deaths.findLast(
-      (own) => isOfPod(own.processes[0], pod) && !(own.end && !loop.end && lastTimeOf(own) < startOf(loop)),
-    );
-    if (death?.topic.kind !== 'deaths' || (loop.end && !death.end)) {
-      const own = errors.filter(({ processes }) => isOfPod(processes[0], pod));
-      if (topic.kind === 'logged' && !loop.end)
-        topic.lastWords = largest(own, 1, ({ records }) => records[records.length - 1]).at(0)?.record;
-      return true;
-    }
-    if (topic.kind === 'idlePod') return false;
-    death.topic.backOff = loop;
-    death.records = [...death.records, ...loop.records].sort((a, b) => a - b);
-    death.spells = united([...death.spells, ...loop.spells], Infinity);
-    death.names.push(pod);
-    Object.assign(death, { end: loop.end, attempts: loop.attempts, isEarly: loop.isEarly, graceMs: loop.graceMs });
-    return false;
-  });
 }

@@ -49,7 +49,7 @@ export function courseOf(analysis: Analysis, finding: Finding): string {
   const [start, lengthMs] = [startOf(finding), lastTimeOf(finding) - startOf(finding)];
   const isStated = incident.records.kind[records[0]] === Kind.State;
   const often = isStated ? '' : ` (${times(count)})`;
-  const [went, gone] = spells.length > 1 ? ['came and went', 'come and gone'] : ['went on', 'gone on'];
+  const [went, gone] = spells.length > 1 && !finding.pods ? ['came and went', 'come and gone'] : ['went on', 'gone on'];
   if (isStated && !end && !(lengthMs >= 1000 && finding.troubles[0] !== 'overload'))
     return 'That is how things stood when the dump was taken.';
   const when = spells.length === 0 ? '' : incident.clockOf(start);

@@ -188,7 +188,7 @@ export const unfinishedWords: Wording<'unfinished'> = ({ incident }, { record },
 });
 
 export const startWords: Wording<'start'> = ({ incident }, finding) => ({
-  message: `A start at about ${incident.clockOf(startOf(finding))} left ${counted(finding.count, 'kind')} of error that healthy clusters show too.`,
+  message: `A start at about ${incident.clockOf(startOf(finding))} left ${counted(finding.count, 'kind')} of error, as is usual.`,
   leads: () => [],
   marks: [],
 });

@@ -139,7 +139,7 @@ export const stallsWords: Wording<'stalls'> = (analysis, { count }, { stalls: gr
     [Cause.Etcd]: `in ${analysis.datastore}`,
   };
   return {
-    message: `${counted(group.length, 'more stall')} ${kinds[cause] ?? `in ${CAUSE_NAMES[cause]}`} held up ${counted(count, 'call')}. The longest lasted ${duration(stalls.spanMs(longest))}, at ${incident.clockOf(stalls.start[longest])}.`,
+    message: `${counted(group.length, 'shorter stall')} ${kinds[cause] ?? `in ${CAUSE_NAMES[cause]}`} held up ${counted(count, 'call')}. The longest of them lasted ${duration(stalls.spanMs(longest))}, at ${incident.clockOf(stalls.start[longest])}.`,
     leads: () =>
       group.slice(0, MAX_LEADS).map((stall) => ({
         record: calls.record[stalls.firstCall[stall]],

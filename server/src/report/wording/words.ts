@@ -88,6 +88,7 @@ export interface WordedFinding extends Finding, Words {
   /** The first sentence of its message. */
   headline: string;
   fingerprint: string;
+  workloadFingerprints: string[];
   /** Its code and subject, for a person who lines two reports up. */
   name: string;
   /** How long its longest call took, if it is a stall. */

@@ -1,13 +1,13 @@
 import { detailsOfRecord } from '../../analysis/calls/details';
-import type { Period } from '../../analysis/excerpts';
 import { completionsOf, whyNoMatch } from '../../analysis/query/advice';
 import type { Test } from '../../analysis/query/keys';
 import { parseQuery, QUERY_KEYS } from '../../analysis/query/query';
 import { clausesOf } from '../../analysis/query/syntax';
 import { exampleOf, templatesOf } from '../../analysis/templates';
 import { inTimeOrder, marked, markerOf, select } from '../../analysis/view';
-import { MASK, masked } from '../../base/credentials';
+import { masked } from '../../base/credentials';
 import { UsageError } from '../../base/errors';
+import { maskedRecord } from '../../base/secret-bodies';
 import { duration, printable, stamp } from '../../base/words';
 import type { Incident } from '../../incident/incident';
 import { toText } from '../../input/source';
@@ -16,7 +16,7 @@ import type { Place } from '../../report/report';
 import { placeOf } from '../../report/report';
 import type { AnalysisResult } from '../result';
 
-export interface FilterRequest extends Period {
+export interface FilterRequest {
   query: string;
   /** How many records to add before and after each match. */
   context?: number;
@@ -62,13 +62,6 @@ export function* linesOf(incident: Incident, records: Uint32Array): Generator<st
   for (const record of records) yield `${printable(toText(marked(incident.textOf(record).text, markerFor(record))))}\n`;
 }
 
-/** A Secret can hold its data in any field, so the bodies of its events go whole. */
-function maskedText(text: string): string {
-  return masked(
-    /"resource": ?"secrets"/.test(text) ? text.replace(/("(?:request|response)Object": ?)[^]*/, `$1${MASK}`) : text,
-  );
-}
-
 function summaryOf(incident: Incident, record: number): string {
   const { auditId, ms = 0 } = detailsOfRecord(incident, record);
   return `${exampleOf(incident, record)}, ${duration(ms)}, audit-id ${auditId}`;
@@ -80,7 +73,7 @@ export function* filter(
 ): Generator<number, Filtered> {
   const { analysis, incident } = result;
   const selected = yield* select(among ?? inTimeOrder(incident), yield* testOf(result, query), context);
-  const shown = (text: string): string => (isMasked ? maskedText(text) : text);
+  const shown = (text: string): string => (isMasked ? maskedRecord(text) : text);
   return {
     files: incident.sources.map(({ name }) => name),
     count: selected.length,

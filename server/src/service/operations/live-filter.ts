@@ -1,6 +1,7 @@
 // Filters a pipe's records as they come.
 import type { Analysis } from '../../analysis/analysis';
 import { NO_CALL } from '../../analysis/calls/calls';
+import type { Period } from '../../analysis/excerpts';
 import { intervalOfWindow } from '../../analysis/excerpts';
 import { whyNoMatch } from '../../analysis/query/advice';
 import type { Query } from '../../analysis/query/keys';
@@ -35,7 +36,7 @@ export class LiveFilter {
   private judged = 0;
   private readonly query: Query;
 
-  constructor(private readonly request: FilterRequest) {
+  constructor(private readonly request: Pick<FilterRequest, 'query' | 'context'> & Period) {
     this.query = parseQuery(request.query);
   }
 

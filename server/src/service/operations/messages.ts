@@ -71,13 +71,13 @@ export function* messages(
   const { analysis, incident } = result;
   const { time, severity } = incident.records;
   const faults = (yield* result.judge()).findings.filter((own) => own.severity !== 'info');
-  const passes = where ? yield* testOf(result, where) : undefined;
+  const passes = yield* testOf(result, where ?? '');
   const faultOf = new Map(
     faults.toReversed().flatMap((fault) => fault.records.map((record) => [record, fault] as const)),
   );
   const found = [];
   for (const { id, component, records: all } of yield* templatesOf(analysis)) {
-    const records = passes ? Array.from(yield* select(Uint32Array.from(all), passes, 0)) : all;
+    const records = Array.from(yield* select(Uint32Array.from(all), passes, 0));
     if (records.length === 0) continue;
     const [first] = records;
     const isProblem =

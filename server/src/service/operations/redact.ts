@@ -1,6 +1,9 @@
 // A copy of an incident's logs that can go into a public bug report.
-import { MASK, masked } from '../../base/credentials';
+import { masked } from '../../base/credentials';
+import { firstWhere } from '../../base/search';
+import { secretValuesIn, withoutValues } from '../../base/secret-bodies';
 import type { SkippedFile } from '../../incident/incident';
+import { IndexedSource } from '../../incident/indexed-source';
 import { MAX_RECORD_BYTES } from '../../input/limits';
 import { type Bytes, type Source, toBytes, toText } from '../../input/source';
 import type { AnalysisResult } from '../result';
@@ -38,21 +41,18 @@ function* piecesOf(bytes: Source): Generator<Bytes> {
   }
 }
 
-/** A Secret can hold its data in any field, so no value in the bodies of its audit events stays. */
-function withoutSecretBodies(text: Bytes, onMasked: () => void): Bytes {
-  return text.replace(
-    /^(.*"resource": ?"secrets".*?"(?:request|response)Object": ?)(.*)(, ?"requestReceivedTimestamp".*)$/gm,
-    (_, before: string, bodies: string, after: string) => {
-      onMasked();
-      return (
-        before +
-        bodies.replace(/"(?:[^"\\]|\\.)*"(: ?)?/g, (own, colon?: string) =>
-          colon || /^"(?:Secret(?:List)?|Status|v1)"$/.test(own) ? own : `"${MASK}"`,
-        ) +
-        after
-      );
-    },
-  );
+/** Their places in the source, whatever wraps or lays out its events. */
+function secretValuesOf({ index, requests, requestNames }: IndexedSource): [from: number, to: number][] {
+  return requests
+    .where((row) => requestNames.bytesOf(requests.resource[row]) === 'secrets')
+    .flatMap((row) => {
+      const event = index.textOf(requests.record[row]);
+      return secretValuesIn(event.text).map(([from, to]): [number, number] => [
+        event.toSource(from, false),
+        event.toSource(to, true),
+      ]);
+    })
+    .sort((a, b) => a[0] - b[0]);
 }
 
 export function* redact({ incident }: AnalysisResult): Generator<number, Redaction> {
@@ -71,12 +71,19 @@ export function* redact({ incident }: AnalysisResult): Generator<number, Redacti
   const credentials = new Map<string, number>();
   const count = (kind: string): void => void credentials.set(kind, (credentials.get(kind) ?? 0) + 1);
   return {
-    files: sources.map(({ name, bytes }) => ({
-      name,
+    files: sources.map((source) => ({
+      name: source.name,
       *text(): Generator<Bytes> {
-        for (const piece of piecesOf(bytes)) {
-          const plain = piece.includes('"secrets"') ? withoutSecretBodies(piece, () => count('Secret data')) : piece;
-          yield standIns.replace(masked(plain, count));
+        const values = secretValuesOf(source);
+        let offset = 0;
+        for (const piece of piecesOf(source.bytes)) {
+          const own = values.slice(
+            firstWhere(values.length, (i) => values[i][1] > offset),
+            firstWhere(values.length, (i) => values[i][0] >= offset + piece.length),
+          );
+          own.forEach(() => count('Secret data'));
+          yield standIns.replace(masked(withoutValues(piece, own, offset), count));
+          offset += piece.length;
         }
       },
     })),

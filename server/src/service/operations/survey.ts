@@ -54,22 +54,27 @@ function* rowOf(whole: AnalysisResult, path: string, window: Period): Generator<
   // The calls of an apiserver that stood still look as if they waited for etcd.
   const frozen = new Set(
     findings.flatMap(({ topic, troubles, cluster }) =>
-      topic.kind === 'stall' && troubles.includes('ownStall') && cluster === findings[0].cluster ? topic.stall : [],
+      topic.kind === 'stall' && troubles.includes('apiserverStall') && cluster === findings[0].cluster
+        ? topic.stall
+        : [],
     ),
   );
   const ofEtcd = stalls.where((stall) => stalls.cause[stall] === Cause.Etcd && !frozen.has(stall));
   const harms = groupBy(findings, ({ cluster }) => cluster).flatMap((own) =>
     harmsOf(
-      own.map(({ fingerprint, code, severity: level, end, count, worstMs, headline, causedBy }) => ({
-        fingerprint,
-        code,
-        isRoot: causedBy === null,
-        severity: level,
-        ongoing: !end,
-        count,
-        worstMs,
-        message: headline,
-      })),
+      own.map(
+        ({ fingerprint, workloadFingerprints, code, severity: level, end, count, worstMs, headline, causedBy }) => ({
+          fingerprint,
+          workloadFingerprints,
+          code,
+          isRoot: causedBy === null,
+          severity: level,
+          ongoing: !end,
+          count,
+          worstMs,
+          message: headline,
+        }),
+      ),
     ),
   );
   return {
