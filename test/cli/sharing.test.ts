@@ -121,8 +121,15 @@ test.each(
   run(['redact', path, '--output', `${files.folder}/${name}-copy`]);
   const copy = `${files.folder}/${name}-copy/audit.log`;
   expect(readFileSync(copy, 'utf8')).not.toContain('hunter2');
-  expect(readFileSync(copy, 'utf8')).toContain('teal');
+
   expect(json(['report', copy]).auditEvents).toBe(6);
+});
+
+test('redact keeps the other values of a ConfigMap', () => {
+  run(['redact', files.write('maps/audit.log', PATCHES), '--output', `${files.folder}/maps-copy`]);
+  expect(readFileSync(`${files.folder}/maps-copy/audit.log`, 'utf8')).toContain(
+    '"db-password-prod":"REDACTED","colour":"teal"',
+  );
 });
 
 test.each([

@@ -123,7 +123,10 @@ export function mannerTests({
       await command('Klog Lens: Show Findings');
       await page.locator('.welcome-view-content .monaco-button', { hasText: 'Open Large Log' }).click();
       const finding = page.getByRole('treeitem', { name: /^etcd stalled for 14 s/, level: 1 });
+      // A row is drawn closed until its children have come.
+      await shows('.monaco-list-row', 'It hit');
       await finding.locator('.monaco-tl-twistie').click();
+      await finding.and(page.locator('[aria-expanded=false]')).waitFor();
       await page.evaluate(() => {
         const emptied = () => (window.wasEmptied ||= document.querySelector('.panel .pane-body.welcome') !== null);
         new MutationObserver(emptied).observe(document.body, { subtree: true, childList: true, attributes: true });
