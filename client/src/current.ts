@@ -51,10 +51,8 @@ export class CurrentLog {
     const visible = window.visibleTextEditors.map(({ document }) => document);
     const logs = visible.filter(({ languageId }) => languageId === LANGUAGE);
     const document = activeLogEditor()?.document ?? logs.find((own) => own === this.shown?.document) ?? logs.at(0);
-    // A view that is still being read has a tab, but no document yet.
-    const loading = tabsInFront().find(
-      (own) => own.scheme === VIEW_SCHEME && !visible.some((shown) => shown.uri.toString() === own.toString()),
-    );
+    // A view that is still being read has a tab, but no document yet, and then for a moment no language.
+    const loading = tabsInFront().find(({ scheme }) => scheme === VIEW_SCHEME);
     const uri =
       document?.uri.toString() ??
       loading?.toString() ??

@@ -4,7 +4,7 @@ import { largest } from '../../base/lists';
 import { Harm } from '../../components/failures/terms';
 import type { Process } from '../../incident/process';
 import { isNamedAfter } from '../causes';
-import { Course } from '../course';
+import type { Course } from '../course';
 import type { Outcome } from '../outcome';
 import { Breadth, lastTimeOf, startOf } from '../outcome';
 /** A crash loop and the last words of its container are one outcome, seen from outside and from inside. */

@@ -3,7 +3,7 @@ import { masked } from '../../base/credentials';
 import { firstWhere } from '../../base/search';
 import { secretValuesIn, withoutValues } from '../../base/secret-bodies';
 import type { SkippedFile } from '../../incident/incident';
-import { IndexedSource } from '../../incident/indexed-source';
+import type { IndexedSource } from '../../incident/indexed-source';
 import { MAX_RECORD_BYTES } from '../../input/limits';
 import { type Bytes, type Source, toBytes, toText } from '../../input/source';
 import type { AnalysisResult } from '../result';
