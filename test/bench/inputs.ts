@@ -109,7 +109,11 @@ function bundle(folder, bytes, pods = 100) {
     const file = join(folder, `${i % 4 === 3 ? 'etcd' : 'kube-apiserver'}-cp${i}.log`);
     // Logs with the same microseconds would be taken for copies.
     const own = (digits) => String((Number(digits) + 7 * i) % 1000).padStart(3, '0');
-    const wrap = (text) => text.replace(/(?<=^[IWEF]\d{4} [\d:]{8}\.\d{3})\d{3}/gm, own);
+    // They are of one cluster, which has only one first boot.
+    const wrap = (text) =>
+      text
+        .replace(/^.*(?:created PriorityClass|allocated clusterIPs).*\n/gm, '')
+        .replace(/(?<=^[IWEF]\d{4} [\d:]{8}\.\d{3})\d{3}/gm, own);
     if (i % 4 === 3) generate(file, bytes / pods, (n, time) => etcdLine(n + i, time.replace('Z', `${own(0)}Z`)));
     else grow(samples[i % 2], file, bytes / pods, { wrap, ...(i % 4 === 0 && onlyTraces) });
   }

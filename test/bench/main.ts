@@ -6,9 +6,9 @@ import { join } from 'node:path';
 import which from 'which';
 import { Analysis } from '../../server/src/analysis/analysis';
 import { assemble } from '../../server/src/incident/assemble';
-import { judge, verdictOf } from '../../server/src/report/verdict';
+import { judge } from '../../server/src/report/verdict';
 import { line } from '../support/logs';
-import { analysisOfParts, drain, partOf } from '../support/read';
+import { analysisOfParts, drain, partOf, verdictOf } from '../support/read';
 import { startServer, temporaryFolder } from '../support/server';
 import { auditLog, CROWDED, manyPods, OTHER_FORMS, PLAIN } from './inputs';
 

@@ -70,16 +70,17 @@ function isStranger(member: Member, cluster: Cluster): boolean {
     cluster.firstBoot.process !== process
   )
     return true;
+  if (!run || (run.component === UNKNOWN && !isFounding(run))) return false;
   const all = [...cluster.members.values()];
   // What one command gathered is of one cluster, whatever was tried and wiped before.
-  if (!run || (process.isInSnapshot && all.some((own) => own.source === source))) return false;
+  if (process.isInSnapshot && all.some((own) => own.source === source)) return false;
   const peers = all.filter(
     (own) => own.run?.component.name === run.component.name || (own.run?.servesApi && run.servesApi),
   );
   const { firstBoot } = cluster;
   if (isFounding(run) && firstBoot) return firstBoot.process !== process || run.start - firstBoot.start > BOOTING_MS;
   if (isFounding(run)) return peers.some((own) => own.end < run.start - BOOTING_MS && hasServed(own));
-  if (peers.length === 0 || cluster.members.has(process) || run.component === UNKNOWN) return false;
+  if (peers.length === 0 || cluster.members.has(process)) return false;
   const known = peers.filter((own) => own.identity && identity);
   const isLikeNone = known.length > 0 && known.every((own) => own.identity !== identity);
   // Two apiservers of one cluster cannot share an address at one time. An etcd member whose cluster id differs from its

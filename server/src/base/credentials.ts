@@ -9,6 +9,7 @@ const PASSWORD = String.raw`pass(?:word|wd|phrase|code)|(?<![a-z])pass|(?<=[a-z]
 const KEY = String.raw`(?:api|access|account|secret|private|signing|encryption|master|license|client|auth|app|certificate|shared|preshared)[_.-]?key(?:[_-]?(?:data|base))?`;
 /** How the name of a credential ends. `secretName` and `token-file` only say where one is. */
 const NAME = String.raw`(?:${PASSWORD}|${KEY}|secret|token|jwt|credentials?|authorization|cookie|signature)`;
+const HAS_NAME = new RegExp(NAME, 'i');
 const IS_PASSWORD = new RegExp(`^(?:${PASSWORD})$`, 'i');
 /** A variable's name is its author's choice, so the telling word may stand anywhere in it. */
 const VARIABLE = String.raw`[\w.-]{0,60}?(?:${NAME}|_key\b|salt\b)[\w.-]{0,60}`;
@@ -55,12 +56,18 @@ interface Shape {
   kind: string;
   /** Its group `value` is the credential, and ends the match. */
   pattern: RegExp;
+  needsName?: boolean;
   /** What stands in its place, where that is not the mask alone. */
   replace?: (found: Record<string, string>, text: string, at: number) => string;
 }
 
 function shape(kind: string, source: string, flags = '', replace?: Shape['replace']): Shape {
   return { kind, pattern: new RegExp(source, `g${flags}`), replace };
+}
+
+/** A shape that has a credential's name in it. One search for the names spares most texts all of these. */
+function named(source: string, flags: string, replace: Shape['replace']): Shape {
+  return { ...shape('named value', source, flags, replace), needsName: true };
 }
 
 const bare: Shape['replace'] = ({ name = '', value }) => {
@@ -176,8 +183,7 @@ const SHAPES: readonly Shape[] = [
   ),
   shape('password', String.raw`\\*"auth\\*": ?(?<quote>\\*")(?<value>[A-Za-z\d+/=]{8,})`),
   shape('named value', String.raw`cookie\\*"?: ?\[?\\*"?(?<value>[\w.-]+=[^"\\\]\n]+)`, 'i'),
-  shape(
-    'named value',
+  named(
     String.raw`(?<name>${NAME})(?:${QUOTE})?(?: ?(?:=>?|:=?|\\u003d) {0,30}\[?)${IN_QUOTES}`,
     'im',
     (found, text, at) => (/^(?:Bearer|Basic) REDACTED$/i.test(found.value) ? found.value : whole(found, text, at)),
@@ -188,11 +194,10 @@ const SHAPES: readonly Shape[] = [
     'im',
     whole,
   ),
-  shape('named value', String.raw`(?<name>${NAME})(?: = |=|%3D|\\u003d)(?![{[&=])${BARE}`, 'i', bare),
-  shape('named value', String.raw`(?:${PASSWORD})\\*": ?(?<value>\d+)`, 'i', () => '0'),
-  shape('named value', String.raw`(?<name>${NAME}):\[?(?![{[&:,]|map\[|Bearer|Basic|\(\*|v1\.)${BARE}`, 'i', bare),
-  shape(
-    'named value',
+  named(String.raw`(?<name>${NAME})(?: = |=|%3D|\\u003d)(?![{[&=])${BARE}`, 'i', bare),
+  named(String.raw`(?:${PASSWORD})\\*": ?(?<value>\d+)`, 'i', () => '0'),
+  named(String.raw`(?<name>${NAME}):\[?(?![{[&:,]|map\[|Bearer|Basic|\(\*|v1\.)${BARE}`, 'i', bare),
+  named(
     String.raw`(?<before>[\w-]?)(?<name>${NAME})(?::[ \t]{1,40}| is )(?![{[&<]|map\[|Bearer|Basic)(?=[^\s"'\\]+(?<next> [a-z]+\b(?![=:]))?)${BARE}`,
     'i',
     (found, text, at) => {
@@ -213,6 +218,8 @@ const SHAPES: readonly Shape[] = [
   ),
 ];
 
+const UNNAMED_SHAPES = SHAPES.filter(({ needsName }) => !needsName);
+
 /** A report can have a hundred thousand of these. */
 const STAMP = /^[\d-]+T[\d:.]+$/;
 /** Most text has none of these, and is spared the table. */
@@ -222,7 +229,7 @@ const SIGNS =
 /** `onMasked` hears the kind of each credential. */
 export function masked(text: string, onMasked?: (kind: string) => void): string {
   if (STAMP.test(text) || !SIGNS.test(text)) return text;
-  return SHAPES.reduce(
+  return (HAS_NAME.test(text) ? SHAPES : UNNAMED_SHAPES).reduce(
     (own, { kind, pattern, replace }) =>
       own.replace(pattern, (all: string, ...more: unknown[]) => {
         const found = more.at(-1) as Record<string, string>;

@@ -1,7 +1,7 @@
 // Whether a failure is over. It goes on if it is its subject's last word, unless something worked after it,
 // or the log went on for much longer than the failure's rhythm.
 
-import { detailsOfRecord } from '../analysis/calls/details';
+import { requestOfRecord } from '../analysis/calls/details';
 import { gapsOf, spellsOf } from '../analysis/spells';
 import { firstWhere } from '../base/search';
 import { APISERVER } from '../components/apiserver/component';
@@ -89,7 +89,7 @@ function answerAfter(
     if (status < 200 || status >= 300 || !(ms < SLOW_MS) || records.time[record] - ms < records.time[last]) continue;
     const isOwnServer = incident.processOf(record) === process || !isOrHosts(process.component, APISERVER);
     const isTelling = needsWrites
-      ? isOwnServer && isStoredWrite(detailsOfRecord(incident, record).request)
+      ? isOwnServer && isStoredWrite(requestOfRecord(incident, record))
       : clients.nameOf(records.client[record]).split(' ')[0] === process.component.name;
     if (isTelling && answers.push(record) === (needsWrites ? LEAST_ANSWERS : 1)) return answers[0];
   }

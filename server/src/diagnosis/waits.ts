@@ -1,5 +1,6 @@
 // A controller that waits for something which never comes says so at info level, over and over, to its last line.
 import type { Run } from '../analysis/runs/run';
+import type { Incident } from '../incident/incident';
 import { Severity } from '../records/records';
 import type { Course } from './course';
 import type { Observations } from './observations';
@@ -11,13 +12,26 @@ const MAX_RECORDS_SEARCHED = 200_000;
 export const LEAST_WAIT_MS = 900_000;
 const LEAST_REPEATS = 5;
 
-function waitsOfRun({ analysis: { incident } }: Course, run: Run): Observations[] {
-  const { stream, site, severity, time } = incident.records;
+/** By record: the one before it in its stream, or -1. */
+function previousRecords({ records: { stream, length }, streams }: Incident): Int32Array {
+  const [previous, latest] = [new Int32Array(length), new Int32Array(streams.length).fill(-1)];
+  for (let record = 0; record < length; record++) {
+    previous[record] = latest[stream[record]];
+    latest[stream[record]] = record;
+  }
+  return previous;
+}
+
+function waitsOfRun(incident: Incident, previous: Int32Array, run: Run): Observations[] {
+  const { site, severity, time } = incident.records;
   const wordsOf = (record: number): string => incident.messageOf(record).slice(0, 200).replace(/\d+/g, '');
   const waits = new Map<string, number[]>();
   const sites = new Set<number>();
-  for (let record = run.last, seen = 0; record >= Math.max(run.first, run.last - MAX_RECORDS_SEARCHED); record--) {
-    if (stream[record] !== stream[run.last]) continue;
+  for (
+    let record = run.last, seen = 0;
+    record >= Math.max(run.first, run.last - MAX_RECORDS_SEARCHED);
+    record = previous[record]
+  ) {
     const isLate = seen++ < LAST_RECORDS;
     if (!isLate && sites.size === 0) break;
     if (severity[record] !== Severity.Info || !(isLate || sites.has(site[record]))) continue;
@@ -36,9 +50,12 @@ function waitsOfRun({ analysis: { incident } }: Course, run: Run): Observations[
 }
 
 /** Only workloads are searched. The waits of Kubernetes' own components have rules in `components/`. */
-export function endlessWaitsOf(course: Course): Observations[] {
-  return course.analysis.runs.lives
-    .map((runs) => runs[runs.length - 1])
-    .filter(({ component, hasTime }) => component.role === 'workload' && hasTime)
-    .flatMap((run) => waitsOfRun(course, run));
+export function endlessWaitsOf({ analysis: { runs, incident } }: Course): Observations[] {
+  const long = runs.lives
+    .map((own) => own[own.length - 1])
+    .filter(
+      ({ component, hasTime, start, end }) => component.role === 'workload' && hasTime && end - start >= LEAST_WAIT_MS,
+    );
+  const previous = long.length > 0 ? previousRecords(incident) : undefined;
+  return previous ? long.flatMap((run) => waitsOfRun(incident, previous, run)) : [];
 }

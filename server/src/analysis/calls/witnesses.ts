@@ -9,7 +9,7 @@ import { isStoredWrite } from '../../records/request';
 import type { Analysis } from '../analysis';
 import { type Interval, recordsDuring } from '../spells';
 import { NO_CALL } from './calls';
-import { detailsOfRecord } from './details';
+import { requestOfRecord } from './details';
 
 /** `stoodStill`: the apiserver itself did not run. `cutOff`: etcd served another apiserver at that time. */
 export type Testimony = { kind: 'stoodStill' } | { kind: 'cutOff'; record: number } | undefined;
@@ -52,9 +52,7 @@ export function testimonyOn(analysis: Analysis, stall: number): Testimony {
   const { status } = incident.records;
   const ofOthers = inside.filter((record) => status[record] !== 0 && incident.processOf(record) !== process);
   const writes = evenSample(ofOthers, 100).filter((record) => {
-    return (
-      isStoredWrite(detailsOfRecord(incident, record).request) && status[record] < 300 && calls.of(record) === NO_CALL
-    );
+    return isStoredWrite(requestOfRecord(incident, record)) && status[record] < 300 && calls.of(record) === NO_CALL;
   });
   return stalls.cause[stall] === Cause.Etcd && writes.length >= 3 ? { kind: 'cutOff', record: writes[0] } : undefined;
 }
