@@ -79,7 +79,7 @@ export function wallTimeOf({ month, day, msOfDay }: TimeOfYear, year: number): n
 }
 
 /** Epoch milliseconds, with their microseconds. NaN if there is no stamp, or it has no year. */
-export function utcOfStamp(stamp: Stamp | undefined): number {
+function utcOfStamp(stamp: Stamp | undefined): number {
   return stamp?.year === undefined ? NaN : wallTimeOf(stamp, stamp.year) - (stamp.utcOffsetMs ?? 0);
 }
 
