@@ -371,3 +371,19 @@ test('a socket that the user may not open is not blamed on a firewall', () => {
     report(lastStart([1, denied], [1.1, 'X Exiting due to DRV_NOT_HEALTHY: none is healthy', 'W'])).verdict,
   ).toMatch(/The cause: .*may not open the socket \/var\/run\/docker.sock/);
 });
+
+test.each([
+  ['2 hours', 'failing', /^The pod cart is exiting again and again, after 7 restarts/],
+  ['2 minutes', 'healthy', /^No /],
+])('a container that has just started its eighth life, beside others of %s, is %s', (age, status, verdict) => {
+  const row = (created, state, name, attempt) =>
+    `0123456789abc   0123456789abc   ${created} ago   ${state}   ${name}   ${attempt}   0123456789abc`;
+  const table = log(
+    '==> container status <==',
+    row('About a minute', 'Running', 'cart', 7),
+    row('8 minutes', 'Exited', 'cart', 6),
+    ...['etcd', 'kube-apiserver'].map((name) => row(age, 'Running', name, 6)),
+    '',
+  );
+  expect(report(table + kubelet(line(1, 'hello')))).toMatchObject({ status, verdict: expect.stringMatching(verdict) });
+});

@@ -26,6 +26,8 @@ export interface PodState {
   since: number;
   /** How long ago it or its latest container was made, where a table gives that in place of a time. */
   ageMs: number;
+  /** The same for its latest container that has exited. Infinity if a table lists none. */
+  exitedAgeMs: number;
   restarts: number;
   /** Its containers that do not run. */
   idle: string[];
@@ -138,6 +140,7 @@ export class ClusterState {
       status: PHASES[phase] ?? (isUp ? 'running' : isKnown ? 'waiting' : 'unknown'),
       since: utcOf(get('since')),
       ageMs: Math.min(...ages),
+      exitedAgeMs: Math.min(...ages.filter((_, i) => facts[i].get('state') === 'terminated')),
       restarts: Math.max(0, ...containers.map((own) => Number(own.get('restarts')))),
       idle: namesOf(false).filter((name) => !running.includes(name)),
       running: phase ? undefined : running,

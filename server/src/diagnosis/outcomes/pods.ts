@@ -2,7 +2,7 @@
 
 import type { Analysis } from '../../analysis/analysis';
 import { burstsOf, spanMsOf } from '../../analysis/spells';
-import { type PodState, bareNameOf, workloadOf } from '../../analysis/state';
+import { ClusterState, type PodState, bareNameOf, workloadOf } from '../../analysis/state';
 import { addTo, largest } from '../../base/lists';
 import { MOUNT, PULL, RUN, STAY_UP, UNWELL } from '../../components/failures/actions';
 import { podIn } from '../../components/failures/read';
@@ -24,6 +24,8 @@ const LOOP_MS = 120_000;
 const SAME_FAILURE_MS = 3000;
 /** With more pods than this, those that fail alike are judged together. */
 const MAX_APART = 2000;
+const SETTLED_POD_MS = 1_800_000;
+const LEAST_RESTARTS = 5;
 const STATIC_POD =
   /^(?:(?:kube-system|openshift-[\w-]+)\/)?(kube-apiserver|kube-controller-manager|kube-scheduler|etcd)(?:$|-(?!guard|operator|\d+$))/;
 const SYSTEM_POD = /^(?:kube-[\w-]+|openshift-[\w-]+|[\w-]+-system)\//;
@@ -157,16 +159,17 @@ function podOutcome(course: Course, pod: string, action: Action, records: number
   };
 }
 
-/** A pod that should run and does not, of which no line says why. */
+/** A pod that should run and does not, or does not stay up, of which no line says why. */
 function idleOutcome(course: Course, pod: PodState): Outcome {
-  const since = pod.since || course.takenAt - (pod.ageMs || 0);
+  const isRunning = pod.status === 'running';
+  const since = pod.since || course.takenAt - ((isRunning ? pod.exitedAgeMs : pod.ageMs) || 0);
   return {
     ...behind(course.analysis.incident, [pod.record]),
     ...factsOfPod(pod.name),
     code: 'known-problem',
     topic: { kind: 'idlePod', pod },
     about: `not-running ${workloadOf(pod.name)}`,
-    key: `idle ${factsOfPod(pod.name).breadth}`,
+    key: `idle ${isRunning} ${factsOfPod(pod.name).breadth}`,
     spells: Number.isFinite(since) ? [[since, course.takenAt]] : [],
     end: undefined,
     isEarly: true,
@@ -174,6 +177,15 @@ function idleOutcome(course: Course, pod: PodState): Outcome {
     names: [pod.name],
     troubles: [...factsOfPod(pod.name).troubles, 'podFails'],
   };
+}
+
+/** A table may catch a crash loop between two crashes. A restart of the node would have left its neighbours as young. */
+function restartingAlone({ pods }: ClusterState): PodState[] {
+  const running = pods.filter(({ status }) => status === 'running');
+  const isAmongOld = running.filter(({ ageMs }) => ageMs > SETTLED_POD_MS).length > running.length / 2;
+  return isAmongOld
+    ? running.filter(({ restarts, exitedAgeMs }) => restarts >= LEAST_RESTARTS && exitedAgeMs < SETTLED_POD_MS / 2)
+    : [];
 }
 
 export function* podOutcomes(course: Course, records: readonly number[]): Generator<number, Outcome[]> {
@@ -229,6 +241,8 @@ export function* podOutcomes(course: Course, records: readonly number[]): Genera
     outcomes.push(...own);
     yield 1;
   }
-  const idle = state.pods.filter((pod) => pod.status === 'waiting' && !told.has(pod));
+  const idle = [...state.pods.filter(({ status }) => status === 'waiting'), ...restartingAlone(state)].filter(
+    (pod) => !told.has(pod),
+  );
   return [...outcomes, ...crowds.outcomes, ...idle.map((pod) => idleOutcome(course, pod))];
 }

@@ -221,7 +221,7 @@ export const loggedWords: Wording<'logged'> = (analysis, finding, topic) => {
 
 export const idlePodWords: Wording<'idlePod'> = (analysis, finding, { pod }) => {
   const pods = podsOf(finding);
-  const brief = `${podsText(pods)} ${pods.length > 1 ? 'are' : 'is'} not running or not ready`;
+  const brief = `${podsText(pods)} ${pods.length > 1 ? 'are' : 'is'} ${pod.status === 'running' ? 'exiting again and again' : 'not running or not ready'}`;
   return {
     message: sentence(
       `${brief}${pod.restarts > 0 ? `, after ${counted(pod.restarts, 'restart')}` : ''}, and no line says why`,
