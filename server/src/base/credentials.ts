@@ -226,9 +226,22 @@ const STAMP = /^[\d-]+T[\d:.]+$/;
 const SIGNS =
   /pass|pwd|key|secret|token|jwt|credential|auth|cookie|signature|salt|bearer|basic |identified|eyJ|LS0tLS1C|@|[?&]\w+=|u0026|\.[a-z\d]{16}|gh[pousr]_|github_pat|glpat|xox|[sr]k[_-]|AIza|ya29|hv[sb]\.|npm_|dckr_|SG\.|sha256~|k8s-aws|A[KS]IA|K10|hooks[./]|\/bot\d| -[upa]|--user|literal|\/env\//i;
 
+/** The same sentences and lines are masked again after each append. */
+const known = new Map<string, string>();
+const MAX_KNOWN = 4096;
+const MAX_KNOWN_LENGTH = 2000;
+
 /** `onMasked` hears the kind of each credential. */
 export function masked(text: string, onMasked?: (kind: string) => void): string {
   if (STAMP.test(text) || !SIGNS.test(text)) return text;
+  if (onMasked || text.length > MAX_KNOWN_LENGTH) return withShapesMasked(text, onMasked);
+  if (known.size === MAX_KNOWN) known.clear();
+  const own = known.get(text) ?? withShapesMasked(text);
+  known.set(text, own);
+  return own;
+}
+
+function withShapesMasked(text: string, onMasked?: (kind: string) => void): string {
   return (HAS_NAME.test(text) ? SHAPES : UNNAMED_SHAPES).reduce(
     (own, { kind, pattern, replace }) =>
       own.replace(pattern, (all: string, ...more: unknown[]) => {
