@@ -71,8 +71,15 @@ export function questionTests({
       await quickInput.clear();
       // Only real keys send the input's tooltip away, which would cover the list.
       await quickInput.pressSequentially('webh', { delay: 250 });
-      await page.locator('.quick-input-list .monaco-list-row', { hasText: /^webhook:/ }).click();
-      await page.locator('.quick-input-list .monaco-list-row', { hasText: 'webhook:policy.shop.example.com' }).click();
+      const labels = page.locator('.quick-input-list .label-name');
+      for (const [typed, completed] of [
+        [/^webh$/, /^webhook:$/],
+        [/^webhook:$/, /^webhook:policy.shop.example.com$/],
+      ]) {
+        // The list has caught up when its first row is what was typed.
+        await labels.first().filter({ hasText: typed }).waitFor();
+        await labels.filter({ hasText: completed }).first().click();
+      }
       await shows('.tab.active', '(filtered: webhook:policy');
     },
 

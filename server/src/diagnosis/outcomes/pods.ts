@@ -2,7 +2,7 @@
 
 import type { Analysis } from '../../analysis/analysis';
 import { burstsOf, spanMsOf } from '../../analysis/spells';
-import { ClusterState, type PodState, bareNameOf, workloadOf } from '../../analysis/state';
+import { type ClusterState, type PodState, bareNameOf, workloadOf } from '../../analysis/state';
 import { addTo, largest } from '../../base/lists';
 import { MOUNT, PULL, RUN, STAY_UP, UNWELL } from '../../components/failures/actions';
 import { podIn } from '../../components/failures/read';
