@@ -58,6 +58,9 @@ export function omissionTests({
       const lines = sample('apiserver').split('\n');
       const path = await follow(`${lines.slice(0, 200).join('\n')}\n`);
       await openRecordsOf(/^Webhook scanner/);
+      await shows('.tab.active', 'following, Webhook scanner');
+      // The tab changes before its text does, and the whole log has over a hundred records.
+      await shows('.codelens-decoration', /^\d\d? latest records/);
       await showsLine('scanner.shop');
       const before = await page.locator('.codelens-decoration', { hasText: /latest records/ }).textContent();
       appendFileSync(path, lines.slice(200).join('\n'));
