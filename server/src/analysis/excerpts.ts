@@ -1,5 +1,6 @@
 // The analysis of a part of an incident.
 import { UsageError } from '../base/errors';
+import { rowsWith } from '../base/lists';
 import { clip, dayAndClock } from '../base/words';
 import { excerptOf } from '../incident/excerpt';
 import { pairValue } from '../records/klog/fields';
@@ -36,16 +37,14 @@ export function intervalOfWindow(analysis: Analysis, { since, until }: Period): 
 
 /** The records from outside a window that tell how things stood in it: a death with no start after it, and a dump's state. */
 function standingIn({ incident, runs }: Analysis, [from, to]: Interval): number[] {
-  const { time, kind } = incident.records;
+  const { time, kind, length } = incident.records;
   const deaths = runs.lives.flatMap((lives) => {
     const run = lives.findLast(({ start }) => start < from);
-    return run && run.crash >= 0 ? [run.crash] : [];
+    return run && run.crash >= 0 && time[run.crash] < to ? [run.crash] : [];
   });
   const hasBegun = (record: number): boolean => utcOf(pairValue(incident.messageOf(record), 'since') ?? '') < to;
-  return [
-    ...deaths,
-    ...incident.records.where((record) => kind[record] === Kind.State && (time[record] < to || hasBegun(record))),
-  ].filter((record) => kind[record] === Kind.State || time[record] < to);
+  const states = rowsWith(kind, [Kind.State], 0, length).filter((record) => time[record] < to || hasBegun(record));
+  return [...deaths, ...states];
 }
 
 export function recordsInWindow(analysis: Analysis, interval: Interval): Uint32Array {

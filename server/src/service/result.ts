@@ -109,10 +109,10 @@ export class AnalysisResult {
 
   /** A window also has a few records from outside it, for its verdict. No query finds those. */
   testOf(query: Query): Test {
-    const [test, { interval }] = [query(this.analysis, this.recordsOfFinding), this];
+    const test = query(this.analysis, this.recordsOfFinding);
+    if (!this.interval) return test;
+    const [from, to] = this.interval;
     const { time } = this.incident.records;
-    return interval
-      ? (record): boolean => time[record] >= interval[0] && time[record] < interval[1] && test(record)
-      : test;
+    return (record) => time[record] >= from && time[record] < to && test(record);
   }
 }

@@ -82,7 +82,7 @@ export function valueOf(incident: Incident, record: number, key: string): string
 
 const hiddenKeys = new Memo(isCredentialField);
 
-/** The same as it may be shown. In a body, what stands around a value tells whether it is a credential. */
+/** `valueOf` with credentials masked. In a body, what stands around a value tells whether it is a credential. */
 export function maskedValueOf(incident: Incident, record: number, key: string): string | undefined {
   const value = valueOf(incident, record, key);
   if (!value) return value;

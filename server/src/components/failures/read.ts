@@ -47,7 +47,7 @@ const MAX_PART_BYTES = 150;
 const PEER_SIGNS = PEERS.map(({ sign }) => new RegExp(sign, `${sign.flags}g`));
 const POD =
   /\bpod="([^"]+)"|\bpod[= ]"?([\w.-]+)_([\w-]+)\(|\("([\w.-]+)_([\w-]+)\(|(?:scheduling|schedule|for pod) ([\w-]+\/[\w.-]+)|Kind:"Pod", Namespace:"([\w-]+)", Name:"([\w.-]+)"|\bpod "([\w.-]+)" \(UID/;
-/** As the kubelet writes it. No row asks for one. */
+/** A pod's name as the kubelet writes it. No reason or action depends on it, so all pods share one look-up. */
 const POD_NAME = /(?<=\bpod="?)[a-z\d.-]+([/_])[a-z\d.-]+(?=["(])/g;
 const NODE = / node="([^"]+)|\bNode (\S+) status is now/;
 const TOOK = /(?:took="|too long[ (]+|duration of |total time: |exceeded-duration="|actual=")(\d[\d.a-z\xc2\xb5]+)/;

@@ -5,8 +5,8 @@ import { Harm } from '../../components/failures/terms';
 import type { Process } from '../../incident/process';
 import { isNamedAfter } from '../causes';
 import type { Course } from '../course';
-import type { Outcome } from '../outcome';
-import { Breadth, lastTimeOf, startOf } from '../outcome';
+import { Breadth, lastTimeOf, startOf, type Outcome } from '../outcome';
+
 /** A crash loop and the last words of its container are one outcome, seen from outside and from inside. */
 export function withLastWords(course: Course, outcomes: readonly Outcome[]): Outcome[] {
   const isOfPod = ({ pod, container, component }: Process, name: string): boolean =>

@@ -24,6 +24,7 @@ const LOOP_MS = 120_000;
 const SAME_FAILURE_MS = 3000;
 /** With more pods than this, those that fail alike are judged together. */
 const MAX_APART = 2000;
+/** A container that has run this long was not restarted with its node just now. */
 const SETTLED_POD_MS = 1_800_000;
 const LEAST_RESTARTS = 5;
 const STATIC_POD =
@@ -179,7 +180,7 @@ function idleOutcome(course: Course, pod: PodState): Outcome {
   };
 }
 
-/** A table may catch a crash loop between two crashes. A restart of the node would have left its neighbours as young. */
+/** The pods that a container table caught running between two crashes, while most others have run for long. */
 function restartingAlone({ pods }: ClusterState): PodState[] {
   const running = pods.filter(({ status }) => status === 'running');
   const isAmongOld = running.filter(({ ageMs }) => ageMs > SETTLED_POD_MS).length > running.length / 2;

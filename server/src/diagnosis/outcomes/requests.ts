@@ -1,6 +1,6 @@
 // What the statuses and the writes of ordinary requests show.
 
-import { detailsOfRecord } from '../../analysis/calls/details';
+import { detailsOfRecord, requestOfRecord } from '../../analysis/calls/details';
 import { repeatsAccessLine } from '../../analysis/requests/ledger';
 import { spanMsOf } from '../../analysis/spells';
 import { groupBy, largest, rowsWith } from '../../base/lists';
@@ -93,7 +93,7 @@ function refusedOutcomes(course: Course): Outcome[] {
     // Scanners and load balancers ask for paths that are no resource, and refusing them is right.
     const isStranger =
       users.join() === 'system:anonymous' &&
-      records.slice(0, 50).every((record) => !detailsOfRecord(incident, record).request?.resource);
+      records.slice(0, 50).every((record) => !requestOfRecord(incident, record)?.resource);
     return {
       ...behind(incident, records),
       code: 'request-refused',
@@ -138,7 +138,7 @@ function writeFightOutcomes(course: Course): Outcome[] {
       writers: [...new Set(turns.map((record) => client[record]))],
       conflicts: turns.filter((record) => status[record] === CONFLICT).length,
     },
-    about: detailsOfRecord(incident, turns[0]).request?.name,
+    about: requestOfRecord(incident, turns[0])?.name,
     breadth: Breadth.Workload,
     harm: Harm.Plain,
     // A fight has no pauses, so a short silence ends it.

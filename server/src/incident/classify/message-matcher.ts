@@ -23,7 +23,7 @@ export interface MessageMatch {
   ms: number;
 }
 
-/** The same as text. */
+/** What a message says, before its names are given numbers. */
 interface Reading {
   meaning: { rule: number; subject: Bytes; request: Request | undefined; signature: Bytes | undefined };
   auditId: Bytes;

@@ -33,7 +33,6 @@ interface Kernel {
   findUnheadedLine: (from: number, to: number) => number;
   hashBesideFigures: (from: number, to: number, seed: number) => number;
   hashOf: (from: number, to: number, seed: number) => number;
-
   hashOfPrefix: (from: number, to: number) => number;
   integerOf: (member: number) => number;
   memberAt: (path: number) => number;

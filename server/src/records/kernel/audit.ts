@@ -1,4 +1,4 @@
-// What every audit event is asked.
+// Reads the figures and hashes that a scan needs of every audit event.
 import { fromOf, hashOfMember, integerOf, memberAt, pathOfKey, toOf } from './fields';
 import { hashOfAuditId, hashOfUri } from './hash';
 import { ABSENT, Double, ROOT, Slot } from './memory';

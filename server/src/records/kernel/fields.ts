@@ -47,7 +47,7 @@ function placeOf(member: i32, slot: MemberSlot): usize {
   return MEMBERS + 4 * (member * MemberSlot.Count + slot);
 }
 
-/** The same for a key that the kernel itself names. */
+/** `pathOf` for a key that is a literal in the kernel's code. The slots are free to hold it at start-up. */
 export function pathOfKey(parent: i32, key: string): i32 {
   for (let i = 0; i < key.length; i++) store<u8>(SLOTS + i, key.charCodeAt(i));
   return pathOf(parent, SLOTS, SLOTS + key.length);

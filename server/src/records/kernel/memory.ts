@@ -75,7 +75,7 @@ export const NO_ZONE = 0x10000;
 export const FIRST_YEAR = 2000;
 export const LAST_YEAR = 9999;
 
-/** The same, as doubles. */
+/** The slots of a row that hold doubles. */
 export enum Double {
   SiteHash,
   /** A Trace block's total, or a request's latency. */

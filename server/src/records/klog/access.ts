@@ -30,6 +30,13 @@ function asPairs(message: Bytes): Bytes {
 
 /** A view of the line that was read last. It holds until the next record of any kind is read. */
 export class AccessLine extends AnswerRow implements Answer {
+  private hasPairs = false;
+
+  override take(row: number, from: number, to: number): this {
+    this.hasPairs = row === 0;
+    return super.take(row, from, to);
+  }
+
   /** False if the message is damaged. */
   read(from: number, to: number): boolean {
     fields.forget();
@@ -76,9 +83,11 @@ export class AccessLine extends AnswerRow implements Answer {
     return this.msAt(AUTHORIZATION) || 0;
   }
 
-  /** A batch has listed those of later lines since. */
+  /** A batch goes on to later lines, so the pairs of one of its lines are read again when first asked for. */
   private get pairs(): Fields {
-    return this.row === 0 ? fields : fields.readPairs(this.from, this.to);
+    if (!this.hasPairs) fields.readPairs(this.from, this.to);
+    this.hasPairs = true;
+    return fields;
   }
 
   private msAt(path: Path): number {

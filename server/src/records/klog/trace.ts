@@ -2,7 +2,6 @@
 import { UNSET_MS } from '../../base/time';
 import { Char } from '../../input/char';
 import type { Bytes } from '../../input/source';
-
 import { codes, doubleAt, kernel, load, slots, textAt } from '../bindings/kernel';
 import { Double, ITEMS, ItemSlot, MAX_BATCH_ITEMS, MAX_ITEMS, NONE, RECORD, Slot } from '../kernel/memory';
 import { messageAt } from './header';

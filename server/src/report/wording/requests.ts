@@ -1,7 +1,7 @@
 // Requests that failed, were turned away, or fought.
 
 import type { Clients } from '../../analysis/calls/clients';
-import { detailsOf, detailsOfRecord } from '../../analysis/calls/details';
+import { detailsOf, detailsOfRecord, requestOfRecord } from '../../analysis/calls/details';
 import { evenSample, groupBy, largest } from '../../base/lists';
 import { clip, counted, figure, listed } from '../../base/words';
 import { CallFailure, Cause } from '../../components/terms';
@@ -61,7 +61,7 @@ function titlesOf(incident: Incident, records: readonly number[]): string[] {
 }
 
 export const evictionWords: Wording<'evictions'> = ({ incident }, { records, about }) => {
-  const { namespace = '', name = '' } = detailsOfRecord(incident, records[0]).request ?? {};
+  const { namespace = '', name = '' } = requestOfRecord(incident, records[0]) ?? {};
   return {
     message: `A PodDisruptionBudget blocked ${counted(records.length, 'eviction')} by ${about || 'a client'} ${during(incident, records)}, the first of the pod ${clip(toText(`${namespace}/${name}`))}.`,
     hit: about ? [about] : [],

@@ -41,7 +41,7 @@ function* piecesOf(bytes: Source): Generator<Bytes> {
   }
 }
 
-/** Their places in the source, whatever wraps or lays out its events. */
+/** Where the values of Secrets' audit events stand in the source, however it wraps or indents them. */
 function secretValuesOf({ index, requests, requestNames }: IndexedSource): [from: number, to: number][] {
   return requests
     .where((row) => requestNames.bytesOf(requests.resource[row]) === 'secrets')
