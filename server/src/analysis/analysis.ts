@@ -1,3 +1,4 @@
+import { sortedTogether } from '../base/lists';
 import type { Settings } from '../base/settings';
 import { KUBELITE } from '../components/registry';
 import { CallFailure, Cause, type Level } from '../components/terms';
@@ -76,9 +77,7 @@ export class Analysis {
 
   /** The problem messages whose rule passes a test, in order. */
   problemsWhere(isWanted: (rule: Rule) => boolean): number[] {
-    const lists = this.runs.problems.filter((_, rule) => isWanted(this.incident.knowledge.messages.all[rule]));
-    const found = ([] as number[]).concat(...lists);
-    return lists.length > 1 ? found.sort((a, b) => a - b) : found;
+    return sortedTogether(this.runs.problems.filter((_, rule) => isWanted(this.incident.knowledge.messages.all[rule])));
   }
 
   /** What the apiserver stores in. Its traces say "etcd3" whichever it is. */

@@ -1,5 +1,5 @@
 // Tells the clusters of an incident apart. Logs are of one cluster unless something shows that they cannot be.
-import { descendingBy } from '../base/lists';
+import { descendingBy, rowsWith } from '../base/lists';
 import { DAY_MS } from '../base/time';
 import { ETCD, UNKNOWN } from '../components/registry';
 import type { Process } from '../incident/process';
@@ -48,8 +48,9 @@ function identityOf({ incident }: Analysis, run: Run): string | undefined {
   const sign = run.servesApi ? ADDRESS : run.component === ETCD ? ETCD_ID : undefined;
   const { stream } = incident.records;
   const last = sign && run.hasPeers && run.hasStart ? (run.bringUp.at(-1)?.last ?? -1) : -1;
-  for (let record = run.first; record <= last; record++) {
-    const found = stream[record] === stream[run.first] && sign?.exec(incident.textOf(record).text);
+  for (const record of rowsWith(stream, [stream[run.first]], run.first, last + 1)) {
+    const mayTell = !run.servesApi || incident.ruleOf(record).effect === 'starts';
+    const found = mayTell && sign?.exec(incident.textOf(record).text);
     if (found) return found[1];
   }
   return undefined;

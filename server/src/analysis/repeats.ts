@@ -1,4 +1,5 @@
 // Groups the repeats of a message by time, and measures their rhythm.
+import { concatenated } from '../base/lists';
 import { firstWhere } from '../base/search';
 import type { Incident } from '../incident/incident';
 
@@ -14,10 +15,10 @@ const ATTEMPT_MS = 250;
 /** Splits records where they pause for longer than `gapMs`. */
 export function burstsOf({ records: { time } }: Incident, records: readonly number[], gapMs: number): number[][] {
   const bursts: number[][] = [];
-  records.forEach((record, i) => {
-    if (i === 0 || Math.abs(time[record] - time[records[i - 1]]) > gapMs) bursts.push([]);
-    bursts[bursts.length - 1].push(record);
-  });
+  for (let first = 0, i = 1; i <= records.length; i++) {
+    if (i < records.length && Math.abs(time[records[i]] - time[records[i - 1]]) <= gapMs) continue;
+    bursts.push(records.slice(first, (first = i)));
+  }
   return bursts;
 }
 
@@ -53,7 +54,7 @@ export function episodesOf(incident: Incident, records: readonly number[]): numb
     if (goesOn) episodes[episodes.length - 1].push(burst);
     else episodes.push([burst]);
   });
-  return episodes.map((episode) => (episode.length > 1 ? episode.flat() : episode[0]));
+  return episodes.map((episode) => (episode.length > 1 ? concatenated(episode) : episode[0]));
 }
 
 export function intervalOf({ records: { time } }: Incident, records: readonly number[]): Interval {
@@ -66,19 +67,25 @@ export function spanMsOf(incident: Incident, records: readonly number[]): number
   return end - start;
 }
 
-/** The records of a stretch of time. */
-export function recordsDuring({ records: { time, length } }: Incident, [start, end]: Interval): number[] {
+/** The records of a stretch of time that pass a test. */
+export function recordsDuring(
+  { records: { time, length } }: Incident,
+  [start, end]: Interval,
+  isWanted: (record: number) => boolean,
+): number[] {
   const [from, to] = [start, end].map((at) => firstWhere(length, (record) => time[record] >= at));
-  return Array.from({ length: Math.max(0, to - from) }, (_, i) => from + i);
+  const found: number[] = [];
+  for (let record = from; record < to; record++) if (isWanted(record)) found.push(record);
+  return found;
 }
 
 /** The intervals in order, with those joined that are at most `gapMs` apart. */
 export function united(intervals: readonly Interval[], gapMs: number): Interval[] {
   const joined: Interval[] = [];
-  for (const [start, end] of intervals.toSorted((a, b) => a[0] - b[0])) {
+  for (const next of intervals.toSorted((a, b) => a[0] - b[0])) {
     const latest = joined.at(-1);
-    if (latest && start - latest[1] <= gapMs) latest[1] = Math.max(latest[1], end);
-    else joined.push([start, end]);
+    if (!latest || next[0] - latest[1] > gapMs) joined.push(next);
+    else if (next[1] > latest[1]) joined[joined.length - 1] = [latest[0], next[1]];
   }
   return joined;
 }

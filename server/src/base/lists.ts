@@ -8,6 +8,23 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): T[][] 
   return [...groups.values()];
 }
 
+/** As `flat`, which takes ten times as long. A finding can have a million records. */
+export function concatenated<T>(lists: readonly (readonly T[])[]): T[] {
+  // A call takes only so many arguments.
+  return lists.length > 10_000 ? lists.flat() : ([] as T[]).concat(...lists);
+}
+
+/** Lists of records or rows, each in order, as one. */
+export function sortedTogether(lists: readonly (readonly number[])[]): number[] {
+  if (lists.length === 1) return lists[0].slice();
+  const starts = runningTotals(lists.map(({ length }) => length));
+  const all = new Uint32Array(starts[lists.length]);
+  lists.forEach((list, i) => all.set(list, starts[i]));
+  const sorted = new Array<number>(all.sort().length);
+  for (let i = 0; i < all.length; i++) sorted[i] = all[i];
+  return sorted;
+}
+
 /** The `limit` items with the largest keys, largest first, without sorting the rest. Ties go to the earlier. */
 export function largest<T>(items: readonly T[], limit: number, keyOf: (item: T) => number): T[] {
   const keys = new Float64Array(items.length);
@@ -31,10 +48,12 @@ export function rowsWith(
   end: number,
 ): number[] {
   const used = column.subarray(0, end);
-  const rows: number[] = [];
-  for (const value of values)
+  const rowsOf = (value: number): number[] => {
+    const rows: number[] = [];
     for (let row = used.indexOf(value, first); row >= 0; row = used.indexOf(value, row + 1)) rows.push(row);
-  return values.length > 1 ? Array.from(Uint32Array.from(rows).sort()) : rows;
+    return rows;
+  };
+  return sortedTogether(values.map(rowsOf));
 }
 
 /** For each path, as much of its end as tells it from the others. */

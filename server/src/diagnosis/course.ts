@@ -82,7 +82,9 @@ export class Course {
 
   /** How many reboots came before this time. */
   bootAt(time: number): number {
-    return time > -Infinity ? firstWhere(this.reboots.length, (i) => this.reboots[i] > time) : this.reboots.length;
+    return this.reboots.length > 0 && time > -Infinity
+      ? firstWhere(this.reboots.length, (i) => this.reboots[i] > time)
+      : this.reboots.length;
   }
 
   /** Splits records where the cluster was rebooted. */

@@ -2,6 +2,7 @@
 
 import type { Analysis } from '../analysis/analysis';
 import { NO_CALL } from '../analysis/calls/calls';
+import { sortedTogether } from '../base/lists';
 import { Harm } from '../knowledge/rule';
 import { Severity } from '../records/records';
 import { endWithCauses, linkCauses } from './causes';
@@ -155,7 +156,7 @@ export function* diagnose(
 
 /** The stalls that a finding stands for, in order. */
 export function stallsOf({ episodes }: Finding): number[] {
-  return episodes.flatMap(({ stalls = [] }) => stalls).sort((a, b) => a - b);
+  return sortedTogether(episodes.map(({ stalls = [] }) => stalls));
 }
 
 /** The records that a finding rests on, with all the records of their calls. */

@@ -1,9 +1,10 @@
 // Whether a failure is over. It goes on if it is its subject's last word, unless something worked after it,
 // or the log went on for much longer than the failure's rhythm.
 
-import { requestOfRecord } from '../analysis/calls/details';
+import { wentToStore } from '../analysis/calls/witnesses';
 import { episodesOf, gapsOf, spanMsOf, USUAL_GAP_MS } from '../analysis/repeats';
 import { agesOf, bareNameOf } from '../analysis/state';
+import { cached } from '../base/cached';
 import { addTo } from '../base/lists';
 import { firstWhere } from '../base/search';
 import { APISERVER, ETCD, isOrHosts } from '../components/registry';
@@ -14,7 +15,6 @@ import { chainOf } from '../knowledge/chain';
 import type { Condition } from '../knowledge/conditions';
 import { nodeIn } from '../knowledge/failure';
 import { Kind, Severity } from '../records/records';
-import { isStoredWrite } from '../records/request';
 import type { Course } from './course';
 import type { End } from './episode';
 
@@ -26,7 +26,7 @@ const MIN_ANSWERS = 3;
 /** A failure that has lasted needs a silence of this share of its length, up to the limit. */
 const SILENT_SHARE = 0.1;
 const LONGEST_SILENCE_MS = 300_000;
-const WRITES = /^(?:create|update|patch|delete)/;
+
 const DONE =
   /(?<!un|\b(?:not|never|be|being)(?: yet)?(?: been)? )(?:succe(?:eded|ssful)|\b(?:reconciled|synced|deleted)\b(?!.*(?:fail|error|false)))/i;
 /** A write that is answered quickly has been to etcd and back. */
@@ -66,25 +66,33 @@ export interface Repeats {
   patienceMs?: number;
 }
 
+/** By the conditions that they end. Each episode looks through those of its own. */
+const successesBy = cached<Course, Map<string, number[]>>(() => new Map());
+
+function successesFor(course: Course, conditions: readonly Condition[]): number[] {
+  const { incident, runs } = course.analysis;
+  const known = successesBy(course);
+  const found =
+    known.get(conditions.join()) ??
+    runs.successes.filter((record) => incident.ruleOf(record).resolves.some((ended) => conditions.includes(ended)));
+  known.set(conditions.join(), found);
+  return found;
+}
+
 /** The first success after the failures, of their own process or for the node that they name. */
-function successAfter(
-  { analysis: { incident, runs } }: Course,
-  { records, conditions = [], node }: Repeats,
-): number | undefined {
-  const { successes } = runs;
+function successAfter(course: Course, { records, conditions = [], node }: Repeats): number | undefined {
+  if (conditions.length === 0) return undefined;
+  const { incident } = course.analysis;
+  const successes = successesFor(course, conditions);
   const { time, rule, subject } = incident.records;
   const last = records[records.length - 1];
   const process = incident.processOf(last);
   // If the failure went on after a kind of success, a later success of that kind does not end it.
   const outlived = new Set<string>();
-  for (
-    let i = firstWhere(successes.length, (at) => successes[at] > records[0]);
-    conditions.length > 0 && i < successes.length;
-    i++
-  ) {
+  for (let i = firstWhere(successes.length, (at) => successes[at] > records[0]); i < successes.length; i++) {
     const record = successes[i];
     const resolved = incident.ruleOf(record).resolves.filter((condition) => conditions.includes(condition));
-    if (resolved.length === 0) continue;
+
     const named = nodeIn(chainOf(incident.messageOf(record)));
     const writer = incident.processOf(record);
     // Any process can log that etcd is failing, and etcd's own success ends that.
@@ -97,20 +105,6 @@ function successAfter(
     if (time[last] - time[record] > MIN_PATIENCE_MS) outlived.add(kind);
   }
   return undefined;
-}
-
-const knownWrites = new WeakMap<Course, Map<number, boolean>>();
-
-/** It takes the request's text, and the episodes of many members ask about the same requests. */
-function isWrite(course: Course, row: number): boolean {
-  const { incident } = course.analysis;
-  const { record, verb } = incident.requests;
-  if (incident.records.kind[record[row]] === Kind.Audit && !WRITES.test(incident.requestNames.bytesOf(verb[row])))
-    return false;
-  const known = knownWrites.get(course) ?? new Map<number, boolean>();
-  const found = known.get(row) ?? isStoredWrite(requestOfRecord(incident, record[row]));
-  knownWrites.set(course, known.set(row, found));
-  return found;
 }
 
 /** The first of some requests that began after the failures and were answered in a way that shows them over. */
@@ -132,7 +126,7 @@ function answerAfter(course: Course, { records: failures, conditions = [] }: Rep
         continue;
       const isOwnServer = incident.processOf(record) === process || !isOrHosts(process.component, APISERVER);
       const counts = needsWrites
-        ? isOwnServer && isWrite(course, row)
+        ? isOwnServer && wentToStore(incident, record)
         : clients.nameOf(records.client[record]).split(' ')[0] === process.component.name;
       if (counts && answers.push(record) === (needsWrites ? MIN_ANSWERS : 1)) return answers[0];
     }
@@ -145,7 +139,7 @@ function answerAfter(course: Course, { records: failures, conditions = [] }: Rep
 }
 
 /** By stream and name: the info lines that say that something was done and hold that name. */
-function indexOfTasksDone(incident: Incident): Map<string, number[]> {
+const tasksDone = cached((incident: Incident): Map<string, number[]> => {
   const { length, severity, stream, site, kind } = incident.records;
   const index = new Map<string, number[]>();
   /** A line of code always says the same, so only the first record of most call sites is read. */
@@ -161,16 +155,13 @@ function indexOfTasksDone(incident: Incident): Map<string, number[]> {
     else if (!incident.sites.bytesOf(site[record]).endsWith(':0')) isOtherSite[site[record]] = 1;
   }
   return index;
-}
-
-const tasksDone = new WeakMap<Course, Map<string, number[]>>();
+});
 
 /** Controllers word their successes freely, but name the object in them. */
-function taskDoneAfter(course: Course, last: number, task: string): number | undefined {
-  const { incident } = course.analysis;
-  const index = tasksDone.get(course) ?? indexOfTasksDone(incident);
-  tasksDone.set(course, index);
-  return index.get(`${incident.records.stream[last]} ${task}`)?.find((record) => record > last);
+function taskDoneAfter(incident: Incident, last: number, task: string): number | undefined {
+  return tasksDone(incident)
+    .get(`${incident.records.stream[last]} ${task}`)
+    ?.find((record) => record > last);
 }
 
 /** For how long a failure must stay away before that counts for anything. */
@@ -195,7 +186,7 @@ export function endOf(course: Course, repeats: Repeats): End | undefined {
   if (ages) return ages[1] > EVENT_PATIENCE_MS ? { by: 'silence' } : undefined;
   const process = incident.processOf(last);
 
-  const success = repeats.task ? taskDoneAfter(course, last, repeats.task) : successAfter(course, repeats);
+  const success = repeats.task ? taskDoneAfter(incident, last, repeats.task) : successAfter(course, repeats);
   if (success !== undefined) return { by: 'success', record: success };
   const answer = answerAfter(course, repeats);
   if (answer !== undefined) return { by: 'requests', record: answer };

@@ -1,7 +1,7 @@
 // Joins episodes into findings, one for each fault, and ranks them.
 
 import { united, USUAL_GAP_MS } from '../analysis/repeats';
-import { descendingBy, groupBy, largest } from '../base/lists';
+import { concatenated, descendingBy, groupBy, largest, sortedTogether } from '../base/lists';
 import { DAY_MS } from '../base/time';
 import type { Condition } from '../knowledge/conditions';
 import { Harm } from '../knowledge/rule';
@@ -57,13 +57,13 @@ function joined(course: Course, group: readonly Episode[], policies: Map<Episode
   if (ranked.length === 1) return { ...ranked[0], cause: undefined };
   const episodes = ranked.map((judged) => judged.episodes[0]);
   const severity = worstOf(ranked.map((judged) => judged.severity));
-  const intervals = episodes.flatMap((episode) => episode.intervals);
+  const intervals = concatenated(episodes.map((episode) => episode.intervals));
   return {
     ...ranked[0],
     episodes,
     severity,
     policy: (ranked.find((judged) => judged.severity === severity) ?? ranked[0]).policy,
-    records: Array.from(Uint32Array.from(episodes.flatMap(({ records }) => records)).sort()),
+    records: sortedTogether(episodes.map(({ records }) => records)),
     count: episodes.reduce((sum, { count }) => sum + count, 0),
     intervals: united(intervals, episodes[0].stalls ? 0 : USUAL_GAP_MS),
     end: episodes.every(({ end }) => end)

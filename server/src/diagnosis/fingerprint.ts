@@ -1,7 +1,8 @@
 // A fingerprint names a fault and not its run. Baselines store it, so it is a format: see docs/many-runs.md.
 import type { Analysis } from '../analysis/analysis';
 import { bareNameOf, workloadOf } from '../analysis/state';
-import { evenSample } from '../base/lists';
+import { cached } from '../base/cached';
+import { concatenated, evenSample } from '../base/lists';
 import { digestOf } from '../base/words';
 import { CallFailure, Cause, CAUSE_NAMES } from '../components/terms';
 import type { Incident } from '../incident/incident';
@@ -66,17 +67,16 @@ function webhookReasonOf({ reason }: Failure): string | undefined {
 }
 
 function podsOf({ kind, episodes }: Finding): string[] {
-  return kind === 'pod' || kind === 'idlePod' ? episodes.flatMap(({ pods = [] }) => pods) : [];
+  return kind === 'pod' || kind === 'idlePod' ? concatenated(episodes.map(({ pods = [] }) => pods)) : [];
 }
 
-const knownWorkloads = new WeakMap<Finding['episodes'], string[]>();
-
-/** Worked out once, since a finding may be on a million pods. */
-function workloadsOf(finding: Finding): string[] {
-  const workloads = knownWorkloads.get(finding.episodes) ?? [...new Set(podsOf(finding).map(workloadOfPod))].sort();
-  knownWorkloads.set(finding.episodes, workloads);
-  return workloads;
-}
+/**  Worked out once, since a finding may be on a million pods. */
+const workloadsOf = cached((finding: Finding): string[] =>
+  podsOf(finding)
+    .map(workloadOfPod)
+    .sort()
+    .filter((name, i, all) => name !== all[i - 1]),
+);
 
 /** A finding on several workloads also has the fingerprint that each would have alone. */
 export function fingerprintsOf(
@@ -85,7 +85,7 @@ export function fingerprintsOf(
 ): { fingerprint: string; workloadFingerprints: string[] } {
   const parts = [finding.code, ...partsOf(analysis, finding)];
   const workloads = workloadsOf(finding);
-  const printOf = (names: readonly string[]): string => digestOf([...parts, ...names].join('\n'));
+  const printOf = (names: readonly string[]): string => digestOf(parts.concat(names).join('\n'));
   return {
     fingerprint: printOf(workloads),
     workloadFingerprints:

@@ -69,11 +69,11 @@ function pairUp(
   }
 }
 
-/** The overlaps in which one stream is a copy of the other, and whether any record has a twin at all. */
+/** The overlaps in which one stream is a copy of the other, and whether any comes near to being one. */
 export function* findCopies(
   all: AllRecords,
   streams: readonly IncidentStream[],
-): Generator<number, { overlaps: Overlap[]; hasTwins: boolean }> {
+): Generator<number, { overlaps: Overlap[]; isClose: boolean }> {
   const { order, keys, stream } = all;
   const overlaps = new Map<number, Overlap>();
   for (let from = 0, paused = 0, to; from < order.length; from = to) {
@@ -102,7 +102,7 @@ export function* findCopies(
       ).sort(),
     ]),
   );
-  const copies = [...overlaps.values()].filter(({ copy, original }) => {
+  const shares = Array.from(overlaps.values(), ({ copy, original }) => {
     const both = [copy, original].map((stream) => sorted.get(stream) ?? []);
     const [start, end] = [
       Math.max(...both.map((times) => times[0])),
@@ -110,9 +110,12 @@ export function* findCopies(
     ];
     const countIn = (times: ArrayLike<number>): number =>
       firstWhere(times.length, (i) => times[i] > end) - firstWhere(times.length, (i) => times[i] >= start);
-    return countIn(twinned.get(copy) ?? []) >= COPIED_SHARE * Math.min(...both.map(countIn));
+    return countIn(twinned.get(copy) ?? []) / Math.min(...both.map(countIn));
   });
-  return { overlaps: copies, hasTwins: overlaps.size > 0 };
+  return {
+    overlaps: [...overlaps.values()].filter((_, i) => !(shares[i] < COPIED_SHARE)),
+    isClose: shares.some((share) => !(share < COPIED_SHARE / 2)),
+  };
 }
 
 /** A copy is from the same process and writer as its original. Each tells what the other does not of who that is. */

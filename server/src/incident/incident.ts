@@ -1,3 +1,4 @@
+import { cached } from '../base/cached';
 import { masked } from '../base/credentials';
 import { shortestTails } from '../base/lists';
 import { DAY_MS, HOUR_MS } from '../base/time';
@@ -64,7 +65,10 @@ interface Parts {
 
 const UNSETTLED_MERGED = 50;
 /** An incident and its excerpts share their sources, and so their labels. */
-const labels = new WeakMap<readonly IndexedSource[], Map<IndexedSource, string>>();
+const labelsOf = cached(
+  (sources: readonly IndexedSource[]) =>
+    new Map(shortestTails(sources.map(({ name }) => name)).map((label, i) => [sources[i], label])),
+);
 
 export function tablesOf({
   index,
@@ -164,12 +168,7 @@ export class Incident implements Tables, Parts {
 
   /** As much of the end of its path as tells a source from the others. */
   labelOf(source: IndexedSource): string {
-    const { sources } = this;
-    const known =
-      labels.get(sources) ??
-      new Map(shortestTails(sources.map(({ name }) => name)).map((label, i) => [sources[i], label]));
-    labels.set(sources, known);
-    return known.get(source) ?? '';
+    return labelsOf(this.sources).get(source) ?? '';
   }
 
   /** The record's number within its source. */
@@ -224,10 +223,14 @@ export class Incident implements Tables, Parts {
     return peer === failure.peer ? failure : { ...failure, peer };
   }
 
-  /** The pod that a failed action was for, as `namespace/name` where the message gives both. Else empty. */
-  podOf(record: number): string {
+  /** The pod that a failed action was for, among the `subjects`, or 0. It is `namespace/name` where the message gives both. */
+  podIdOf(record: number): number {
     const isOfPod = this.failureOf(record).action?.scope === 'pod' && !this.ruleOf(record).subject;
-    return isOfPod ? this.subjects.textOf(this.records.subject[record]) : '';
+    return isOfPod ? this.records.subject[record] : 0;
+  }
+
+  podOf(record: number): string {
+    return this.subjects.textOf(this.podIdOf(record));
   }
 
   /** The time that a failure's message says something took, or 0. */

@@ -129,7 +129,7 @@ export class Merger {
     );
   }
 
-  /** False if it went on from an earlier merge and met a copy. It is then of no further use. */
+  /** False if it went on from an earlier merge and met what may be a copy. It is then of no further use. */
   *update(streams: readonly IncidentStream[], repeats: readonly Repeats[]): Generator<number, boolean> {
     this.repeats = repeats;
     const { tables, places, shares, origins } = this;
@@ -143,8 +143,8 @@ export class Merger {
     const kept = yield* this.takeKeys(changed, times);
     const all = yield* this.candidatesFrom(kept, changed, times);
     widenFor(tables, Math.max(tables.subjects.size, tables.clients.size, tables.requestNames.size));
-    const { overlaps, hasTwins } = yield* findCopies(all, streams);
-    if (hasTwins && kept > 0) return false;
+    const { overlaps, isClose } = yield* findCopies(all, streams);
+    if (isClose && kept > 0) return false;
     joinCopies(streams, overlaps);
 
     if (places.length > 0) withdraw(tables, kept);

@@ -45,7 +45,8 @@ export function readRow(text: Bytes, from: number, delimiter: string): { cells: 
 /** A table is recognised by klog text that starts a cell, under a row of titles, in quotes, or before a further cell. */
 export function findColumns(head: Bytes, anchors: Anchors): Columns | undefined {
   if (/^\s*[[{]/.test(head)) return undefined;
-  for (const delimiter of [',', ';', '\t', '|']) {
+  // Without its delimiter, a text can only be one column of quoted rows.
+  for (const delimiter of [',', ';', '\t', '|'].filter((sign) => head.includes(sign) || /^"/m.test(head))) {
     const textOf = ({ from, to }: Cell): Bytes => head.slice(from, to).trim();
     // Other formats have commas, quotes and tabs of their own, so they count only as a whole quoted cell.
     const holdsRecord = (cell: Cell): boolean =>
@@ -71,8 +72,9 @@ export function findColumns(head: Bytes, anchors: Anchors): Columns | undefined 
     const isRegular = logRows.filter((cells) => cells.length === count).length >= logRows.length - 1;
 
     // One message may have a delimiter of its own, but different ones do not all have the same number.
-    const sites = new Set(logRows.map((cells) => /\S+\]/.exec(textOf(cells[message] ?? cells[0]))?.[0]));
-    const hasLaterCell = /[\t|]/.test(delimiter) && message < count - 1 && logRows.length > 3 && sites.size > 1;
+    const siteOf = (cells: Cell[]): Bytes | undefined => /\S+\]/.exec(textOf(cells[message] ?? cells[0]))?.[0];
+    const hasLaterCell =
+      /[\t|]/.test(delimiter) && message < count - 1 && logRows.length > 3 && new Set(logRows.map(siteOf)).size > 1;
     if (!isRegular || !(titles ?? (isQuoted || hasLaterCell))) continue;
     if (count === 1 && delimiter !== '\t' && /"[;\t]|[;\t]"[IWEFT]/.test(head)) continue;
     const names = (titles ?? []).flatMap((cell, index) => (STREAM_KEY.test(textOf(cell)) ? [index] : []));

@@ -87,7 +87,7 @@ function findWidths(head: Bytes, anchors: Anchors): Pick<Layout, 'wrapWidth' | '
   const width = widest === undefined ? 0 : widths[widest];
   if (width < MIN_WRAP_WIDTH) return {};
   const reaching = (least: number): number[] =>
-    widths.flatMap((lineWidth, i) => (lineWidth >= least && lineWidth <= width && lines[i + 1] ? [i] : []));
+    [...widths.keys()].filter((i) => widths[i] >= least && widths[i] <= width && lines[i + 1]);
   if (reaching(width - LONGEST_WORD).length < 2) return {};
   const isAnchored = lines.map((line) => anchors.findKlog(line) >= 0);
   const goesOn = (i: number): boolean =>

@@ -29,5 +29,5 @@ export function auditIdsIn(text: Bytes): AuditIdUse[] {
 }
 
 export function auditHashOf(id: Bytes): number {
-  return hashOf(id.slice(0, AUDIT_ID_BYTES));
+  return id ? hashOf(id.slice(0, AUDIT_ID_BYTES)) : 0;
 }

@@ -87,7 +87,7 @@ export const UNKNOWN_SITE = '???:1';
 
 /** The severity of a level as zap, logrus and their like spell it. */
 export function severityOfLevel(level: Bytes): Severity {
-  if (/^(?:fatal|panic|crit)/i.test(level)) return Severity.Fatal;
+  if (/^(?:fata|pani|crit)/i.test(level)) return Severity.Fatal;
   return /^(?:err|dpanic)/i.test(level) ? Severity.Error : /^warn/i.test(level) ? Severity.Warning : Severity.Info;
 }
 

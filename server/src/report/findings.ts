@@ -1,11 +1,11 @@
 // Gives each finding its parts, its number and its fingerprint.
 
 import type { Analysis } from '../analysis/analysis';
-import { descendingBy, groupBy } from '../base/lists';
+import { concatenated, descendingBy, groupBy } from '../base/lists';
 import { clip, counted, listed } from '../base/words';
 import { CAUSE_NAMES } from '../components/terms';
 import type { HarmSummary } from '../diagnosis/baseline';
-import { type Diagnosis, recordsBehind, stallsOf } from '../diagnosis/diagnosis';
+import { type Diagnosis, recordsBehind } from '../diagnosis/diagnosis';
 import { Breadth, type EpisodeKind, familyOf, type Finding, isAlarm } from '../diagnosis/episode';
 import { fingerprintsOf, particularsOf } from '../diagnosis/fingerprint';
 import { Harm, saysWhy } from '../knowledge/rule';
@@ -178,7 +178,7 @@ export function* describeFindings({ findings: all, course }: Diagnosis): Generat
     yield 1;
     const parts: Parts = PARTS_BY_KIND[finding.kind]?.(course, finding) ?? finding.note ?? { headline: '' };
     const headline = clip(parts.headline, finding.note ? 400 : MAX_HEADLINE);
-    const held = stallsOf(finding);
+    const held = concatenated(finding.episodes.map((episode) => episode.stalls ?? []));
     const subject = held.length > 0 ? CAUSE_NAMES[stalls.cause[held[0]]] : finding.about;
     findings.push({
       ...finding,

@@ -1,10 +1,13 @@
 // Whether calls that waited for etcd show that etcd stalled. What another process measured beats that inference.
 
+import { cached } from '../../base/cached';
 import { evenSample } from '../../base/lists';
 import { ETCD } from '../../components/registry';
 import { Cause } from '../../components/terms';
+import { Incident } from '../../incident/incident';
 import type { Process } from '../../incident/process';
 import { namesFault, shows } from '../../knowledge/rule';
+import { Kind } from '../../records/records';
 import { isStoredWrite } from '../../records/request';
 import type { Analysis } from '../analysis';
 import { type Interval, recordsDuring } from '../repeats';
@@ -18,22 +21,40 @@ const MIN_MS = 2000;
 /** A request that began just before the stall, or one that its end released, says nothing. */
 const MARGIN_MS = 400;
 const BUSY_MS = 10_000;
+const MIN_WRITES = 3;
+const WRITES = /^(?:create|update|patch|delete)/;
 
-function stoodStill(analysis: Analysis, stall: number, process: Process, inside: number[]): boolean {
+const knownWrites = cached<Incident, Map<number, boolean>>(() => new Map());
+
+/** Whether an answered request was a write. It takes the request's text, and many episodes ask about the same ones. */
+export function wentToStore(incident: Incident, record: number): boolean {
+  const { records, requests, requestNames } = incident;
+  if (records.kind[record] === Kind.Audit && !WRITES.test(requestNames.bytesOf(requests.verb[requests.rowOf(record)])))
+    return false;
+  const known = knownWrites(incident);
+  const found = known.get(record) ?? isStoredWrite(requestOfRecord(incident, record));
+  known.set(record, found);
+  return found;
+}
+
+function stoodStill(analysis: Analysis, stall: number, process: Process, interior: Interval): boolean {
   const { incident, stalls, calls } = analysis;
   const start = stalls.start[stall];
   const tookRequests = stalls.callsOf(stall).some((call) => calls.start[call] > start + MARGIN_MS / 2);
-  if (tookRequests || inside.some((record) => incident.processOf(record) === process)) return false;
+  const isOwn = (record: number): boolean => incident.processOf(record) === process;
+  if (tookRequests || recordsDuring(incident, interior, isOwn).length > 0) return false;
   const isTimeout = (record: number): boolean => {
     const { reason, peer } = incident.failureOf(record);
     return reason?.connection === 'timeout' && shows(peer, 'apiserverUnreachable');
   };
   // Clients that ask every second or two would have been heard.
-  const before = recordsDuring(incident, [start - BUSY_MS, start]).filter(
-    (record) => incident.records.status[record] !== 0 && incident.processOf(record) === process,
+  const before = recordsDuring(
+    incident,
+    [start - BUSY_MS, start],
+    (record) => incident.records.status[record] !== 0 && isOwn(record),
   );
   const isBusy = before.length >= 20 && new Set(before.map((record) => incident.records.client[record])).size >= 4;
-  return inside.some(isTimeout) || isBusy;
+  return isBusy || recordsDuring(incident, interior, isTimeout).length > 0;
 }
 
 export function testimonyOn(analysis: Analysis, stall: number): Testimony {
@@ -43,16 +64,22 @@ export function testimonyOn(analysis: Analysis, stall: number): Testimony {
   if (!mayBeEtcd || stalls.spanMs(stall) < MIN_MS || runs.of(main)?.servesApi === false) return undefined;
   const process = incident.processOf(main);
   const interior: Interval = [stalls.start[stall] + MARGIN_MS, stalls.end[stall] - MARGIN_MS];
-  const inside = recordsDuring(incident, interior);
-  const isEtcdTroubled = recordsDuring(incident, [stalls.start[stall], stalls.end[stall] + 1000]).some(
-    (record) => incident.processOf(record).component === ETCD && namesFault(incident.failureOf(record).reason),
-  );
-  if (isEtcdTroubled) return undefined;
-  if (stoodStill(analysis, stall, process, inside)) return { kind: 'stoodStill' };
+  const tellsOfEtcd = (record: number): boolean =>
+    incident.processOf(record).component === ETCD && namesFault(incident.failureOf(record).reason);
+  if (recordsDuring(incident, [stalls.start[stall], stalls.end[stall] + 1000], tellsOfEtcd).length > 0)
+    return undefined;
+  if (stoodStill(analysis, stall, process, interior)) return { kind: 'stoodStill' };
+  if (stalls.cause[stall] !== Cause.Etcd) return undefined;
   const { status } = incident.records;
-  const ofOthers = inside.filter((record) => status[record] !== 0 && incident.processOf(record) !== process);
-  const writes = evenSample(ofOthers, 100).filter((record) => {
-    return isStoredWrite(requestOfRecord(incident, record)) && status[record] < 300 && calls.of(record) === NO_CALL;
-  });
-  return stalls.cause[stall] === Cause.Etcd && writes.length >= 3 ? { kind: 'cutOff', record: writes[0] } : undefined;
+  const ofOthers = recordsDuring(
+    incident,
+    interior,
+    (record) => status[record] !== 0 && incident.processOf(record) !== process,
+  );
+  const writes: number[] = [];
+  for (const record of evenSample(ofOthers, 100)) {
+    const isQuickWrite = status[record] < 300 && calls.of(record) === NO_CALL && wentToStore(incident, record);
+    if (isQuickWrite && writes.push(record) === MIN_WRITES) return { kind: 'cutOff', record: writes[0] };
+  }
+  return undefined;
 }

@@ -1,5 +1,6 @@
 // The runs of commands such as kubeadm and minikube, which end when their work is done.
 import type { Incident } from '../../incident/incident';
+import { IncidentStream } from '../../incident/process';
 import { TABLE_COMMANDS } from '../../input/sections';
 import { TOOL_SITES } from '../../records/console/tools';
 import { pairValue } from '../../records/klog/fields';
@@ -10,8 +11,7 @@ import type { Run } from './run';
 /** minikube notes a command in its audit table, to the minute, just before it opens its log. */
 const SAME_START_MS = 120_000;
 
-export function isOfCommand(incident: Incident, record: number): boolean {
-  const { process, stream } = incident.streamOf(record);
+export function isOfCommand({ process, stream }: IncidentStream): boolean {
   return process.component.role === 'tool' || stream.format === Format.Tool || TABLE_COMMANDS.has(stream.section);
 }
 

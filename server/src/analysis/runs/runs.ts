@@ -115,19 +115,17 @@ export class Runs {
   private follow(): void {
     const { streams, records } = this.incident;
     const { time, stream, kind, severity, rule, length } = records;
-    let [current, tracker, isCommand]: [number, PhaseTracker | undefined, boolean] = [-1, undefined, false];
+    const areOfCommands = streams.map(isOfCommand);
+    let [current, tracker]: [number, PhaseTracker | undefined] = [-1, undefined];
     for (let record = this.followed; record < length; record++) {
       if (kind[record] === Kind.Audit) continue;
       if (kind[record] >= Kind.State) {
         this.noteProblem(record);
         continue;
       }
-      if (stream[record] !== current) {
-        tracker = this.trackerOf(streams[(current = stream[record])]);
-        isCommand = isOfCommand(this.incident, record);
-      }
+      if (stream[record] !== current) tracker = this.trackerOf(streams[(current = stream[record])]);
       const isPlain =
-        !isCommand &&
+        !areOfCommands[current] &&
         severity[record] !== Severity.Fatal &&
         (rule[record] === 0 || leavesRun(this.incident.ruleOf(record)));
       if (tracker !== undefined && isPlain && tracker.run.crash < 0 && !isOfOtherLog(tracker.run, time[record])) {
@@ -175,7 +173,7 @@ export class Runs {
       const isOrderly = !/^(?:panic|fatal error|SIG)/.test(incident.messageOf(record));
       run.diesAtOnce =
         isOrderly && ((record === run.first && kind[record] === Kind.Dump) || isPlainOutput(incident, run));
-      run.gaveUp = isOrderly && isOfCommand(incident, record);
+      run.gaveUp = isOrderly && isOfCommand(incident.streamOf(record));
     }
     this.noteProblem(record);
     return tracker;

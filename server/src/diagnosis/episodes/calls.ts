@@ -24,20 +24,21 @@ export function failedCallEpisodes(course: Course, stalls: readonly Episode[]): 
   const failed = calls.where(
     (call) => failure[call] !== CallFailure.None && !(failure[call] === CallFailure.Webhook && isToldByWebhook),
   );
-  const single = stalls.filter((episode) => episode.stalls?.length === 1);
-  const byStall = new Map(stalls.flatMap((episode, i) => episode.stalls?.map((stall) => [stall, i] as const) ?? []));
+  const single = stalls.flatMap(({ stalls: held, harm, intervals: [[from, to]] }, index) =>
+    held?.length === 1 && harm > Harm.None ? { index, from, to: to + STALL_SLACK_MS } : [],
+  );
+  const byStall = new Int32Array(analysis.stalls.length).fill(-1);
+  stalls.forEach((episode, i) => episode.stalls?.forEach((stall) => (byStall[stall] = i)));
   const stallOf = (call: number): number => {
     const stall = analysis.stalls.of(call);
-    if (stall !== undefined) return byStall.get(stall) ?? -1;
+    if (stall !== undefined) return byStall[stall];
     const end = calls.end(call);
-    const around = single.find(
-      ({ intervals: [[from, to]], harm }) => harm > Harm.None && end >= from && end <= to + STALL_SLACK_MS,
-    );
-    return byStall.get(around?.stalls?.[0] ?? -1) ?? -1;
+    return single.find(({ from, to }) => end >= from && end <= to)?.index ?? -1;
   };
   const levelOf = (call: number): Level => (isClientsOwn(course, call) ? 'info' : (analysis.levelOf(call) ?? 'error'));
-  const keyOf = (call: number): string =>
-    `${failure[call]} ${levelOf(call)} ${stallOf(call)} ${course.bootAt(calls.end(call))}`;
+  const keyOf = (call: number): number =>
+    ((course.bootAt(calls.end(call)) * (stalls.length + 1) + stallOf(call)) * 4 + HARMS[levelOf(call)]) * 256 +
+    failure[call];
   const latestSeries = new Map(
     groupBy(failed, (call) => failure[call]).map((alike) => {
       const series =

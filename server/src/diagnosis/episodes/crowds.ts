@@ -7,6 +7,8 @@ import { lastTimeOf, type End, type Episode } from '../episode';
 const TOGETHER_MS = 10_000;
 
 interface Crowd {
+  /** What its pods have in common. */
+  parts: unknown[];
   first: Episode;
   pods: string[];
   records: number[];
@@ -14,6 +16,7 @@ interface Crowd {
 
 export class Crowds {
   private readonly byKey = new Map<string, Crowd>();
+  private latest: Crowd | undefined;
 
   constructor(private readonly course: Course) {}
 
@@ -28,9 +31,10 @@ export class Crowds {
     };
     const reasons = start === last ? reasonOf(start) : [...new Set(records.map(reasonOf))].join();
     const [from, to] = [Math.floor(time[start] / TOGETHER_MS), Math.floor(time[last] / TOGETHER_MS)];
-    const key = `${action.id} ${reasons} ${end?.by} ${stream[start]} ${from} ${to} ${Math.min(records.length, 10)}`;
-    let crowd = this.byKey.get(key);
-    if (!crowd) this.byKey.set(key, (crowd = { first: episodeOf(), pods: [], records: [] }));
+    const parts = [action.id, reasons, end?.by, stream[start], from, to, Math.min(records.length, 10)];
+    let crowd = this.latest?.parts.every((part, i) => part === parts[i]) ? this.latest : this.byKey.get(parts.join());
+    if (!crowd) this.byKey.set(parts.join(), (crowd = { parts, first: episodeOf(), pods: [], records: [] }));
+    this.latest = crowd;
     crowd.pods.push(pod);
     for (const record of records) crowd.records.push(record);
   }

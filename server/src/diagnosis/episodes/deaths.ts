@@ -32,11 +32,23 @@ function recoveryOf(course: Course, dead: Run): End | undefined {
   if (next) return { by: 'restart', record: next.phaseOf(Phase.Running)?.first ?? next.first };
   return pod?.status === 'running' || pod?.status === 'completed' ? { by: 'state', record: pod.record } : undefined;
 }
+/** The last record that passes a test, among those up to `ms` before a time. */
+function lastBefore(
+  incident: Incident,
+  time: number,
+  ms: number,
+  fits: (record: number) => boolean,
+): number | undefined {
+  return recordsDuring(incident, [time - ms, time + 1], () => true).findLast(fits);
+}
+
 /** With `--v=5` kubeadm's last words name only its phase, and the reason is in what it logged just before. */
 function reasonBefore(incident: Incident, { crash, component }: Run): number | undefined {
   if (/: |:$/.test(incident.messageOf(crash).split('\n', 1)[0])) return undefined;
-  const died = incident.records.time[crash];
-  return recordsDuring(incident, [died - RECOVERED_MS, died + 1]).findLast(
+  return lastBefore(
+    incident,
+    incident.records.time[crash],
+    RECOVERED_MS,
     (record) =>
       record < crash &&
       incident.processOf(record).component === component &&
@@ -137,11 +149,17 @@ export function unfinishedEpisodes({ analysis: { incident, runs }, state }: Cour
   const failure = lastFailureOf(incident, last);
   if (failure === undefined && !isOwnLog(last)) return [];
   // If a node is Ready, an unfinished start matters only if the tool was still failing to reach a peer.
-  const isTrying = recordsDuring(incident, [last.end - RECOVERED_MS, last.end + 1]).some(
+  const attempt = lastBefore(
+    incident,
+    last.end,
+    RECOVERED_MS,
     (record) => incident.processOf(record) === last.process && incident.failureOf(record).peer !== undefined,
   );
-  if (state.nodes.some(({ isReady }) => isReady) && !isTrying) return [];
-  const said = recordsDuring(incident, [last.end - 1000, last.end + 1]).findLast(
+  if (state.nodes.some(({ isReady }) => isReady) && attempt === undefined) return [];
+  const said = lastBefore(
+    incident,
+    last.end,
+    1000,
     (record) => incident.processOf(record) === last.process && incident.messageOf(record).trim() !== '',
   );
   return [

@@ -1,6 +1,6 @@
 import { united } from '../../analysis/repeats';
 import { bareNameOf } from '../../analysis/state';
-import { largest } from '../../base/lists';
+import { largest, sortedTogether } from '../../base/lists';
 import { Harm } from '../../knowledge/rule';
 import type { Process } from '../../incident/process';
 import { isNamedAfter } from '../causes';
@@ -30,7 +30,7 @@ export function withLastWords(course: Course, episodes: readonly Episode[]): Epi
     }
     death.pods = [pod];
     if (loop.kind === 'idlePod') return false;
-    death.records = [...death.records, ...loop.records].sort((a, b) => a - b);
+    death.records = sortedTogether([death.records, loop.records]);
     death.intervals = united([...death.intervals, ...loop.intervals], Infinity);
     death.names.push(pod);
     death.conditions.push('backsOff');

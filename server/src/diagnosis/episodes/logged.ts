@@ -4,7 +4,7 @@ import type { Analysis } from '../../analysis/analysis';
 import { NO_CALL } from '../../analysis/calls/calls';
 import { burstsOf, episodesOf, medianOf } from '../../analysis/repeats';
 import type { Run } from '../../analysis/runs/run';
-import { groupBy } from '../../base/lists';
+import { concatenated, groupBy } from '../../base/lists';
 import { clip } from '../../base/words';
 import type { Incident } from '../../incident/incident';
 import type { Process } from '../../incident/process';
@@ -97,7 +97,7 @@ function aboutOf(incident: Incident, record: number, { basis, rule, failure }: O
 function episodeOf(course: Course, instance: string, stretches: number[][]): Episode {
   const { analysis } = course;
   const { incident } = analysis;
-  const records = stretches.length > 1 ? stretches.flat() : stretches[0];
+  const records = concatenated(stretches);
   const record = mostInformative(incident, records);
   const observation = observe(course, record);
   const { basis, rule, failure, harm, conditions } = observation;

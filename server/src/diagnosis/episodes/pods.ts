@@ -3,9 +3,10 @@
 import type { Analysis } from '../../analysis/analysis';
 import { burstsOf, spanMsOf } from '../../analysis/repeats';
 import { agesOf, type ClusterState, type PodState, bareNameOf, workloadOf } from '../../analysis/state';
-import { addTo, largest } from '../../base/lists';
+import { addTo, largest, sortedTogether } from '../../base/lists';
 import { componentNamed } from '../../components/registry';
 import type { Incident } from '../../incident/incident';
+import { Bytes } from '../../input/source';
 import type { Condition } from '../../knowledge/conditions';
 import { podIn } from '../../knowledge/failure';
 import { Harm, saysWhy, type Rule, shows } from '../../knowledge/rule';
@@ -25,6 +26,7 @@ const LOOP_MS = 120_000;
 const SAME_FAILURE_MS = 3000;
 /** With more pods than this, those that fail alike are judged together. */
 const MAX_APART = 2000;
+const PODS_PER_STEP = 64;
 /** A container that has run this long was not restarted with its node just now. */
 const SETTLED_POD_MS = 1_800_000;
 const MIN_RESTARTS = 5;
@@ -44,43 +46,59 @@ function factsOfPod(pod: string): Pick<Episode, 'breadth' | 'harm' | 'conditions
     : { breadth: Breadth.Workload, harm: Harm.Major, conditions: [] };
 }
 
-/** The pod of each record. A line that names no pod goes with the next that does. */
-function ownersOf(incident: Incident, records: readonly number[]): string[] {
+/** The pod of each record, among the `subjects`. A line that names no pod goes with the next that does. */
+function ownersOf(incident: Incident, records: readonly number[]): number[] {
   const { time } = incident.records;
-  const owners = records.map((record) => incident.podOf(record));
-  const nextOf = new Map<string, { pod: string; time: number }>();
-  for (let i = owners.includes('') ? records.length - 1 : -1; i >= 0; i--) {
+  const owners = records.map((record) => incident.podIdOf(record));
+  const nextOf = new Map<string, { pod: number; time: number }>();
+  for (let i = owners.includes(0) ? records.length - 1 : -1; i >= 0; i--) {
     const { action, object } = incident.failureOf(records[i]);
     const keys = [`${action?.id} ${object}`, `${action?.id}`];
     if (owners[i]) for (const key of keys) nextOf.set(key, { pod: owners[i], time: time[records[i]] });
     const [same, any] = keys.map((key) => nextOf.get(key));
-    owners[i] ||= (object && same?.pod) || (any && any.time - time[records[i]] < SAME_FAILURE_MS ? any.pod : '');
+    owners[i] ||= (object && same?.pod) || (any && any.time - time[records[i]] < SAME_FAILURE_MS ? any.pod : 0);
   }
   // Some lines name a pod without its namespace.
-  const bare = new Set(owners.filter((pod) => pod && !pod.includes('/')));
-  const full = bare.size > 0 ? owners.filter((pod) => pod.includes('/') && bare.has(bareNameOf(pod))) : [];
-  const fullNames = new Map(full.reverse().map((pod) => [bareNameOf(pod), pod]));
-  return fullNames.size > 0 ? owners.map((pod) => fullNames.get(pod) ?? pod) : owners;
+  const nameOf = (pod: number): Bytes => incident.subjects.bytesOf(pod);
+  if (owners.every((pod) => !pod || nameOf(pod).includes('/'))) return owners;
+  const full = owners.filter((pod) => nameOf(pod).includes('/')).reverse();
+  const byBareName = new Map(full.map((pod) => [bareNameOf(nameOf(pod)), pod]));
+  return owners.map((pod) => byBareName.get(nameOf(pod)) ?? pod);
 }
 
 /** For each pod in turn: its records, by what could not be done for it. A million pods' tables are never alive at once. */
 function* byPod(
   incident: Incident,
   records: readonly number[],
-  owners: readonly string[],
+  owners: readonly number[],
 ): Generator<[pod: string, actions: Map<Rule, number[]>, pods: number]> {
-  const firsts = new Map<string, number>();
+  const firsts = new Int32Array(incident.subjects.size).fill(-1);
   const nexts = new Int32Array(records.length);
+  let pods = 0;
   for (let i = records.length - 1; i >= 0; i--) {
-    nexts[i] = firsts.get(owners[i]) ?? -1;
-    firsts.set(owners[i], i);
+    if ((nexts[i] = firsts[owners[i]]) < 0) pods++;
+    firsts[owners[i]] = i;
   }
-  for (const [first, pod] of owners.entries()) {
-    if (firsts.get(pod) !== first) continue;
+  for (let first = 0; first < owners.length; first++) {
+    if (firsts[owners[first]] !== first) continue;
     const actions = new Map<Rule, number[]>();
     for (let i = first; i >= 0; i = nexts[i]) addTo(actions, incident.failureOf(records[i]).action as Rule, records[i]);
-    yield [pod, actions, firsts.size];
+    yield [incident.subjects.textOf(owners[first]), actions, pods];
   }
+}
+
+/** Splits a pod's failures of one kind where they paused. */
+function stretchesOf(course: Course, all: number[]): number[][] {
+  if (all.length === 1) return [all];
+  const { incident } = course.analysis;
+  const stated = all.filter((record) => incident.records.kind[record] === Kind.State);
+  const logged = all.filter((record) => incident.records.kind[record] !== Kind.State);
+  // In kubectl's list a pod's back-off is recent, and the error that it follows may be much older.
+  const gapMs = agesOf(incident, logged.slice(0, 1)) ? Infinity : EVENT_PATIENCE_MS;
+  const stretches = course.byBoot(logged).flatMap((inBoot) => burstsOf(incident, inBoot, gapMs));
+  // A status has no time, so it belongs to the latest stretch.
+  if (stated.length > 0) stretches.push([...(stretches.pop() ?? []), ...stated]);
+  return stretches;
 }
 
 /** By a pod's name or UID: the lines that say that it was scheduled, started or deleted. */
@@ -212,10 +230,7 @@ function withoutEchoes(incident: Incident, actions: Map<Rule, number[]>): Map<Ru
     [...actions.keys()].find((rule) => shows(rule, condition));
   const [start, loop, unwell] = (['startFails', 'crashLoop', 'podUnwell'] as const).map(actionThat);
   if (start && loop) {
-    actions.set(
-      loop,
-      [start, loop].flatMap((action) => actions.get(action) ?? []).sort((a, b) => a - b),
-    );
+    actions.set(loop, sortedTogether([start, loop].map((action) => actions.get(action) ?? [])));
     actions.delete(start);
   }
   if (unwell && !incident.failureOf(mostInformative(incident, actions.get(unwell) ?? [])).reason)
@@ -241,34 +256,29 @@ export function* podEpisodes(course: Course, records: readonly number[]): Genera
   const told = new Set<PodState | undefined>();
   const owners = ownersOf(incident, records);
   const named = new Set(records.map((record, i) => owners[i] && incident.failureOf(record).action));
+  let done = 0;
   for (const [pod, actions, pods] of byPod(incident, records, owners)) {
     const ofPod: Episode[] = [];
+    const stated = state.podOf(pod);
     for (const [action, all] of withoutEchoes(incident, actions)) {
       if (!pod && named.has(action)) continue;
-      // A status has no time, so it belongs to the latest stretch.
-      const stated = all.filter((record) => incident.records.kind[record] === Kind.State);
-      const logged = stated.length > 0 ? all.filter((record) => incident.records.kind[record] !== Kind.State) : all;
-      // In kubectl's list a pod's back-off is recent, and the error that it follows may be much older.
-      const gapMs = agesOf(incident, logged.slice(0, 1)) ? Infinity : EVENT_PATIENCE_MS;
-      const stretches = course.byBoot(logged).flatMap((inBoot) => burstsOf(incident, inBoot, gapMs));
-      if (stated.length > 0) stretches.push([...(stretches.pop() ?? []), ...stated]);
+      const stretches = stretchesOf(course, all);
       for (const stretch of stretches) {
         const isLast = stretch === stretches.at(-1);
         const end = isLast ? endOfPod(course, successes, pod, action, stretch) : { by: 'silence' as const };
         const episodeOf = (): Episode => podEpisode(course, pod, action, stretch, end);
-        if (pods > MAX_APART && !state.podOf(pod) && !STATIC_POD.test(pod))
-          crowds.add(pod, action, stretch, end, episodeOf);
+        if (pods > MAX_APART && !stated && !STATIC_POD.test(pod)) crowds.add(pod, action, stretch, end, episodeOf);
         else ofPod.push(episodeOf());
       }
     }
     // If the pod still does not run, its last error holds, however old that is.
-    const latest = largest(ofPod, 1, lastTimeOf).at(0);
-    const isStuck = state.podOf(pod)?.status === 'waiting' && ofPod.every(({ end }) => end);
-    if (isStuck && latest?.end?.by === 'silence' && latest.observation?.rule)
+    const isStuck = stated?.status === 'waiting' && ofPod.every(({ end }) => end);
+    const latest = isStuck ? largest(ofPod, 1, lastTimeOf).at(0) : undefined;
+    if (latest?.end?.by === 'silence' && latest.observation?.rule)
       ofPod[ofPod.indexOf(latest)] = podEpisode(course, pod, latest.observation.rule, latest.records, undefined);
-    if (ofPod.some(({ end }) => !end)) told.add(state.podOf(pod));
+    if (ofPod.some(({ end }) => !end)) told.add(stated);
     episodes.push(...ofPod);
-    yield 1;
+    if (++done % PODS_PER_STEP === 0) yield 1;
   }
   const idle = [...state.pods.filter(({ status }) => status === 'waiting'), ...restartingAlone(state)].filter(
     (pod) => !told.has(pod),

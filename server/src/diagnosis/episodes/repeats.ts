@@ -15,10 +15,13 @@ import type { Episode } from '../episode';
 export function mostInformative(incident: Incident, records: readonly number[]): number {
   if (records.length === 1) return records[0];
   const failureOf = ([first]: number[]): Failure => incident.failureOf(first);
-  const kinds = groupBy([...evenSample(records, 300), ...records.slice(-1)], (record) => {
-    const { reason, action } = incident.failureOf(record);
-    return `${reason?.id} ${action?.id}`;
-  });
+  const alike = groupBy(
+    [...evenSample(records, 300), ...records.slice(-1)],
+    (record) => incident.failureOf(record).reason,
+  );
+  const kinds = alike
+    .flatMap((same) => groupBy(same, (record) => incident.failureOf(record).action))
+    .sort((a, b) => a[0] - b[0]);
   const order = descendingBy<number[]>(
     // A back-off repeats itself far more often than the error that it follows.
     (kind) => (shows(failureOf(kind).reason, 'crashLoop') ? -2 : (failureOf(kind).reason?.harm ?? -1)),
@@ -27,7 +30,7 @@ export function mostInformative(incident: Incident, records: readonly number[]):
   );
   return largest(kinds.sort(order)[0], 1, (record) => {
     const { object, address, values } = incident.failureOf(record);
-    return Number(incident.podOf(record) !== '') + Number(object !== '') + Number(address !== '') + values.length;
+    return Number(incident.podIdOf(record) !== 0) + Number(object !== '') + Number(address !== '') + values.length;
   })[0];
 }
 

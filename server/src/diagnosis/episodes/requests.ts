@@ -3,7 +3,7 @@
 import { detailsOfRecord, requestOfRecord } from '../../analysis/calls/details';
 import { repeatsAccessLine } from '../../analysis/requests/ledger';
 import { spanMsOf } from '../../analysis/repeats';
-import { groupBy, largest, rowsWith } from '../../base/lists';
+import { groupBy, largest, rowsWith, sortedTogether } from '../../base/lists';
 import { Harm } from '../../knowledge/rule';
 import { EVICTION, TOO_MANY_REQUESTS } from '../../incident/classify/record-classifier';
 import type { Incident } from '../../incident/incident';
@@ -78,9 +78,7 @@ function refusedEpisodes(course: Course): Episode[] {
   const callerOf = (record: number): number =>
     incident.requests.user[incident.requests.rowOf(record)] * 2 ** 16 + incident.records.client[record];
   // Naming the user of a request takes its text, so one record of each caller is read.
-  const byUser = groupBy(groupBy(all, callerOf), ([first]) => userOf(first)).map((callers) =>
-    callers.flat().sort((a, b) => a - b),
-  );
+  const byUser = groupBy(groupBy(all, callerOf), ([first]) => userOf(first)).map((callers) => sortedTogether(callers));
   const rare = byUser
     .filter(({ length }) => length < MIN_REFUSALS)
     .flat()

@@ -29,14 +29,14 @@ const REMOTE_ADDRESS = /^(?!127\.|0\.)[\d.]+:|^\[(?!::1?\])/;
 
 /** The line in which systemd or the kernel says how a run ended. */
 function endingByHost(incident: Incident, before: Run, next: Run): number | undefined {
-  return recordsDuring(incident, [before.end - HOST_LEAD_MS, next.start]).find((record) => {
+  return recordsDuring(incident, [before.end - HOST_LEAD_MS, next.start], (record) => {
     const { reason, values } = incident.failureOf(record);
     return (
       (shows(reason, 'unitFails') || shows(reason, 'outOfMemory')) &&
       isNamedAfter(before.component.name, values.at(0)) &&
       mayShareNode(before.process, incident.processOf(record))
     );
-  });
+  }).at(0);
 }
 
 /** A process that is killed has no last words: only its next start shows it. */

@@ -1,5 +1,4 @@
 // What is noted about each record while its text is at hand. All later analysis runs on these columns.
-import { firstWhere } from '../../base/search';
 import { Records } from '../../records/records';
 import { FIRST_CAPACITY, Table } from '../../records/table';
 
@@ -50,7 +49,15 @@ export class RecordRows extends Table {
 
   /** The first row at or after the record. */
   rowFrom(record: number): number {
-    return firstWhere(this.length, (row) => this.record[row] >= record);
+    const all = this.record;
+    let low = 0;
+    // As `firstWhere`, whose call for each step would triple the time of the commonest look-up.
+    for (let high = this.length; low < high;) {
+      const middle = (low + high) >>> 1;
+      if (all[middle] >= record) high = middle;
+      else low = middle + 1;
+    }
+    return low;
   }
 
   /** -1 if the record has none. */

@@ -1,22 +1,16 @@
 // logrus as it writes to a terminal, as k3s does when it is run by hand. Its brackets hold a time, or seconds since the start.
-import type { Entry, LineFormat, LineText } from '../line-format';
-import { Format, Severity } from '../records';
+import { severityOfLevel, type Entry, type LineFormat, type LineText } from '../line-format';
+import { Format } from '../records';
 import { readStamp } from '../stamp';
 
 const HEADER = /^(DEBU|INFO|WARN|ERRO|FATA|PANI)\[(\d{4}[^\]]{0,35})\] /;
-const SEVERITIES: Record<string, Severity | undefined> = {
-  WARN: Severity.Warning,
-  ERRO: Severity.Error,
-  FATA: Severity.Fatal,
-  PANI: Severity.Fatal,
-};
 
 function read({ text }: LineText): Entry | undefined {
   const found = HEADER.exec(text);
   if (!found) return undefined;
   return {
     stamp: found[2].includes('T') ? readStamp(found[2]) : undefined,
-    severity: SEVERITIES[found[1]] ?? Severity.Info,
+    severity: severityOfLevel(found[1]),
     site: 'log:0',
     message: [found[0].length, text.length],
   };

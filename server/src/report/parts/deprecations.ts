@@ -1,6 +1,6 @@
 // APIs that an upgrade removes, and who uses them.
 
-import { groupBy } from '../../base/lists';
+import { groupBy, sortedTogether } from '../../base/lists';
 import { clip, times, counted, listed, formatCount } from '../../base/words';
 import { startOf, lastTimeOf } from '../../diagnosis/episode';
 import { deprecationOf, isOfKubernetesItself, userOf } from '../../diagnosis/episodes/deprecations';
@@ -22,7 +22,7 @@ export const deprecationParts: PartsOf = (course, finding) => {
   };
   const users = groupBy(uses, (record) => `${incident.records.client[record]} ${userOf(incident, record)}`);
   const byName = groupBy(users, ([first]) => nameOf(first))
-    .map((same) => same.flat().sort((a, b) => a - b))
+    .map(sortedTogether)
     .sort((a, b) => b.length - a.length);
   const lastOf = (records: number[]): string => incident.clockOf(incident.records.time[records[records.length - 1]]);
   const rows = byName.map((records) => `${nameOf(records[0])} (${times(records.length)}, last at ${lastOf(records)})`);

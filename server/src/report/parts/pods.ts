@@ -1,6 +1,7 @@
 // Pods that do not run.
 
 import { bareNameOf } from '../../analysis/state';
+import { concatenated } from '../../base/lists';
 import { formatCount, listed, clip, times, counted } from '../../base/words';
 import type { Finding, Observation } from '../../diagnosis/episode';
 import { saysWhy, Harm } from '../../knowledge/rule';
@@ -15,7 +16,7 @@ import { inPlural, valuesOf, objectsOf } from './rule-words';
 const DESCRIBE_POD = '`kubectl describe pod( -n {namespace}) {pod}`';
 export const LOGS_OF_POD = '`kubectl logs --previous( -n {namespace}) {pod}`';
 function podsOf({ episodes }: Finding): string[] {
-  return [...new Set(episodes.flatMap(({ pods = [] }) => pods))].filter(Boolean);
+  return [...new Set(concatenated(episodes.map(({ pods = [] }) => pods)))].filter(Boolean);
 }
 /** The first pod is the subject. The others are named among those that were hit. */
 function podsHeadline(
@@ -34,9 +35,10 @@ export const podParts: PartsOf = (course, finding) => {
   const { record, records, witness, count } = finding;
   const { rule, failure } = finding.observation as Observation;
   const pods = podsOf(finding);
+  const quoted = bareNameOf(incident.podOf(record));
   const values = {
     ...valuesOf(failure),
-    ...podValues(pods.find((pod) => bareNameOf(pod) === bareNameOf(incident.podOf(record))) ?? pods[0]),
+    ...podValues(pods.find((pod) => bareNameOf(pod) === quoted) ?? pods[0]),
   };
   const object = listed(objectsOf(incident, finding, failure), 1);
   const last = records[records.length - 1];

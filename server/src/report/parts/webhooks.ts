@@ -2,7 +2,7 @@
 
 import type { Analysis } from '../../analysis/analysis';
 import { recordsDuring, burstsOf } from '../../analysis/repeats';
-import { evenSample, largest } from '../../base/lists';
+import { evenSample, largest, rowsWith } from '../../base/lists';
 import { duration, counted, times } from '../../base/words';
 import { Kind } from '../../records/records';
 import { quoteAt } from '../quote';
@@ -32,14 +32,12 @@ function serviceTimingOf({ incident, runs }: Analysis, record: number): string |
 /** A webhook's error lines name no client, so clients come from the calls that waited for it and from audit annotations. */
 function victimsOf({ incident, calls, clients }: Analysis, records: readonly number[]): string[] {
   const { subject, time, kind, client } = incident.records;
-  const waiting = calls.where((call) => calls.webhook[call] === subject[records[0]]);
+  const waiting = rowsWith(calls.webhook, [subject[records[0]]], 0, calls.length);
   const name = incident.subjects.bytesOf(subject[records[0]]);
   const namesIt = (text: string): boolean => /failed-open|failed calling/.test(text) && text.includes(name);
   const audited = evenSample(records, 20)
     .flatMap((record) =>
-      recordsDuring(incident, [time[record], time[record] + 1000])
-        .filter((near) => kind[near] === Kind.Audit)
-        .slice(0, 50),
+      recordsDuring(incident, [time[record], time[record] + 1000], (near) => kind[near] === Kind.Audit).slice(0, 50),
     )
     .filter((record) => namesIt(incident.textOf(record).text));
   return [...clients.ofCalls(waiting), ...audited.map((record) => clients.nameOf(client[record]))].filter(Boolean);

@@ -1,0 +1,5 @@
+/** Works out a value once for each object, and keeps it for as long as that object lives. */
+export function cached<K extends object, T>(compute: (key: K) => T): (key: K) => T {
+  const known = new WeakMap<K, T>();
+  return (key) => known.get(key) ?? (known.set(key, compute(key)).get(key) as T);
+}
