@@ -4,7 +4,13 @@ const bytes = [...Buffer.from('wombat7purplefig')];
 const hex = bytes.map((byte) => byte.toString(16));
 
 export const WITH_CREDENTIALS = [
+  // Sentences
+  'the password is «otterplum», and the passphrase for ann was «otterplum».',
+  'login with password «otterplum» failed, so it set the password to «otterplum»',
+  'machine git.example login ann password «otterplum»',
+  'ALTER USER ann WITH PASSWORD «otterplum»',
   // Names
+
   'Env:[PATH=/bin DB_PASSWORD_PROD=«otterplum» X=1]',
   'DBPASS=«otterplum» PGPASSWORD=«otterplum» MYSQL_PWD=«otterplum» ROOTPW=«otterplum» DB_PW=«otterplum»',
   'STRIPE_KEY=«otterplum» REDIS_AUTH=«otterplum» API_KEY_2=«otterplum» GITHUB_TOKEN_RO=«otterplum» GH_PAT=«otterplum»',

@@ -94,6 +94,18 @@ export function isSentence(text: string): boolean {
   return HAS_PROSE_WORD.test(text);
 }
 
+/** What a sentence says of a password, or of its use, in the place where another gives it. */
+const OF_PASSWORD = new RegExp(
+  `^(?:${PROSE_WORD}|[a-z]{4,}(?:ed|ing|[ai]ble|tion|ly)$|${anyOf(`weak strong short long blank valid correct present absent known
+  now still also always never about mandatory optional obsolete insecure unset sent kept hidden shown same different auth
+  login grant hash file policy prompt length secret stdin`)}$)`,
+  'i',
+);
+
+export function describesPassword(word: string): boolean {
+  return OF_PASSWORD.test(word) && !looksGenerated(word);
+}
+
 /** What stands where there is no value, or where it is masked already. `$ecret` and `$PASSW0RD` are no variables. */
 const PLACEHOLDER = new RegExp(
   String.raw`^(?:\*?(?:true|false)|yes|no|on|off|none|null|nil|undefined|EOF|required|\*+|x{3,}|\.{3}|…|\[\]|\{\}|%[svq]|\d+ bytes|\[?(?:redacted|masked|hidden|filtered)\]?|<(?:nil|none|empty|unset|invalid|redacted|masked|hidden|token|password|set to the key .*)>?)?$`,

@@ -1,6 +1,6 @@
 // Finds names and their values in any syntax, and has them judged.
 import { ARGUMENT_END, type Unescaped } from './escapes';
-import { isCredential, isHarmless, isSentence, looksGenerated, Risk, riskOf, STEMS } from './judge';
+import { describesPassword, isCredential, isHarmless, isSentence, looksGenerated, Risk, riskOf, STEMS } from './judge';
 import { matchAt, type Range, type Span } from './spans';
 import { Reach, type Value, valuesAt } from './values';
 
@@ -20,7 +20,7 @@ const SEPARATOR = new RegExp(
     String.raw`(?<tight>["']?:(?![: ]))`,
     String.raw`(?<comma>["'],?\s{0,80}(?=["'])|,(?! )|\0|["']?\r?\n[ \t]{0,80}- )`,
     String.raw`(?<tag>>(?=[^<\r\n]{1,200}<\/))`,
-    String.raw`(?<space>[ \t]{1,8}(?:(?:provided|for (?:user )?\S{1,40})(?::| is) |is |was )?)`,
+    String.raw`(?<space>[ \t]{1,8}(?:(?:provided|for (?:user )?\S{1,40})(?::| is| was) |is |was |(?:changed |(?:re)?set )?to )?)`,
   ].join('|'),
   'y',
 );
@@ -28,6 +28,9 @@ const STARTS_LINE = /(?<=(?:\n[ \t]{0,200}|^[ \t]{1,200})(?:- |export )?["']?|^(
 const STARTS_ITEM = /(?<=[[{, ]["']|"value":")/y;
 /** Names that a space alone may part from their value, as in `using token …`. */
 const BEFORE_SPACE = /^(?:token|key|apikey|masterauth|auth)$/i;
+/** A sentence that gives a password: `with password …`, `the password is …`, `set the password to …`, or a .netrc. */
+const GIVES_PASSWORD =
+  /(?<=(?:\b(?:with|using|(?:login|user) \S{1,40}) pass(?:word|phrase) |pass(?:word|phrase) (?:for .{1,45} )?(?:is|was|changed to|(?:re)?set to) |(?:set|chang(?:ed?|ing))(?:ting)? (?:\w+ ){0,2}pass(?:word|phrase) to ))/iy;
 const REDIS_SETTING = /^(?:requirepass|masterauth)$/;
 
 /** In a list of names and values, what may stand between the two members of one item. */
@@ -52,6 +55,8 @@ interface Syntax {
   /** It may be the next link of an error's chain, or the next word of a sentence. */
   mayBeProse?: boolean;
   startsLine?: boolean;
+  /** The sentence gives a password here, so a plain word is one too. */
+  isGiven?: boolean;
   /** Nothing but the value's look can show that the two are a pair. */
   isLoose?: boolean;
 }
@@ -88,6 +93,7 @@ function syntaxOf(text: string, start: number, name: string, separator: RegExpEx
   // Go's %v prints a struct's values without their names.
   if (before === '{' && separator[0] === ' ' && (isPassword || /[A-Z_.]/.test(name))) return { reach: Reach.Variable };
   if (!BEFORE_SPACE.test(name) && !(isPassword && /^\w+$/.test(name))) return undefined;
+  if (matchAt(GIVES_PASSWORD, text, separator.index + separator[0].length)) return { reach: Reach.Word, isGiven: true };
   const isQuotedPassword = /^pass\w/i.test(name) && /["']/.test(text[separator.index + separator[0].length]);
   return { reach: Reach.Word, mayBeProse: true, isLoose: !isQuotedPassword && !REDIS_SETTING.test(name) };
 }
@@ -170,6 +176,7 @@ function pairsIn(source: Unescaped, { from, to }: Range, search: Search): Span[]
       const isMasked =
         (value.isBare && words.length > MAX_JUDGED) ||
         (search.isMasked(name, words.slice(0, MAX_JUDGED), risk) &&
+          !(syntax.isGiven && value.isBare && describesPassword(words)) &&
           (!isInProse || isValueInProse(text, name, value, risk === Risk.Certain || Boolean(syntax.startsLine))));
       if (!isMasked) continue;
       const isNumber = separator[0][0] === '"' && text[value.from - 1] !== '"' && /^-?[\d.,]+$/.test(words);
