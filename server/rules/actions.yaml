@@ -241,7 +241,7 @@ rules:
     harm: major
     scope: pod
     loggedOnce: true
-    conditions: [podFails]
+    conditions: [podFails, notAdmitted]
     transient: true
     graceSeconds: 60
     headline: '{who} {cannot} be admitted by the kubelet'

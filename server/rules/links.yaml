@@ -128,8 +128,14 @@ links:
   - id: probe-kills-container
     causes: [probeKills]
     effects: [crashLoop]
-    witness: name
+    witness: pod
     because: That probe failed several times for each restart, and the kubelet kills a container for that.
+
+  - id: rejected-pod-gets-no-volumes
+    causes: [notAdmitted]
+    effects: [podUntracked]
+    witness: pod
+    because: The kubelet fetches no Secret or ConfigMap for a pod that it has rejected.
 
   - id: lease-loss-fails-unit
     causes: [leaseLost]

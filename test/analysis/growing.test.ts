@@ -4,6 +4,7 @@ import { Analysis } from '../../server/src/analysis/analysis';
 import { assemble } from '../../server/src/incident/assemble';
 import { Runs } from '../../server/src/analysis/runs/runs';
 import { HEAD_BYTES } from '../../server/src/input/limits';
+import { line, log } from '../support/logs';
 import { analysisOfParts, drain, partOf, recording, reportFrom, sample } from '../support/read';
 
 /** Feeds pieces to a log that is long enough to resume. Returns the share of them after which the runs went on. */
@@ -70,4 +71,20 @@ test('an incident whose files grow in any order is merged on, and equals one tha
     { numRuns: 12 },
   );
   expect(resumed / total).toBeGreaterThan(0.8);
+});
+
+test('a merge goes on past a chance twin, and starts over where a file turns out to be a copy', () => {
+  const lines = (from, to, offset) =>
+    log(...Array.from({ length: to - from }, (_, i) => line(from + i + offset, `step ${'a'.repeat(1000)}`)));
+  const grown = (added) => {
+    const parts = [partOf(lines(0, 100, 0), 'a.log'), partOf(lines(0, 100, 0.5), 'b.log')];
+    const { incident } = analysisOfParts(parts);
+    parts[0].bytes.append(lines(100, 2000, 0));
+    parts[1].bytes.append(added);
+    for (const part of parts) while (part.step());
+    const next = drain(assemble(parts, [], undefined, incident));
+    return [next.continues(incident), next.origins.copies];
+  };
+  expect(grown(lines(100, 101, 0) + lines(101, 200, 0.5))).toEqual([true, 0]);
+  expect(grown(lines(100, 2000, 0))).toEqual([false, 1900]);
 });

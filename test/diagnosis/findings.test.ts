@@ -245,3 +245,19 @@ test("a client's slow list is not blamed on the apiserver", () => {
   );
   expect(report(log(list)).stalls.map(({ cause }) => cause)).toEqual(['unknown']);
 });
+
+test('several failed renewals are dated from the first', () => {
+  const failure = (at) => error(at, 'error retrieving resource lock kube-system/kube-scheduler: connection refused');
+  const leads = line(0, 'successfully acquired lease kube-system/kube-scheduler');
+  const extentOf = (...times) =>
+    report({ 'kube-scheduler.log': log(leads, ...times.map(failure)) }).findings.find(
+      ({ code }) => code === 'lease-at-risk',
+    ).extent;
+  expect([extentOf(20), extentOf(20, 22)]).toEqual([expect.stringMatching(/^at /), expect.stringMatching(/^from /)]);
+});
+
+test('a quote leaves out the frame of k9s', () => {
+  expect(report(log(error(0, 'Failed to mix: the bowl is odd │'))).findings[0].quote.text).toBe(
+    'Failed to mix: the bowl is odd',
+  );
+});

@@ -179,3 +179,19 @@ test('an etcd call that was cancelled is routine, and one that etcd refused is n
     'failing',
   ]);
 });
+
+test('a leader that gives up its lease as it stops has not died', () => {
+  const leader = (...last) => ({
+    'kube-controller-manager.log': log(
+      line(0, '"Starting" version="v1.36.0"'),
+      line(2, '"Started controller" controller="a"'),
+      ...last,
+    ),
+  });
+  const stepsDown = error(600.1, '"leaderelection lost/stopped"');
+  expect(report(leader(stepsDown)).status).toBe('failing');
+  expect(report(leader(line(600, 'Stopped listening on 127.0.0.1:10257'), stepsDown)).status).toBe('healthy');
+  const manager = (message) => log(line(0, 'starting manager'), error(600, `"${message}" err="leader election lost"`));
+  expect(report(manager('problem running manager')).status).toBe('failing');
+  expect(report(manager('error received after stop sequence was engaged')).status).toBe('healthy');
+});

@@ -72,6 +72,16 @@ const FAILING_DISK = log(
 );
 
 const CASES = {
+  'rejected-pod-gets-no-volumes': [
+    {
+      'kubelet.log': inOrder(
+        error(T, '"Failed to admit pod" reason="UnexpectedAdmissionError" pod="shop/gpu"', 'predicate.go:1'),
+        podErrors('shop/gpu', 'MountVolume.SetUp failed for volume "a" : object "shop"/"a" not registered'),
+      ),
+    },
+    /admitted/,
+    /mount/,
+  ],
   'lists-load-the-server': [
     apiserver(
       [15, 18, 22].map((at) => largeList(T + at)),

@@ -181,10 +181,18 @@ rules:
     harm: critical
     fatal: true
     effect: electionLost
-    means: It could not renew its lease in time, so it exits.
+    means: A leader exits once it no longer holds its lease.
     check: The apiserver's log in the 15 s before
     examples: '"leaderelection lost"'
     counterexamples: leader election won
+
+  - id: election-given-up
+    message: error received after stop sequence was engaged
+    where: leader election lost
+    harm: none
+    means: A controller-runtime manager that is stopping gives up its lease, and logs that as a loss.
+    examples: '"error received after stop sequence was engaged" err="leader election lost"'
+    counterexamples: '"error received after stop sequence was engaged" err="odd"'
 
   - id: nameserver-limits
     message:

@@ -110,7 +110,9 @@ rules:
     headline: the cluster does not know its join token
     means: A token expires after 24 hours. A new one is signed by kube-controller-manager, which must run.
     check: '`kubeadm token create --print-join-command` on a control-plane node'
-    examples: could not find a JWS signature in the cluster-info ConfigMap for token ID "a"
+    examples:
+      - could not find a JWS signature in the cluster-info ConfigMap for token ID "a"
+      - there is no JWS signed token in the cluster-info ConfigMap
     counterexamples: Cluster info signature and contents are valid
 
   - id: static-pod-never-restarted

@@ -247,7 +247,9 @@ rules:
   - id: compacted
     reason: 'has been compacted|too old resource version.*|provided watch is too old|lease not found|key not found, Code: 1, Key: \S*/masterleases/.*'
     harm: none
-    examples: 'mvcc: required revision has been compacted'
+    examples:
+      - 'mvcc: required revision has been compacted'
+      - 'StorageError: key not found, Code: 1, Key: /registry/masterleases/10.0.0.1, ResourceVersion: 0'
     counterexamples: '"finished scheduled compaction"'
 
   - id: watch-cache-differs

@@ -94,7 +94,10 @@ rules:
     harm: critical
     means: CoreDNS forwards queries back to itself.
     check: A loopback address in the node's resolv.conf, and the kubelet's resolvConf
-    examples: 'plugin/loop: Loop (127.0.0.1:1 -> :53) detected for zone "."'
+    examples:
+      - 'plugin/loop: Loop (127.0.0.1:1 -> :53) detected for zone "."'
+      - 'plugin/loop: Forwarding loop detected in "." zone'
+      - 'plugin/loop: Seen "HINFO IN 1.2." more than twice, loop detected'
     counterexamples: 'plugin/loop: no loop detected'
 
   - id: no-kernel-module

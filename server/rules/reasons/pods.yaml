@@ -89,6 +89,7 @@ rules:
     reason: 'object "[^"]+"/"([^"]+)" not registered'
     harm: major
     transient: true
+    conditions: [podUntracked]
     means: The kubelet does not track that pod, as after it has rejected it or has just restarted.
     fingerprint: namespace-not-filled
     examples: object "shop"/"kube-root-ca.crt" not registered

@@ -251,7 +251,9 @@ rules:
   - id: canceled
     reason: 'context canceled|operation was canceled|use of closed network|http: Server closed|broken pipe|stream closed|client disconnected|stream ID \d+; CANCEL'
     harm: none
-    examples: 'write tcp 10.0.0.1:1->10.0.0.2:2: write: broken pipe'
+    examples:
+      - 'write tcp 10.0.0.1:1->10.0.0.2:2: write: broken pipe'
+      - 'stream error: stream ID 7; CANCEL'
     counterexamples: context deadline exceeded
 
   - id: closed

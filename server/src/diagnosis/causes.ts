@@ -52,6 +52,7 @@ function hasWitness({ witness, loggedBy }: Link, cause: Episode, effect: Episode
     process: () => somePair((a, b) => a === b),
     node: () => somePair(mayShareNode),
     name: () => effect.names.some((name) => cause.names.some((program) => isNamedAfter(name, program))),
+    pod: () => cause.pods?.[0] !== undefined && cause.pods[0] === effect.pods?.[0],
     member: () => somePair((a, b) => a !== b),
     server: () => somePair(() => true),
     port: () => ours.length === 0 || theirs.length === 0 || ours.some((port) => theirs.includes(port)),

@@ -75,6 +75,8 @@ export const CONDITIONS = [
   'staticPodFails',
   'podFails',
   'podUnwell',
+  'notAdmitted',
+  'podUntracked',
   'startFails',
   'mountFails',
   'pullFails',

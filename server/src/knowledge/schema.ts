@@ -122,7 +122,7 @@ const LINK = z.strictObject({
   id,
   causes: conditions,
   effects: conditions,
-  witness: z.enum(['process', 'node', 'name', 'member', 'server', 'port']),
+  witness: z.enum(['process', 'node', 'name', 'pod', 'member', 'server', 'port']),
   loggedBy: text.optional(),
   /** The cause and the effect are the same slowness, seen from two sides. */
   sameFault: flag.optional(),

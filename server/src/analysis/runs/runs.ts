@@ -167,7 +167,9 @@ export class Runs {
     if (incident.records.format[record] === Format.Tool) followCommand(incident, run, record);
     // A tool quotes the last words of the programs that it runs.
     const isQuoted = kind[record] === Kind.Dump && run.component.role === 'tool';
-    const isDeath = (severity[record] === Severity.Fatal && !isQuoted) || rule.fatal;
+    // A leader that is stopping gives up its lease, and logs that as it does a loss.
+    const stepsDown = rule.effect === 'electionLost' && run.ending === 'shutdown';
+    const isDeath = ((severity[record] === Severity.Fatal && !isQuoted) || rule.fatal) && !stepsDown;
     if (isDeath && run.crash < 0 && !isSurvivor) {
       run.crash = record;
       const isOrderly = !/^(?:panic|fatal error|SIG)/.test(incident.messageOf(record));

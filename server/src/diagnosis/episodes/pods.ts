@@ -191,7 +191,7 @@ function podEpisode(
     attempts: isOnceEnough ? undefined : extent.attempts,
     isTransient: !isOwnFault || (end !== undefined && isMount),
     graceMs: action.graceMs,
-    names: [pod, ...values, ...(kills ? [bareNameOf(pod)] : [])],
+    names: [pod, ...values],
     pods: [pod],
     conditions: [
       ...(isProbe ? [] : facts.conditions),
