@@ -46,10 +46,15 @@ interface Block {
 const blocks: Block[] = [];
 let blocksTaken = 0;
 
+/** A file that fits one block is kept whole, up to this much in all. Thousands cannot stay open, and are read in turns. */
+const MOST_KEPT_BYTES = 2 ** 25;
+let keptBytes = 0;
+
 /** A stretch of a file. */
 export class FileSource implements Source {
   private block: Block | undefined;
   private losses = 0;
+  private whole: Bytes = '';
 
   constructor(
     private readonly file: OpenFile,
@@ -60,6 +65,9 @@ export class FileSource implements Source {
   read(from: number, end: number): Bytes {
     const to = Math.min(end, this.size);
     if (to <= from) return '';
+    if (to > this.whole.length && this.size <= BLOCK_BYTES && keptBytes < MOST_KEPT_BYTES)
+      this.keep(this.readBuffer(0, this.size).toString('latin1'));
+    if (to <= this.whole.length) return this.whole.slice(from, to);
     if (to - from > BLOCK_BYTES) return this.readBuffer(from, to).toString('latin1');
     const block = this.block?.owner === this ? this.block : this.takeBlock();
     if (from < block.from || to > block.to) block.to = (block.from = from) + this.readInto(block.buffer, from);
@@ -73,11 +81,17 @@ export class FileSource implements Source {
   }
 
   close(): void {
+    this.keep('');
     this.file.close();
   }
 
   readInto(buffer: Uint8Array, from: number): number {
     return this.file.read(buffer.subarray(0, Math.max(0, this.size - from)), this.start + from);
+  }
+
+  private keep(whole: Bytes): void {
+    keptBytes += whole.length - this.whole.length;
+    this.whole = whole;
   }
 
   private takeBlock(): Block {

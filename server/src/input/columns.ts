@@ -45,8 +45,9 @@ export function readRow(text: Bytes, from: number, delimiter: string): { cells: 
 /** A table is recognised by klog text that starts a cell, under a row of titles, in quotes, or before a further cell. */
 export function findColumns(head: Bytes, anchors: Anchors): Columns | undefined {
   if (/^\s*[[{]/.test(head)) return undefined;
+  const hasQuotedRow = `\n${head}`.includes('\n"');
   // Without its delimiter, a text can only be one column of quoted rows.
-  for (const delimiter of [',', ';', '\t', '|'].filter((sign) => head.includes(sign) || /^"/m.test(head))) {
+  for (const delimiter of [',', ';', '\t', '|'].filter((sign) => head.includes(sign) || hasQuotedRow)) {
     const textOf = ({ from, to }: Cell): Bytes => head.slice(from, to).trim();
     // Other formats have commas, quotes and tabs of their own, so they count only as a whole quoted cell.
     const holdsRecord = (cell: Cell): boolean =>

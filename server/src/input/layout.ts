@@ -77,14 +77,12 @@ function widthOfShortPaste(lines: Bytes[], widths: number[], anchors: Anchors): 
 }
 
 /** Wrapped or cut lines are all of one width, and no klog line is longer. What follows a wrapped one is no line's start. */
-function findWidths(head: Bytes, anchors: Anchors): Pick<Layout, 'wrapWidth' | 'damagedWidth'> {
-  const lines = head.split(/\r?\n/);
+function findWidths(head: Bytes, lines: Bytes[], anchors: Anchors): Pick<Layout, 'wrapWidth' | 'damagedWidth'> {
   const widths = lines.map((line) => columnsIn(line, 0, line.length));
   const wrapWidth = widthOfShortPaste(lines, widths, anchors);
   if (wrapWidth) return { wrapWidth };
   if (anchors.findKlog(head) < 0) return {};
-  const widest = [...widths.keys()].sort((a, b) => widths[b] - widths[a]).find((i) => anchors.findKlog(lines[i]) >= 0);
-  const width = widest === undefined ? 0 : widths[widest];
+  const width = widths.reduce((most, next, i) => (next > most && anchors.findKlog(lines[i]) >= 0 ? next : most), 0);
   if (width < MIN_WRAP_WIDTH) return {};
   const reaching = (least: number): number[] =>
     [...widths.keys()].filter((i) => widths[i] >= least && widths[i] <= width && lines[i + 1]);
@@ -129,12 +127,13 @@ export function findLayout(head: Bytes, anchors: Anchors): Layout {
   const columns = isSectioned ? undefined : findColumns(head, anchors);
   const entryStart = columns ? undefined : findEntryStart(head, anchors);
   const isExport = Boolean(columns ?? entryStart);
+  const lines = head.split(/\r?\n/);
   return {
     columns,
     entryStart,
-    ...(isExport || KUBERNETES_LIST.test(head) ? {} : findWidths(head, anchors)),
-    isEscaped: !isExport && !isSectioned && head.split('\n').some((line) => hasEscapedBreaks(line, anchors)),
-    isNarrow: !isSectioned && head.split('\n').every(({ length }) => length <= WIDEST_TERMINAL),
+    ...(isExport || KUBERNETES_LIST.test(head) ? {} : findWidths(head, lines, anchors)),
+    isEscaped: !isExport && !isSectioned && lines.some((line) => hasEscapedBreaks(line, anchors)),
+    isNarrow: !isSectioned && lines.every(({ length }) => length <= WIDEST_TERMINAL),
     isRetyped: RETYPED_QUOTE.test(head),
     newestFirst: !isSectioned && isNewestFirst(head, isExport, anchors),
   };

@@ -2,6 +2,7 @@
 import { Char } from '../input/char';
 import type { Bytes } from '../input/source';
 import { fields, type Member, type Path } from './bindings/fields';
+import { codes } from './bindings/kernel';
 import type { Field, LineText, Span } from './line-format';
 
 /** The inside of a string value, less a line break at its end. Undefined for any other value. */
@@ -14,7 +15,8 @@ export function messageIn(line: LineText, member: Member): Span | undefined {
 
 /** klog writes a reference to an object as `"namespace/name"`. */
 function referenceIn(member: Member): Bytes | undefined {
-  const inner = fields.isQuoted(member) ? [] : fields.membersOf(fields.pathOf(member));
+  if (codes[fields.from(member)] !== Char.OpenBrace || fields.isQuoted(member)) return undefined;
+  const inner = fields.membersOf(fields.pathOf(member));
   const object = new Map(inner.map((member) => [fields.keyOf(member), fields.raw(member)]));
   if (!object.has('name') || object.size !== (object.has('namespace') ? 2 : 1)) return undefined;
   return `"${[object.get('namespace'), object.get('name')].filter(Boolean).join('/')}"`;
@@ -22,8 +24,8 @@ function referenceIn(member: Member): Bytes | undefined {
 
 /** The members of the object that was read last, or of one in it, less those with the keys that are `taken`. */
 export function fieldsAmong(line: LineText, taken: ReadonlySet<string>, parent?: Path): Field[] {
-  return fields.membersOf(parent).flatMap((member): Field[] => {
-    const key = fields.keyOf(member);
-    return taken.has(key) ? [] : [[key, line.spanOf(member), referenceIn(member)]];
-  });
+  return fields
+    .membersOf(parent)
+    .map((member): Field => [fields.keyOf(member), line.spanOf(member), referenceIn(member)])
+    .filter(([key]) => !taken.has(key));
 }

@@ -65,9 +65,12 @@ function titleOf(request: Request, length = TITLE_LENGTH): string {
   return `${capitalized(clip(request.verb, 20))} ${objectOf(request, length)}`;
 }
 
+function headFieldsOf({ text, head }: TraceBlock): Map<string, Bytes> {
+  return traceFields(text.slice(head.fieldsFrom, head.fieldsTo));
+}
+
 export function detailsOfTrace(trace: TraceBlock, titleLength = TITLE_LENGTH): Details {
-  const { text } = trace;
-  const fields = traceFields(text.slice(trace.head.fieldsFrom, trace.head.fieldsTo));
+  const fields = headFieldsOf(trace);
   const request = requestOfTrace(trace.name, fields);
   const about = ['key', 'webhook', 'name', 'ID', 'type'].map((key) => fields.get(key)).find(Boolean) ?? '';
   const name = about.startsWith('/masterleases/')
@@ -88,9 +91,12 @@ export function detailsOfTrace(trace: TraceBlock, titleLength = TITLE_LENGTH): D
 /** Only the request of `detailsOfRecord`, which is cheaper for callers that go through every record. */
 export function requestOfRecord(incident: Incident, record: number): Request | undefined {
   const kind: Kind = incident.records.kind[record];
-  if (kind !== Kind.Audit && kind !== Kind.Access) return detailsOfRecord(incident, record).request;
   const { text } = incident.textOf(record);
-  return (kind === Kind.Audit ? readAuditEvent(text) : readAccess(text.slice(messageStartOf(text))))?.request;
+  if (kind === Kind.Audit) return readAuditEvent(text)?.request;
+  if (kind === Kind.Access) return readAccess(text.slice(messageStartOf(text)))?.request;
+  if (kind !== Kind.Trace) return requestOfError(text.slice(messageStartOf(text)));
+  const trace = traceIn(text);
+  return requestOfTrace(trace.name, headFieldsOf(trace));
 }
 
 export function detailsOfRecord(incident: Incident, record: number): Details {

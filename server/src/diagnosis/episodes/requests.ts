@@ -76,7 +76,7 @@ function refusedEpisodes(course: Course): Episode[] {
     detailsOfRecord(incident, record).user || clients.nameOf(incident.records.client[record]);
   const all = recordsWith(incident, FORBIDDEN);
   const callerOf = (record: number): number =>
-    incident.requests.user[incident.requests.rowOf(record)] * 2 ** 16 + incident.records.client[record];
+    incident.requests.user[incident.requests.rowOf(record)] * 2 ** 26 + incident.records.client[record];
   // Naming the user of a request takes its text, so one record of each caller is read.
   const byUser = groupBy(groupBy(all, callerOf), ([first]) => userOf(first)).map((callers) => sortedTogether(callers));
   const rare = byUser

@@ -40,6 +40,9 @@ interface Target {
   api: Bytes;
 }
 
+/** By the hash of an info message: whether it words a failure. */
+const failureWordings = new HashCache<boolean>();
+
 /** Fills the analysis's columns as the scanner passes each record. */
 export class RecordClassifier implements RecordSink {
   private readonly records: ClassifiedRecords;
@@ -152,7 +155,8 @@ export class RecordClassifier implements RecordSink {
   private isWorthReading(message: Message): boolean {
     const { messages } = this.knowledge;
     if (messages.mayStart(message) && (message.isKlog || messages.startsWithRule(message.bareText))) return true;
-    return tellsOfFailure(message.lineText);
+    const hash = message.hash(Number(message.isKlog));
+    return failureWordings.get(hash) ?? failureWordings.set(hash, tellsOfFailure(message.lineText));
   }
 
   private learnTarget({ request, targetHash }: Answer, event?: AuditEvent): Target {

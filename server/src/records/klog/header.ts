@@ -1,5 +1,6 @@
 // `I0423 01:13:35.785898       1 server.go:148] `. Its grammar is in `../kernel/header.ts`.
 import { UNSET_MS } from '../../base/time';
+import { stamp } from '../../base/words';
 import { Char } from '../../input/char';
 import type { Bytes } from '../../input/source';
 import { HashCache } from '../bindings/hash-cache';
@@ -105,7 +106,7 @@ export function paddedPid(pid: number): string {
 /** The header that klog would have printed. `time` is in epoch milliseconds. */
 export function headerText(severity: Severity, time: number, site: Bytes): Bytes {
   const micros = Math.round(time * 1000);
-  const iso = new Date(Math.floor(micros / 1000)).toISOString();
+  const when = stamp(Math.floor(micros / 1000)).slice(-18);
   const fraction = String(micros % 1000).padStart(3, '0');
-  return `${LETTERS[severity]}${iso.slice(5, 7)}${iso.slice(8, 10)} ${iso.slice(11, 23)}${fraction}${paddedPid(0)}${site}] `;
+  return `${LETTERS[severity]}${when.slice(0, 2)}${when.slice(3, 5)} ${when.slice(6)}${fraction}${paddedPid(0)}${site}] `;
 }
