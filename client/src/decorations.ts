@@ -6,16 +6,14 @@ import {
   ThemeColor,
   window,
   workspace,
-  type DecorationOptions,
-  type ExtensionContext,
   type TextDocument,
-  type TextEditor,
-  type TextEditorDecorationType,
 } from 'vscode';
 import type { Middleware } from 'vscode-languageclient/node';
-import { LANGUAGE, VIEW_SCHEME } from './names';
-import { rangeOf } from './places';
-import type { Server } from './server';
+import { VIEW_SCHEME } from '../../server/src/lsp/protocol';
+import { isLog } from './names';
+import { editorsOf, rangeOf } from './places';
+import { ask, onAnalysed } from './server';
+import { subscribe } from './workbench';
 
 const COLOURS = { error: 'editorError', warning: 'editorWarning', info: 'editorInfo' } as const;
 /** The editor's colours for the three kinds of inlay hint, and ours in their place. */
@@ -28,12 +26,8 @@ const HINT_COLOURS = {
   parameterBackground: 'failedHintBackground',
 };
 
-function editorsOf(document: TextDocument): TextEditor[] {
-  return window.visibleTextEditors.filter((editor) => editor.document === document);
-}
-
 /** Returns middleware, because labels must be drawn before the editor gets the outline. */
-export function decorate(context: ExtensionContext, server: () => Server): Middleware {
+export function decorate(): Middleware {
   const underlines = Object.entries(COLOURS).map(([severity, colour]) => ({
     severity,
     type: window.createTextEditorDecorationType({
@@ -65,56 +59,45 @@ export function decorate(context: ExtensionContext, server: () => Server): Middl
       .map(([theirs, ours]) => `--vscode-editorInlayHint-${theirs}: var(--vscode-klogLens-${ours})`)
       .join(';')}`,
   });
-  const set = (document: TextDocument, type: TextEditorDecorationType, all: Range[] | DecorationOptions[]): void => {
-    for (const editor of editorsOf(document)) editor.setDecorations(type, document.languageId === LANGUAGE ? all : []);
-  };
 
   async function draw(document: TextDocument): Promise<void> {
-    set(document, hintColours, [new Range(0, 0, document.lineCount, 0)]);
-    const isLog = document.languageId === LANGUAGE && editorsOf(document).length > 0;
-    const summary = isLog
-      ? await server()
-          .ask('summary', { uri: document.uri.toString() })
-          .catch(() => undefined)
-      : undefined;
-    const { headings = [], marks = [] } = summary ?? {};
+    for (const editor of editorsOf(document))
+      editor.setDecorations(hintColours, isLog(document) ? [new Range(0, 0, document.lineCount, 0)] : []);
+    const isWanted = isLog(document) && editorsOf(document).length > 0;
+    const summary = isWanted && (await ask('summary', { uri: document.uri.toString() }).catch(() => undefined));
+    // Its language may have changed meanwhile.
+    const { headings = [], marks = [] } = (isLog(document) && summary) || {};
     const labels = headings.map(({ position, label }) => ({
       range: rangeOf({ start: position, end: position }),
       renderOptions: { before: { contentText: label } },
     }));
-    set(document, heading, labels);
-    set(
-      document,
-      rule,
-      labels.map(({ range }) => range),
-    );
-    for (const { severity, type } of underlines)
-      set(
-        document,
-        type,
-        marks.filter((mark) => mark.severity === severity).map(({ range }) => rangeOf(range)),
-      );
+    const starts = labels.map(({ range }) => range);
+    const rangesOf = (severity: string): Range[] =>
+      marks.filter((mark) => mark.severity === severity).map(({ range }) => rangeOf(range));
+    for (const editor of editorsOf(document)) {
+      editor.setDecorations(heading, labels);
+      editor.setDecorations(rule, starts);
+      for (const { severity, type } of underlines) editor.setDecorations(type, rangesOf(severity));
+    }
   }
 
   const drawWhere = (isDue: (document: TextDocument) => boolean): void => {
     for (const document of new Set(window.visibleTextEditors.map((editor) => editor.document)))
       if (isDue(document)) void draw(document);
   };
-  context.subscriptions.push(
+  subscribe(
     heading,
     rule,
     hintColours,
     ...underlines.map(({ type }) => type),
-    window.onDidChangeVisibleTextEditors(() => drawWhere(({ languageId }) => languageId === LANGUAGE)),
+    window.onDidChangeVisibleTextEditors(() => drawWhere(isLog)),
     // A change of language arrives as the same document opening again.
     workspace.onDidOpenTextDocument((opened) => drawWhere((document) => document === opened)),
     // A view's new text arrives after its analysis, and clears the decorations.
     workspace.onDidChangeTextDocument((change) =>
       drawWhere((document) => document === change.document && document.uri.scheme === VIEW_SCHEME),
     ),
-  );
-  queueMicrotask(() =>
-    context.subscriptions.push(server().onAnalysed((uri) => drawWhere((document) => document.uri.toString() === uri))),
+    onAnalysed((uri) => drawWhere((document) => document.uri.toString() === uri)),
   );
   return {
     // Sticky scroll copies its lines when the outline comes, and does not see what is drawn on them later.

@@ -1,11 +1,12 @@
 // The editor scrolls only to the start of a definition, and an audit event's summary then pushes even that out of sight.
-import { window, type ExtensionContext, type Location, type TextEditor } from 'vscode';
+import { window, type Location, type TextEditor } from 'vscode';
 import type { Middleware } from 'vscode-languageclient/node';
+import { subscribe } from './workbench';
 
 /** The time that the editor needs to lay out new summaries. */
 const LAYOUT_MS = 100;
 
-export function revealDefinitions(context: ExtensionContext): Middleware {
+export function revealDefinitions(): Middleware {
   let target: Location | undefined;
 
   function reveal(editor: TextEditor | undefined, at = target): boolean {
@@ -15,7 +16,7 @@ export function revealDefinitions(context: ExtensionContext): Middleware {
     return true;
   }
 
-  context.subscriptions.push(window.onDidChangeTextEditorSelection(({ textEditor }) => reveal(textEditor)));
+  subscribe(window.onDidChangeTextEditorSelection(({ textEditor }) => reveal(textEditor)));
   return {
     async provideDefinition(document, position, token, next) {
       return (target = (await next(document, position, token)) as Location | undefined);

@@ -3,55 +3,63 @@ import { filterCommands } from './commands/filtering';
 import { foldingCommands } from './commands/folding';
 import { navigationCommands } from './commands/navigation';
 import { openingCommands } from './commands/opening';
-import { register } from './commands/register';
 import { reportCommands } from './commands/reports';
-import { CurrentLog } from './current';
+import { currentUri, trackCurrentLog } from './current';
 import { decorate } from './decorations';
-import { provideFiles } from './file-system';
 import { revealDefinitions } from './definitions';
-import { showFindings } from './findings';
-import { followViews } from './following';
-import { Incidents, storedIncidents } from './incidents';
+import { provideFiles } from './file-system';
+import { followViews, resumeFollowing } from './following';
+import { closeIncident, rootsOfIncidents, trackIncidents } from './incidents';
 import { offerToOpen } from './offers';
-import { showProcesses } from './processes';
+import { restorePages } from './panels';
 import { recognizeLogs } from './recognition';
-import { Server } from './server';
-import { siteRuleCommands } from './site-rules';
+import { configureServer, startServer } from './server';
+import { addRule, supportSiteRules } from './site-rules';
 import { showStatus } from './status';
-import { tableCommands } from './table-panel';
-import { timelineCommands } from './timeline-panel';
+import { TABLE, tableCommands } from './table-panel';
+import { openTimeline, TIMELINE } from './timeline-panel';
 import { offerTools } from './tools';
+import { showTrees } from './trees';
 import { watchDocuments } from './watching';
+import { setExtensionContext, showError, subscribe } from './workbench';
 import { wrapFlattened } from './wrapping';
 
+/** By id, without the prefix `klogLens.`. */
+const COMMANDS: Record<string, (...args: never[]) => unknown> = {
+  ...navigationCommands,
+  ...filterCommands,
+  ...openingCommands,
+  ...tableCommands,
+  ...foldingCommands,
+  ...reportCommands,
+  addRule,
+  openTimeline,
+  resumeFollowing,
+  showFindings: () => commands.executeCommand('klogLens.findings.focus'),
+  closeIncident: () => closeIncident(Uri.parse(currentUri())),
+};
+
 export function activate(context: ExtensionContext): void {
-  const server: Server = new Server(context, () => storedIncidents(context).map(({ roots }) => roots), {
-    ...decorate(context, () => server),
-    ...revealDefinitions(context),
-  });
-  const incidents = new Incidents(context, server);
-  const current = new CurrentLog(context, server, incidents);
-  provideFiles(context, server);
-  watchDocuments(context, server);
-  showStatus(context, server, current);
-  showFindings(context, server, current);
-  showProcesses(context, server, current);
-  wrapFlattened(context, current);
-  offerToOpen(context);
+  setExtensionContext(context);
+  configureServer({ middleware: { ...decorate(), ...revealDefinitions() }, openIncidents: rootsOfIncidents });
+  trackIncidents();
+  trackCurrentLog();
+  provideFiles();
+  watchDocuments();
+  showStatus();
+  showTrees();
+  wrapFlattened();
+  offerToOpen();
   offerTools(context);
-  register(context, {
-    ...navigationCommands(server, current),
-    ...filterCommands(context, server, current, incidents),
-    ...openingCommands(context, server, incidents),
-    ...followViews(context, server),
-    ...timelineCommands(context, server, current, incidents),
-    ...tableCommands(context, server, current, incidents),
-    ...foldingCommands(server),
-    ...siteRuleCommands(context, server),
-    showFindings: () => commands.executeCommand('klogLens.findings.focus'),
-    closeIncident: () => incidents.close(Uri.parse(current.uri)),
-    ...reportCommands(server, current),
-  });
+  followViews();
+  restorePages(TIMELINE);
+  restorePages(TABLE);
+  supportSiteRules();
+  for (const [id, command] of Object.entries(COMMANDS)) {
+    const run = async (args: never[]): Promise<void> => void (await command(...args));
+    // A command that fails shows the error's message, which names the cause.
+    subscribe(commands.registerCommand(`klogLens.${id}`, (...args: never[]) => run(args).catch(showError)));
+  }
   // If the server cannot start, the status bar says why.
-  recognizeLogs(context, () => void server.start().catch(() => undefined));
+  recognizeLogs(() => void startServer().catch(() => undefined));
 }

@@ -1,19 +1,19 @@
 // A followed view keeps its end in sight, until the cursor or the scroll bar leaves the end.
 import {
   Selection,
-  StatusBarAlignment,
   TextEditorSelectionChangeKind,
   window,
   workspace,
-  type ExtensionContext,
   type Position,
   type Range,
   type TextDocument,
   type TextEditor,
 } from 'vscode';
-import type { Commands } from './commands/register';
+import { isTail } from '../../server/src/lsp/protocol';
+import { editorsOf } from './places';
 import { specOf } from './scope';
-import type { Server } from './server';
+import { ask } from './server';
+import { statusItem, subscribe } from './workbench';
 
 interface Tail {
   isCursorAway: boolean;
@@ -40,16 +40,19 @@ function goToEnd(editor: TextEditor): void {
   editor.selection = new Selection(end, end);
 }
 
-export function followViews(context: ExtensionContext, server: Server): Commands {
+export function resumeFollowing(): void {
+  if (window.activeTextEditor) goToEnd(window.activeTextEditor);
+}
+
+export function followViews(): void {
   const tails = new WeakMap<TextDocument, Tail>();
   /** The first line in sight, by editor. */
   const tops = new WeakMap<TextEditor, number>();
-  const status = window.createStatusBarItem('klogLens.follow', StatusBarAlignment.Left, 1);
-  Object.assign(status, { name: 'Klog Lens: Follow', command: 'klogLens.resumeFollowing' });
+  const status = statusItem('follow', 'Follow', 1);
+  status.command = 'klogLens.resumeFollowing';
 
   function tailOf(document: TextDocument): Tail | undefined {
-    const { follow, slice } = specOf(document.uri);
-    if (follow && slice === undefined && !tails.has(document))
+    if (isTail(specOf(document.uri)) && !tails.has(document))
       tails.set(document, { isCursorAway: false, isScrolledAway: false, firstLine: document.lineAt(0).text });
     return tails.get(document);
   }
@@ -68,26 +71,20 @@ export function followViews(context: ExtensionContext, server: Server): Commands
     const tail = tailOf(document);
     if (!tail || isHeld(tail) === isHeld(Object.assign(tail, changes))) return;
     // Without a server the view does not change, so there is nothing to hold.
-    void server.ask('hold', { uri: document.uri.toString(), isHeld: isHeld(tail) }).catch(() => undefined);
+    void ask('hold', { uri: document.uri.toString(), isHeld: isHeld(tail) }).catch(() => undefined);
     showStatus();
   }
 
-  function keepUp(editors: readonly TextEditor[], move: (editor: TextEditor) => unknown): void {
-    for (const editor of editors) {
-      const tail = tailOf(editor.document);
-      if (tail && !isHeld(tail)) move(editor);
-    }
+  function isFollowing(document: TextDocument): boolean {
+    const tail = tailOf(document);
+    return tail !== undefined && !isHeld(tail);
   }
 
-  context.subscriptions.push(
-    status,
+  subscribe(
     window.onDidChangeActiveTextEditor(showStatus),
-    window.onDidChangeVisibleTextEditors((editors) =>
-      keepUp(
-        editors.filter((editor) => !tops.has(editor)),
-        goToEnd,
-      ),
-    ),
+    window.onDidChangeVisibleTextEditors((editors) => {
+      for (const editor of editors) if (!tops.has(editor) && isFollowing(editor.document)) goToEnd(editor);
+    }),
     // A change without a kind comes from new text.
     window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
       const { document, selection } = textEditor;
@@ -106,7 +103,7 @@ export function followViews(context: ExtensionContext, server: Server): Commands
       if (bottom >= document.lineCount - 1) change(document, { isScrolledAway: false });
       else if (top < (tops.get(textEditor) ?? 0)) change(document, { isScrolledAway: true });
       // A panel or a lens has pushed the end out of sight.
-      else keepUp([textEditor], revealEnd);
+      else if (isFollowing(document)) revealEnd(textEditor);
       tops.set(textEditor, top);
     }),
     workspace.onDidChangeTextDocument(({ document }) => {
@@ -114,11 +111,7 @@ export function followViews(context: ExtensionContext, server: Server): Commands
       // Dropping the first records scrolls the view as a user would. A cursor that was moved meanwhile still holds it.
       if (firstLine !== tailOf(document)?.firstLine) change(document, { firstLine, isScrolledAway: false });
       // The cursor stays at the end by itself. Setting it could undo a click that is on its way here.
-      keepUp(
-        window.visibleTextEditors.filter((editor) => editor.document === document),
-        revealEnd,
-      );
+      if (isFollowing(document)) editorsOf(document).forEach(revealEnd);
     }),
   );
-  return { resumeFollowing: () => window.activeTextEditor && goToEnd(window.activeTextEditor) };
 }

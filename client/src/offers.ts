@@ -2,9 +2,10 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
-import { commands, StatusBarAlignment, window, workspace, type ExtensionContext, type Uri } from 'vscode';
-import { activeTabUri } from './places';
+import { window, workspace, type Uri } from 'vscode';
+import { activeTabUri, openDocumentOf } from './places';
 import { isKubernetesLog, SNIFFED_CHARACTERS } from './sniff';
+import { setContextKey, setting, statusItem, subscribe } from './workbench';
 
 /** Over a remote connection VS Code asks before it opens more than this. */
 const LARGE_BYTES = 10 * 2 ** 20;
@@ -22,18 +23,17 @@ const OFFERS = {
 
 async function offerFor(uri: Uri): Promise<keyof typeof OFFERS | undefined> {
   const holdsLog = async (): Promise<boolean> =>
-    workspace.getConfiguration('klogLens').get('recognizeByContent', true) &&
+    setting('recognizeByContent', true) &&
     (await isKubernetesLog(await text(createReadStream(uri.fsPath, { end: SNIFFED_CHARACTERS }))));
   if (uri.path.endsWith('.gz')) return 'openLargeLog';
   if ((await stat(uri.fsPath)).size > LARGE_BYTES)
     return LOG_NAME.test(uri.path) || (await holdsLog()) ? 'openLargeLog' : undefined;
-  const document = workspace.textDocuments.find((open) => open.uri.toString() === uri.toString());
+  const document = openDocumentOf(uri);
   return document && DATA_LANGUAGES.has(document.languageId) && (await holdsLog()) ? 'openAsLog' : undefined;
 }
 
-export function offerToOpen(context: ExtensionContext): void {
-  const item = window.createStatusBarItem('klogLens.large', StatusBarAlignment.Left);
-  item.name = 'Klog Lens: Offer to Open';
+export function offerToOpen(): void {
+  const item = statusItem('large', 'Offer to Open');
   let latest = 0;
 
   async function update(): Promise<void> {
@@ -41,18 +41,15 @@ export function offerToOpen(context: ExtensionContext): void {
     // A file that cannot be read gets no offer.
     const offer = uri?.scheme === 'file' ? await offerFor(uri).catch(() => undefined) : undefined;
     if (turn !== latest) return;
-    if (offer)
-      Object.assign(item, OFFERS[offer], {
-        command: { title: 'Open', command: `klogLens.${offer}`, arguments: [uri] },
-      }).show();
+    const command = { title: 'Open', command: `klogLens.${offer}`, arguments: [uri] };
+    if (offer) Object.assign(item, OFFERS[offer], { command }).show();
     else item.hide();
-    await commands.executeCommand('setContext', 'klogLens.offer', offer);
+    await setContextKey('offer', offer);
     // The empty view of findings repeats the offer.
-    if (offer === 'openLargeLog') await commands.executeCommand('setContext', 'klogLens.hasSeenLog', true);
+    if (offer === 'openLargeLog') await setContextKey('hasSeenLog', true);
   }
 
-  context.subscriptions.push(
-    item,
+  subscribe(
     window.tabGroups.onDidChangeTabs(update),
     window.tabGroups.onDidChangeTabGroups(update),
     workspace.onDidOpenTextDocument(update),

@@ -7,17 +7,15 @@ import {
   ViewColumn,
   window,
   type Disposable,
-  type ExtensionContext,
   type TextEditor,
-  type Webview,
   type WebviewPanel,
 } from 'vscode';
 import type { Scope } from '../../server/src/lsp/protocol';
-import type { Incidents } from './incidents';
-import { LANGUAGE } from './names';
-import { activeLogEditor, isOurPage, revealCursor } from './places';
+import { addPage } from './incidents';
+import { activeLogEditor, isOurPage, revealCursor, visibleLogs } from './places';
 import { pageUriOf } from './scope';
-import type { Server } from './server';
+import { ask } from './server';
+import { context, subscribe } from './workbench';
 
 /** What a page is about, and the group of the log that it was opened from. */
 export interface Origin {
@@ -29,19 +27,18 @@ export interface Origin {
 const LOG_HEIGHT = 270;
 const PAGE_HEIGHT = 330;
 
-const inFront = new EventEmitter<void>();
-const uris = new Map<WebviewPanel, string | undefined>();
+/** The open pages, by their kind's name and their subject's key. One that stands alone has no URI. */
+const pages = new Map<string, { panel: WebviewPanel; uri?: string }>();
+const activePageChanged = new EventEmitter<void>();
+export const onActivePageChange = activePageChanged.event;
 
 /** What the page that has the focus is about. */
-export const pageInFront = {
-  onChange: inFront.event,
-  get uri(): string | undefined {
-    return [...uris].find(([{ active }]) => active)?.[1];
-  },
-};
+export function activePageUri(): string | undefined {
+  return [...pages.values()].find(({ panel }) => panel.active)?.uri;
+}
 
-export async function originOf(server: Server, uri: string): Promise<Origin> {
-  return { incident: await server.ask('scope', { uri }), viewColumn: activeLogEditor()?.viewColumn };
+export async function originOf(uri: string): Promise<Origin> {
+  return { incident: await ask('scope', { uri }), viewColumn: activeLogEditor()?.viewColumn };
 }
 
 async function heightOfGroups(): Promise<number> {
@@ -87,7 +84,7 @@ async function placeBelow(editor: TextEditor | undefined): Promise<ViewColumn> {
 }
 
 /** `Subject` is JSON: all that is needed to make the page again. */
-interface PageKind<Subject> {
+export interface PageKind<Subject> {
   /** The bundles are `dist/NAME.js` and `.css`, and the manifest needs `onWebviewPanel:klogLens.NAME`. */
   name: string;
   /** Fixed markup. What comes from a log is posted to the page. */
@@ -101,70 +98,54 @@ interface PageKind<Subject> {
   attach(panel: WebviewPanel, subject: Subject): Disposable;
 }
 
-export class Panels<Subject extends Origin> {
-  private readonly open = new Map<string, WebviewPanel>();
-  private readonly root: Uri;
-
-  constructor(
-    context: ExtensionContext,
-    private readonly incidents: Incidents,
-    private readonly kind: PageKind<Subject>,
-  ) {
-    this.root = Uri.joinPath(context.extensionUri, 'dist');
-    context.subscriptions.push(
-      window.registerWebviewPanelSerializer(`klogLens.${kind.name}`, {
-        deserializeWebviewPanel: (panel, state: { subject?: Subject } | undefined) => {
-          // A tab that is restored behind another is unknown until it is shown, so its page may have been opened again.
-          if (state?.subject && !this.open.has(kind.keyOf(state.subject))) this.adopt(panel, state.subject);
-          else panel.dispose();
-          return Promise.resolve();
-        },
-      }),
-    );
+export function restorePages<Subject extends Origin>(kind: PageKind<Subject>): void {
+  function deserializeWebviewPanel(panel: WebviewPanel, state?: { subject?: Subject }): Promise<void> {
+    const subject = state?.subject;
+    // A tab that is restored behind another is unknown until it is shown, so its page may have been opened again.
+    if (subject && !pages.has(kind.name + kind.keyOf(subject))) adopt(kind, panel, subject);
+    else panel.dispose();
+    return Promise.resolve();
   }
+  subscribe(window.registerWebviewPanelSerializer(`klogLens.${kind.name}`, { deserializeWebviewPanel }));
+}
 
-  /** Returns the page only if it was open already. */
-  async show(subject: Subject): Promise<WebviewPanel | undefined> {
-    const { kind } = this;
-    const known = this.open.get(kind.keyOf(subject));
-    known?.reveal();
-    if (known) return known;
-    const logs = kind.standsAlone?.(subject)
-      ? []
-      : window.visibleTextEditors.filter(({ document }) => document.languageId === LANGUAGE);
-    const editor = logs.find(({ viewColumn }) => viewColumn === subject.viewColumn) ?? logs.at(0);
-    const column = await placeBelow(editor);
-    revealCursor(editor);
-    this.adopt(window.createWebviewPanel(`klogLens.${kind.name}`, kind.titleOf(subject), column), subject);
-    return undefined;
-  }
+/** Returns the page only if it was open already. */
+export async function showPage<S extends Origin>(kind: PageKind<S>, subject: S): Promise<WebviewPanel | undefined> {
+  const known = pages.get(kind.name + kind.keyOf(subject))?.panel;
+  known?.reveal();
+  if (known) return known;
+  const logs = kind.standsAlone?.(subject) ? [] : visibleLogs();
+  const editor = logs.find(({ viewColumn }) => viewColumn === subject.viewColumn) ?? logs.at(0);
+  const column = await placeBelow(editor);
+  revealCursor(editor);
+  adopt(kind, window.createWebviewPanel(`klogLens.${kind.name}`, kind.titleOf(subject), column), subject);
+  return undefined;
+}
 
-  private adopt(panel: WebviewPanel, subject: Subject): void {
-    const key = this.kind.keyOf(subject);
-    const attached = this.kind.attach(panel, subject);
-    this.open.set(key, panel);
-    const standsAlone = this.kind.standsAlone?.(subject);
-    if (!standsAlone) void this.incidents.addPage(subject.incident, panel.title);
-    uris.set(panel, standsAlone ? undefined : pageUriOf(subject.incident));
-    inFront.fire();
-    panel.onDidChangeViewState(() => inFront.fire());
-    panel.onDidDispose(() => {
-      this.open.delete(key);
-      uris.delete(panel);
-      attached.dispose();
-      inFront.fire();
-    });
-    panel.webview.options = { enableScripts: true, localResourceRoots: [this.root] };
-    panel.webview.html = this.htmlOf(panel.webview, subject);
-  }
+function adopt<Subject extends Origin>(kind: PageKind<Subject>, panel: WebviewPanel, subject: Subject): void {
+  const key = kind.name + kind.keyOf(subject);
+  const attached = kind.attach(panel, subject);
+  const uri = kind.standsAlone?.(subject) ? undefined : pageUriOf(subject.incident);
+  pages.set(key, { panel, uri });
+  if (uri) void addPage(subject.incident, panel.title);
+  activePageChanged.fire();
+  panel.onDidChangeViewState(() => activePageChanged.fire());
+  panel.onDidDispose(() => {
+    pages.delete(key);
+    attached.dispose();
+    activePageChanged.fire();
+  });
+  load(kind, panel, subject);
+}
 
-  private htmlOf(webview: Webview, subject: Subject): string {
-    const { name, body } = this.kind;
-    const nonce = randomBytes(16).toString('base64');
-    const [script, style] = ['js', 'css'].map((type) =>
-      webview.asWebviewUri(Uri.joinPath(this.root, `${name}.${type}`)).toString(),
-    );
-    return `<!DOCTYPE html>
+function load<Subject>({ name, body }: PageKind<Subject>, { webview }: WebviewPanel, subject: Subject): void {
+  const root = Uri.joinPath(context.extensionUri, 'dist');
+  const nonce = randomBytes(16).toString('base64');
+  const [script, style] = ['js', 'css'].map((type) =>
+    String(webview.asWebviewUri(Uri.joinPath(root, `${name}.${type}`))),
+  );
+  webview.options = { enableScripts: true, localResourceRoots: [root] };
+  webview.html = `<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -177,5 +158,4 @@ ${body}
 <script nonce="${nonce}" src="${script}"></script>
 </body>
 </html>`;
-  }
 }

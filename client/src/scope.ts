@@ -1,17 +1,11 @@
-// What a surface is about. A view holds its scope in its URI and a page in its state, so neither depends on what else is open.
+// What a view or a page is about. A view holds its scope in its URI and a page in its state, so neither depends on what else is open.
 import { Uri } from 'vscode';
-import type { Scope, ViewSpec } from '../../server/src/lsp/protocol';
-import { rangeText } from '../../server/src/lsp/ranges';
-import { nameOf, VIEW_SCHEME } from './names';
+import { rangeText, VIEW_SCHEME, wholeOf, type Scope, type ViewSpec } from '../../server/src/lsp/protocol';
+import { nameOf } from './names';
 
 /** What a document shows. A file shows all of its records. */
 export function specOf(uri: Uri): ViewSpec {
   return uri.scheme === VIEW_SCHEME ? (JSON.parse(uri.query) as ViewSpec) : { sources: [uri.toString()] };
-}
-
-/** The view of all records of a scope. */
-export function wholeOf(scope: Scope): ViewSpec {
-  return { ...scope, within: scope.sources };
 }
 
 /** The URI by which a page asks the server about its scope. */

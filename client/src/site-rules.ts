@@ -11,13 +11,12 @@ import {
   window,
   workspace,
   WorkspaceEdit,
-  type ExtensionContext,
   type TextDocument,
 } from 'vscode';
 import type { RuleEntry } from '../../server/src/lsp/protocol';
-import type { Commands } from './commands/register';
 import { SITE_FILE_NAME } from './names';
-import type { Server } from './server';
+import { ask } from './server';
+import { context, subscribe } from './workbench';
 
 const SCHEMA = 'dist/site-rules.schema.json';
 
@@ -34,7 +33,7 @@ function linesOf(document: TextDocument): string[] {
 }
 
 /** Inserts the entry at the top of its section, since the first matching rule wins. Draft values are tab stops. */
-async function addRule({ section, fields }: RuleEntry): Promise<void> {
+export async function addRule({ section, fields }: RuleEntry): Promise<void> {
   const root = workspace.workspaceFolders?.at(0)?.uri;
   if (!root) throw new Error(`Open a folder first: a site's rules are in ${SITE_FILE_NAME} at the workspace's root.`);
   if (!workspace.isTrusted) throw new Error("A site's rules are used only in a trusted workspace.");
@@ -45,10 +44,8 @@ async function addRule({ section, fields }: RuleEntry): Promise<void> {
   const editor = await window.showTextDocument(uri, { preview: false });
   const lines = linesOf(editor.document);
   const heading = lines.findIndex((line) => line.startsWith(`${section}:`));
-  const indent = /^ *(?=- )/.exec(
-    lines.slice(heading + 1).find((line) => heading >= 0 && /^ *[^\s#]/.test(line)) ?? '',
-  );
-  const margin = indent?.[0] ?? '  ';
+  const firstEntry = heading < 0 ? '' : lines.slice(heading + 1).find((line) => /^ *[^\s#]/.test(line));
+  const margin = /^ *(?=- )/.exec(firstEntry ?? '')?.[0] ?? '  ';
   const snippet = new SnippetString().appendText(`${heading < 0 && lines.at(-1) ? '\n' : ''}${section}:`);
   fields.forEach(({ key, value, isDraft }, i) => {
     // Two rules may not share an id.
@@ -61,14 +58,12 @@ async function addRule({ section, fields }: RuleEntry): Promise<void> {
   });
   const line = heading < 0 ? lines.length - 1 : heading;
   const end = new Position(line, lines[line].length);
-  await editor.insertSnippet(
-    snippet.appendText(heading < 0 ? '\n' : ''),
-    new Range(heading < 0 ? end : end.with(line, 0), end),
-  );
+  if (heading < 0) await editor.insertSnippet(snippet.appendText('\n'), end);
+  else await editor.insertSnippet(snippet, new Range(end.with(line, 0), end));
 }
 
 /** A YAML extension completes from the same schema. */
-async function completions(context: ExtensionContext, document: TextDocument, at: Position): Promise<CompletionItem[]> {
+async function provideCompletionItems(document: TextDocument, at: Position): Promise<CompletionItem[]> {
   if (extensions.getExtension('redhat.vscode-yaml')) return [];
   const bytes = await workspace.fs.readFile(Uri.joinPath(context.extensionUri, SCHEMA));
   const { properties: sections = {} } = JSON.parse(new TextDecoder().decode(bytes)) as Schema;
@@ -86,13 +81,9 @@ async function completions(context: ExtensionContext, document: TextDocument, at
   );
 }
 
-export function siteRuleCommands(context: ExtensionContext, server: Server): Commands {
-  context.subscriptions.push(
-    workspace.onDidGrantWorkspaceTrust(() => server.ask('trust', {})),
-    languages.registerCompletionItemProvider(
-      { pattern: `**/${SITE_FILE_NAME}` },
-      { provideCompletionItems: (document, at) => completions(context, document, at) },
-    ),
+export function supportSiteRules(): void {
+  subscribe(
+    workspace.onDidGrantWorkspaceTrust(() => ask('trust', {})),
+    languages.registerCompletionItemProvider({ pattern: `**/${SITE_FILE_NAME}` }, { provideCompletionItems }),
   );
-  return { addRule };
 }

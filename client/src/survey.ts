@@ -1,11 +1,11 @@
-// A survey's table. Making one can take minutes, so it is kept, and is made again unasked only if that is quick.
+// A survey's table. Making one can take minutes, so it is kept, and is redone automatically only if that is quick.
 import { Disposable, RelativePattern, Uri, workspace } from 'vscode';
 import type { Table } from '../../server/src/lsp/protocol';
-import type { Server } from './server';
+import { askWithProgress } from './server';
 
 const QUICK_MS = 5000;
 /** Changes within this time count as one, since a file that is being copied changes many times. */
-const GATHERING_MS = 1000;
+const DEBOUNCE_MS = 1000;
 
 export class Survey {
   private table: Promise<Table> | undefined;
@@ -15,11 +15,10 @@ export class Survey {
   private readonly watchers: Disposable;
 
   constructor(
-    private readonly server: Server,
     private readonly sources: string[],
     private readonly onChange: () => void,
   ) {
-    const changed = (): void => void (this.timer ??= setTimeout(() => this.outdate(), GATHERING_MS));
+    const changed = (): void => void (this.timer ??= setTimeout(() => this.outdate(), DEBOUNCE_MS));
     this.watchers = Disposable.from(
       ...sources.flatMap((source) => {
         const watcher = workspace.createFileSystemWatcher(new RelativePattern(Uri.parse(source), '**'));
@@ -52,7 +51,7 @@ export class Survey {
   private async make(): Promise<Table> {
     const started = Date.now();
     this.tookMs = Infinity;
-    const table = await this.server.askAtLength('Klog Lens is surveying', 'survey', { sources: this.sources });
+    const table = await askWithProgress('survey', { sources: this.sources }, 'Klog Lens is surveying');
     if (!table) throw new Error('The survey was cancelled.');
     this.tookMs = Date.now() - started;
     return table;

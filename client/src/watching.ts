@@ -1,16 +1,18 @@
 // Keeps all that is open in step with the disk. The server watches its files, and the editor has to watch its own.
-import { RelativePattern, Uri, workspace, type Disposable, type ExtensionContext, type TextDocument } from 'vscode';
-import { COMPARISON_SCHEME, LANGUAGE } from './names';
-import type { Server } from './server';
+import { RelativePattern, Uri, workspace, type Disposable, type TextDocument } from 'vscode';
+import { COMPARISON_SCHEME } from '../../server/src/lsp/protocol';
+import { isLog } from './names';
+import { watch } from './server';
+import { subscribe } from './workbench';
 
-export function watchDocuments(context: ExtensionContext, server: Server): void {
+export function watchDocuments(): void {
   const watches = new Map<TextDocument, Disposable>();
 
   function opened(document: TextDocument): void {
-    const { uri, languageId } = document;
-    if (uri.scheme === COMPARISON_SCHEME) watches.set(document, server.watch(uri.toString()));
+    const { uri } = document;
+    if (uri.scheme === COMPARISON_SCHEME) watches.set(document, watch(uri.toString()));
     // Outside the workspace the editor reloads only the tabs in front, unless somebody watches their folder.
-    else if (languageId === LANGUAGE && uri.scheme === 'file' && !workspace.getWorkspaceFolder(uri))
+    else if (isLog(document) && uri.scheme === 'file' && !workspace.getWorkspaceFolder(uri))
       watches.set(document, workspace.createFileSystemWatcher(new RelativePattern(Uri.joinPath(uri, '..'), '*')));
   }
 
@@ -19,7 +21,7 @@ export function watchDocuments(context: ExtensionContext, server: Server): void 
     watches.delete(document);
   }
 
-  context.subscriptions.push(workspace.onDidOpenTextDocument(opened), workspace.onDidCloseTextDocument(closed), {
+  subscribe(workspace.onDidOpenTextDocument(opened), workspace.onDidCloseTextDocument(closed), {
     dispose: () => [...watches.keys()].forEach(closed),
   });
   workspace.textDocuments.forEach(opened);

@@ -1,36 +1,36 @@
-import { type ExtensionContext, type QuickPickItem, QuickPickItemKind, window, workspace } from 'vscode';
-import type { TreeRow } from '../../../server/src/lsp/protocol';
-import type { CurrentLog } from '../current';
-import type { Incidents } from '../incidents';
-import { withoutIcons, withoutLinks } from '../names';
+import { type QuickPickItem, QuickPickItemKind, window } from 'vscode';
+import { wholeOf, type TreeRow } from '../../../server/src/lsp/protocol';
+import { currentUri, shown } from '../current';
+import { partOf } from '../incidents';
 import { cursorOf, logEditor } from '../places';
-import { specOf, wholeOf } from '../scope';
-import type { Server } from '../server';
+import { specOf } from '../scope';
+import { ask } from '../server';
 import { openView } from '../views';
-import type { Commands } from './register';
+import { context, say, setting, withoutIcons, withoutLinks } from '../workbench';
 
 type QueryItem = QuickPickItem & { query?: string };
 
 /** The key of the stored queries, the latest first. */
 const RECENT = 'recentQueries';
 const MAX_RECENT = 10;
-const READY = {
-  'Hide noise': '-is:noise',
-  'Problems only': 'is:problem',
-  'Slow calls': 'is:slow',
-  'Failed calls': 'is:failed',
-  'Calls of a second or more': 'took>=1s',
-};
+/** The title of each ready query. */
+const PRESETS = new Map([
+  ['-is:noise', 'Hide noise'],
+  ['is:problem', 'Problems only'],
+  ['is:slow', 'Slow calls'],
+  ['is:failed', 'Failed calls'],
+  ['took>=1s', 'Calls of a second or more'],
+]);
 
 /** A query that ends in a key without its value. */
 function isUnfinished(query: string): boolean {
   return /[:=]$/.test(query);
 }
 
-function pickQuery(server: Server, uri: string, recent: string[], initial: string): Promise<string | undefined> {
+function pickQuery(uri: string, recent: string[], initial: string): Promise<string | undefined> {
   const offers: QueryItem[] = [
     { label: 'ready', kind: QuickPickItemKind.Separator },
-    ...Object.entries(READY).map(([label, query]) => ({ label, description: query, query })),
+    ...Array.from(PRESETS, ([query, label]) => ({ label, description: query, query })),
     { label: 'recent', kind: QuickPickItemKind.Separator },
     ...recent.map((query) => ({ label: withoutIcons(query), query })),
   ];
@@ -42,7 +42,7 @@ function pickQuery(server: Server, uri: string, recent: string[], initial: strin
     matchOnDescription: true,
   });
   const check = async (query: string): Promise<boolean> => {
-    const { problem, completions } = await server.ask('checkQuery', { uri, query });
+    const { problem, completions } = await ask('checkQuery', { uri, query });
     // A row's detail is cut at the edge. The prompt wraps, but older editors have none.
     const hasPrompt = 'prompt' in pick;
     if (hasPrompt && pick.value === query) Object.assign(pick, { prompt: withoutLinks(withoutIcons(problem ?? '')) });
@@ -86,53 +86,31 @@ function pickQuery(server: Server, uri: string, recent: string[], initial: strin
   });
 }
 
-export function filterCommands(
-  context: ExtensionContext,
-  server: Server,
-  current: CurrentLog,
-  incidents: Incidents,
-): Commands {
-  async function filter(given?: string): Promise<void> {
-    const editor = logEditor();
-    const { query: shown = '' } = specOf(editor.document.uri);
-    const recent = context.globalState.get<string[]>(RECENT, []);
-    const query =
-      typeof given === 'string' ? given : await pickQuery(server, editor.document.uri.toString(), recent, shown);
-    if (!query) return;
-    if (!Object.values(READY).includes(query))
-      await context.globalState.update(
-        RECENT,
-        [query, ...recent.filter((earlier) => earlier !== query)].slice(0, MAX_RECENT),
-      );
-    const title = Object.entries(READY)
-      .find(([, value]) => value === query)?.[0]
-      .toLowerCase();
-    const spec = {
-      ...incidents.partOf(editor.document.uri),
-      query,
-      title,
-      context: workspace.getConfiguration('klogLens').get('filterContext', 0),
-    };
-    await openView(server, { spec, near: cursorOf(editor) }, { viewColumn: editor.viewColumn });
-  }
-
-  async function filterBy(key: 'client' | 'object' | 'auditId', name: string): Promise<void> {
-    const query = (await server.ask('cursor', cursorOf(logEditor())))?.[key];
-    if (query) await filter(query);
-    else window.setStatusBarMessage(`This record names no ${name}.`, 5000);
-  }
-
-  return {
-    filter,
-    async filterByFinding({ query }: TreeRow): Promise<void> {
-      await openView(
-        server,
-        { spec: { ...wholeOf(await server.ask('scope', { uri: current.shown?.uri ?? current.uri })), query } },
-        { viewColumn: window.visibleTextEditors.at(0)?.viewColumn },
-      );
-    },
-    filterByClient: () => filterBy('client', 'client'),
-    filterByObject: () => filterBy('object', 'object'),
-    filterByAuditId: () => filterBy('auditId', 'audit-id'),
-  };
+async function filter(given?: string): Promise<void> {
+  const editor = logEditor();
+  const { uri } = editor.document;
+  const recent = context.globalState.get<string[]>(RECENT, []);
+  const query = typeof given === 'string' ? given : await pickQuery(uri.toString(), recent, specOf(uri).query ?? '');
+  if (!query) return;
+  const title = PRESETS.get(query)?.toLowerCase();
+  if (!title) await context.globalState.update(RECENT, [...new Set([query, ...recent])].slice(0, MAX_RECENT));
+  const spec = { ...partOf(uri), query, title, context: setting('filterContext', 0) };
+  await openView({ spec, near: cursorOf(editor) }, { viewColumn: editor.viewColumn });
 }
+
+async function filterBy(key: 'client' | 'object' | 'auditId', name: string): Promise<void> {
+  const query = (await ask('cursor', cursorOf()))?.[key];
+  if (query) await filter(query);
+  else say(`This record names no ${name}.`);
+}
+
+export const filterCommands = {
+  filter,
+  async filterByFinding({ query }: TreeRow): Promise<void> {
+    const scope = await ask('scope', { uri: shown.uri ?? currentUri() });
+    await openView({ spec: { ...wholeOf(scope), query } }, { viewColumn: window.visibleTextEditors.at(0)?.viewColumn });
+  },
+  filterByClient: () => filterBy('client', 'client'),
+  filterByObject: () => filterBy('object', 'object'),
+  filterByAuditId: () => filterBy('auditId', 'audit-id'),
+};

@@ -1,12 +1,12 @@
 // Commands that open a log, or several, in some form.
-import { commands, type ExtensionContext, FileType, languages, Uri, ViewColumn, window, workspace } from 'vscode';
-import type { Incidents } from '../incidents';
-import { COMPARISON_SCHEME, LANGUAGE, nameOf, VIEW_SCHEME, withoutIcons, SAMPLE } from '../names';
-import { activeTabUri, cursorOf, freeColumn, logEditor, revealCursor, tabsInFront } from '../places';
+import { commands, FileType, languages, Uri, ViewColumn, window, workspace } from 'vscode';
+import { COMPARISON_SCHEME, VIEW_SCHEME } from '../../../server/src/lsp/protocol';
+import { openIncident, partOf } from '../incidents';
+import { isLog, LANGUAGE, nameOf, SAMPLE } from '../names';
+import { activeTabUri, chosenIn, cursorOf, freeColumn, logEditor, revealCursor, tabsInFront } from '../places';
 import { specOf } from '../scope';
-import type { Server } from '../server';
 import { openView } from '../views';
-import type { Commands } from './register';
+import { context, setContextKey, withoutIcons } from '../workbench';
 
 const MERGEABLE_NAME = /log|audit|\.(?:txt|gz|jsonl?|csv)$/i;
 
@@ -17,9 +17,7 @@ async function pickOthers(title: string, first: Uri, canPickMany: boolean): Prom
   const beside = entries
     .filter(([name, type]) => type & FileType.File && MERGEABLE_NAME.test(name))
     .map(([name]) => Uri.joinPath(folder, name));
-  const open = workspace.textDocuments
-    .filter(({ languageId }) => languageId === LANGUAGE)
-    .flatMap(({ uri }) => specOf(uri).sources);
+  const open = workspace.textDocuments.filter(isLog).flatMap(({ uri }) => specOf(uri).sources);
   const uris = [...new Set([...open, ...beside.map(String)])]
     .filter((uri) => uri !== first.toString())
     .map((uri) => Uri.parse(uri));
@@ -67,93 +65,78 @@ function distinctNames(...uris: [Uri, Uri]): string[] {
   return [a, b].map((parts) => (at > 0 ? `${parts[at]} ${parts[0]}` : parts[0]));
 }
 
-export function openingCommands(context: ExtensionContext, server: Server, incidents: Incidents): Commands {
-  /** The files that a menu passed, or else the sources of the log in front. */
-  function sourcesOf(clicked?: Uri | string, selected?: unknown): string[] {
-    if (Array.isArray(selected) && selected.length > 0) return selected.map(String);
-    return specOf(clicked instanceof Uri ? clicked : (activeTabUri() ?? logEditor().document.uri)).sources;
-  }
-
-  async function stepSlice(direction: 1 | -1): Promise<void> {
-    // A slice that is still being read has no editor yet.
-    const spec = specOf(
-      [activeTabUri(), ...tabsInFront()].find((uri) => uri?.scheme === VIEW_SCHEME) ?? logEditor().document.uri,
-    );
-    await openView(server, { spec: { ...spec, slice: Math.max(0, (spec.slice ?? 0) + direction) } }, { preview: true });
-  }
-
-  return {
-    openManual: () =>
-      commands.executeCommand('markdown.showPreview', Uri.joinPath(context.extensionUri, 'dist/manual/README.md')),
-    nextSlice: () => stepSlice(1),
-    previousSlice: () => stepSlice(-1),
-    openSample: () =>
-      commands.executeCommand('vscode.open', Uri.joinPath(context.extensionUri, SAMPLE), besideWalkthrough()),
-    async follow(clicked?: Uri): Promise<void> {
-      const { query, title } = specOf(clicked ?? activeTabUri() ?? logEditor().document.uri);
-      await openView(server, { spec: { sources: sourcesOf(clicked), query, title: query && title, follow: true } });
-    },
-
-    async openAsLog(clicked?: Uri): Promise<void> {
-      const editor = clicked instanceof Uri ? await window.showTextDocument(clicked) : window.activeTextEditor;
-      if (editor) await languages.setTextDocumentLanguage(editor.document, LANGUAGE);
-    },
-
-    async openCleanView(): Promise<void> {
-      const editor = logEditor();
-      await openView(server, {
-        spec: { ...incidents.partOf(editor.document.uri), follow: undefined },
-        near: cursorOf(editor),
-      });
-    },
-
-    async openIncident(clicked?: Uri | string, selected?: unknown, viewColumn?: ViewColumn): Promise<void> {
-      const given = Array.isArray(selected) && selected.length > 0 ? selected : clicked && [clicked];
-      const sources = (given || (await pickIncident())).map((uri) => String(uri).replace(/\/$/, ''));
-      if (
-        sources.length === 0 ||
-        !(await incidents.open({ spec: { sources, title: 'incident' }, atVerdict: true }, viewColumn))
-      )
-        return;
-      await commands.executeCommand('setContext', 'klogLens.hasSeenLog', true);
-      // An editor that loses the focus drops the refresh of its lenses, and would keep those of the log alone.
-      await commands.executeCommand('klogLens.findings.focus', { preserveFocus: true });
-      revealCursor(window.activeTextEditor);
-    },
-
-    async openLargeLog(clicked?: Uri): Promise<void> {
-      const known = [clicked, activeTabUri()].find(
-        (uri) => uri instanceof Uri && uri.scheme === 'file' && (uri === clicked || MERGEABLE_NAME.test(nameOf(uri))),
-      );
-      const uri = known ?? (await window.showOpenDialog({ title: 'Open Large Log' }))?.[0];
-      if (uri) await openView(server, { spec: { sources: [uri.toString()] } });
-    },
-
-    async merge(clicked?: Uri | string, selected?: unknown): Promise<void> {
-      const sources = sourcesOf(clicked, selected);
-      const isChosen = Array.isArray(selected) && selected.length > 1;
-      const others = isChosen ? [] : await pickOthers('Merge with…', Uri.parse(sources[0]), true);
-      if (isChosen || others.length > 0)
-        await incidents.open({ spec: { sources: [...new Set([...sources, ...others.map(String)])] } });
-    },
-
-    async compare(clicked?: Uri | string, selected?: unknown, viewColumn = freeColumn()): Promise<void> {
-      const sources = sourcesOf(clicked, selected).map((source) => Uri.parse(source));
-      const other =
-        Array.isArray(selected) && sources.length > 1
-          ? sources[1]
-          : (await pickOthers('Compare with…', sources[0], false)).at(0);
-      if (!other) return;
-      const query = JSON.stringify({ a: sources[0].toString(), b: other.toString() });
-      await commands.executeCommand(
-        'vscode.open',
-        Uri.from({
-          scheme: COMPARISON_SCHEME,
-          path: `/${distinctNames(sources[0], other).join(' ↔ ')} (comparison)`,
-          query,
-        }),
-        { preview: false, viewColumn },
-      );
-    },
-  };
+/** The files that a menu passed, or else the sources of the log in front. */
+function sourcesOf(clicked?: Uri | string, selected?: unknown): string[] {
+  if (Array.isArray(selected) && selected.length > 0) return selected.map(String);
+  return specOf(clicked instanceof Uri ? clicked : (activeTabUri() ?? logEditor().document.uri)).sources;
 }
+
+async function stepSlice(direction: 1 | -1): Promise<void> {
+  // A slice that is still being read has no editor yet.
+  const spec = specOf(
+    [activeTabUri(), ...tabsInFront()].find((uri) => uri?.scheme === VIEW_SCHEME) ?? logEditor().document.uri,
+  );
+  await openView({ spec: { ...spec, slice: Math.max(0, (spec.slice ?? 0) + direction) } }, { preview: true });
+}
+
+export const openingCommands = {
+  openManual: () =>
+    commands.executeCommand('markdown.showPreview', Uri.joinPath(context.extensionUri, 'dist/manual/README.md')),
+  nextSlice: () => stepSlice(1),
+  previousSlice: () => stepSlice(-1),
+  openSample: () =>
+    commands.executeCommand('vscode.open', Uri.joinPath(context.extensionUri, SAMPLE), besideWalkthrough()),
+  async follow(clicked?: Uri): Promise<void> {
+    const { query, title } = specOf(clicked ?? activeTabUri() ?? logEditor().document.uri);
+    await openView({ spec: { sources: sourcesOf(clicked), query, title: query && title, follow: true } });
+  },
+
+  async openAsLog(clicked?: Uri): Promise<void> {
+    const editor = clicked instanceof Uri ? await window.showTextDocument(clicked) : window.activeTextEditor;
+    if (editor) await languages.setTextDocumentLanguage(editor.document, LANGUAGE);
+  },
+
+  async openCleanView(): Promise<void> {
+    const editor = logEditor();
+    await openView({ spec: { ...partOf(editor.document.uri), follow: undefined }, near: cursorOf(editor) });
+  },
+
+  async openIncident(clicked?: Uri | string, selected?: unknown, viewColumn?: ViewColumn): Promise<void> {
+    const chosen = chosenIn(clicked, selected) ?? (await pickIncident());
+    const sources = chosen.map((uri) => String(uri).replace(/\/$/, ''));
+    if (sources.length === 0 || !(await openIncident({ sources, title: 'incident' }, true, viewColumn))) return;
+    await setContextKey('hasSeenLog', true);
+    // An editor that loses the focus drops the refresh of its lenses, and would keep those of the log alone.
+    await commands.executeCommand('klogLens.findings.focus', { preserveFocus: true });
+    revealCursor(window.activeTextEditor);
+  },
+
+  async openLargeLog(clicked?: Uri): Promise<void> {
+    const known = [clicked, activeTabUri()].find(
+      (uri) => uri instanceof Uri && uri.scheme === 'file' && (uri === clicked || MERGEABLE_NAME.test(nameOf(uri))),
+    );
+    const uri = known ?? (await window.showOpenDialog({ title: 'Open Large Log' }))?.[0];
+    if (uri) await openView({ spec: { sources: [uri.toString()] } });
+  },
+
+  async merge(clicked?: Uri | string, selected?: unknown): Promise<void> {
+    const sources = sourcesOf(clicked, selected);
+    const isChosen = Array.isArray(selected) && selected.length > 1;
+    const others = isChosen ? [] : await pickOthers('Merge with…', Uri.parse(sources[0]), true);
+    if (isChosen || others.length > 0)
+      await openIncident({ sources: [...new Set([...sources, ...others.map(String)])] });
+  },
+
+  async compare(clicked?: Uri | string, selected?: unknown, viewColumn = freeColumn()): Promise<void> {
+    const sources = sourcesOf(clicked, selected).map((source) => Uri.parse(source));
+    const other =
+      Array.isArray(selected) && sources.length > 1
+        ? sources[1]
+        : (await pickOthers('Compare with…', sources[0], false)).at(0);
+    if (!other) return;
+    const query = JSON.stringify({ a: sources[0].toString(), b: other.toString() });
+    const path = `/${distinctNames(sources[0], other).join(' ↔ ')} (comparison)`;
+    const comparison = Uri.from({ scheme: COMPARISON_SCHEME, path, query });
+    await commands.executeCommand('vscode.open', comparison, { preview: false, viewColumn });
+  },
+};

@@ -44,15 +44,19 @@ function sortBy(chosen: Sort): void {
   showRows();
 }
 
+function checkbox(checked: boolean, onChange: (isChecked: boolean) => void): HTMLInputElement {
+  const box = Object.assign(document.createElement('input'), { type: 'checkbox', checked });
+  box.addEventListener('change', () => onChange(box.checked));
+  return box;
+}
+
 /** Columns come in the order in which they were ticked. */
 function choiceOf(dimension: string): HTMLElement {
-  const box = Object.assign(document.createElement('input'), { type: 'checkbox', checked: by.includes(dimension) });
-  box.addEventListener('change', () =>
-    ask({
-      by: [...options.by.filter((other) => other !== dimension), ...(box.checked ? [dimension] : [])],
-      sort: options.sort?.key === dimension ? undefined : options.sort,
-    }),
-  );
+  const box = checkbox(by.includes(dimension), (isChecked) => {
+    const others = options.by.filter((other) => other !== dimension);
+    const kept = options.sort?.key === dimension ? undefined : options.sort;
+    ask({ by: isChecked ? [...others, dimension] : others, sort: kept });
+  });
   return element('label', '', box, dimension);
 }
 
@@ -69,18 +73,12 @@ function showTicks(): void {
 }
 
 function tickOf(tick: string, row: number): HTMLElement {
-  const box = Object.assign(document.createElement('input'), {
-    type: 'checkbox',
-    checked: ticked.has(tick),
-    ariaLabel: `Tick row ${row + 1}`,
-    tabIndex: -1,
-  });
-  const cell = element('td', 'tick', box);
-  cell.addEventListener('click', (event) => event.stopPropagation());
-  box.addEventListener('change', () => {
-    ticked[box.checked ? 'add' : 'delete'](tick);
+  const box = checkbox(ticked.has(tick), (isChecked) => {
+    ticked[isChecked ? 'add' : 'delete'](tick);
     showTicks();
   });
+  const cell = element('td', 'tick', Object.assign(box, { ariaLabel: `Tick row ${row + 1}`, tabIndex: -1 }));
+  cell.addEventListener('click', (event) => event.stopPropagation());
   return cell;
 }
 
@@ -93,18 +91,12 @@ function showRows(): void {
   if (!table) return;
   const { columns, rows } = table;
   const order = options.sort ?? table.sort;
-  part('head').append(
-    ...(rows[0].tick ? [element('th', 'tick')] : []),
-    ...columns.map((column) => headOf(column, order, sortBy)),
-  );
+  if (rows[0].tick) part('head').append(element('th', 'tick'));
+  part('head').append(...columns.map((column) => headOf(column, order, sortBy)));
   for (const [place, row] of sortedRows(table, order).entries()) {
     const { cells, tick } = rows[row];
-    const made = element(
-      'tr',
-      '',
-      ...(tick ? [tickOf(tick, place)] : []),
-      ...cells.map((cell, i) => cellOf(cell, columns[i])),
-    );
+    const made = element('tr', '', ...cells.map((cell, i) => cellOf(cell, columns[i])));
+    if (tick) made.prepend(tickOf(tick, place));
     made.tabIndex = place === 0 ? 0 : -1;
     made.addEventListener('click', () => host.post({ type: 'open', row }));
     part('rows').append(made);
@@ -118,24 +110,19 @@ function showAnswer(table: Table | undefined, problem?: string): void {
   if (table && subject?.kind === 'survey')
     for (const tick of ticked) if (!table.rows.some((row) => row.tick === tick)) ticked.delete(tick);
   part('note').textContent = table?.note ?? '';
-  Object.assign(part('warning'), {
-    textContent: problem ?? table?.warning ?? '',
-    className: problem ? 'error' : 'warning',
-  });
-  part('sections').replaceChildren(
-    ...(table?.bringUps ? barsOf(table.bringUps) : []),
-
-    ...(table?.sections ?? []).flatMap(({ title, items }) => [
-      element('h2', '', title),
-      element('ul', '', ...items.map((item) => element('li', '', item))),
-    ]),
-    ...(table?.bringUps ? milestonesOf(table.bringUps) : []),
-  );
+  part('warning').textContent = problem ?? table?.warning ?? '';
+  part('warning').className = problem ? 'error' : 'warning';
+  const lists = (table?.sections ?? []).flatMap(({ title, items }) => [
+    element('h2', '', title),
+    element('ul', '', ...items.map((item) => element('li', '', item))),
+  ]);
+  const bringUps = table?.bringUps;
+  part('sections').replaceChildren(...(bringUps ? [...barsOf(bringUps), ...lists, ...milestonesOf(bringUps)] : lists));
   showRows();
 }
 
 addEventListener('message', ({ data }: MessageEvent<ToPage>) => {
-  // A log that grows faster than it is counted would never get an answer.
+  // Asking again cancels the pending request, so a log that grows quickly would never get an answer.
   if (data.type === 'stale') return void (document.body.ariaBusy === 'true' ? (isStale = true) : ask());
   document.body.ariaBusy = 'false';
   if (data.type === 'table') showAnswer(data.table);
@@ -151,11 +138,8 @@ addEventListener('keydown', (event) => {
     event.preventDefault();
   }
   if (event.key !== 'ArrowDown' && event.key !== 'ArrowUp') return;
-  const next = row
-    ? event.key === 'ArrowDown'
-      ? row.nextElementSibling
-      : row.previousElementSibling
-    : part('rows').firstElementChild;
+  const sibling = event.key === 'ArrowDown' ? 'nextElementSibling' : 'previousElementSibling';
+  const next = row ? row[sibling] : part('rows').firstElementChild;
   (next as HTMLElement | null)?.focus();
   event.preventDefault();
 });

@@ -1,4 +1,5 @@
-import type { TimeWindow, Waterfall, WindowContent } from '../../../server/src/lsp/protocol';
+import * as z from 'zod/mini';
+import type { Waterfall, WindowContent } from '../../../server/src/lsp/protocol';
 
 export type ToPage =
   | { type: 'log'; headline: string; verdict: string; span: [number, number] }
@@ -7,24 +8,12 @@ export type ToPage =
   | { type: 'cursor'; time: number }
   | { type: 'problem'; text: string };
 
-export type FromPage =
-  | { type: 'ready' }
-  | ({ type: 'window' } & TimeWindow)
-  | { type: 'select'; record: number; takesFocus: boolean }
-  | { type: 'describe'; record: number }
-  | { type: 'range'; from: number; to: number };
-
-const NUMBERS = new Map<unknown, string[]>(
-  Object.entries({
-    ready: [],
-    window: ['from', 'to', 'pixels'],
-    select: ['record'],
-    describe: ['record'],
-    range: ['from', 'to'],
-  }),
-);
-
-export function isFromPage(message: unknown): message is FromPage {
-  const fields = (message ?? {}) as Record<string, unknown>;
-  return NUMBERS.get(fields.type)?.every((key) => Number.isFinite(fields[key])) ?? false;
-}
+const FROM_PAGE = z.union([
+  z.object({ type: z.literal('ready') }),
+  z.object({ type: z.literal('window'), from: z.number(), to: z.number(), pixels: z.number() }),
+  z.object({ type: z.literal('select'), record: z.number(), takesFocus: z.boolean() }),
+  z.object({ type: z.literal('describe'), record: z.number() }),
+  z.object({ type: z.literal('range'), from: z.number(), to: z.number() }),
+]);
+export type FromPage = z.infer<typeof FROM_PAGE>;
+export const isValid = (message: unknown): boolean => FROM_PAGE.safeParse(message).success;

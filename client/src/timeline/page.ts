@@ -21,6 +21,7 @@ const causes = new Set<string>();
 
 const host = connectToHost<FromPage, { window: Interval; selected: number }>();
 const canvas = part('chart') as HTMLCanvasElement;
+const selection = select(canvas);
 const lanes = part('lanes');
 const whole = scaleLinear();
 const zooming = zoom<HTMLCanvasElement, unknown>()
@@ -30,12 +31,7 @@ const zooming = zoom<HTMLCanvasElement, unknown>()
   )
   .wheelDelta(({ deltaY, deltaMode }: WheelEvent) => Math.max(-0.5, Math.min(0.5, -deltaY * (deltaMode ? 0.2 : 0.02))))
   .clickDistance(3);
-const state: Omit<Scene, 'content' | 'top'> & { content?: WindowContent } = {
-  x: whole,
-  selected: host.saved.selected,
-  cursor: undefined,
-  range: undefined,
-};
+const state: Omit<Scene, 'content' | 'top'> & { content?: WindowContent } = { x: whole, selected: host.saved.selected };
 let targets: Target[] = [];
 let isAsking = false;
 let isDrawDue = false;
@@ -85,10 +81,8 @@ function transformFor([from, to]: Interval): ZoomTransform {
 
 function fit(): void {
   const [start, end] = whole.domain();
-  const [left, right] = [
-    gutterOf(canvas.clientWidth),
-    Math.max(gutterOf(canvas.clientWidth) + 50, canvas.clientWidth - RIGHT_MARGIN),
-  ];
+  const left = gutterOf(canvas.clientWidth);
+  const right = Math.max(left + 50, canvas.clientWidth - RIGHT_MARGIN);
   const extent: [[number, number], [number, number]] = [
     [left, 0],
     [right, 1],
@@ -98,12 +92,12 @@ function fit(): void {
     .extent(extent)
     .translateExtent(extent)
     .scaleExtent([1, Math.max(1, (end - start) / NARROWEST_MS)]);
-  zooming.transform(select(canvas), transformFor(host.saved.window ?? [start, end]));
+  zooming.transform(selection, transformFor(host.saved.window ?? [start, end]));
 }
 
 function bringIntoView(time: number): void {
   const [from, to] = state.x.domain();
-  if (time < from || time > to) zooming.translateTo(select(canvas), whole(time), 0);
+  if (time < from || time > to) zooming.translateTo(selection, whole(time), 0);
 }
 
 function timeAt(offsetX: number): number {
@@ -148,12 +142,12 @@ function step(across: number, down: number): void {
 
 function pan(direction: number): void {
   const [from, to] = state.x.domain();
-  zooming.translateTo(select(canvas), whole((from + to) / 2 + (direction * (to - from)) / 4), 0);
+  zooming.translateTo(selection, whole((from + to) / 2 + (direction * (to - from)) / 4), 0);
 }
 
 function scaleBy(factor: number): void {
   const chosen = selectedBar();
-  zooming.scaleBy(select(canvas), factor, chosen && [state.x((chosen.span.start + chosen.span.end) / 2), 0]);
+  zooming.scaleBy(selection, factor, chosen && [state.x((chosen.span.start + chosen.span.end) / 2), 0]);
 }
 
 function openRange(): void {
@@ -162,7 +156,7 @@ function openRange(): void {
 }
 
 function showWhole(): void {
-  zooming.transform(select(canvas), zoomIdentity);
+  zooming.transform(selection, zoomIdentity);
 }
 
 const KEYS = new Map<string, (event: KeyboardEvent) => void>([
@@ -215,7 +209,7 @@ zooming.on('zoom', ({ transform }: D3ZoomEvent<HTMLCanvasElement, unknown>) => {
   askForWindow();
   redraw();
 });
-select(canvas).call(zooming);
+selection.call(zooming);
 
 addEventListener('keydown', (event) => {
   const isForButton = event.key === 'Enter' && event.target instanceof HTMLButtonElement;

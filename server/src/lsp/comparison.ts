@@ -3,6 +3,7 @@ import { URI } from 'vscode-uri';
 import type { TaskOptions } from '../base/tasks';
 import { comparisonText } from '../print/comparison';
 import { api } from '../service/api';
+import { COMPARISON_SCHEME } from './protocol';
 import { viewUri } from './selection';
 import type { Workspace } from './workspace';
 
@@ -12,7 +13,7 @@ const COLUMNS = 96;
 /** The URIs of the two sides, if this is that of a comparison. */
 export function comparedAt(uri: string): string[] | undefined {
   const { scheme, query } = URI.parse(uri);
-  if (scheme !== 'klog-lens-comparison') return undefined;
+  if (scheme !== COMPARISON_SCHEME) return undefined;
   const { a, b } = JSON.parse(query) as { a: string; b: string };
   return [a, b].map((source) => viewUri({ sources: [source], alone: true }));
 }

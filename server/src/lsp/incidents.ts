@@ -9,11 +9,7 @@ import type { Input } from '../service/input';
 import type { IncidentInputs } from '../service/service';
 import { isFileUri, nameOfUri, normalized, type Inputs } from './inputs';
 import { companionsOf, type Companions } from './neighbours';
-import type { ViewSpec } from './protocol';
-
-export function isWithin(uri: string, root: string): boolean {
-  return uri === root || uri.startsWith(root.endsWith('/') ? root : `${root}/`);
-}
+import { isWithin, type ViewSpec } from './protocol';
 
 /** The inputs of a document's incident, and the files, folders or archives that they are from. */
 export interface ResolvedIncident extends IncidentInputs {

@@ -1,8 +1,8 @@
 // One call is one problem, however many open documents show it. This says under which of them it is listed.
 import { SourceDoc, type Doc } from './doc';
-import { isWithin } from './incidents';
 import { normalized } from './inputs';
-import { isWhole, specOf } from './selection';
+import { isWhole, isWithin } from './protocol';
+import { specOf } from './selection';
 import { ViewDoc } from './view-doc';
 import type { Workspace } from './workspace';
 

@@ -5,9 +5,8 @@ import type { Input } from '../service/input';
 import type { AnalysisResult } from '../service/result';
 import { restartsOf, type Doc, type DocContext } from './doc';
 import { nameOfUri } from './inputs';
-import type { ViewSpec } from './protocol';
-import { rangeText } from './ranges';
-import { isTail, type Selection } from './selection';
+import { isTail, rangeText, type ViewSpec } from './protocol';
+import type { Selection } from './selection';
 
 export interface Note {
   /** The index of the record that it stands before, or the count of records for the end. */

@@ -3,8 +3,8 @@ import type { Location } from 'vscode-languageserver';
 import type { TaskOptions } from '../base/tasks';
 import { FollowedInput } from '../disk/followed-input';
 import { beginningsOf } from './notes';
-import type { Requests, ViewSpec } from './protocol';
-import { isTail, viewUri, withLastingFindings } from './selection';
+import { isTail, type Requests, type ViewSpec } from './protocol';
+import { viewUri, withLastingFindings } from './selection';
 import type { ViewDoc } from './view-doc';
 import type { Workspace } from './workspace';
 

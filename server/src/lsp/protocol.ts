@@ -1,13 +1,17 @@
-// The messages that the extension and the server share beyond the language server protocol. Types only.
+// What the extension and the server share beyond the language server protocol: what a view shows, and their messages.
 import type { Location, Position, Range } from 'vscode-languageserver';
+import type { Step } from '../analysis/calls/details';
 import type { Period } from '../analysis/excerpts';
 import type { CauseName, TimeWindow, WindowContent } from '../analysis/timeline-types';
+import type { Level } from '../components/terms';
+import type { IncidentVerdict } from '../report/clusters';
 import type { Table, TableOptions } from './table-types';
 
 export type { TimeWindow, WindowContent } from '../analysis/timeline-types';
 export type * from './table-types';
 
-export type Severity = 'error' | 'warning' | 'info';
+export const VIEW_SCHEME = 'klog-lens';
+export const COMPARISON_SCHEME = 'klog-lens-comparison';
 
 /** What a view, a page or a tree is about: an incident, or a range of its time. Record numbers hold within one scope. */
 export interface Scope extends Period {
@@ -15,7 +19,7 @@ export interface Scope extends Period {
   sources: string[];
   /** Growing files, with all that they held since they were first followed. Without a slice, the end of that. */
   follow?: boolean;
-  /** For each followed file, a digest of the first record that was read of it. It shows after a reload whether that is still there. */
+  /** A digest of each followed file's first record. After a reload it shows whether the file has started over. */
   began?: string[];
 }
 
@@ -37,6 +41,35 @@ export interface ViewSpec extends Scope {
   title?: string;
 }
 
+/** The view of all records of a scope. */
+export function wholeOf(scope: Scope): ViewSpec {
+  return { ...scope, within: scope.sources };
+}
+
+/** Whether it shows all records of its files. */
+export function isWhole({ query, since, until, follow, member }: ViewSpec): boolean {
+  return !query && !since && !until && !follow && member === undefined;
+}
+
+/** Whether it is the moving end of a followed file. */
+export function isTail({ follow, slice, isPage }: ViewSpec): boolean {
+  return follow === true && slice === undefined && !isPage;
+}
+
+export function isWithin(uri: string, root: string): boolean {
+  return uri === root || uri.startsWith(root.endsWith('/') ? root : `${root}/`);
+}
+
+/** `16:25:09 to 16:25:40`, with the milliseconds or the days where the clock alone would mislead. Empty for all of the time. */
+export function rangeText({ since, until }: Period): string {
+  if (!since || !until) return '';
+  const [from, to] = [since, until].map((stamp) => /^(.*T)?(.*?)(\.\d+)?$/.exec(stamp) ?? []);
+  const [hasDay, hasFraction] = [from[1] !== to[1], from[2] === to[2]];
+  const textOf = ([, day = '', clock, fraction = '']: string[]): string =>
+    `${hasDay ? day.replace('T', ' ') : ''}${clock}${hasFraction ? fraction : ''}`;
+  return `${textOf(from)} to ${textOf(to)}`;
+}
+
 export interface Lead {
   record: number;
   label: string;
@@ -56,7 +89,7 @@ export interface TreeRow {
   tooltip?: string;
   /** The name of a codicon, in the colour of the severity. */
   icon: string;
-  severity?: Severity;
+  severity?: Level;
   /** A click opens the link, or else goes to the record. */
   record?: number;
   link?: string;
@@ -72,7 +105,7 @@ export interface TreeRow {
 
 export interface Summary {
   name: string;
-  status: 'failing' | 'unclear' | 'recovered' | 'healthy';
+  status: IncidentVerdict['status'];
   /** The status with what matters most, and the whole verdict. */
   headline: string;
   verdict: string;
@@ -80,7 +113,7 @@ export interface Summary {
   note?: string;
   findings: TreeRow[];
   /** Problems that are listed under another document, to be underlined only. */
-  marks: { range: Range; severity: Severity }[];
+  marks: { range: Range; severity: Level }[];
   /** The names of runs and phases, each on its first line. */
   headings: { position: Position; label: string }[];
   /** Names the files that are gone from disk, were replaced there, or are damaged. */
@@ -106,42 +139,33 @@ export interface Cursor {
 export interface Waterfall {
   record: number;
   sentence: string;
-  start: number;
   ms: number;
-  steps: {
-    name: string;
-    depth: number;
-    startMs: number;
-    ms: number;
-    took: string;
-    cause: CauseName;
-    spentOn: string;
-  }[];
+  steps: (Pick<Step, 'name' | 'depth' | 'startMs' | 'ms' | 'spentOn'> & { took: string; cause: CauseName })[];
 }
 
 interface Of {
   uri: string;
 }
 
-interface At extends Of {
+export interface At extends Of {
   position: Position;
 }
 
 /** By method, without the prefix `klogLens/`: the parameters and the result. A record is a number within the document's incident. */
 export interface Requests {
   /** The user has trusted the workspace, so its rules may be used. */
-  trust: [object, null];
+  trust: [object, void];
   scope: [Of, Scope];
   summary: [Of, Summary];
   processes: [Of, TreeRow[]];
-  /** The incidents that the user has opened, each as its roots, the latest first. A document inside one is a window on it. */
-  setIncidents: [{ incidents: string[][] }, null];
+  /** The incidents that the user has opened, each as its roots, the latest first. A document inside one is analysed as part of it. */
+  setIncidents: [{ incidents: string[][] }, void];
   /** The documents that `analysed` is wanted for although they are not open as logs: comparisons, and what pages show. */
-  setWatched: [{ uris: string[] }, null];
+  setWatched: [{ uris: string[] }, void];
   /** The document in front. If it is a view of whole logs, their problems are listed under it, so that a click stays in it. */
-  setInFront: [Of, null];
+  setInFront: [Of, void];
   /** While a followed view is held, its text only grows. */
-  hold: [Of & { isHeld: boolean }, null];
+  hold: [Of & { isHeld: boolean }, void];
   leads: [Of & { finding: number }, TreeRow[]];
   /** With `inSource`, a view of the whole incident leads to the record's own file. */
   locate: [Of & { record: number; inSource?: boolean }, Location];
@@ -162,7 +186,7 @@ export interface Requests {
   statistics: [Of & TableOptions, Table];
   /** `object` is `RESOURCE NAMESPACE/NAME`, or as kubectl takes it. */
   history: [Of & { object: string }, Table];
-  /** It opens at the record that `near` is on, or at the finding that the verdict tells of. */
+  /** It opens at the record that `near` is on, or at the worst finding. */
   openView: [{ spec: ViewSpec; near?: At; atVerdict?: boolean }, Location];
   /** The text of a view or a comparison. */
   viewText: [Of, string];

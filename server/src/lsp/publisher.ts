@@ -10,8 +10,8 @@ import type { Doc } from './doc';
 import { diagnosticsOf } from './features/diagnostics';
 import type { ResolvedIncident } from './incidents';
 import { listingFor, type ProblemListing } from './listing';
-import type { Notifications } from './protocol';
-import { isWhole, specOf } from './selection';
+import { isWhole, type Notifications } from './protocol';
+import { specOf } from './selection';
 import type { Workspace } from './workspace';
 
 const POLL_MS = 500;

@@ -20,9 +20,8 @@ import { guarded, type Handler } from './guard';
 import { normalized } from './inputs';
 import { withCaveats } from './notes';
 import { openView } from './open-view';
-import type { Notifications, Requests } from './protocol';
+import { isWhole, type Notifications, type Requests } from './protocol';
 import type { Publisher } from './publisher';
-import { isWhole } from './selection';
 import { ViewDoc } from './view-doc';
 import type { Site } from './site';
 import type { Workspace } from './workspace';
@@ -47,27 +46,19 @@ export function answerRequests(connection: Connection, workspace: Workspace, pub
       workspace.read(params.uri, { signal }, (doc) => answer(doc, params, signal));
 
   const handlers: Handlers = {
-    trust: () => site.open(workspace.folders.at(0)).then(() => null),
+    trust: () => site.open(workspace.folders.at(0)),
     scope: ({ uri }, signal) => workspace.scopeOf(uri, { signal }),
     summary: onDoc((doc) => maskedAnswer(summaryOf(doc, publisher.listingFor(doc)))),
     processes: onDoc(({ analysis }) => maskedAnswer(processesOf(analysis))),
     setIncidents: ({ incidents }) => {
       workspace.incidents.setOpened(incidents);
       publisher.update();
-      return null;
     },
-    setWatched: ({ uris }) => {
-      publisher.setWatched(uris);
-      return null;
-    },
-    setInFront: ({ uri }) => {
-      publisher.setInFront(normalized(uri));
-      return null;
-    },
+    setWatched: ({ uris }) => publisher.setWatched(uris),
+    setInFront: ({ uri }) => publisher.setInFront(normalized(uri)),
     hold: ({ uri, isHeld }) => {
       workspace.tails.hold(uri, isHeld);
       if (!isHeld) publisher.moved(uri);
-      return null;
     },
     leads: onDoc((doc, { finding }) => maskedAnswer(leadRows(doc, finding))),
     locate: onDoc((doc, { record: wanted, inSource }) => {

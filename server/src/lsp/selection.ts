@@ -8,12 +8,9 @@ import type { ReportedFinding } from '../report/findings';
 import { api } from '../service/api';
 import type { AnalysisResult } from '../service/result';
 import type { DocContext } from './doc';
-import { isWithin } from './incidents';
 import { normalized } from './inputs';
-import type { ViewSpec } from './protocol';
-import { rangeText } from './ranges';
+import { isWithin, rangeText, VIEW_SCHEME, type ViewSpec } from './protocol';
 
-const VIEW_SCHEME = 'klog-lens';
 /** Well below the size at which VS Code drops colours and folding, and quick to open over a remote connection. */
 const SLICE_BYTES = 4 * 2 ** 20;
 const SLICE_RECORDS = 20_000;
@@ -21,11 +18,6 @@ const SLICE_RECORDS = 20_000;
 export function specOf(uri: string): ViewSpec | undefined {
   const { scheme, query } = URI.parse(uri);
   return scheme === VIEW_SCHEME ? (JSON.parse(query) as ViewSpec) : undefined;
-}
-
-/** Whether it is the moving end of a followed file. */
-export function isTail({ follow, slice, isPage }: ViewSpec): boolean {
-  return follow === true && slice === undefined && !isPage;
 }
 
 export function viewUri({
@@ -78,11 +70,6 @@ export function viewUri({
     path: `/${title.replace(/[\\/]/g, '∕')}`,
     query: JSON.stringify(spec),
   }).toString();
-}
-
-/** Whether it shows all records of its files. */
-export function isWhole({ query, since, until, follow, member }: ViewSpec): boolean {
-  return !query && !since && !until && !follow && member === undefined;
 }
 
 /** A finding's number changes with the ranking, so a view holds a name that stays. */

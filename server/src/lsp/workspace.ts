@@ -9,12 +9,12 @@ import type { AnalysisResult } from '../service/result';
 import { Service } from '../service/service';
 import type { Client } from './client';
 import { SourceDoc, type Doc, type DocContext } from './doc';
-import { Incidents, isWithin, type ResolvedIncident } from './incidents';
+import { Incidents, type ResolvedIncident } from './incidents';
 import { Inputs, nameOfUri, normalized } from './inputs';
 import { bundleAround } from './neighbours';
 import { changesOnDisk } from './notes';
-import type { Scope, ViewSpec } from './protocol';
-import { isTail, Selection, selectionOf, specOf, viewUri } from './selection';
+import { isTail, isWithin, wholeOf, type Scope, type ViewSpec } from './protocol';
+import { Selection, selectionOf, specOf, viewUri } from './selection';
 import { Tails } from './tails';
 import { ViewDoc } from './view-doc';
 
@@ -98,7 +98,7 @@ export class Workspace {
     const source = SourceDoc.of(context, record);
     const spec =
       scope.follow || scope.since || scope.until
-        ? { ...scope, within: scope.sources }
+        ? wholeOf(scope)
         : this.needsSlices(context, source.sourceIndex) && { sources: [context.inputUriOf(source.sourceIndex)] };
     const home = (spec && (await this.sliceWith(context, spec, record))) || source;
     return { uri: home.uri, range: home.place(record).rangeOf(from, to) };

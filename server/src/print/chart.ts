@@ -18,9 +18,9 @@ export function gutterOf(width: number): number {
 export interface Scene {
   content: WindowContent;
   x: ScaleLinear<number, number>;
-  selected: number | undefined;
-  cursor: number | undefined;
-  range: [number, number] | undefined;
+  selected?: number;
+  cursor?: number;
+  range?: [number, number];
   /** How far the rows are scrolled. The axis stays in sight. */
   top: number;
 }

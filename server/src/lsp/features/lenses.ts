@@ -6,7 +6,7 @@ import { stallTitle } from '../../report/calls';
 import { originalOf, SourceDoc, type Doc } from '../doc';
 import { nameOfUri } from '../inputs';
 import { headlineOf } from '../notes';
-import { isTail } from '../selection';
+import { isTail } from '../protocol';
 import { ViewDoc } from '../view-doc';
 
 /** Each is a node in the editor's page, and thousands freeze it. */

@@ -11,8 +11,7 @@ import { capitalized, dayAndClock, duration } from '../../base/words';
 import { toText } from '../../input/source';
 import { outcomeOfCall, stallTitle } from '../../report/calls';
 import type { Doc } from '../doc';
-import type { Cursor, Requests } from '../protocol';
-import { isWhole } from '../selection';
+import { isWhole, type Cursor, type Requests } from '../protocol';
 import { ViewDoc } from '../view-doc';
 
 /** A record's own stamp must find it, however its microseconds were rounded. */

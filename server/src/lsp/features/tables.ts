@@ -1,6 +1,7 @@
 // Statistics, a history and messages, as the tables that the extension shows.
 import type { TaskOptions } from '../../base/tasks';
 import { baseName, capitalized, clip, counted, formatCount, listed } from '../../base/words';
+import type { Level } from '../../components/terms';
 import { entryLines, historyClock } from '../../print/history';
 import { markOf, messagesNote, sparkline } from '../../print/messages';
 import { clockNamer } from '../../print/places';
@@ -9,7 +10,7 @@ import { api } from '../../service/api';
 import type { Doc } from '../doc';
 import { nameOfUri } from '../inputs';
 import { changeNoteOf } from '../notes';
-import type { Severity, Sort, Table, TableCell, TableOptions } from '../protocol';
+import type { Sort, Table, TableCell, TableOptions } from '../protocol';
 
 export const MAX_ROWS = 1000;
 /** The clients that cost the server most come first. */
@@ -17,13 +18,13 @@ const BY_TOTAL: Sort = { key: 'totalMs', isDescending: true };
 export const BY_RANK: Sort = { key: 'rank', isDescending: false };
 export const RANK = { key: 'rank', title: 'Rank', kind: 'number' } as const;
 const MESSAGE_SEVERITIES = ['info', 'warning', 'error', 'fatal'];
-const MEASURE_SEVERITIES: Partial<Record<Measure, Severity>> = { failed: 'error', rejected: 'warning' };
+const MEASURE_SEVERITIES: Partial<Record<Measure, Level>> = { failed: 'error', rejected: 'warning' };
 
 export function rankCell(index: number): TableCell {
   return { text: formatCount(index + 1), order: index };
 }
 
-function severityOfStatus(status: number): Severity | undefined {
+function severityOfStatus(status: number): Level | undefined {
   return status >= 500 ? 'error' : status >= 400 ? 'warning' : undefined;
 }
 

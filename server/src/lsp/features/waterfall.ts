@@ -36,11 +36,5 @@ export function waterfallOf({ analysis }: Doc, record: number): Waterfall | null
       spentOn,
     }));
   });
-  return {
-    record: calls.record[call],
-    sentence: sentenceOf(analysis, call),
-    start: calls.start[call],
-    ms: calls.ms[call],
-    steps,
-  };
+  return { record: calls.record[call], sentence: sentenceOf(analysis, call), ms: calls.ms[call], steps };
 }
