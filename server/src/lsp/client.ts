@@ -1,4 +1,4 @@
-// Cuts answers down to what the client has declared that it can show.
+// Adapts answers to the capabilities that the client has declared.
 import {
   MarkupKind,
   type ClientCapabilities,
@@ -39,9 +39,8 @@ export class Client {
   }
 
   symbols(uri: string, symbols: DocumentSymbol[]): DocumentSymbol[] | SymbolInformation[] {
-    return this.capabilities.textDocument?.documentSymbol?.hierarchicalDocumentSymbolSupport
-      ? symbols
-      : flattened(uri, symbols);
+    const canNest = this.capabilities.textDocument?.documentSymbol?.hierarchicalDocumentSymbolSupport;
+    return canNest ? symbols : flattened(uri, symbols);
   }
 
   /** `ranges` come with the most useful first. */
@@ -57,7 +56,7 @@ export class Client {
   }
 
   /** Shows progress if the work lasts and the client can. The user can cancel it there too. */
-  async withProgress<T>(title: string, signal: AbortSignal, work: (options: TaskOptions) => Promise<T>): Promise<T> {
+  async withProgress<T>(title: string, signal: AbortSignal, work: (task: TaskOptions) => Promise<T>): Promise<T> {
     const cancelled = new AbortController();
     const showsAt = Date.now() + QUIET_MS;
     let reporter: Promise<WorkDoneProgressServerReporter | undefined> | undefined;
@@ -72,9 +71,8 @@ export class Client {
       const percentage = Math.floor(done * 100);
       if (Date.now() < showsAt || percentage <= shown) return;
       shown = percentage;
-      void (reporter ??= begin().catch(() => undefined)).then((progress) =>
-        progress?.report(percentage, `${percentage}%`),
-      );
+      reporter ??= begin().catch(() => undefined);
+      void reporter.then((progress) => progress?.report(percentage, `${percentage}%`));
     };
     try {
       return await work({ signal: AbortSignal.any([signal, cancelled.signal]), onProgress });

@@ -3,27 +3,28 @@ import type { Location, Position, Range } from 'vscode-languageserver';
 import type { Analysis } from '../analysis/analysis';
 import { clip, formatCount } from '../base/words';
 import { FollowedInput, type Restart } from '../disk/followed-input';
+import type { Incident } from '../incident/incident';
 import type { IndexedSource } from '../incident/indexed-source';
 import type { Mapped } from '../input/mapped';
 import type { Bytes } from '../input/source';
 import type { AnalysisResult } from '../service/result';
 import type { Scope } from './protocol';
 
-/** A record's clean text, and the way between it and the document. */
+/** A record's clean text, and the mapping between it and the document. */
 export interface Placed {
   record: number;
   text: Bytes;
   rangeOf(from: number, to: number): Range;
-  /** Undefined in a wrapper. */
+  /** Undefined if the position is in a wrapper around the text. */
   indexAt(position: Position): number | undefined;
 }
 
-/** The analysis that a document is a window on, and how the editor reaches its sources. */
+/** The analysis behind a document, and the URIs of its sources. */
 export interface DocContext {
   readonly result: AnalysisResult;
   readonly scope: Scope;
   readonly offeredAuditLogs: readonly string[];
-  /** What has happened to its files that the reader must know of, in clauses. */
+  /** What has happened to its files, as clauses to show to the user. */
   readonly changesOnDisk: Partial<Record<'gone' | 'replaced' | 'lost' | 'damaged', string>>;
   /** The URI of the document that shows a source as it is. */
   uriOf(source: number): string;
@@ -31,22 +32,41 @@ export interface DocContext {
   inputUriOf(source: number): string;
 }
 
-export interface Doc {
-  readonly uri: string;
-  readonly context: DocContext;
+export abstract class Doc {
   readonly result: AnalysisResult;
   readonly analysis: Analysis;
+  readonly incident: Incident;
   /** Several records share a line. */
-  readonly isFlattened: boolean;
-  has(record: number): boolean;
+  abstract readonly isFlattened: boolean;
+
+  constructor(
+    readonly context: DocContext,
+    readonly uri: string,
+  ) {
+    this.result = context.result;
+    this.analysis = context.result.analysis;
+    this.incident = context.result.incident;
+  }
+
+  abstract has(record: number): boolean;
   /** In the order in which they stand. */
-  recordsIn(range?: Range): number[];
+  abstract recordsIn(range?: Range): number[];
   /** The record at the position, or else the nearest after or before it. */
-  recordNear(position: Position): number | undefined;
-  extentOf(record: number): Range;
+  abstract recordNear(position: Position): number | undefined;
+  abstract extentOf(record: number): Range;
   /** The first bytes of the line on which the record begins, with its wrapper. */
-  lineStartOf(record: number, length: number): Bytes;
-  place(record: number): Placed;
+  abstract lineStartOf(record: number, length: number): Bytes;
+  abstract place(record: number): Placed;
+
+  clockOf(record: number): string {
+    return this.incident.clockOf(this.incident.records.time[record]);
+  }
+}
+
+export const TOP: Position = { line: 0, character: 0 };
+
+export function emptyRange(at: Position): Range {
+  return { start: at, end: at };
 }
 
 export function comparePositions(a: Position, b: Position): number {
@@ -55,7 +75,7 @@ export function comparePositions(a: Position, b: Position): number {
 
 /** The record under the cursor, and the cursor's index in its text. */
 export function placeAt(doc: Doc, position: Position): (Placed & { index: number }) | undefined {
-  for (const record of doc.recordsIn({ start: position, end: position }).reverse()) {
+  for (const record of doc.recordsIn(emptyRange(position)).reverse()) {
     const placed = doc.place(record);
     const index = placed.indexAt(position);
     if (index !== undefined) return { ...placed, index };
@@ -75,7 +95,7 @@ export function originalOf(context: DocContext, record: number, index = 0): Loca
   const { start } = doc.place(record).rangeOf(index, index);
   const restart = restartsOf(context.result, doc.sourceIndex).at(-1);
   const line = start.line - (restart ? doc.source.index.positions.positionOf(restart.offset).line : 0);
-  return line < 0 ? undefined : { uri: doc.uri, range: { start: { ...start, line }, end: { ...start, line } } };
+  return line < 0 ? undefined : { uri: doc.uri, range: emptyRange({ ...start, line }) };
 }
 
 /** `line 12 of a.log`. */
@@ -88,22 +108,19 @@ export function originalLineOf(context: DocContext, record: number): string {
 
 const FLATTENED_SAMPLE = 200;
 
-/** For each source, by its part of `Origins.merged`: the local numbers of the records that it only has copies of. */
+/** Maps a record to the number of its copy in another source. The key is that source's `Origins.merged`. */
 const copiesBySource = new WeakMap<Uint32Array, Map<number, number>>();
 
 /** One source of an incident, as it is. */
-export class SourceDoc implements Doc {
-  readonly result: AnalysisResult;
-  readonly analysis: Analysis;
+export class SourceDoc extends Doc {
   readonly source: IndexedSource;
 
   constructor(
-    readonly context: DocContext,
+    context: DocContext,
     readonly sourceIndex: number,
-    readonly uri = context.uriOf(sourceIndex),
+    uri = context.uriOf(sourceIndex),
   ) {
-    this.result = context.result;
-    this.analysis = context.result.analysis;
+    super(context, uri);
     this.source = context.result.incident.sources[sourceIndex];
   }
 
@@ -113,7 +130,7 @@ export class SourceDoc implements Doc {
 
   /** The record's number in this source, which may hold only a copy of it. */
   localOf(record: number): number | undefined {
-    const { origins } = this.analysis.incident;
+    const { origins } = this.incident;
     if (!origins || origins.source[record] === this.sourceIndex) return origins?.record[record] ?? record;
     if (origins.copies === 0) return undefined;
     const merged = origins.merged[this.sourceIndex];
@@ -146,9 +163,8 @@ export class SourceDoc implements Doc {
 
   recordsIn(range?: Range): number[] {
     const { positions } = this.source.index;
-    return range
-      ? this.between(positions.offsetOf(range.start), positions.offsetOf(range.end))
-      : this.between(0, Infinity);
+    if (!range) return this.between(0, Infinity);
+    return this.between(positions.offsetOf(range.start), positions.offsetOf(range.end));
   }
 
   recordNear(position: Position): number | undefined {
@@ -188,11 +204,11 @@ export class SourceDoc implements Doc {
   }
 
   private recordOf(local: number): number {
-    return this.analysis.incident.origins?.merged[this.sourceIndex][local] ?? local;
+    return this.incident.origins?.merged[this.sourceIndex][local] ?? local;
   }
 
   private between(from: number, to: number, limit?: number): number[] {
     const locals = this.source.index.recordsBetween(from, to, limit);
-    return this.analysis.incident.origins ? [...new Set(locals.map((local) => this.recordOf(local)))] : locals;
+    return this.incident.origins ? [...new Set(locals.map((local) => this.recordOf(local)))] : locals;
   }
 }

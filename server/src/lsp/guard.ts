@@ -1,33 +1,32 @@
 import { LSPErrorCodes, ResponseError, type CancellationToken, type Connection } from 'vscode-languageserver';
 import { UnreadableInputError, UsageError } from '../base/errors';
+import type { TaskOptions } from '../base/tasks';
 import { forEditor } from './advice';
+import type { Doc } from './doc';
 
-export type Handler<P, R> = (params: P, signal: AbortSignal) => R | Promise<R>;
+export type Handler<P, R> = (params: P, task: { signal: AbortSignal }) => R | Promise<R>;
+export type DocHandler<P, R> = (doc: Doc, params: P, task: TaskOptions) => R | Promise<R>;
+export type Guarded<P, R> = (params: P, token: CancellationToken) => Promise<R | ResponseError>;
 
-/**
- * Wraps a handler once: it can be cancelled, and its failure is logged and harms no other feature.
- * With a `fallback`, that is the answer to any failure; without one, the failure's message is.
- */
-export function guarded<P, R>(
-  connection: Connection,
-  handler: Handler<P, R>,
-  ...fallback: [R] | []
-): (params: P, token: CancellationToken) => Promise<R | ResponseError> {
+/** An error in the input or the question, as opposed to a bug of ours. */
+export function isUserError(error: unknown): boolean {
+  return error instanceof UnreadableInputError || error instanceof UsageError;
+}
+
+/** Makes a handler cancellable, and logs its failure. The answer to a failure is `fallback`, or else its message. */
+export function guarded<P, R>(connection: Connection, handler: Handler<P, R>, fallback?: R): Guarded<P, R> {
   return async (params, token) => {
     const work = new AbortController();
     const listener = token.onCancellationRequested(() => work.abort());
     try {
       if (token.isCancellationRequested) work.abort();
       work.signal.throwIfAborted();
-      return await handler(params, work.signal);
+      return await handler(params, { signal: work.signal });
     } catch (error) {
       const { name, message, stack } = error as Error;
       if (work.signal.aborted) return new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled');
-      if (!(error instanceof UnreadableInputError || error instanceof UsageError || name === 'AbortError'))
-        connection.console.error(stack ?? message);
-      return fallback.length > 0
-        ? (fallback[0] as R)
-        : new ResponseError(LSPErrorCodes.RequestFailed, forEditor(message));
+      if (!isUserError(error) && name !== 'AbortError') connection.console.error(stack ?? message);
+      return fallback === undefined ? new ResponseError(LSPErrorCodes.RequestFailed, forEditor(message)) : fallback;
     } finally {
       listener.dispose();
     }

@@ -1,4 +1,4 @@
-// Which incident a document is a window on.
+// Which incident a document belongs to.
 import { URI } from 'vscode-uri';
 import type { TaskOptions } from '../base/tasks';
 import { listed } from '../base/words';
@@ -15,6 +15,10 @@ import { isWithin, type ViewSpec } from './protocol';
 export interface ResolvedIncident extends IncidentInputs {
   roots: string[];
   offeredAuditLogs: string[];
+}
+
+function incidentOf(roots: string[], inputs: Input[], skipped: SkippedFile[]): ResolvedIncident {
+  return { name: listed(roots.map(nameOfUri)), roots, inputs, skipped, offeredAuditLogs: [] };
 }
 
 interface Folder {
@@ -34,23 +38,15 @@ export class Incidents {
     this.opened = incidents.map((roots) => roots.map(normalized));
   }
 
-  isInOpened(uri: string): boolean {
-    return this.openedAround(uri) !== undefined;
+  openedAround(uri: string): string[] | undefined {
+    return this.opened.find((roots) => roots.some((root) => isWithin(uri, root)));
   }
 
   async resolve({ sources, follow, alone, within }: ViewSpec, options: TaskOptions): Promise<ResolvedIncident> {
     const roots = sources.map(normalized);
-    if (follow)
-      return {
-        ...this.inputsOf(
-          roots,
-          roots.map((uri) => this.inputs.followed(uri)),
-          [],
-        ),
-        offeredAuditLogs: [],
-      };
-    const isFolder = roots.length === 1 && this.isFolder(roots[0]);
-    if (roots.length > 1 || isFolder) return this.expand(roots);
+    const followed = follow && roots.map((uri) => this.inputs.followed(uri));
+    if (followed) return incidentOf(roots, followed, []);
+    if (roots.length > 1 || this.isFolder(roots[0])) return this.expand(roots);
     const around = within?.map(normalized) ?? (alone ? undefined : this.openedAround(roots[0]));
     const isByItself = around?.join() === roots[0];
     const whole = around && !isByItself ? await this.expand(around).catch(() => undefined) : undefined;
@@ -83,36 +79,25 @@ export class Incidents {
       for (const uri of known.keys()) if (!roots.has(uri)) known.delete(uri);
   }
 
-  private openedAround(uri: string): string[] | undefined {
-    return this.opened.find((roots) => roots.some((root) => isWithin(uri, root)));
-  }
-
   private isFolder(uri: string): boolean {
-    return (
-      this.folders.has(uri) ||
-      (isFileUri(uri) && !this.inputs.buffers.has(uri) && statOf(nameOfUri(uri))?.isDirectory() === true)
-    );
+    if (this.folders.has(uri)) return true;
+    return isFileUri(uri) && !this.inputs.buffers.has(uri) && statOf(nameOfUri(uri))?.isDirectory() === true;
   }
 
   private async expand(roots: string[]): Promise<ResolvedIncident> {
-    const [uris, skipped]: [string[][], SkippedFile[][]] = [[], []];
-    for (const root of roots) {
-      if (!this.isFolder(root)) {
-        uris.push([root]);
-        continue;
-      }
-      const folder = this.folders.get(root) ?? { listing: listFolder(nameOfUri(root)) };
-      this.folders.set(root, folder);
-      const listing = await folder.listing;
-      uris.push((folder.uris ??= listing.files.map((file) => URI.file(file).toString())));
-      skipped.push(listing.skipped);
-    }
-    const inputs = Array.from(new Set(uris.flat()), (uri) => this.inputs.get(uri));
-    return { ...this.inputsOf(roots, inputs, skipped.flat()), offeredAuditLogs: [] };
+    const listings = [];
+    for (const root of roots)
+      listings.push(this.isFolder(root) ? await this.list(root) : { uris: [root], skipped: [] });
+    const inputs = Array.from(new Set(listings.flatMap(({ uris }) => uris)), (uri) => this.inputs.get(uri));
+    const skipped = listings.flatMap((listing) => listing.skipped);
+    return incidentOf(roots, inputs, skipped);
   }
 
-  private inputsOf(roots: string[], inputs: Input[], skipped: SkippedFile[]): IncidentInputs & { roots: string[] } {
-    return { name: listed(roots.map(nameOfUri)), roots, inputs, skipped };
+  private async list(root: string): Promise<{ uris: string[]; skipped: SkippedFile[] }> {
+    const folder = this.folders.get(root) ?? { listing: listFolder(nameOfUri(root)) };
+    this.folders.set(root, folder);
+    const { files, skipped } = await folder.listing;
+    return { uris: (folder.uris ??= files.map((file) => URI.file(file).toString())), skipped };
   }
 
   /** Companions are looked for again when the input is replaced, but not when it grows. */

@@ -33,7 +33,7 @@ export class Inputs {
   private readonly neededAt = new WeakMap<Input, number>();
 
   open(uri: string, text: string): void {
-    this.buffers.set(normalized(uri), this.known(new BufferInput(nameOfUri(uri), text, isFileUri(uri)), uri));
+    this.add(this.buffers, uri, new BufferInput(nameOfUri(uri), text, isFileUri(uri)));
   }
 
   close(uri: string): void {
@@ -67,7 +67,7 @@ export class Inputs {
   followed(uri: string): Input {
     const key = normalized(uri);
     if (!this.following.has(key) && isPlainFile(nameOfUri(key)))
-      this.following.set(key, this.known(new FollowedInput(nameOfUri(key)), key));
+      this.add(this.following, key, new FollowedInput(nameOfUri(key)));
     return this.following.get(key) ?? this.file(key);
   }
 
@@ -76,11 +76,8 @@ export class Inputs {
     return this.buffers.has(normalized(uri)) || this.files.has(normalized(uri));
   }
 
-  private file(uri: string): FileInput {
-    const key = normalized(uri);
-    const file = this.files.get(key) ?? this.known(new FileInput(nameOfUri(uri)), key);
-    this.files.set(key, file);
-    return file;
+  private file(key: string): FileInput {
+    return this.files.get(key) ?? this.add(this.files, key, new FileInput(nameOfUri(key)));
   }
 
   holds(input: Input): boolean {
@@ -100,7 +97,8 @@ export class Inputs {
     }
   }
 
-  private known<T extends Input>(input: T, uri: string): T {
+  private add<T extends Input>(held: Map<string, T>, uri: string, input: T): T {
+    held.set(normalized(uri), input);
     this.uris.set(input, uri);
     this.neededAt.set(input, Date.now());
     return input;

@@ -17,12 +17,7 @@ export interface ProblemListing {
  * Lists each problem under one document: the active view of whole logs, else an open file with one of its records, else the
  * view that was opened first. A range's problems are not added to those of its incident.
  */
-export function listingFor(
-  doc: Doc,
-  openUris: readonly string[],
-  inFront: string,
-  workspace: Workspace,
-): ProblemListing {
+export function listingFor(doc: Doc, openUris: string[], inFront: string, workspace: Workspace): ProblemListing {
   const { context, result } = doc;
   const { origins } = result.incident;
   const [uri, open] = [normalized(doc.uri), openUris.map(normalized)];
@@ -34,13 +29,9 @@ export function listingFor(
   const frontSpec = open.includes(inFront) ? specOf(inFront) : undefined;
   const front = frontSpec && isWhole(frontSpec) ? workspace.viewOf(inFront, result) : undefined;
   const isAlone = doc instanceof SourceDoc && result.provenance.length === 1 && !front;
-  const sharing = isAlone
-    ? []
-    : open.filter((other) =>
-        (specOf(other)?.sources ?? [other]).some((source) =>
-          context.scope.sources.some((root) => isWithin(normalized(source), root)),
-        ),
-      );
+  const isInScope = (source: string): boolean =>
+    context.scope.sources.some((root) => isWithin(normalized(source), root));
+  const sharing = isAlone ? [] : open.filter((other) => (specOf(other)?.sources ?? [other]).some(isInScope));
   const isInOpenWhole = Boolean(context.scope.since) && sharing.some((other) => !specOf(other)?.since);
   return {
     key: [...sharing, ...(front ? [inFront] : [])].join(' '),

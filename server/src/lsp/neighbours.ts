@@ -1,6 +1,6 @@
 // The other logs in a log's folder.
 import { readdir } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, posix } from 'node:path';
 import { URI } from 'vscode-uri';
 import { largest } from '../base/lists';
 import { pauseIfDue } from '../base/tasks';
@@ -23,16 +23,12 @@ export function isAuditName(uri: string): boolean {
 }
 
 /** The URIs of the files beside this one that look like logs. */
-export async function neighboursOf(
-  uri: string,
-  isWanted: (name: string) => boolean = (): boolean => true,
-): Promise<string[]> {
+export async function neighboursOf(uri: string, isWanted?: (name: string) => boolean): Promise<string[]> {
   const path = nameOfUri(uri);
   const entries = isFileUri(uri) ? await readdir(dirname(path), { withFileTypes: true }).catch(() => []) : [];
   const found: string[] = [];
-  for (const { name } of entries
-    .filter((entry) => !entry.isDirectory() && isWanted(entry.name))
-    .slice(0, 10 * MAX_NEIGHBOURS)) {
+  const wanted = entries.filter((entry) => !entry.isDirectory() && (isWanted?.(entry.name) ?? true));
+  for (const { name } of wanted.slice(0, 10 * MAX_NEIGHBOURS)) {
     await pauseIfDue();
     if (name === basename(path) || !looksLikeLog(join(dirname(path), name))) continue;
     if (found.push(URI.file(join(dirname(path), name)).toString()) === MAX_NEIGHBOURS) break;
@@ -43,15 +39,11 @@ export async function neighboursOf(
 /** The folder of the bundle that a log seems to be part of: by its path, or since another program's log lies beside it. */
 export async function bundleAround(uri: string): Promise<string | undefined> {
   if (!isFileUri(uri)) return undefined;
-  const { path } = URI.parse(uri);
-  const root = bundleRootOf(path);
+  const file = URI.parse(uri);
+  const root = bundleRootOf(file.path);
   const others = root ? [] : await neighboursOf(uri, (name) => componentCalled(name) !== undefined);
-  const isBundle = others.some((other) => stemOf(URI.parse(other).path) !== stemOf(path));
-  return (root ?? isBundle)
-    ? URI.parse(uri)
-        .with({ path: root ?? path.replace(/\/[^/]*$/, '') })
-        .toString()
-    : undefined;
+  const isBundle = others.some((other) => stemOf(URI.parse(other).path) !== stemOf(file.path));
+  return (root ?? isBundle) ? file.with({ path: root ?? posix.dirname(file.path) }).toString() : undefined;
 }
 
 /** A log and the audit logs that are analysed with it. Each of them has the same companions. */

@@ -26,39 +26,31 @@ export function beginningsOf({ incident }: AnalysisResult): string[] {
   return incident.sources.map(({ index }) => digestOf(index.textOf(0).text.slice(0, BEGINNING_BYTES)).slice(-8));
 }
 
+function clause(files: readonly { name: string }[], singular: string, plural: string): string | undefined {
+  const names = files.map(({ name }) => fileName(name));
+  return names.length > 0 ? `${listed(names)} ${names.length > 1 ? plural : singular}` : undefined;
+}
+
 export function changesOnDisk(
   inputs: readonly Input[],
   result: AnalysisResult,
-  spec: ViewSpec | undefined,
+  began?: string[],
 ): DocContext['changesOnDisk'] {
-  const told = (some: readonly { name: string }[], one: string, several: string): string | undefined =>
-    some.length > 0
-      ? `${listed(some.map(({ name }) => fileName(name)))} ${some.length > 1 ? several : one}`
-      : undefined;
-  const { began } = spec ?? {};
   const now = began ? beginningsOf(result) : [];
   const isLost = began?.some((digest) => !now.includes(digest));
-  const losses = result.incident.skippedFiles.filter(isLoss);
+  const lost = result.incident.sources.filter((_, i) => isLost && !began?.includes(now[i]));
+  const damaged = result.incident.skippedFiles.filter(isLoss);
+  const gone = inputs.filter(({ isGone }) => isGone);
+  const replaced = inputs.filter(({ wasReplaced, isGone }) => wasReplaced && !isGone);
+  const lines = 'earlier lines are gone';
   return {
     damaged:
-      losses.length === 1
-        ? `${fileName(losses[0].name)}: ${clip(losses[0].problem)}`
-        : told(losses, '', 'could not be read to their end'),
-    gone: told(
-      inputs.filter(({ isGone }) => isGone),
-      'is gone from disk',
-      'are gone from disk',
-    ),
-    replaced: told(
-      inputs.filter(({ wasReplaced, isGone }) => wasReplaced && !isGone),
-      'was replaced on disk',
-      'were replaced on disk',
-    ),
-    lost: told(
-      result.incident.sources.filter((_, i) => isLost && !began?.includes(now[i])),
-      'has started over, and its earlier lines are gone',
-      'have started over, and their earlier lines are gone',
-    ),
+      damaged.length === 1
+        ? `${fileName(damaged[0].name)}: ${clip(damaged[0].problem)}`
+        : clause(damaged, '', 'could not be read to their end'),
+    gone: clause(gone, 'is gone from disk', 'are gone from disk'),
+    replaced: clause(replaced, 'was replaced on disk', 'were replaced on disk'),
+    lost: clause(lost, `has started over, and its ${lines}`, `have started over, and their ${lines}`),
   };
 }
 

@@ -2,6 +2,7 @@
 import type { Location } from 'vscode-languageserver';
 import type { TaskOptions } from '../base/tasks';
 import { FollowedInput } from '../disk/followed-input';
+import { emptyRange, TOP } from './doc';
 import { beginningsOf } from './notes';
 import { isTail, type Requests, type ViewSpec } from './protocol';
 import { viewUri, withLastingFindings } from './selection';
@@ -21,7 +22,7 @@ async function openTail(workspace: Workspace, spec: ViewSpec, options: TaskOptio
       if (!inputs.some((input) => input instanceof FollowedInput && input.isWaiting)) throw error;
       return undefined;
     });
-  return { uri: viewUri({ ...spec, began }), range: { start: END, end: END } };
+  return { uri: viewUri({ ...spec, began }), range: emptyRange(END) };
 }
 
 export async function openView(
@@ -29,11 +30,9 @@ export async function openView(
   { spec: asked, near, atVerdict }: Requests['openView'][0],
   options: TaskOptions,
 ): Promise<Location> {
-  const spec = /finding:\d/.test(asked.query ?? '')
-    ? await workspace.read(viewUri({ ...asked, query: undefined }), options, ({ result }) =>
-        withLastingFindings(asked, result),
-      )
-    : asked;
+  const resolveFindings = (): Promise<ViewSpec> =>
+    workspace.read(viewUri({ ...asked, query: undefined }), options, (doc) => withLastingFindings(asked, doc.result));
+  const spec = /finding:\d/.test(asked.query ?? '') ? await resolveFindings() : asked;
   if (isTail(spec)) return openTail(workspace, spec, options);
   const from =
     near &&
@@ -46,11 +45,8 @@ export async function openView(
     const worst = atVerdict ? result.verdict.findings.find(({ severity }) => severity !== 'info')?.record : undefined;
     const record = from?.result === result ? from.record : worst;
     const wanted = record === undefined ? undefined : selection.sliceOf(record);
-    const view = workspace.view(
-      { ...spec, slice: selection.slices > 1 || spec.follow ? (wanted ?? slice) : undefined },
-      selection,
-    );
-    const start = record !== undefined && view.has(record) ? view.extentOf(record).start : { line: 0, character: 0 };
-    return { uri: view.uri, range: { start, end: start } };
+    const view = workspace.view(selection.specOf(spec, wanted ?? slice), selection);
+    const start = record !== undefined && view.has(record) ? view.extentOf(record).start : TOP;
+    return { uri: view.uri, range: emptyRange(start) };
   });
 }

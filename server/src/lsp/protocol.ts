@@ -5,6 +5,7 @@ import type { Period } from '../analysis/excerpts';
 import type { CauseName, TimeWindow, WindowContent } from '../analysis/timeline-types';
 import type { Level } from '../components/terms';
 import type { IncidentVerdict } from '../report/clusters';
+import type { Lead } from '../report/parts/parts';
 import type { Table, TableOptions } from './table-types';
 
 export type { TimeWindow, WindowContent } from '../analysis/timeline-types';
@@ -68,11 +69,6 @@ export function rangeText({ since, until }: Period): string {
   const textOf = ([, day = '', clock, fraction = '']: string[]): string =>
     `${hasDay ? day.replace('T', ' ') : ''}${clock}${hasFraction ? fraction : ''}`;
   return `${textOf(from)} to ${textOf(to)}`;
-}
-
-export interface Lead {
-  record: number;
-  label: string;
 }
 
 /** An entry for a site's file of rules. A draft is for the user to write over. */

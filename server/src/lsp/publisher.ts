@@ -1,13 +1,13 @@
 // Keeps the open documents' diagnostics and views in step with their inputs.
 import { isDeepStrictEqual } from 'node:util';
 import type { Connection, Diagnostic } from 'vscode-languageserver';
-import { UnreadableInputError, UsageError } from '../base/errors';
 import type { AnalysisResult } from '../service/result';
 import { maskedAnswer } from '../service/masked-answer';
 import type { Client } from './client';
 import { comparedAt } from './comparison';
 import type { Doc } from './doc';
 import { diagnosticsOf } from './features/diagnostics';
+import { isUserError } from './guard';
 import type { ResolvedIncident } from './incidents';
 import { listingFor, type ProblemListing } from './listing';
 import { isWhole, type Notifications } from './protocol';
@@ -25,10 +25,13 @@ interface OpenDocument {
   /** If it is only watched: the comparison or page that it is read for. It then gets no diagnostics. */
   readonly watcher?: string;
   incident?: ResolvedIncident;
-  /** The result or the refusal that was last published, and the documents that shared its problems. */
+  /** What the last publication depended on: the result or an error's message, and the listing's key. */
   published?: [AnalysisResult | string, string];
   isEdited?: boolean;
-  state: 'due' | 'busy' | 'busy and due' | 'done';
+  /** Whether a check has begun since it was last asked for. */
+  isChecked?: boolean;
+  /** The check that is under way. */
+  work?: Promise<void>;
   /** The diagnostics that the editor has, unless an edit has moved them since. */
   sent?: Diagnostic[];
 }
@@ -37,7 +40,6 @@ export class Publisher {
   /** In the order in which they were opened. */
   private readonly open = new Map<string, OpenDocument>();
   private watched: OpenDocument[] = [];
-  private readonly work = new Set<Promise<void>>();
   private quietAt = 0;
   private inFront = '';
 
@@ -50,21 +52,15 @@ export class Publisher {
   }
 
   opened(uri: string): void {
-    this.open.set(uri, { uri, state: 'due' });
+    this.open.set(uri, { uri });
     this.update();
   }
 
   setWatched(uris: readonly string[]): void {
-    const known = this.watched;
+    const known = (uri: string, watcher: string): OpenDocument | undefined =>
+      this.watched.find((document) => document.uri === uri && document.watcher === watcher);
     this.watched = uris.flatMap((watcher) =>
-      (comparedAt(watcher) ?? [watcher]).map(
-        (uri) =>
-          known.find((document) => document.uri === uri && document.watcher === watcher) ?? {
-            uri,
-            watcher,
-            state: 'due',
-          },
-      ),
+      (comparedAt(watcher) ?? [watcher]).map((uri) => known(uri, watcher) ?? { uri, watcher }),
     );
     this.startDue();
   }
@@ -98,7 +94,7 @@ export class Publisher {
 
   /** Checks every document again. Unchanged documents get no new diagnostics. */
   update(): void {
-    for (const document of this.all) document.state = document.state.startsWith('busy') ? 'busy and due' : 'due';
+    for (const document of this.all) document.isChecked = false;
     this.startDue();
   }
 
@@ -112,14 +108,12 @@ export class Publisher {
 
   private startDue(): void {
     for (const document of Date.now() >= this.quietAt ? this.all : []) {
-      if (document.state !== 'due') continue;
-      document.state = 'busy';
-      const work: Promise<void> = this.publish(document).finally(() => {
-        this.work.delete(work);
-        document.state = document.state === 'busy' ? 'done' : 'due';
+      if (document.isChecked || document.work) continue;
+      document.isChecked = true;
+      document.work = this.publish(document).finally(() => {
+        document.work = undefined;
         this.startDue();
       });
-      this.work.add(work);
     }
   }
 
@@ -133,14 +127,12 @@ export class Publisher {
       if (front && isWhole(front)) await workspace.read(this.inFront, {}, () => undefined).catch(() => undefined);
       await workspace.read(uri, {}, (doc) => {
         const listing = this.listingFor(doc);
-        this.send(document, [doc.result, document.watcher ?? listing.key], () =>
-          maskedAnswer(diagnosticsOf(doc, listing)),
-        );
+        const diagnose = (): Diagnostic[] => maskedAnswer(diagnosticsOf(doc, listing));
+        this.send(document, [doc.result, document.watcher ?? listing.key], diagnose);
       });
     } catch (error) {
       const { message, stack } = error as Error;
-      if (!(error instanceof UnreadableInputError || error instanceof UsageError))
-        this.connection.console.error(`Diagnostics failed: ${stack}`);
+      if (!isUserError(error)) this.connection.console.error(`Diagnostics failed: ${stack}`);
       this.send(document, [message, ''], () => []);
     }
   }
@@ -176,9 +168,9 @@ export class Publisher {
       .refresh(incidents)
       .catch(({ stack }: Error) => this.connection.console.error(`Looking for changes failed: ${stack}`));
     if (hasChanged) {
-      const earlier = new Set(this.work);
+      const idle = this.all.filter(({ work }) => !work);
       this.update();
-      await Promise.all([...this.work].filter((work) => !earlier.has(work)));
+      await Promise.all(idle.flatMap(({ work }) => work ?? []));
     }
     this.workspace.collect(incidents);
     setTimeout(() => void this.poll(), Math.max(POLL_MS, (Date.now() - started) / POLLING_SHARE)).unref();

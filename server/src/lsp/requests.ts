@@ -1,12 +1,11 @@
 // The answers to our own extension's requests.
 import type { Connection } from 'vscode-languageserver';
-import { UnreadableInputError, UsageError } from '../base/errors';
 import { PICTURE_PIXELS, reportHtml } from '../print/html';
 import { reportMarkdown } from '../print/report-markdown';
 import { api } from '../service/api';
 import { maskedAnswer } from '../service/masked-answer';
 import { comparedAt, comparisonOf } from './comparison';
-import type { Doc, SourceDoc } from './doc';
+import type { SourceDoc } from './doc';
 import { leadRows } from './features/findings';
 import { whereTracesFold } from './features/folding';
 import { adjacentStall, cursorAt, recordAtTime, related, timeSpanned } from './features/navigation';
@@ -16,7 +15,7 @@ import { summaryOf } from './features/summary';
 import { surveyTable } from './features/survey-table';
 import { historyTable, messagesTable, statisticsTable } from './features/tables';
 import { waterfallOf } from './features/waterfall';
-import { guarded, type Handler } from './guard';
+import { guarded, isUserError, type DocHandler, type Handler } from './guard';
 import { normalized } from './inputs';
 import { withCaveats } from './notes';
 import { openView } from './open-view';
@@ -38,16 +37,13 @@ export function answerRequests(connection: Connection, workspace: Workspace, pub
     void connection.sendNotification('klogLens/progress', { done } satisfies Notifications['progress']);
   };
 
-  const onDoc =
-    <P extends { uri: string }, R>(
-      answer: (doc: Doc, params: P, signal: AbortSignal) => R | Promise<R>,
-    ): Handler<P, R> =>
-    (params, signal) =>
-      workspace.read(params.uri, { signal }, (doc) => answer(doc, params, signal));
+  function onDoc<P, R>(answer: DocHandler<P, R>): Handler<P & { uri: string }, R> {
+    return (params, task) => workspace.read(params.uri, task, (doc) => answer(doc, params, task));
+  }
 
   const handlers: Handlers = {
     trust: () => site.open(workspace.folders.at(0)),
-    scope: ({ uri }, signal) => workspace.scopeOf(uri, { signal }),
+    scope: ({ uri }, task) => workspace.scopeOf(uri, task),
     summary: onDoc((doc) => maskedAnswer(summaryOf(doc, publisher.listingFor(doc)))),
     processes: onDoc(({ analysis }) => maskedAnswer(processesOf(analysis))),
     setIncidents: ({ incidents }) => {
@@ -62,7 +58,7 @@ export function answerRequests(connection: Connection, workspace: Workspace, pub
     },
     leads: onDoc((doc, { finding }) => maskedAnswer(leadRows(doc, finding))),
     locate: onDoc((doc, { record: wanted, inSource }) => {
-      const record = Math.min(wanted, doc.analysis.incident.records.length - 1);
+      const record = Math.min(wanted, doc.incident.records.length - 1);
       const isOfMany = doc instanceof ViewDoc && doc.selection.sources.size > 1 && isWhole(doc.spec);
       return inSource && isOfMany ? workspace.locateInSource(doc.context, record) : workspace.locate(doc, record);
     }),
@@ -72,36 +68,29 @@ export function answerRequests(connection: Connection, workspace: Workspace, pub
     adjacentStall: onDoc((doc, { position, direction }) => adjacentStall(doc, position, direction)),
     atTime: onDoc(async (doc, { time }) => recordAtTime(doc, await workspace.recordsAround(doc), time)),
     timeSpanned: onDoc((doc, { range }) => timeSpanned(doc, range)),
-    report: onDoc(async ({ result, context }, { format }, signal) => {
-      const made = await api.report({ signal }, result);
-      const report = {
-        ...made,
-        headline: withCaveats(context, made.headline),
-        verdict: withCaveats(context, made.verdict),
-      };
+    report: onDoc(async ({ result, context }, { format }, task) => {
+      const made = await api.report(task, result);
+      const [headline, verdict] = [made.headline, made.verdict].map((text) => withCaveats(context, text));
+      const report = { ...made, headline, verdict };
       return format === 'html'
-        ? reportHtml(report, await api.timeline({ signal }, result, { pixels: PICTURE_PIXELS }))
+        ? reportHtml(report, await api.timeline(task, result, { pixels: PICTURE_PIXELS }))
         : reportMarkdown(report);
     }),
-    timeline: onDoc(({ result }, window, signal) => api.timeline({ signal }, result, window)),
+    timeline: onDoc(({ result }, window, task) => api.timeline(task, result, window)),
     waterfall: onDoc((doc, { record }) => maskedAnswer(waterfallOf(doc, record))),
     tracesFold: onDoc(whereTracesFold),
-    checkQuery: onDoc(({ result }, { query }, signal) => api.checkQuery({ signal }, result, query)),
-    statistics: onDoc((doc, options, signal) => statisticsTable(doc, options, { signal })),
-    history: onDoc((doc, { object }, signal) => historyTable(doc, object, { signal })),
-    messages: onDoc((doc, { where }, signal) => messagesTable(doc, where, { signal })),
-    survey: ({ sources }, signal) => surveyTable(sources, workspace.service.settings, { signal, onProgress }),
-    openView: (params, signal) => openView(workspace, params, { signal, onProgress }),
-    viewText: ({ uri }, signal) => {
-      const [compared, options] = [comparedAt(uri), { signal, onProgress }];
+    checkQuery: onDoc(({ result }, { query }, task) => api.checkQuery(task, result, query)),
+    statistics: onDoc(statisticsTable),
+    history: onDoc(historyTable),
+    messages: onDoc(messagesTable),
+    survey: ({ sources }, task) => surveyTable(sources, workspace.service.settings, { ...task, onProgress }),
+    openView: (params, task) => openView(workspace, params, { ...task, onProgress }),
+    viewText: ({ uri }, task) => {
+      const [compared, options] = [comparedAt(uri), { ...task, onProgress }];
       const text = compared
         ? comparisonOf(compared, workspace, options)
         : workspace.read(uri, options, (doc) => (doc as SourceDoc | ViewDoc).text);
-      return text.catch((error: Error) =>
-        error instanceof UnreadableInputError || error instanceof UsageError
-          ? `${error.message}\n`
-          : Promise.reject(error),
-      );
+      return text.catch((error: Error) => (isUserError(error) ? `${error.message}\n` : Promise.reject(error)));
     },
   };
   for (const [method, handler] of Object.entries(handlers))

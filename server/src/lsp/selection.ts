@@ -20,56 +20,29 @@ export function specOf(uri: string): ViewSpec | undefined {
   return scheme === VIEW_SCHEME ? (JSON.parse(query) as ViewSpec) : undefined;
 }
 
-export function viewUri({
-  sources,
-  query,
-  context,
-  slice,
-  follow,
-  member,
-  alone,
-  within,
-  since,
-  until,
-  title: given,
-  began,
-}: ViewSpec): string {
+/** What a view's URI holds, in a fixed order, so that one view has one URI. */
+const KEYS = ['sources', 'query', 'context', 'slice', 'follow', 'alone', 'within', 'since', 'until', 'title', 'began'];
+
+function titleOf(spec: ViewSpec): string {
+  const { sources, query, slice, follow, title } = spec;
+  const [first, ...others] = sources.map((source) => URI.parse(source).path.replace(/\/$|^.*\/(?=.)/g, ''));
+  const about = title ? clip(title, 44) : query && `filtered: ${clip(query, 30)}`;
+  // A stored view may have its range as its title, which must not be said twice.
+  const parts = new Set([follow && 'following', rangeText(spec), about, slice !== undefined && `slice ${slice + 1}`]);
+  const what = [...parts].filter(Boolean).join(', ') || (others.length > 0 ? 'merged' : 'clean view');
+  return `${first}${others.length > 0 ? ` + ${others.length} more` : ''} (${what})`;
+}
+
+export function viewUri(spec: ViewSpec): string {
+  const { sources, member, query, context, follow } = spec;
   if (member !== undefined) {
     // The path is the member's own, so that the editor shows where it is from.
     const path = `/${member.replaceAll('\\', '/').replace(/^\/+/, '')}`;
     return URI.from({ scheme: VIEW_SCHEME, path, query: JSON.stringify({ sources, member }) }).toString();
   }
-  const [first, ...others] = sources.map((source) => URI.parse(source).path.replace(/\/$|^.*\/(?=.)/g, ''));
-  // A stored view may have its range as its title, which must not be said twice.
-  const what = [
-    ...new Set([
-      follow ? 'following' : '',
-      rangeText({ since, until }),
-      given ? clip(given, 44) : query ? `filtered: ${clip(query, 30)}` : '',
-      slice === undefined ? '' : `slice ${slice + 1}`,
-    ]),
-  ]
-    .filter(Boolean)
-    .join(', ');
-  const title = `${first}${others.length > 0 ? ` + ${others.length} more` : ''} (${what || (others.length > 0 ? 'merged' : 'clean view')})`;
-  const spec = {
-    sources,
-    query: query || undefined,
-    context: context || undefined,
-    slice,
-    follow: follow || undefined,
-    alone,
-    within,
-    since,
-    until,
-    title: given,
-    began,
-  };
-  return URI.from({
-    scheme: VIEW_SCHEME,
-    path: `/${title.replace(/[\\/]/g, '∕')}`,
-    query: JSON.stringify(spec),
-  }).toString();
+  const given = { ...spec, query: query || undefined, context: context || undefined, follow: follow || undefined };
+  const path = `/${titleOf(spec).replace(/[\\/]/g, '∕')}`;
+  return URI.from({ scheme: VIEW_SCHEME, path, query: JSON.stringify(given, KEYS) }).toString();
 }
 
 /** A finding's number changes with the ranking, so a view holds a name that stays. */
@@ -120,6 +93,11 @@ export class Selection {
     return this.records.subarray(this.starts[slice], this.starts[slice + 1]);
   }
 
+  /** The spec of one slice. An only slice gets no number, except in a followed file, where that would mean its end. */
+  specOf(spec: ViewSpec, slice: number): ViewSpec {
+    return { ...spec, slice: this.slices > 1 || spec.follow ? slice : undefined };
+  }
+
   /** Undefined if the record is not selected. */
   sliceOf(record: number): number | undefined {
     const at = this.records.indexOf(record);
@@ -127,7 +105,7 @@ export class Selection {
   }
 }
 
-/** The incident may hold more than the view names. A followed one is selected from its record `first` on. */
+/** Selects among the sources that the view names. For a followed file it starts at the record `first`. */
 export async function selectionOf(
   docContext: DocContext,
   { sources: named, query, context = 0, follow }: ViewSpec,
@@ -138,11 +116,9 @@ export async function selectionOf(
   const { incident } = result;
   const { origins } = incident;
   const roots = named.map(normalized);
-  const sources = new Set(
-    [...incident.sources.keys()].filter((source) =>
-      roots.some((root) => isWithin(normalized(docContext.inputUriOf(source)), root)),
-    ),
-  );
+  const isNamed = (source: number): boolean =>
+    roots.some((root) => isWithin(normalized(docContext.inputUriOf(source)), root));
+  const sources = new Set([...incident.sources.keys()].filter(isNamed));
   const { length } = incident.records;
   let records = follow ? new Uint32Array(length - first).map((_, i) => first + i) : inTimeOrder(incident);
   if (origins && sources.size < incident.sources.length) {
@@ -150,8 +126,7 @@ export async function selectionOf(
     for (const source of sources) for (const record of origins.merged[source]) isShown[record] = 1;
     records = records.filter((record) => isShown[record] === 1);
   }
-  const found = query
-    ? await api.filter(options, result, { query, context, among: records, givesHint: !follow })
-    : undefined;
-  return new Selection(docContext, sources, found?.numbers ?? records, found?.hint);
+  if (!query) return new Selection(docContext, sources, records);
+  const { numbers, hint } = await api.filter(options, result, { query, context, among: records, givesHint: !follow });
+  return new Selection(docContext, sources, numbers, hint);
 }

@@ -2,19 +2,15 @@ import {
   createConnection,
   DidChangeConfigurationNotification,
   TextDocumentSyncKind,
-  type CodeActionParams,
-  type ExecuteCommandParams,
-  type Position,
   type ServerCapabilities,
-  type TextDocumentIdentifier,
   type TextDocumentPositionParams,
 } from 'vscode-languageserver/node';
 import { version } from '../../../package.json';
 import { settingsFrom } from '../base/settings';
-import { runCooperatively, type TaskOptions } from '../base/tasks';
+import { runCooperatively } from '../base/tasks';
 import { maskedAnswer } from '../service/masked-answer';
 import { Client } from './client';
-import { SourceDoc, type Doc } from './doc';
+import { SourceDoc } from './doc';
 import { breadcrumbSymbols } from './features/breadcrumbs';
 import { portableLenses, runCommand, SERVER_COMMANDS } from './features/commands';
 import { foldingRanges } from './features/folding';
@@ -23,10 +19,10 @@ import { inlayHints } from './features/hints';
 import { hover } from './features/hover';
 import { codeLenses } from './features/lenses';
 import { outline } from './features/outline';
-import { definition, highlights, references } from './features/references';
+import { definition, highlights, references, type Search } from './features/references';
 import { ruleActions } from './features/rule-entries';
 import { semanticTokens, TOKEN_TYPES } from './features/tokens';
-import { guarded } from './guard';
+import { guarded, type DocHandler, type Guarded, type Handler } from './guard';
 import { normalized } from './inputs';
 import { Publisher } from './publisher';
 import { answerRequests } from './requests';
@@ -45,7 +41,7 @@ const CAPABILITIES: ServerCapabilities = {
   documentFormattingProvider: true,
   inlayHintProvider: true,
   codeLensProvider: {},
-  semanticTokensProvider: { legend: { tokenTypes: TOKEN_TYPES, tokenModifiers: [] }, full: true, range: true },
+  semanticTokensProvider: { legend: { tokenTypes: [...TOKEN_TYPES], tokenModifiers: [] }, full: true, range: true },
 };
 
 /** The language server, on standard input and output. */
@@ -102,65 +98,46 @@ export function serve(): void {
     publisher.closed(uri);
   });
 
-  const feature = <P extends { textDocument: TextDocumentIdentifier }, R>(
-    answer: (doc: Doc, params: P, signal: AbortSignal) => R | Promise<R>,
-  ): ReturnType<typeof guarded<P, R | null>> =>
-    guarded<P, R | null>(
-      connection,
-      (params, signal) => workspace.read(params.textDocument.uri, { signal }, (doc) => answer(doc, params, signal)),
-      null,
-    );
-
-  const search = <R>(
-    find: (workspace: Workspace, uri: string, position: Position, options: TaskOptions) => Promise<R>,
-  ): ReturnType<typeof guarded<TextDocumentPositionParams, R | null>> =>
-    guarded<TextDocumentPositionParams, R | null>(
-      connection,
-      ({ textDocument, position }, signal) =>
-        client.withProgress('Searching for the audit-id', signal, (options) =>
-          find(workspace, textDocument.uri, position, options),
-        ),
-      null,
-    );
+  // A feature that fails answers null, so that the editor shows no error.
+  const feature = <P extends { textDocument: { uri: string } }, R>(answer: DocHandler<P, R>): Guarded<P, R | null> => {
+    const run: Handler<P, R | null> = (params, task) =>
+      workspace.read(params.textDocument.uri, task, (doc) => answer(doc, params, task));
+    return guarded(connection, run, null);
+  };
+  const search = <R>(find: Search<R>): Guarded<TextDocumentPositionParams, R | null> => {
+    const run: Handler<TextDocumentPositionParams, R | null> = ({ textDocument: { uri }, position }, { signal }) =>
+      client.withProgress('Searching for the audit-id', signal, (task) => find(workspace, { uri, position }, task));
+    return guarded(connection, run, null);
+  };
 
   connection.onHover(
     feature((doc, { position }) => maskedAnswer(hover(doc, position, client.hoverFormat, client.isOurs))),
   );
   connection.onFoldingRanges(
-    feature(async (doc, _, signal) => client.folds(await runCooperatively(foldingRanges(doc), { signal }))),
+    feature(async (doc, _, task) => client.folds(await runCooperatively(foldingRanges(doc), task))),
   );
   connection.onDocumentSymbol(
     feature((doc) =>
       client.symbols(doc.uri, maskedAnswer([...(client.isOurs ? breadcrumbSymbols(doc) : []), ...outline(doc)])),
     ),
   );
-  connection.onCodeAction(feature((doc, params: CodeActionParams) => maskedAnswer(ruleActions(doc, params))));
+  connection.onCodeAction(feature((doc, params) => maskedAnswer(ruleActions(doc, params))));
   connection.onDefinition(search(definition));
   connection.onReferences(search(references));
   connection.onDocumentHighlight(feature((doc, { position }) => highlights(doc, position)));
   connection.onDocumentFormatting(
-    feature((doc, _, signal) => (doc instanceof SourceDoc ? runCooperatively(restoringEdits(doc), { signal }) : [])),
+    feature((doc, _, task) => (doc instanceof SourceDoc ? runCooperatively(restoringEdits(doc), task) : [])),
   );
   connection.onCodeLens(
     feature(async (doc) =>
-      maskedAnswer(
-        client.isOurs ? codeLenses(doc, await workspace.bundleAround(doc)) : portableLenses(doc.uri, codeLenses(doc)),
-      ),
+      maskedAnswer(client.isOurs ? codeLenses(doc, await workspace.bundleAround(doc)) : portableLenses(doc)),
     ),
   );
-  connection.onExecuteCommand(
-    guarded(connection, async ({ command, arguments: given }: ExecuteCommandParams) => {
-      await runCommand(connection, workspace, client, command, given as [string, Position]);
-      return null;
-    }),
-  );
-  connection.languages.inlayHint.on(feature((doc, { range }) => maskedAnswer(inlayHints(doc, range))));
-  connection.languages.semanticTokens.on(
-    feature((doc, _, signal) => runCooperatively(semanticTokens(doc), { signal })),
-  );
-  connection.languages.semanticTokens.onRange(
-    feature((doc, { range }, signal) => runCooperatively(semanticTokens(doc, range), { signal })),
-  );
+  connection.onExecuteCommand(guarded(connection, (params) => runCommand(connection, workspace, params)));
+  const { inlayHint, semanticTokens: tokens } = connection.languages;
+  inlayHint.on(feature((doc, { range }) => maskedAnswer(inlayHints(doc, range))));
+  tokens.on(feature((doc, _, task) => runCooperatively(semanticTokens(doc), task)));
+  tokens.onRange(feature((doc, { range }, task) => runCooperatively(semanticTokens(doc, range), task)));
   answerRequests(connection, workspace, publisher, site);
   connection.listen();
 }

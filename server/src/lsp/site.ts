@@ -30,7 +30,7 @@ export class Site {
     const read = await this.watch?.changes();
     setTimeout(() => void this.poll(), POLL_MS).unref();
     if (!read) return;
-    const told = (severity: DiagnosticSeverity, mistakes: readonly Mistake[]): Diagnostic[] =>
+    const diagnosticsOf = (severity: DiagnosticSeverity, mistakes: readonly Mistake[]): Diagnostic[] =>
       mistakes.map(({ line, message }) => ({
         range: { start: { line: line - 1, character: 0 }, end: { line: line - 1, character: 1000 } },
         severity,
@@ -38,8 +38,8 @@ export class Site {
         message,
       }));
     const diagnostics = [
-      ...told(DiagnosticSeverity.Error, read.mistakes),
-      ...told(DiagnosticSeverity.Warning, read.warnings),
+      ...diagnosticsOf(DiagnosticSeverity.Error, read.mistakes),
+      ...diagnosticsOf(DiagnosticSeverity.Warning, read.warnings),
     ];
     this.rules = read.site;
     this.onChange();

@@ -11,54 +11,47 @@ const SHOWN_RECORDS = 1000;
 const SEARCHED_AGAIN = 20_000;
 
 interface Tail {
-  isHeld: boolean;
-  selection?: Selection;
-  /** Whether the hold has ended since the selection was made. */
-  isDue?: boolean;
-  /** How many records there were when the selection was made. */
-  searched?: number;
+  selection: Selection;
+  /** Whether the view was held, and how many records there were, when the selection was made. */
+  wasHeld: boolean;
+  searched: number;
 }
 
 export class Tails {
   private readonly tails = new Map<string, Tail>();
+  private readonly held = new Set<string>();
 
   hold(uri: string, isHeld: boolean): void {
-    Object.assign(this.tailOf(uri), { isHeld, isDue: !isHeld });
+    this.held[isHeld ? 'add' : 'delete'](normalized(uri));
   }
 
   close(uri: string): void {
-    this.tails.delete(normalized(uri));
+    for (const known of [this.tails, this.held]) known.delete(normalized(uri));
   }
 
   /** Drops the tails whose selection is out of date. */
   forget(isGone: (selection: Selection) => boolean): void {
-    for (const [uri, { selection }] of this.tails) if (selection && isGone(selection)) this.tails.delete(uri);
+    for (const [uri, { selection }] of this.tails) if (isGone(selection)) this.tails.delete(uri);
   }
 
   async select(uri: string, context: DocContext, spec: ViewSpec, options: TaskOptions): Promise<Selection> {
-    const tail = this.tailOf(uri);
-    const known = tail.selection;
-    if (known?.result === context.result && !tail.isDue) return known;
+    const { selection: known, wasHeld, searched = 0 } = this.tails.get(normalized(uri)) ?? {};
+    const isHeld = (): boolean => this.held.has(normalized(uri));
+    if (known?.result === context.result && (!wasHeld || isHeld())) return known;
     const { length } = context.result.incident.records;
     const shown = known?.records.at(0) ?? Infinity;
     const first = shown < length ? shown : undefined;
-    const from = first ?? Math.max(0, Math.min(length, spec.query ? (tail.searched ?? 0) : length) - SEARCHED_AGAIN);
+    const from = first ?? Math.max(0, Math.min(length, spec.query ? searched : length) - SEARCHED_AGAIN);
     const all = await selectionOf(context, spec, options, from);
     const hasEarlier = (first !== undefined && known?.hasEarlier === true) || (!spec.query && from > 0);
     const last = (count: number): Selection =>
       new Selection(context, all.sources, all.records.slice(-count), '', hasEarlier || count < all.records.length);
     let selection = last(all.records.length);
-    if (!tail.isHeld || first === undefined) {
+    if (!isHeld() || first === undefined) {
       if (first === undefined || selection.records.length > 2 * SHOWN_RECORDS) selection = last(SHOWN_RECORDS);
       while (selection.slices > 1) selection = last(Math.ceil(selection.records.length / 2));
     }
-    Object.assign(tail, { selection, isDue: false, searched: length });
+    this.tails.set(normalized(uri), { selection, wasHeld: isHeld(), searched: length });
     return selection;
-  }
-
-  private tailOf(uri: string): Tail {
-    const tail = this.tails.get(normalized(uri)) ?? { isHeld: false };
-    this.tails.set(normalized(uri), tail);
-    return tail;
   }
 }

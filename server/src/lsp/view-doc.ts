@@ -1,10 +1,8 @@
 import type { Position, Range } from 'vscode-languageserver';
-import type { Analysis } from '../analysis/analysis';
 import { marked } from '../analysis/view';
 import { firstWhere } from '../base/search';
 import { afterColumns, columnsIn, toBytes, type Bytes } from '../input/source';
-import type { AnalysisResult } from '../service/result';
-import type { Doc, DocContext, Placed } from './doc';
+import { Doc, type Placed } from './doc';
 import { notesOf } from './notes';
 import type { ViewSpec } from './protocol';
 import type { Selection } from './selection';
@@ -17,11 +15,8 @@ function lineBreaksIn(text: Bytes, to = text.length): number {
 }
 
 /** One slice of a selection, written as clean klog. */
-export class ViewDoc implements Doc {
+export class ViewDoc extends Doc {
   readonly isFlattened = false;
-  readonly context: DocContext;
-  readonly result: AnalysisResult;
-  readonly analysis: Analysis;
   readonly records: number[];
   readonly text: string;
   readonly slice: number;
@@ -30,27 +25,23 @@ export class ViewDoc implements Doc {
   private readonly markerFor: (record: number) => Bytes;
 
   constructor(
-    readonly uri: string,
+    uri: string,
     readonly spec: ViewSpec,
     readonly selection: Selection,
   ) {
-    this.context = selection.context;
-    this.result = selection.result;
-    this.analysis = selection.result.analysis;
+    super(selection.context, uri);
     this.slice = Math.max(0, Math.min(spec.slice ?? 0, selection.slices - 1));
     this.records = Array.from(selection.recordsOf(this.slice));
     this.places = new Map(this.records.map((record, i) => [record, i]));
-    this.markerFor = shortMarkerOf(this.analysis.incident, selection.sources);
+    this.markerFor = shortMarkerOf(this.incident, selection.sources);
     const notes = notesOf(spec, selection, this.records);
     const texts: Bytes[] = [];
     for (let i = 0, line = 0, note = 0; i <= this.records.length; i++) {
       for (; notes[note]?.at === i; note++, line++) texts.push(`--- ${toBytes(notes[note].text)} ---\n`);
       if (i === this.records.length) break;
       const text = this.writtenOf(this.records[i]);
-      const end = {
-        line: line + lineBreaksIn(text),
-        character: columnsIn(text, text.lastIndexOf('\n') + 1, text.length),
-      };
+      const character = columnsIn(text, text.lastIndexOf('\n') + 1, text.length);
+      const end = { line: line + lineBreaksIn(text), character };
       this.extents.push({ start: { line, character: 0 }, end });
       texts.push(`${text}\n`);
       line = end.line + 1;
@@ -65,9 +56,8 @@ export class ViewDoc implements Doc {
   }
 
   recordsIn(range?: Range): number[] {
-    return range
-      ? this.records.slice(this.placeOfLine(range.start.line), this.placeOfLine(range.end.line) + 1)
-      : this.records;
+    if (!range) return this.records;
+    return this.records.slice(this.placeOfLine(range.start.line), this.placeOfLine(range.end.line) + 1);
   }
 
   recordNear({ line }: Position): number | undefined {
@@ -91,22 +81,16 @@ export class ViewDoc implements Doc {
       line: firstLine + lineBreaksIn(text, index),
       character: indent + columnsIn(text, index > 0 ? text.lastIndexOf('\n', index - 1) + 1 : 0, index),
     });
-    const indexAt = ({ line, character }: Position): number | undefined => {
-      let start = 0;
-      for (let left = line - firstLine; left > 0; left--) start = text.indexOf('\n', start) + 1;
-      return character < indent || line < firstLine ? undefined : afterColumns(text, start, character - indent);
-    };
     const cutBytes = whole.length - text.length;
     const shownAt = (index: number): Position => positionOf(index <= cut ? index : Math.max(cut, index - cutBytes));
-    return {
-      record,
-      text: whole,
-      rangeOf: (from, to) => ({ start: shownAt(from), end: shownAt(to) }),
-      indexAt(position) {
-        const index = indexAt(position);
-        return index !== undefined && index >= cut ? index + cutBytes : index;
-      },
+    const indexAt = ({ line, character }: Position): number | undefined => {
+      if (character < indent || line < firstLine) return undefined;
+      let start = 0;
+      for (let left = line - firstLine; left > 0; left--) start = text.indexOf('\n', start) + 1;
+      const index = afterColumns(text, start, character - indent);
+      return index >= cut ? index + cutBytes : index;
     };
+    return { record, text: whole, rangeOf: (from, to) => ({ start: shownAt(from), end: shownAt(to) }), indexAt };
   }
 
   private writtenOf(record: number): Bytes {

@@ -39,7 +39,7 @@ export class Workspace {
 
   /** `onChange` is called when a reading finds that files have changed. */
   constructor(
-    private readonly client: Client,
+    readonly client: Client,
     private readonly onChange: () => void,
   ) {}
 
@@ -78,15 +78,11 @@ export class Workspace {
 
   /** The record in this document, in another slice of it, or else in its source. */
   async locate(doc: Doc, record: number, from = 0, to = from): Promise<Location> {
-    const isHere = doc.has(record) && !(doc instanceof SourceDoc && this.needsSlices(doc.context, doc.sourceIndex));
-    const home = isHere
-      ? doc
-      : doc instanceof ViewDoc && !doc.spec.isPage
-        ? await this.sliceWith(doc.context, doc.spec, record)
-        : undefined;
-    return home
-      ? { uri: home.uri, range: home.place(record).rangeOf(from, to) }
-      : this.locateInSource(doc.context, record, from, to);
+    let home: Doc | undefined;
+    if (doc.has(record) && !(doc instanceof SourceDoc && this.needsSlices(doc))) home = doc;
+    else if (doc instanceof ViewDoc && !doc.spec.isPage) home = await this.sliceWith(doc.context, doc.spec, record);
+    if (!home) return this.locateInSource(doc.context, record, from, to);
+    return { uri: home.uri, range: home.place(record).rangeOf(from, to) };
   }
 
   /**
@@ -99,7 +95,7 @@ export class Workspace {
     const spec =
       scope.follow || scope.since || scope.until
         ? wholeOf(scope)
-        : this.needsSlices(context, source.sourceIndex) && { sources: [context.inputUriOf(source.sourceIndex)] };
+        : this.needsSlices(source) && { sources: [context.inputUriOf(source.sourceIndex)] };
     const home = (spec && (await this.sliceWith(context, spec, record))) || source;
     return { uri: home.uri, range: home.place(record).rangeOf(from, to) };
   }
@@ -114,7 +110,7 @@ export class Workspace {
    * many logs. A workspace's root is never offered, since it holds more than logs.
    */
   async bundleAround({ uri, result }: Doc): Promise<string | undefined> {
-    if (!this.client.isOurs || this.incidents.isInOpened(normalized(uri))) return undefined;
+    if (this.incidents.openedAround(normalized(uri))) return undefined;
     if (new Set(result.incident.streams.map(({ stream }) => stream.section).filter(Boolean)).size > 1) return uri;
     const bundle = await bundleAround(uri);
     return bundle && !this.folders.some((folder) => isWithin(folder, bundle)) ? bundle : undefined;
@@ -137,9 +133,9 @@ export class Workspace {
     return view;
   }
 
-  needsSlices({ result }: DocContext, source: number): boolean {
-    const isInEditor = this.inputs.buffers.has(normalized(this.inputs.uriOf(result.provenance[source].input)));
-    return this.client.isOurs && !isInEditor && result.incident.sources[source].bytes.size > LARGE_BYTES;
+  needsSlices({ context, source, sourceIndex }: SourceDoc): boolean {
+    const isInEditor = this.inputs.buffers.has(normalized(context.inputUriOf(sourceIndex)));
+    return this.client.isOurs && !isInEditor && source.bytes.size > LARGE_BYTES;
   }
 
   /** Looks at the files and folders of these incidents again. True if any has changed. */
@@ -174,33 +170,19 @@ export class Workspace {
       result.provenance[source].isPacked && this.client.isOurs
         ? viewUri({ sources: [inputUriOf(source)], member: result.incident.sources[source].name })
         : inputUriOf(source);
-    return {
-      result,
-      scope: scopeFrom(incident, spec),
-      offeredAuditLogs,
-      changesOnDisk: changesOnDisk(inputs, result, spec),
-      uriOf,
-      inputUriOf,
-    };
+    const changes = changesOnDisk(inputs, result, spec?.began);
+    return { result, scope: scopeFrom(incident, spec), offeredAuditLogs, changesOnDisk: changes, uriOf, inputUriOf };
   }
 
   private async sliceWith(context: DocContext, spec: ViewSpec, record: number): Promise<ViewDoc | undefined> {
     const selection = await this.select(context, spec, {});
     const slice = selection.sliceOf(record);
-    if (slice === undefined) return undefined;
-    return this.view({ ...spec, slice: selection.slices > 1 || spec.follow ? slice : undefined }, selection);
+    return slice === undefined ? undefined : this.view(selection.specOf(spec, slice), selection);
   }
 
   private async select(context: DocContext, spec: ViewSpec, options: TaskOptions): Promise<Selection> {
-    const key = JSON.stringify([
-      spec.sources.map(normalized),
-      spec.query,
-      spec.context,
-      spec.follow,
-      spec.since,
-      spec.until,
-      spec.began,
-    ]);
+    const { sources, query, follow, since, until, began } = spec;
+    const key = JSON.stringify([sources.map(normalized), query, spec.context, follow, since, until, began]);
     const known = this.selections.get(key);
     const selection = known?.result === context.result ? known : await selectionOf(context, spec, options);
     this.selections.set(key, selection);

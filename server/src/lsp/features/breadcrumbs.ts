@@ -14,7 +14,7 @@ const MAX_STRETCHES = 20_000;
  * precede the outline, and name the right process for the other runs' lines. The manifest hides their kind in the Outline.
  */
 export function breadcrumbSymbols(doc: Doc): DocumentSymbol[] {
-  const { incident } = doc.analysis;
+  const { incident } = doc;
   const records = doc.recordsIn();
   const lasts = new Map(records.map((record, i) => [runOf(doc, record), i]));
   const begun = new Set<Run>();
@@ -25,11 +25,8 @@ export function breadcrumbSymbols(doc: Doc): DocumentSymbol[] {
     let [named] = begun;
     while (named && (lasts.get(named) ?? 0) < i && begun.delete(named)) [named] = begun;
     if (!named || named === run) continue;
-    const name = run
-      ? nameOfRun(run)
-      : incident.records.kind[record] === Kind.Audit
-        ? 'Audit log'
-        : incident.streamOf(record).label;
+    const isAudit = incident.records.kind[record] === Kind.Audit;
+    const name = run ? nameOfRun(run) : isAudit ? 'Audit log' : incident.streamOf(record).label;
     const latest = stretches.at(-1);
     if (latest?.name === name && latest.last === records[i - 1]) latest.last = record;
     else if (stretches.push({ name, first: record, last: record }) === MAX_STRETCHES) break;

@@ -38,8 +38,6 @@ const KINDS: Partial<Record<Kind, string>> = {
   [Kind.Audit]: 'Its audit event',
 };
 
-const problemsByDoc = new WeakMap<Doc, Problem[]>();
-
 export interface Problem {
   record: number;
   code: Code;
@@ -56,7 +54,7 @@ export interface Problem {
 export function underlineOf(doc: Doc, { record, finding }: Problem): Range {
   const placed = doc.place(record);
   const from = messageStartOf(placed.text);
-  const { kind, format } = doc.analysis.incident.records;
+  const { kind, format } = doc.incident.records;
   if (finding && kind[record] === Kind.Trace && format[record] === Format.Klog && from > STAMP_BYTES)
     return placed.rangeOf(0, STAMP_BYTES - 1);
   const message = placed.text.slice(from, from + MAX_UNDERLINED_BYTES);
@@ -79,59 +77,48 @@ function rowOf(analysis: Analysis, finding: ReportedFinding): { record: number; 
   };
 }
 
-/** The problems that are underlined at this record. */
-export function problemsAt(doc: Doc, record: number): Problem[] {
-  const known = problemsByDoc.get(doc) ?? problemsOf(doc).kept;
-  problemsByDoc.set(doc, known);
-  return known.filter((problem) => problem.record === record);
+/** The worst problems of a document, in the order of the log, and how many there are in all. */
+interface Problems {
+  kept: readonly Problem[];
+  total: number;
 }
 
-/** The worst problems of the document, in the order of the log, and how many there are in all. */
-export function problemsOf(doc: Doc): { kept: Problem[]; total: number } {
+const problemsByDoc = new WeakMap<Doc, Problems>();
+
+export function problemsOf(doc: Doc): Problems {
+  const problems = problemsByDoc.get(doc) ?? findProblems(doc);
+  problemsByDoc.set(doc, problems);
+  return problems;
+}
+
+function findProblems(doc: Doc): Problems {
   const { analysis } = doc;
   const { calls } = analysis;
   const { findings, isIgnored } = doc.result.verdict;
-  const problems = findings
-    .flatMap((finding) =>
-      (isOneCall(finding) ? [] : [rowOf(analysis, finding), ...(finding.marks ?? [])]).map(
-        ({ record, label }): Problem => ({
-          record,
-          code: finding.code,
-          level: finding.severity,
-          about: label,
-          finding,
-        }),
-      ),
-    )
-    .filter(({ record }) => doc.has(record));
-  const isMerged = analysis.incident.origins !== undefined;
-  const shownRecordOf = (call: number): number | undefined =>
-    doc.has(calls.record[call])
-      ? calls.record[call]
-      : isMerged && doc instanceof SourceDoc
-        ? calls.recordsOf(call).find((record) => doc.has(record))
-        : undefined;
+  const problems: Problem[] = [];
+  for (const finding of findings.filter((each) => !isOneCall(each)))
+    for (const { record, label } of [rowOf(analysis, finding), ...(finding.marks ?? [])])
+      if (doc.has(record))
+        problems.push({ record, code: finding.code, level: finding.severity, about: label, finding });
+  const isOneOfMany = doc instanceof SourceDoc && doc.incident.origins !== undefined;
+  const shownRecordOf = (call: number): number | undefined => {
+    if (doc.has(calls.record[call])) return calls.record[call];
+    return isOneOfMany ? calls.recordsOf(call).find((record) => doc.has(record)) : undefined;
+  };
   const shownCalls = calls.where(
     (call) =>
       analysis.levelOf(call) !== undefined && !isIgnored(calls.record[call]) && shownRecordOf(call) !== undefined,
   );
   const total = problems.length + shownCalls.length;
-  for (const call of largest(
-    shownCalls,
-    MAX_DIAGNOSTICS,
-    (each) => WEIGHTS[analysis.levelOf(each) ?? 'info'] + calls.ms[each],
-  )) {
+  const weightOfCall = (call: number): number => WEIGHTS[analysis.levelOf(call) ?? 'info'] + calls.ms[call];
+  for (const call of largest(shownCalls, MAX_DIAGNOSTICS, weightOfCall)) {
     const code = calls.failure[call] === CallFailure.None ? 'slow-call' : 'failed-call';
     problems.push({ record: shownRecordOf(call) ?? 0, code, level: analysis.levelOf(call) ?? 'info', about: call });
   }
   const weightOf = ({ level, about }: Problem): number =>
     WEIGHTS[level] + (typeof about === 'string' ? FINDING_WEIGHT : calls.ms[about]);
-  return {
-    kept: largest(problems, total > MAX_DIAGNOSTICS ? MAX_DIAGNOSTICS - 1 : total, weightOf).sort(
-      (a, b) => a.record - b.record,
-    ),
-    total,
-  };
+  const kept = largest(problems, total > MAX_DIAGNOSTICS ? MAX_DIAGNOSTICS - 1 : total, weightOf);
+  return { kept: kept.sort((a, b) => a.record - b.record), total };
 }
 
 /** The other records of a call. Only other clients get them: VS Code would give each a row in Problems. */
@@ -171,47 +158,41 @@ function diagnosticOf(doc: Doc, problem: Problem): Diagnostic {
   };
 }
 
-interface Worded {
+interface DiagnosticCache {
   /** How many updates the analysis had had. */
   updates: number;
-  /** By call, with the name that its client had, since later records may tell a better one. */
+  /** By call, with its client's name, since later records may give a better one. */
   calls: Map<number, { client: string; diagnostic: Diagnostic }>;
 }
 
-/** Wording a call reads its records again, so a growing source keeps what it has for the calls that stand. */
-const worded = new WeakMap<Analysis, Worded>();
+/** Wording a call reads its records again, so a growing source keeps the diagnostics of unchanged calls. */
+const caches = new WeakMap<Analysis, DiagnosticCache>();
 
 export function isListedElsewhere({ analysis }: Doc, { record, about }: Problem, listing: ProblemListing): boolean {
   return listing.isElsewhere(typeof about === 'number' ? analysis.calls.recordsOf(about) : [record], record);
 }
 
 export function diagnosticsOf(doc: Doc, listing: ProblemListing): Diagnostic[] {
-  return wordedProblems(doc, listedProblems(doc, listing));
-}
-
-function listedProblems(doc: Doc, listing: ProblemListing): Problem[] {
   const { kept, total } = problemsOf(doc);
-  if (total > kept.length) {
-    const about = `Only the worst ${formatCount(kept.length)} of ${formatCount(total)} problems are listed. The findings count them all, and "Filter Log…" shows any of them.`;
-    kept.unshift({ record: kept[0].record, code: 'more-problems', level: 'warning', about });
-  }
-  return kept.filter((problem) => !isListedElsewhere(doc, problem, listing));
+  const about = `Only the worst ${formatCount(kept.length)} of ${formatCount(total)} problems are listed. The findings count them all, and "Filter Log…" shows any of them.`;
+  const notice: Problem[] =
+    total > kept.length ? [{ record: kept[0].record, code: 'more-problems', level: 'warning', about }] : [];
+  const listed = [...notice, ...kept].filter((problem) => !isListedElsewhere(doc, problem, listing));
+  const canReuse = doc instanceof SourceDoc && !doc.incident.origins;
+  return canReuse ? reusingDiagnostics(doc, listed) : listed.map((problem) => diagnosticOf(doc, problem));
 }
 
-function wordedProblems(doc: Doc, listed: Problem[]): Diagnostic[] {
+function reusingDiagnostics(doc: Doc, listed: Problem[]): Diagnostic[] {
   const { analysis } = doc;
-  if (!(doc instanceof SourceDoc) || analysis.incident.origins)
-    return listed.map((problem) => diagnosticOf(doc, problem));
-
-  const before = worded.get(analysis);
-  const standing = analysis.redoneFrom.slice(before?.updates).reduce((a, b) => Math.min(a, b), Infinity);
-  const calls: Worded['calls'] = new Map();
-  worded.set(analysis, { updates: analysis.redoneFrom.length, calls });
+  const before = caches.get(analysis);
+  const firstRedone = analysis.redoneFrom.slice(before?.updates).reduce((a, b) => Math.min(a, b), Infinity);
+  const calls: DiagnosticCache['calls'] = new Map();
+  caches.set(analysis, { updates: analysis.redoneFrom.length, calls });
   return listed.map((problem) => {
     const { about: call, level } = problem;
     if (typeof call === 'string') return diagnosticOf(doc, problem);
     const client = analysis.clients.ofCall(call);
-    const known = call < standing ? before?.calls.get(call) : undefined;
+    const known = call < firstRedone ? before?.calls.get(call) : undefined;
     const isKnown = known?.client === client && known.diagnostic.severity === SEVERITIES[level];
     const diagnostic = isKnown ? known.diagnostic : diagnosticOf(doc, problem);
     calls.set(call, { client, diagnostic });

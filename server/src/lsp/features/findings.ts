@@ -18,7 +18,7 @@ const AT_THE_END = 'At the end: ';
 const EVENT_ICONS = { start: 'play', stop: 'debug-stop', fault: 'flame', recovery: 'check' };
 
 /** The quote shortened to `room` around its reason. Empty if too little would be left. */
-function fitted({ analysis: { incident } }: Doc, text: string, record: number | undefined, room: number): string {
+function fitted({ incident }: Doc, text: string, record: number | undefined, room: number): string {
   const reason = record === undefined ? undefined : incident.failureOf(record).reason?.pattern;
   return room >= Math.min(MIN_QUOTE, text.length) ? `“${shortened(text, reason, room)}”` : '';
 }
@@ -46,22 +46,25 @@ function consequenceRows(doc: Doc, { id, record, then }: ReportedFinding): TreeR
   return [{ label: `Then: ${named.join('; ')}`, tooltip: texts.join('\n'), icon: 'arrow-right', record, children }];
 }
 
+function quoteRow(doc: Doc, { text, record }: { text: string; record?: number }): TreeRow {
+  return { label: fitted(doc, text, record, ROW_CHARACTERS), tooltip: `“${text}”`, icon: 'quote', record };
+}
+
 function findingRow(doc: Doc, finding: ReportedFinding, isOpen = false): TreeRow {
   const { id, causedBy, severity, record, message, headline, cluster, extent = '', quote, means, hit, count } = finding;
   const label = cluster ? `${cluster} · ${headline}` : headline;
   const room = ROW_CHARACTERS - label.length;
   const beside = quote ? fitted(doc, quote.text, quote.record, room) : '';
-  const quoted = `“${quote?.text}”`;
-  const isHitTold = hit.every((name) => headline.includes(name) || means?.includes(name));
+  const areVictimsNamed = hit.every((name) => headline.includes(name) || means?.includes(name));
   const names = hit.slice(0, MAX_VICTIMS).map((name) => clip(name, 50));
   const victims = listed(names, countFitting(names, 'Hit: and 1,000 more'), hit.length);
   const check = (causedBy === null && finding.check) || '';
   const link = isAddress(check) ? check : undefined;
+  const checkText = check && `Check: ${forEditor(check).replaceAll('`', '')}`;
   // Two findings can share a name.
-  const name = doc.result.lastingNameOf(finding);
-  const namesakes = doc.result.verdict.findings.filter(
-    (other) => other.id < id && doc.result.lastingNameOf(other) === name,
-  );
+  const { result } = doc;
+  const name = result.lastingNameOf(finding);
+  const namesakes = result.verdict.findings.filter((other) => other.id < id && result.lastingNameOf(other) === name);
   return {
     label,
     // An open row has its extent just below.
@@ -74,24 +77,12 @@ function findingRow(doc: Doc, finding: ReportedFinding, isOpen = false): TreeRow
     id: `${name} ${namesakes.length}`,
     isOpen,
     children: [
-      ...(quote && beside !== quoted
-        ? [
-            {
-              label: fitted(doc, quote.text, quote.record, ROW_CHARACTERS),
-              tooltip: quoted,
-              icon: 'quote',
-              record: quote.record,
-            },
-          ]
-        : []),
+      ...(quote && beside !== `“${quote.text}”` ? [quoteRow(doc, quote)] : []),
       ...sentenceRows('watch', extent, { record, leadsOf: count > 1 && finding.kind !== 'start' ? id - 1 : undefined }),
       ...sentenceRows('book', means, { record }),
       ...consequenceRows(doc, finding),
-      ...sentenceRows('person', isHitTold ? '' : `Hit: ${victims}`, { record }),
-      ...sentenceRows(link ? 'link-external' : 'lightbulb', check && `Check: ${forEditor(check).replaceAll('`', '')}`, {
-        record,
-        link,
-      }),
+      ...sentenceRows('person', areVictimsNamed ? '' : `Hit: ${victims}`, { record }),
+      ...sentenceRows(link ? 'link-external' : 'lightbulb', checkText, { record, link }),
     ],
   };
 }
@@ -120,7 +111,8 @@ function group(label: string, icon: string, children: TreeRow[]): TreeRow[] {
 export function findingRows(doc: Doc): TreeRow[] {
   const { verdict, analysis } = doc.result;
   const roots = verdict.findings.filter(({ causedBy }) => causedBy === null);
-  const [faults, remarks] = [false, true].map((is) => roots.filter(({ severity }) => (severity === 'info') === is));
+  const faults = roots.filter(({ severity }) => severity !== 'info');
+  const remarks = roots.filter(({ severity }) => severity === 'info').map((root) => findingRow(doc, root));
   const events = verdict.timeline.map(({ text, record, kind, time }) => ({
     label: `${analysis.incident.clockOf(time)} ${text}`,
     icon: EVENT_ICONS[kind],
@@ -143,11 +135,7 @@ export function findingRows(doc: Doc): TreeRow[] {
     ...stateRows(verdict, faults),
     ...siteLines(verdict).map((label) => ({ label, icon: 'mute' })),
     ...group('Timeline', 'history', events.length > 1 ? events : []),
-    ...group(
-      'Remarks',
-      'info',
-      remarks.map((root) => findingRow(doc, root)),
-    ),
+    ...group('Remarks', 'info', remarks),
   ];
 }
 

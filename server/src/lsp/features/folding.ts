@@ -23,7 +23,7 @@ function* nestedTraces(doc: Doc, record: number): Generator<[number, number]> {
 /** The records whose lines lie among those of another, as when several pods write to one file. A fold would hide the other. */
 function interleavedOf(doc: Doc, records: readonly number[]): Set<number> {
   const found = new Set<number>();
-  if (doc.analysis.incident.streams.length < 2) return found;
+  if (doc.incident.streams.length < 2) return found;
   let furthest = { record: -1, line: -1 };
   for (const record of records) {
     const { start, end } = doc.extentOf(record);
@@ -35,7 +35,7 @@ function interleavedOf(doc: Doc, records: readonly number[]): Set<number> {
 
 /** Phases first, then whole records, then what lies inside them: past the limit the inner folds go. */
 export function* foldingRanges(doc: Doc): Generator<number, FoldingRange[]> {
-  const { kind, site, stream } = doc.analysis.incident.records;
+  const { kind, site, stream } = doc.incident.records;
   const records = doc.recordsIn();
   const interleaved = interleavedOf(doc, records);
   const [outer, whole, inner]: FoldingRange[][] = [[], [], []];
@@ -74,7 +74,7 @@ export function* foldingRanges(doc: Doc): Generator<number, FoldingRange[]> {
 }
 
 export function whereTracesFold(doc: Doc): Requests['tracesFold'][1] {
-  const { incident } = doc.analysis;
+  const { incident } = doc;
   const records = doc.recordsIn();
   const traces = records.filter((record) => incident.records.kind[record] === Kind.Trace);
   const interleaved = interleavedOf(doc, records);

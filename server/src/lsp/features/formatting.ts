@@ -4,7 +4,7 @@ import { Format } from '../../records/records';
 import type { SourceDoc } from '../doc';
 
 export function* restoringEdits(doc: SourceDoc): Generator<number, TextEdit[]> {
-  const { incident } = doc.analysis;
+  const { incident } = doc;
   const { bytes, index } = doc.source;
   const edits = new Map<number, TextEdit>();
   const replace = (from: number, to: number, newText: string): void => {

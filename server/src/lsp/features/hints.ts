@@ -23,19 +23,15 @@ const MIN_REQUEST = 30;
 /** Where our words go on a record's line: behind the stamp, so that the stamps stay in line, if that ends within `columns`. */
 export function labelPlaceOf(doc: Doc, record: number, columns: number): { position: Position; isAfterStamp: boolean } {
   if (doc.isFlattened) {
-    const at = doc.analysis.incident.records.format[record] === Format.Klog ? STAMP_BYTES : 0;
+    const at = doc.incident.records.format[record] === Format.Klog ? STAMP_BYTES : 0;
     return { position: doc.place(record).rangeOf(at, at).start, isAfterStamp: at > 0 };
   }
   const character = STAMP.exec(doc.lineStartOf(record, columns))?.[0].length ?? 0;
   return { position: { line: doc.extentOf(record).start.line, character }, isAfterStamp: character > 0 };
 }
 
-/** The protocol has two kinds of hint, and editors colour each in its own way. */
-function kindOf(analysis: Analysis, call: number): InlayHintKind | undefined {
-  const { calls } = analysis;
-  if (call === NO_CALL) return undefined;
-  if (calls.failure[call] !== CallFailure.None) return InlayHintKind.Parameter;
-  return calls.isSlow(call) && calls.ms[call] >= analysis.targetMsOf(call) ? InlayHintKind.Type : undefined;
+export function isOverTarget(analysis: Analysis, call: number): boolean {
+  return call !== NO_CALL && analysis.calls.isSlow(call) && analysis.calls.ms[call] >= analysis.targetMsOf(call);
 }
 
 function hintOf(doc: Doc, record: number): InlayHint[] {
@@ -57,7 +53,9 @@ function hintOf(doc: Doc, record: number): InlayHint[] {
   const column = doc.isFlattened ? 0 : position.character;
   const room = Math.floor((COLUMNS_IN_SIGHT - column) * LETTERS_PER_COLUMN) - [...outcome, '', who].join(' · ').length;
   const label = [...outcome, clip(title, Math.max(MIN_REQUEST, room)), who].filter(Boolean).join(' · ');
-  return [{ position, label, kind: kindOf(analysis, call), paddingRight: true }];
+  // The protocol has two kinds of hint, and editors colour each in its own way.
+  const kind = hasFailed ? InlayHintKind.Parameter : isOverTarget(analysis, call) ? InlayHintKind.Type : undefined;
+  return [{ position, label, kind, paddingRight: true }];
 }
 
 export function inlayHints(doc: Doc, range: Range): InlayHint[] {

@@ -16,23 +16,17 @@ import {
 } from '../../report/explanation';
 import { originalLineOf, placeAt, type Doc } from '../doc';
 import { ViewDoc } from '../view-doc';
-import { problemsAt, underlineOf } from './diagnostics';
+import { problemsOf, underlineOf } from './diagnostics';
 
 const MAX_USES = 8;
 
-function auditIdLines({ analysis, context }: Doc, record: number, id: Bytes, markup: Markup): string[] {
-  const { incident } = analysis;
+function auditIdLines({ analysis, incident, context }: Doc, record: number, id: Bytes, markup: Markup): string[] {
+  const kindOf = (other: number): Kind => incident.records.kind[other];
   const others = [...new Set(usesOf(incident, id).map((use) => use.record))].filter((other) => other !== record);
-  const places = others
-    .slice(0, MAX_USES)
-    .map(
-      (other) =>
-        `- ${KIND_NAMES[incident.records.kind[other] as Kind]}, ${markup.text(originalLineOf(context, other))}`,
-    );
-  const described =
-    incident.records.kind[record] === Kind.Message
-      ? (others.find((other) => incident.records.kind[other] !== Kind.Message) ?? record)
-      : record;
+  const placeOf = (other: number): string =>
+    `- ${KIND_NAMES[kindOf(other)]}, ${markup.text(originalLineOf(context, other))}`;
+  const places = others.slice(0, MAX_USES).map(placeOf);
+  const described = [record, ...others].find((other) => kindOf(other) !== Kind.Message) ?? record;
   return [
     ...requestLines(analysis, described, markup),
     others.length > 0
@@ -68,27 +62,23 @@ export function hover(doc: Doc, position: Position, kind: MarkupKind, showsProbl
   if (index < message && hasHeader) return answer(originLines(doc, record, markup), 0, message - 1);
   const word = /\S*$/.exec(text.slice(Math.max(message, index - 100), index))?.[0].length ?? 0;
   const [from, to] = [index - word, index + (/^\S*/.exec(text.slice(index, index + 100))?.[0].length ?? 0)];
-  const shown = (showsProblems ? problemsAt(doc, record) : []).filter((problem) => {
+  const shown = (showsProblems ? problemsOf(doc).kept : []).filter((problem) => {
+    if (problem.record !== record) return false;
     const { start, end } = underlineOf(doc, problem);
     return position.line === start.line && position.character >= start.character && position.character <= end.character;
   });
   const finding = findingOf(doc.result.verdict.findings, record);
-  const isTold = !finding || shown.some((problem) => problem.finding === finding);
-  const ofFinding = isTold ? [] : [`${markup.strong(`Finding ${finding.id}:`)} ${markup.text(finding.headline)}`];
-  const { means = '', check } = finding?.kind === 'site' ? finding : {};
-  const ofSite =
-    finding?.kind === 'site'
-      ? [markup.text(means), check ? `Check: ${markup.marked(check)}` : '', ...ofFinding]
-      : undefined;
+  const isUnderlined = !finding || shown.some((problem) => problem.finding === finding);
+  const ofFinding = isUnderlined ? [] : [`${markup.strong(`Finding ${finding.id}:`)} ${markup.text(finding.headline)}`];
+  const site = finding?.kind === 'site' ? finding : undefined;
+  const ofSite = site && [
+    markup.text(site.means ?? ''),
+    site.check ? `Check: ${markup.marked(site.check)}` : '',
+    ...ofFinding,
+  ];
   const isIntroduced = shown.some(({ about }) => typeof about === 'number');
   if (isRequest(records.kind[record]))
     return answer([...timedLines(analysis, record, markup, index, isIntroduced), ...(ofSite ?? [])], from, to);
-  return answer(
-    [
-      ...(ofSite ?? [...messageLines(analysis, record, markup), ...ofFinding]),
-      ...(hasHeader ? [] : originLines(doc, record, markup)),
-    ],
-    from,
-    to,
-  );
+  const lines = ofSite ?? [...messageLines(analysis, record, markup), ...ofFinding];
+  return answer(hasHeader ? lines : [...lines, ...originLines(doc, record, markup)], from, to);
 }

@@ -3,7 +3,7 @@ import { largest } from '../../base/lists';
 import { baseName, clip, counted, formatCount } from '../../base/words';
 import { Format, isJson } from '../../records/records';
 import { stallTitle } from '../../report/calls';
-import { originalOf, SourceDoc, type Doc } from '../doc';
+import { emptyRange, originalOf, SourceDoc, TOP, type Doc } from '../doc';
 import { nameOfUri } from '../inputs';
 import { headlineOf } from '../notes';
 import { isTail } from '../protocol';
@@ -11,19 +11,16 @@ import { ViewDoc } from '../view-doc';
 
 /** Each is a node in the editor's page, and thousands freeze it. */
 const MAX_STALL_LENSES = 500;
-const TOP: Position = { line: 0, character: 0 };
 
 /** `$(name)` in a title would be drawn as an icon. */
 function lens(at: Position, title: string, command: string, ...args: unknown[]): CodeLens {
-  return {
-    range: { start: at, end: at },
-    command: { title: title.replaceAll('$(', '$\u200b('), command: `klogLens.${command}`, arguments: args },
-  };
+  const text = title.replaceAll('$(', '$\u200b(');
+  return { range: emptyRange(at), command: { title: text, command: `klogLens.${command}`, arguments: args } };
 }
 
 function sourceLenses(doc: SourceDoc, bundle: string | undefined): CodeLens[] {
   const [first] = doc.recordsIn({ start: TOP, end: { line: 50, character: 0 } });
-  const { format } = doc.analysis.incident.records;
+  const { format } = doc.incident.records;
   // An audit event is JSON in the Clean View too.
   const isWrapped =
     doc.isFlattened ||
@@ -32,23 +29,16 @@ function sourceLenses(doc: SourceDoc, bundle: string | undefined): CodeLens[] {
     (isJson(format[first]) && (format[first] !== Format.Audit || doc.extentOf(first).end.line > 0));
   const offered = doc.context.offeredAuditLogs;
   const name = bundle && bundle !== doc.uri ? `${clip(baseName(nameOfUri(bundle)), 40)} ` : '';
+  const merge = `Merge with the ${offered.length > 1 ? 'audit logs' : 'audit log'} beside it`;
   return [
     ...(bundle ? [lens(TOP, `Open ${name}as Incident`, 'openIncident', bundle)] : []),
     ...(isWrapped ? [lens(TOP, 'Open Clean View', 'openCleanView')] : []),
-    ...(offered.length > 0
-      ? [
-          lens(TOP, `Merge with the ${offered.length > 1 ? 'audit logs' : 'audit log'} beside it`, 'merge', doc.uri, [
-            doc.uri,
-            ...offered,
-          ]),
-        ]
-      : []),
+    ...(offered.length > 0 ? [lens(TOP, merge, 'merge', doc.uri, [doc.uri, ...offered])] : []),
   ];
 }
 
 function viewLenses(doc: ViewDoc): CodeLens[] {
-  const { selection, slice, records, spec } = doc;
-  const { incident } = doc.analysis;
+  const { selection, slice, records, spec, incident } = doc;
   if (records.length === 0) return [];
   const [first, last] = [records[0], records[records.length - 1]];
   // A view is in the order of time, which in a dump is not that of the file.
@@ -64,7 +54,7 @@ function viewLenses(doc: ViewDoc): CodeLens[] {
   const slices = isTail(spec) ? 1 : selection.slices;
   const what =
     slices > 1
-      ? `Slice ${slice + 1} of ${formatCount(slices)}, from ${incident.clockOf(incident.records.time[first])}`
+      ? `Slice ${slice + 1} of ${formatCount(slices)}, from ${doc.clockOf(first)}`
       : counted(records.length, isTail(spec) ? 'latest record' : 'record');
   const next = (at: Position): CodeLens[] => (slice + 1 < slices ? [lens(at, 'Next slice', 'nextSlice')] : []);
   return [

@@ -1,4 +1,4 @@
-// The ways from the cursor to another record.
+// From the cursor to another record: a related call, a stall or a time.
 import type { Position, Range } from 'vscode-languageserver';
 import { NO_CALL } from '../../analysis/calls/calls';
 import { detailsOf, detailsOfRecord } from '../../analysis/calls/details';
@@ -18,11 +18,6 @@ import { ViewDoc } from '../view-doc';
 const ROUNDING_MS = 0.0005;
 /** 01:15 finds a log that starts at 01:15:23. */
 const LEAD_MS = 60_000;
-
-function callAt(doc: Doc, position: Position): number {
-  const record = doc.recordNear(position);
-  return record === undefined ? NO_CALL : doc.analysis.calls.of(record);
-}
 
 export function cursorAt(doc: Doc, position: Position): Cursor | null {
   const record = doc.recordNear(position);
@@ -48,7 +43,8 @@ export function cursorAt(doc: Doc, position: Position): Cursor | null {
 export function related(doc: Doc, position: Position): Requests['related'][1] {
   const { analysis } = doc;
   const { calls } = analysis;
-  const call = callAt(doc, position);
+  const near = doc.recordNear(position);
+  const call = near === undefined ? NO_CALL : calls.of(near);
   const stall = analysis.stalls.of(call);
   return (call === NO_CALL ? [] : relatedCalls(analysis, call)).map(({ call: other, relation }) => ({
     record: calls.record[other],
@@ -68,11 +64,8 @@ export function adjacentStall(doc: Doc, position: Position, direction: 1 | -1): 
     .subarray(0, stalls.length)
     .map((call) => calls.record[call])
     .sort();
-  return (
-    (direction > 0
-      ? (firsts.find((record) => record > here) ?? firsts.at(0))
-      : (firsts.findLast((record) => record < here) ?? firsts.at(-1))) ?? null
-  );
+  if (direction > 0) return firsts.find((record) => record > here) ?? firsts.at(0) ?? null;
+  return firsts.findLast((record) => record < here) ?? firsts.at(-1) ?? null;
 }
 
 /** The stamp in a pasted line, behind a view's marker or any other prefix. */
@@ -84,8 +77,7 @@ const STAMP_IN_LINE =
  * up with the others still shows its own stamps, so those find their records too.
  */
 export function recordAtTime(doc: Doc, records: Iterable<number>, text: string): number | { problem: string } {
-  const { analysis } = doc;
-  const { incident } = analysis;
+  const { analysis, incident } = doc;
   const timeOf = (stamp = ''): number | undefined => momentOf(stamp, analysis.span, clockOffsetMsOf(analysis));
   const typed = timeOf(text) ?? timeOf(STAMP_IN_LINE.exec(text)?.[0]);
   if (typed === undefined) return { problem: `${capitalized(MOMENT_HELP)}, or paste a stamp from the log.` };
@@ -110,7 +102,7 @@ export function recordAtTime(doc: Doc, records: Iterable<number>, text: string):
 }
 
 export function timeSpanned(doc: Doc, range: Range): string | null {
-  const { time } = doc.analysis.incident.records;
+  const { time } = doc.incident.records;
   // A selection of whole lines ends at the start of the next.
   const end =
     range.end.character === 0 && range.end.line > range.start.line

@@ -1,5 +1,5 @@
 import { SymbolKind, type DocumentSymbol } from 'vscode-languageserver';
-import type { RunPhase } from '../../analysis/runs/run';
+import type { Run, RunPhase } from '../../analysis/runs/run';
 import { bootOf, endingOf, nameOfRun } from '../../analysis/runs/summary';
 import { addTo, groupBy, largest } from '../../base/lists';
 import { firstWhere } from '../../base/search';
@@ -7,7 +7,7 @@ import { counted, duration, formatCount, listed } from '../../base/words';
 import { filled } from '../../knowledge/template';
 import { stallTitle } from '../../report/calls';
 import { quoteOf } from '../../report/quote';
-import { comparePositions, type Doc } from '../doc';
+import { comparePositions, emptyRange, type Doc } from '../doc';
 import { phaseLabelOf, phasesIn, runOf } from './phases';
 
 const MAX_STALLS = 1000;
@@ -38,15 +38,8 @@ export function symbol(
     start: comparePositions(start, all.start) < 0 ? start : all.start,
     end: comparePositions(end, all.end) > 0 ? end : all.end,
   }));
-  const start = extents.at(0)?.start ?? range.start;
-  return {
-    name: name.trim() || 'unnamed',
-    detail,
-    kind,
-    range,
-    selectionRange: { start, end: start },
-    children: inSequence(children),
-  };
+  const selectionRange = emptyRange(extents.at(0)?.start ?? range.start);
+  return { name: name.trim() || 'unnamed', detail, kind, range, selectionRange, children: inSequence(children) };
 }
 
 /**
@@ -54,7 +47,7 @@ export function symbol(
  * It has their names, for Go to Symbol to find.
  */
 function arrivalSymbols(doc: Doc, records: number[], others: DocumentSymbol[]): DocumentSymbol[] {
-  const { incident } = doc.analysis;
+  const { incident } = doc;
   const isService = (record: number): boolean => incident.ruleOf(record).effect === 'service';
   const starts = others.map(({ range }) => range.start).sort(comparePositions);
   const othersBefore = (record: number): number =>
@@ -65,9 +58,8 @@ function arrivalSymbols(doc: Doc, records: number[], others: DocumentSymbol[]): 
     const counts = kinds.map((same) => counted(same.length, nounOf(same[0])));
     const what = arrivals.length > 1 ? `${counts.join(', ')}:` : nounOf(arrivals[0]);
     const names = kinds.flat().map((record) => incident.subjectOf(record));
-    const time = incident.clockOf(incident.records.time[arrivals[0]]);
     const kind = isService(kinds[0][0]) ? SymbolKind.Interface : SymbolKind.Package;
-    return symbol(doc, kind, `${what} ${listed(names, MAX_NAMES)}`, time, arrivals);
+    return symbol(doc, kind, `${what} ${listed(names, MAX_NAMES)}`, doc.clockOf(arrivals[0]), arrivals);
   });
 }
 
@@ -75,81 +67,53 @@ function arrivalSymbols(doc: Doc, records: number[], others: DocumentSymbol[]): 
 function stallSymbols(doc: Doc): Map<RunPhase | undefined, DocumentSymbol[]> {
   const { analysis } = doc;
   const { calls, incident, stalls } = analysis;
-  const firstRecordOf = (call: number): number[] =>
-    calls
-      .recordsOf(call)
-      .filter((record) => doc.has(record))
-      .slice(0, 1);
-  const telling = (stall: number): number[] => [
-    stalls.firstCall[stall],
-    stalls.worstCall[stall],
-    stalls.lastCall[stall],
-  ];
+  const { firstCall, worstCall, lastCall } = stalls;
+  const recordOf = (call: number): number | undefined => calls.recordsOf(call).find((record) => doc.has(record));
+  const keyCallsOf = (stall: number): number[] => [firstCall[stall], worstCall[stall], lastCall[stall]];
   const phaseOf = (record: number): RunPhase | undefined => runOf(doc, record)?.phaseAt(record);
-  const present = stalls.where((stall) => telling(stall).some((call) => firstRecordOf(call).length > 0));
+  const present = stalls.where((stall) => keyCallsOf(stall).some((call) => recordOf(call) !== undefined));
   const symbols = new Map<RunPhase | undefined, DocumentSymbol[]>();
   const cut = present.length > MAX_STALLS ? `, one of the worst ${formatCount(MAX_STALLS)}` : '';
   for (const stall of largest(present, MAX_STALLS, stalls.weightOf).sort((a, b) => a - b)) {
-    const all = telling(stall).flatMap(firstRecordOf);
+    const all = keyCallsOf(stall).flatMap((call) => recordOf(call) ?? []);
     const phase = phaseOf(all[0]);
     const records = all.filter((record) => phaseOf(record) === phase);
-    const row = symbol(
-      doc,
-      SymbolKind.Event,
-      stallTitle(analysis, stall),
-      incident.clockOf(stalls.start[stall]) + cut,
-      records,
-    );
-    addTo(symbols, phase, row);
+    const time = incident.clockOf(stalls.start[stall]) + cut;
+    addTo(symbols, phase, symbol(doc, SymbolKind.Event, stallTitle(analysis, stall), time, records));
   }
   return symbols;
 }
 
+/** The milestones, the death and the arrivals of one phase, around its stalls. */
+function eventSymbols(doc: Doc, run: Run, phase: RunPhase, stalls: DocumentSymbol[] = []): DocumentSymbol[] {
+  const { incident } = doc;
+  const isHere = (record: number): boolean => record >= 0 && run.phaseAt(record) === phase && doc.has(record);
+  const at = (record: number, kind: SymbolKind, name = ''): DocumentSymbol =>
+    symbol(doc, kind, name, doc.clockOf(record), [record]);
+  const headlineOf = (record: number): string | undefined =>
+    filled(incident.ruleOf(record).headline ?? '', { subject: incident.subjectOf(record) || ' ' });
+  // The record that closes a bring-up begins "Running" if the log ends there.
+  const milestones = run.phases.flatMap((each) => each.milestones).filter(isHere);
+  const others = [...milestones.map((record) => at(record, SymbolKind.Key, headlineOf(record))), ...stalls];
+  if (isHere(run.crash)) others.push(at(run.crash, SymbolKind.Null, `Died: ${quoteOf(incident, run.crash)}`));
+  return [...others, ...arrivalSymbols(doc, run.arrivals.filter(isHere).slice(0, MAX_ARRIVALS), others)];
+}
+
 /** Every row's time is the log's clock. */
 export function outline(doc: Doc): DocumentSymbol[] {
-  const { incident } = doc.analysis;
-  const clockOf = (record: number): string => incident.clockOf(incident.records.time[record]);
+  const { incident } = doc;
   const stalls = stallSymbols(doc);
   const runs = groupBy(phasesIn(doc, doc.recordsIn()), ([, { run }]) => run).map((phases) => {
     const [[, { run }]] = phases;
     const children = phases.map(([phase, { first, last }]) => {
-      const isHere = (record: number): boolean => record >= 0 && run.phaseAt(record) === phase && doc.has(record);
-      // The record that closes a bring-up begins "Running" if the log ends there.
-      const milestones = run.phases
-        .flatMap((each) => each.milestones)
-        .filter(isHere)
-        .map((record) =>
-          symbol(
-            doc,
-            SymbolKind.Key,
-            filled(incident.ruleOf(record).headline ?? '', { subject: incident.subjectOf(record) || ' ' }) ?? '',
-            clockOf(record),
-            [record],
-          ),
-        );
-      const death = [run.crash]
-        .filter(isHere)
-        .map((record) => symbol(doc, SymbolKind.Null, `Died: ${quoteOf(incident, record)}`, clockOf(record), [record]));
-      const others = [...milestones, ...(stalls.get(phase) ?? []), ...death];
-      const arrivals = arrivalSymbols(doc, run.arrivals.filter(isHere).slice(0, MAX_ARRIVALS), others);
-      return symbol(
-        doc,
-        SymbolKind.Namespace,
-        phaseLabelOf(run, phase, first),
-        `${incident.clockOf(phase.start)}${phase.end > phase.start ? ` for ${duration(phase.end - phase.start)}` : ''}`,
-        [first, last],
-        [...others, ...arrivals],
-      );
+      const { start, end } = phase;
+      const detail = `${incident.clockOf(start)}${end > start ? ` for ${duration(end - start)}` : ''}`;
+      const events = eventSymbols(doc, run, phase, stalls.get(phase));
+      return symbol(doc, SymbolKind.Namespace, phaseLabelOf(run, phase, first), detail, [first, last], events);
     });
     const name = [nameOfRun(run), bootOf(run)].filter(Boolean).join(', ');
-    return symbol(
-      doc,
-      SymbolKind.Module,
-      name,
-      `${incident.clockOf(run.start)}, ${endingOf(incident, run)}`,
-      [],
-      children,
-    );
+    const detail = `${incident.clockOf(run.start)}, ${endingOf(incident, run)}`;
+    return symbol(doc, SymbolKind.Module, name, detail, [], children);
   });
   return inSequence([...runs, ...(stalls.get(undefined) ?? [])]);
 }

@@ -14,12 +14,11 @@ const ROLES: Component['role'][] = ['control plane', 'node', 'workload', 'host',
 const CRASHED = { icon: 'error', severity: 'error' } as const;
 const ENDINGS = { open: { icon: 'play' }, shutdown: { icon: 'debug-stop' }, crashed: CRASHED, failed: CRASHED };
 
-function capped(rows: TreeRow[], noun: string): TreeRow[] {
-  const more: TreeRow = {
-    icon: 'file',
-    label: `and ${counted(rows.length - MAX_ROWS, `more ${noun}`, `more ${noun}s`)}`,
-  };
-  return rows.length > MAX_ROWS ? [...rows.slice(0, MAX_ROWS), more] : rows;
+function capped<T>(items: readonly T[], noun: string, rowOf: (item: T, i: number) => TreeRow): TreeRow[] {
+  const rows = items.slice(0, MAX_ROWS).map(rowOf);
+  if (items.length > MAX_ROWS)
+    rows.push({ icon: 'file', label: `and ${counted(items.length - MAX_ROWS, `more ${noun}`)}` });
+  return rows;
 }
 
 function runRow(incident: Incident, run: Run): TreeRow {
@@ -40,18 +39,24 @@ function processRow(incident: Incident, runs: Run[]): TreeRow {
     runs.length > 1
       ? `${counted(runs.length, 'run')}${deaths > 0 ? `, ${formatCount(deaths)} died` : ''}`
       : endingOf(incident, last);
+  const place = process.pod ?? (process.node || component === UNKNOWN ? '' : process.label);
   return {
     ...(last.crash >= 0 ? CRASHED : { icon: 'server-process' }),
     label: component === UNKNOWN ? process.label || 'The process' : clip(component.name, 60),
-    description: [last.version, life, process.pod ?? (process.node || component === UNKNOWN ? '' : process.label)]
-      .filter(Boolean)
-      .join(' · '),
+    description: [last.version, life, place].filter(Boolean).join(' · '),
     record: runs[0].first,
-    children: capped(
-      runs.map((run) => runRow(incident, run)),
-      'run',
-    ),
+    children: capped(runs, 'run', (run) => runRow(incident, run)),
   };
+}
+
+function skippedRows({ skippedFiles: files }: Incident): TreeRow[] {
+  const names = shortestTails(files.map(({ name }) => name));
+  const children = capped(files, 'file', (file, i) => ({
+    icon: 'file',
+    label: clip(names[i]),
+    description: file.problem,
+  }));
+  return files.length > 0 ? [{ icon: 'file', label: `${counted(files.length, 'file')} skipped`, children }] : [];
 }
 
 export function processesOf({ incident, runs }: Analysis): TreeRow[] {
@@ -60,36 +65,14 @@ export function processesOf({ incident, runs }: Analysis): TreeRow[] {
   const byNode = groupBy(processes, ([{ process }]) => process.node).sort(([[a]], [[b]]) =>
     (a.process.node ?? '~').localeCompare(b.process.node ?? '~'),
   );
-  const nodes = byNode.map((onNode): TreeRow => ({
+  const nodes = capped(byNode, 'node', (onNode) => ({
     icon: 'server',
     isOpen: true,
     label: clip(onNode[0][0].process.node ?? 'Node not shown'),
     description: counted(onNode.length, 'process', 'processes'),
     record: onNode[0][0].first,
-    children: capped(
-      onNode.map((lives) => processRow(incident, lives)),
-      'row',
-    ),
+    children: capped(onNode, 'row', (lives) => processRow(incident, lives)),
   }));
-  const { skippedFiles } = incident;
-  const names = shortestTails(skippedFiles.map(({ name }) => name));
-  const skipped = skippedFiles.map(({ problem }, i): TreeRow => ({
-    icon: 'file',
-    label: clip(names[i]),
-    description: problem,
-  }));
-  return [
-    ...(byNode.length === 1 && byNode[0][0][0].process.node === undefined
-      ? (nodes[0].children ?? [])
-      : capped(nodes, 'node')),
-    ...(skipped.length > 0
-      ? [
-          {
-            icon: 'file',
-            label: `${counted(skipped.length, 'file')} skipped`,
-            children: capped(skipped, 'file'),
-          },
-        ]
-      : []),
-  ];
+  const hasNoNode = byNode.length === 1 && byNode[0][0][0].process.node === undefined;
+  return [...(hasNoNode ? (nodes[0].children ?? []) : nodes), ...skippedRows(incident)];
 }

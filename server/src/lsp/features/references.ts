@@ -10,14 +10,17 @@ import { Kind } from '../../records/records';
 import { originalOf, placeAt, SourceDoc, type Doc } from '../doc';
 import { nameOfUri, normalized } from '../inputs';
 import { isAuditName, neighboursOf } from '../neighbours';
+import type { At } from '../protocol';
 import { mayHold, rangesIn } from '../search';
 import { ViewDoc } from '../view-doc';
 import type { Workspace } from '../workspace';
 
+export type Search<R> = (workspace: Workspace, at: At, options: TaskOptions) => Promise<R>;
+
 interface Use {
   location: Location;
   kind: Kind;
-  isOfCursor: boolean;
+  isOfCursor?: boolean;
 }
 
 /** What defines a request best: its audit event, then its Trace, then its access line. */
@@ -35,40 +38,30 @@ function idAt(doc: Doc, position: Position): { id: Bytes; record: number } | und
   return use && { id: use.id, record: placed.record };
 }
 
-async function usesIn(workspace: Workspace, doc: Doc, id: Bytes, cursor?: number): Promise<Use[]> {
-  const { incident } = doc.analysis;
-  const uses: Use[] = [];
-  for (const { record, from, to } of usesOf(incident, id))
-    uses.push({
-      location: await workspace.locate(doc, record, from, to),
-      kind: incident.records.kind[record],
-      isOfCursor: record === cursor,
-    });
-  return uses;
-}
-
 /**
  * The uses of the id at the position: in its incident, in the other open logs, and in the files beside its own,
  * until `isEnough` holds for one. Undefined if there is no id.
  */
 async function usesAround(
   workspace: Workspace,
-  uri: string,
-  position: Position,
+  { uri, position }: At,
   options: TaskOptions,
   isEnough?: (use: Use) => boolean,
 ): Promise<Use[] | undefined> {
   const { inputs } = workspace;
   const searched = new Set<string>();
-  const search = (doc: Doc, id: Bytes, cursor?: number): Promise<Use[]> => {
-    doc.result.provenance.forEach((_, source) => searched.add(normalized(doc.context.inputUriOf(source))));
-    return usesIn(workspace, doc, id, cursor);
+  const search = async (doc: Doc, id: Bytes, cursor?: number): Promise<Use[]> => {
+    for (const source of doc.incident.sources.keys()) searched.add(normalized(doc.context.inputUriOf(source)));
+    const found: Use[] = [];
+    for (const { record, from, to } of usesOf(doc.incident, id)) {
+      const location = await workspace.locate(doc, record, from, to);
+      found.push({ location, kind: doc.incident.records.kind[record], isOfCursor: record === cursor });
+    }
+    return found;
   };
   const here = await workspace.read(uri, options, async (doc) => {
-    const found = idAt(doc, position);
-    return (
-      found && { id: found.id, uses: await search(doc, found.id, found.record), root: doc.context.scope.sources[0] }
-    );
+    const [at, root] = [idAt(doc, position), doc.context.scope.sources[0]];
+    return at && { id: at.id, uses: await search(doc, at.id, at.record), root };
   });
   if (!here) return undefined;
   const { id, uses, root } = here;
@@ -84,7 +77,6 @@ async function usesAround(
       return (await rangesIn(path, id, share)).map((range) => ({
         location: { uri: other, range },
         kind: Kind.Message,
-        isOfCursor: false,
       }));
     room -= size;
     return workspace.read(other, share, (doc) => search(doc, id));
@@ -101,13 +93,8 @@ async function usesAround(
   return uses;
 }
 
-export async function references(
-  workspace: Workspace,
-  uri: string,
-  position: Position,
-  options: TaskOptions,
-): Promise<Location[]> {
-  return ((await usesAround(workspace, uri, position, options)) ?? []).map(({ location }) => location);
+export async function references(workspace: Workspace, at: At, options: TaskOptions): Promise<Location[]> {
+  return ((await usesAround(workspace, at, options)) ?? []).map(({ location }) => location);
 }
 
 /** Where the text under the cursor of a view stands in its source. Null where no editor could show that. */
@@ -116,10 +103,11 @@ export async function original(workspace: Workspace, doc: Doc, position: Positio
   if (record === undefined || !(doc instanceof ViewDoc)) return null;
   const index = placeAt(doc, position)?.index ?? 0;
   const source = SourceDoc.of(doc.context, record);
-  // The editor would ask before it opens a large file, and show it bare. So from a filtered or merged view the way leads to the file's slice.
-  if ((doc.spec.query || doc.selection.sources.size > 1) && workspace.needsSlices(doc.context, source.sourceIndex))
+  const isLarge = workspace.needsSlices(source);
+  // The editor shows a large file without our features, so a filtered or merged view leads to the file's slice.
+  if ((doc.spec.query || doc.selection.sources.size > 1) && isLarge)
     return workspace.locateInSource(doc.context, record, index);
-  if (doc.result.provenance[source.sourceIndex].isPacked && workspace.needsSlices(doc.context, source.sourceIndex))
+  if (doc.result.provenance[source.sourceIndex].isPacked && isLarge)
     throw new UnreadableInputError(source.source.name, 'it is packed and too large for the editor to show its lines');
   const location = originalOf(doc.context, record, index);
   if (!location)
@@ -127,33 +115,24 @@ export async function original(workspace: Workspace, doc: Doc, position: Positio
   return location;
 }
 
-export async function definition(
-  workspace: Workspace,
-  uri: string,
-  position: Position,
-  options: TaskOptions,
-): Promise<Location | null> {
+export async function definition(workspace: Workspace, at: At, options: TaskOptions): Promise<Location | null> {
   const isBest = ({ kind, isOfCursor }: Use): boolean => kind === Kind.Audit && !isOfCursor;
-  const uses = await usesAround(workspace, uri, position, options, isBest);
-  if (!uses) {
-    return workspace.read(uri, options, (doc) => {
-      const source = doc.result.incident.origins?.source[doc.recordNear(position) ?? 0] ?? 0;
+  const uses = await usesAround(workspace, at, options, isBest);
+  if (!uses)
+    return workspace.read(at.uri, options, (doc) => {
+      const source = SourceDoc.of(doc.context, doc.recordNear(at.position) ?? 0);
       const isItsSlice = doc instanceof ViewDoc && !doc.spec.query && doc.selection.sources.size === 1;
-      return isItsSlice && workspace.needsSlices(doc.context, source) ? null : original(workspace, doc, position);
+      return isItsSlice && workspace.needsSlices(source) ? null : original(workspace, doc, at.position);
     });
-  }
   const rankOf = ({ kind, isOfCursor }: Use): number => (isOfCursor ? DEFINING.length : DEFINING.indexOf(kind));
+  const best = uses.reduce((least, use) => Math.min(least, rankOf(use)), Infinity);
+  const candidates = uses.filter((use) => rankOf(use) === best);
   // Of a request's audit events, the last has its outcome.
-  const isBetter = (use: Use, known: Use): boolean =>
-    rankOf(use) < rankOf(known) || (use.kind === Kind.Audit && rankOf(use) === rankOf(known));
-  return (
-    uses.reduce<Use | undefined>((known, use) => (!known || isBetter(use, known) ? use : known), undefined)?.location ??
-    null
-  );
+  return (candidates.findLast(({ kind }) => kind === Kind.Audit) ?? candidates.at(0))?.location ?? null;
 }
 
 export function highlights(doc: Doc, position: Position): DocumentHighlight[] {
   const found = idAt(doc, position);
-  const uses = found ? usesOf(doc.analysis.incident, found.id).filter(({ record }) => doc.has(record)) : [];
+  const uses = found ? usesOf(doc.incident, found.id).filter(({ record }) => doc.has(record)) : [];
   return uses.map(({ record, from, to }) => ({ range: doc.place(record).rangeOf(from, to) }));
 }

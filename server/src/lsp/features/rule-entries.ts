@@ -1,6 +1,5 @@
 // The two quick fixes, each of which writes an entry of a site's rules from one record.
 import { CodeActionKind, CodeActionTriggerKind, type CodeAction, type CodeActionParams } from 'vscode-languageserver';
-
 import { quoted } from '../../analysis/query/syntax';
 import { clip } from '../../base/words';
 import { isRequest } from '../../records/records';
@@ -15,7 +14,7 @@ import { cursorAt } from './navigation';
 const PHRASE = /(?<![\w./=-])[A-Za-z']+(?: [A-Za-z']+(?![\w/=-]|\.\w))+/g;
 
 /** What the message tried and why that failed: its first and its last phrase. */
-function phrasesOf({ analysis: { incident } }: Doc, record: number): string[] {
+function phrasesOf({ incident }: Doc, record: number): string[] {
   const { text } = incident.textOf(record);
   const phrases = (quoteOf(incident, record).match(PHRASE) ?? []).filter((phrase) => text.includes(phrase));
   return [...new Set([...phrases.slice(0, 1), ...phrases.slice(-1)])];
@@ -24,50 +23,37 @@ function phrasesOf({ analysis: { incident } }: Doc, record: number): string[] {
 export function ruleActions(doc: Doc, { range, context }: CodeActionParams): CodeAction[] {
   const record = doc.recordNear(range.start);
   // A light bulb on every line would be in the way.
-  if (
-    record === undefined ||
-    (context.diagnostics.length === 0 && context.triggerKind !== CodeActionTriggerKind.Invoked)
-  )
-    return [];
-  const { incident } = doc.analysis;
+  const isWanted = context.diagnostics.length > 0 || context.triggerKind === CodeActionTriggerKind.Invoked;
+  if (record === undefined || !isWanted) return [];
+  const { incident } = doc;
   const { effect } = incident.ruleOf(record);
   const { client, object } = cursorAt(doc, range.start) ?? {};
   const isCall = isRequest(incident.records.kind[record]);
   const isOfWebhook = effect === 'failedOpen' || effect === 'failedClosed';
   const phrases = isCall || isOfWebhook ? [] : phrasesOf(doc, record);
-  const terms = isOfWebhook
-    ? [`webhook:${quoted(incident.subjectOf(record))}`]
-    : isCall
-      ? [client, object]
-      : phrases.map(quoted);
-  const match = terms.filter(Boolean).join(' ');
+  const terms = isCall ? [client, object] : phrases.map(quoted);
+  const match = isOfWebhook ? `webhook:${quoted(incident.subjectOf(record))}` : terms.filter(Boolean).join(' ');
   if (!match) return [];
 
   const headline = findingOf(doc.result.verdict.findings, record)?.headline ?? phrases.at(0) ?? match;
   const words = (phrases.join(' ') || match).toLowerCase().match(/[a-z\d]+/g) ?? [];
-  const action = (title: string, entry: RuleEntry): CodeAction => ({
+  const action = (title: string, section: RuleEntry['section'], fields: RuleEntry['fields']): CodeAction => ({
     title,
     kind: CodeActionKind.QuickFix,
     diagnostics: context.diagnostics,
-    command: { title, command: 'klogLens.addRule', arguments: [entry] },
+    command: { title, command: 'klogLens.addRule', arguments: [{ section, fields }] },
   });
   return [
-    action('Ignore at this site…', {
-      section: 'ignore',
-      fields: [
-        { key: 'match', value: match },
-        { key: 'reason', value: 'It is harmless here.', isDraft: true },
-      ],
-    }),
-    action('Write a rule for this…', {
-      section: 'rules',
-      fields: [
-        { key: 'id', value: ['site', ...words.slice(0, 5)].join('-') },
-        { key: 'match', value: match },
-        { key: 'headline', value: clip(headline, MAX_HEADLINE), isDraft: true },
-        { key: 'severity', value: 'error', isDraft: true },
-        ...(phrases.length > 0 ? [{ key: 'examples', value: quoteOf(incident, record) }] : []),
-      ],
-    }),
+    action('Ignore at this site…', 'ignore', [
+      { key: 'match', value: match },
+      { key: 'reason', value: 'It is harmless here.', isDraft: true },
+    ]),
+    action('Write a rule for this…', 'rules', [
+      { key: 'id', value: ['site', ...words.slice(0, 5)].join('-') },
+      { key: 'match', value: match },
+      { key: 'headline', value: clip(headline, MAX_HEADLINE), isDraft: true },
+      { key: 'severity', value: 'error', isDraft: true },
+      ...(phrases.length > 0 ? [{ key: 'examples', value: quoteOf(incident, record) }] : []),
+    ]),
   ];
 }

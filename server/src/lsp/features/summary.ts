@@ -9,31 +9,28 @@ import { isListedElsewhere, problemsOf, underlineOf } from './diagnostics';
 import { findingRows } from './findings';
 import { headingsOf } from './phases';
 
+function movedUriOf({ spec, selection, slice }: ViewDoc): string | undefined {
+  const now = selection.specOf(spec, slice);
+  return !spec.follow && spec.slice !== undefined && now.slice !== spec.slice ? viewUri(now) : undefined;
+}
+
 export function summaryOf(doc: Doc, listing: ProblemListing): Summary {
   const { verdict, analysis } = doc.result;
-  const caveats = withCaveats(doc.context, '');
+  const text = withCaveats(doc.context, verdict.text);
+  const isVerdictShown = verdict.status === 'healthy' || verdict.clusterCount > 1;
   return {
     name: scopeNameOf(doc.context),
     status: verdict.status,
     headline: headlineOf(doc),
-    verdict: withCaveats(doc.context, verdict.text),
-    note:
-      verdict.status === 'healthy' || verdict.clusterCount > 1
-        ? withCaveats(doc.context, verdict.text)
-        : caveats.replace(/: $/, '.') || undefined,
+    verdict: text,
+    note: isVerdictShown ? text : withCaveats(doc.context, '').replace(/: $/, '.') || undefined,
     findings: findingRows(doc),
     marks: (listing.key === '' ? [] : problemsOf(doc).kept)
       .filter((problem) => isListedElsewhere(doc, problem, listing))
       .map((problem) => ({ range: underlineOf(doc, problem), severity: problem.level })),
     headings: headingsOf(doc),
     gone: changeNoteOf(doc.context),
-    movedTo:
-      doc instanceof ViewDoc &&
-      !doc.spec.follow &&
-      doc.spec.slice !== undefined &&
-      (doc.slice !== doc.spec.slice || doc.selection.slices === 1)
-        ? viewUri({ ...doc.spec, slice: doc.selection.slices > 1 ? doc.slice : undefined })
-        : undefined,
+    movedTo: doc instanceof ViewDoc ? movedUriOf(doc) : undefined,
     isFlattened: doc.isFlattened,
     span: analysis.span,
   };

@@ -33,6 +33,13 @@ function bringUpsOf(survey: Survey): Table['bringUps'] {
   const axisMs = Math.max(...totals);
   if (!(axisMs > 0)) return undefined;
   const timeOf = (ms: number | undefined): string => (ms === undefined ? '-' : duration(ms));
+  const milestones = rows
+    .slice(0, MAX_ROWS)
+    .map(([{ name, medianMs }, times]) => [
+      name,
+      timeOf(medianMs),
+      ...shown.map((run) => timeOf(times[runs.indexOf(run)])),
+    ]);
   const cut = runs.length > MAX_BARS && `Only the worst ${MAX_BARS} of ${formatCount(runs.length)} runs are shown.`;
   return {
     barsNote: joined(
@@ -56,15 +63,7 @@ function bringUpsOf(survey: Survey): Table['bringUps'] {
       cut,
       rows.length > MAX_ROWS && `Not shown: the last ${counted(rows.length - MAX_ROWS, 'milestone')}.`,
     ),
-    milestones: [
-      ['Milestone', 'Median', ...shown],
-      ...rows
-        .slice(0, MAX_ROWS)
-        .map(([{ name, medianMs }, times]) => [
-          name,
-          ...[medianMs, ...shown.map((run) => times[runs.indexOf(run)])].map(timeOf),
-        ]),
-    ],
+    milestones: [['Milestone', 'Median', ...shown], ...milestones],
   };
 }
 
@@ -73,7 +72,8 @@ export async function surveyTable(sources: readonly string[], settings: Settings
   const survey = await api.survey(task, { entries, settings });
   // A part of an archive is no file that could be opened or compared.
   const arePacked = entries.length > 1 && entries[0].archive !== undefined;
-  const { incidents, outliers } = survey;
+  const { incidents } = survey;
+  const outliers = survey.outliers.filter(({ standsOut }) => standsOut);
   const most = FIGURE_COLUMNS.map(({ key }) => incidents.reduce((top, row) => Math.max(top, row[key] ?? 0), 0));
   return {
     columns: [
@@ -86,22 +86,12 @@ export async function surveyTable(sources: readonly string[], settings: Settings
       const incident = arePacked ? undefined : URI.file(row.path).toString();
       const figures = figureCells(row).map((text, i) => {
         const { key } = FIGURE_COLUMNS[i];
-        const standsOut = outliers.some(
-          (found) => found.standsOut && found.incident === row.name && found.figure === key,
-        );
+        const standsOut = outliers.some(({ incident, figure }) => incident === row.name && figure === key);
         return { text, order: row[key] ?? -1, bar: { size: (row[key] ?? 0) / (most[i] || 1), standsOut } };
       });
       const severity = row.status === 'failing' ? 'error' : row.status === 'healthy' ? undefined : 'warning';
-      return {
-        cells: [
-          rankCell(rank),
-          { text: `${clip(row.name, 60)}\n${row.headline}` },
-          { text: row.status, severity },
-          ...figures,
-        ],
-        incident,
-        tick: incident,
-      };
+      const name = { text: `${clip(row.name, 60)}\n${row.headline}` };
+      return { cells: [rankCell(rank), name, { text: row.status, severity }, ...figures], incident, tick: incident };
     }),
     sort: BY_RANK,
     note: `${surveyHeadline(survey)} The worst comes first.`,

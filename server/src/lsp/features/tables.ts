@@ -41,11 +41,8 @@ function offerOf({ context: { scope, offeredAuditLogs } }: Doc): Table['action']
 }
 
 /** The service sorts, because the order decides which groups the limit leaves out. */
-export async function statisticsTable(
-  doc: Doc,
-  { by, where, sort = BY_TOTAL }: TableOptions,
-  task: TaskOptions,
-): Promise<Table> {
+export async function statisticsTable(doc: Doc, options: TableOptions, task: TaskOptions): Promise<Table> {
+  const { by, where, sort = BY_TOTAL } = options;
   const stats = await api.stats(task, doc.result, { by, where, sort, limit: MAX_ROWS });
   const measures = measuresOf(stats);
   return {
@@ -55,19 +52,13 @@ export async function statisticsTable(
     ],
     rows: Array.from(stats.groups, (group) => {
       const keys = by.map((dimension) => keyText(group, dimension));
-      return {
-        cells: [
-          ...keys.map((text, i) => ({
-            text,
-            severity: by[i] === 'status' ? severityOfStatus(Number(text)) : undefined,
-          })),
-          ...measures.map((measure) => ({
-            text: measureText(group, measure),
-            severity: group[measure] ? MEASURE_SEVERITIES[measure] : undefined,
-          })),
-        ],
-        view: { query: group.query ?? '', title: `requests: ${keys.filter((key) => key !== '-').join(' ') || 'all'}` },
-      };
+      const cells: TableCell[] = keys.map((text, i) =>
+        by[i] === 'status' ? { text, severity: severityOfStatus(Number(text)) } : { text },
+      );
+      for (const key of measures)
+        cells.push({ text: measureText(group, key), severity: group[key] ? MEASURE_SEVERITIES[key] : undefined });
+      const title = `requests: ${keys.filter((key) => key !== '-').join(' ') || 'all'}`;
+      return { cells, view: { query: group.query ?? '', title } };
     }),
     sort,
     note: joined(
@@ -79,8 +70,8 @@ export async function statisticsTable(
   };
 }
 
-export async function historyTable(doc: Doc, typed: string, task: TaskOptions): Promise<Table> {
-  const [name, namespace] = typed.trim().split(/\s+-n\s+/);
+export async function historyTable(doc: Doc, { object }: { object: string }, task: TaskOptions): Promise<Table> {
+  const [name, namespace] = object.trim().split(/\s+-n\s+/);
   const found = await api.history(task, doc.result, name, namespace);
   const clockOf = historyClock(found);
   const left = found.history.length - MAX_ROWS;
@@ -109,7 +100,7 @@ export async function historyTable(doc: Doc, typed: string, task: TaskOptions): 
   };
 }
 
-export async function messagesTable(doc: Doc, where: string, task: TaskOptions): Promise<Table> {
+export async function messagesTable(doc: Doc, { where }: { where: string }, task: TaskOptions): Promise<Table> {
   const found = await api.messages(task, doc.result, { where, limit: MAX_ROWS });
   const clockOf = clockNamer(found.messages.flatMap(({ start, end }) => [start, end]));
   const starts = found.messages.map(({ start }) => start).sort();
@@ -125,6 +116,7 @@ export async function messagesTable(doc: Doc, where: string, task: TaskOptions):
     rows: found.messages.map((message, i) => {
       const { severity, count, histogram, start, end, component, template, example, query, id } = message;
       const level = severity === 'info' ? undefined : severity === 'warning' ? severity : 'error';
+      const details = [component, markOf(message), example !== template && clip(example, 300)];
       return {
         cells: [
           rankCell(i),
@@ -132,9 +124,7 @@ export async function messagesTable(doc: Doc, where: string, task: TaskOptions):
           { text: formatCount(count), order: count },
           { text: sparkline(histogram), order: histogram.indexOf(Math.max(...histogram)), severity: level },
           { text: [...new Set([start, end].map(clockOf))].join('\n'), order: starts.indexOf(start) },
-          {
-            text: `${clip(template, 300)}\n${[component, markOf(message), example !== template && clip(example, 300)].filter(Boolean).join(' · ')}`,
-          },
+          { text: `${clip(template, 300)}\n${details.filter(Boolean).join(' · ')}` },
         ],
         view: { query, title: `message: ${template}` },
         tick: id,

@@ -1,35 +1,26 @@
 // Colours that need meaning: the grammar cannot know what is slow, or what is harmless.
 import { SemanticTokensBuilder, type Range, type SemanticTokens } from 'vscode-languageserver';
-import { NO_CALL } from '../../analysis/calls/calls';
 import { traceIn } from '../../analysis/calls/details';
 import { SLOW_MS } from '../../incident/classify/record-classifier';
 import type { Bytes } from '../../input/source';
 import { messageStartOf } from '../../records/klog/header';
 import { Format, isRequest, Kind, Severity } from '../../records/records';
 import { comparePositions, type Doc } from '../doc';
+import { isOverTarget } from './hints';
 
-export const TOKEN_TYPES = ['klogNoise', 'klogSlow', 'klogFailure', 'klogWarning'];
-
-enum Token {
-  Noise,
-  Slow,
-  Failure,
-  Warning,
-}
-
+export const TOKEN_TYPES = ['klogNoise', 'klogSlow', 'klogFailure', 'klogWarning'] as const;
 const MAX_TOKENS = 200_000;
 
+type Token = (typeof TOKEN_TYPES)[number];
 type Stretch = [from: number, to: number, token: Token];
 
 function durationFrom(text: Bytes, from: number): Stretch {
-  return [from, from + (/^[^\s"\])]*/.exec(text.slice(from, from + 40))?.[0].length ?? 0), Token.Slow];
+  return [from, from + (/^[^\s"\])]*/.exec(text.slice(from, from + 40))?.[0].length ?? 0), 'klogSlow'];
 }
 
 function slowDurations(text: Bytes, kind: Kind): Stretch[] {
-  if (kind === Kind.Access)
-    return [...text.matchAll(/ latency="?/g)]
-      .slice(0, 1)
-      .map((found) => durationFrom(text, found.index + found[0].length));
+  const latency = kind === Kind.Access && / latency="?/.exec(text);
+  if (latency) return [durationFrom(text, latency.index + latency[0].length)];
   if (kind !== Kind.Trace) return [];
   const trace = traceIn(text);
   const steps = trace.items
@@ -43,12 +34,10 @@ function slowDurations(text: Bytes, kind: Kind): Stretch[] {
     .map((at) => durationFrom(text, at));
 }
 
-function tokensOf(doc: Doc, record: number): { range: Range; token: Token }[] {
+function tokensOf(doc: Doc, record: number): (Range & { token: Token })[] {
   const { analysis } = doc;
   const { kind, severity, format } = analysis.incident.records;
-  const call = isRequest(kind[record]) ? analysis.calls.of(record) : NO_CALL;
-  const isSlow =
-    call !== NO_CALL && analysis.calls.isSlow(call) && analysis.calls.ms[call] >= analysis.targetMsOf(call);
+  const isSlow = isRequest(kind[record]) && isOverTarget(analysis, analysis.calls.of(record));
   // The grammar knows the severity of klog's header alone.
   const isUncoloured = format[record] !== Format.Klog && severity[record] !== Severity.Info;
   if (!isSlow && !isUncoloured && !analysis.isNoise(record)) return [];
@@ -56,17 +45,13 @@ function tokensOf(doc: Doc, record: number): { range: Range; token: Token }[] {
   const { text } = placed;
   const lineEnd = (text.indexOf('\n') + 1 || text.length + 1) - 1;
   const message = messageStartOf(text);
+  const messageEnd = (): number =>
+    message + text.slice(message, lineEnd).search(text[message] === '"' ? /(?<=[^\\]") |$/ : /$/);
   const whole: Stretch = analysis.isNoise(record)
-    ? [0, lineEnd, Token.Noise]
-    : [
-        message,
-        message + text.slice(message, lineEnd).search(text[message] === '"' ? /(?<=[^\\]") |$/ : /$/),
-        severity[record] === Severity.Warning ? Token.Warning : Token.Failure,
-      ];
-  return (isSlow ? slowDurations(text, kind[record]) : [whole]).map(([from, to, token]) => ({
-    range: placed.rangeOf(from, to),
-    token,
-  }));
+    ? [0, lineEnd, 'klogNoise']
+    : [message, messageEnd(), severity[record] === Severity.Warning ? 'klogWarning' : 'klogFailure'];
+  const stretches = isSlow ? slowDurations(text, kind[record]) : [whole];
+  return stretches.map(([from, to, token]) => ({ ...placed.rangeOf(from, to), token }));
 }
 
 export function* semanticTokens(doc: Doc, range?: Range): Generator<number, SemanticTokens> {
@@ -77,12 +62,8 @@ export function* semanticTokens(doc: Doc, range?: Range): Generator<number, Sema
     tokens.push(...tokensOf(doc, records[i]));
   }
   const builder = new SemanticTokensBuilder();
-  for (const {
-    range: { start, end },
-    token,
-  } of tokens.sort((a, b) => comparePositions(a.range.start, b.range.start))) {
+  for (const { start, end, token } of tokens.sort((a, b) => comparePositions(a.start, b.start)))
     if (start.line === end.line && end.character > start.character)
-      builder.push(start.line, start.character, end.character - start.character, token, 0);
-  }
+      builder.push(start.line, start.character, end.character - start.character, TOKEN_TYPES.indexOf(token), 0);
   return builder.build();
 }

@@ -18,14 +18,8 @@ export function waterfallOf({ analysis }: Doc, record: number): Waterfall | null
   const steps = blocks.flatMap((block, i) => {
     const trace = traceIn(incident.textOf(block).text);
     const offsetMs = incident.records.time[block] - trace.totalMs - calls.start[call];
-    const head = {
-      name: clip(toText(trace.name)),
-      depth: -1,
-      startMs: 0,
-      ms: trace.totalMs,
-      cause: incident.evidence.cause[incident.evidence.rowOf(block)],
-      spentOn: '',
-    };
+    const cause = incident.evidence.cause[incident.evidence.rowOf(block)];
+    const head = { name: clip(toText(trace.name)), depth: -1, startMs: 0, ms: trace.totalMs, cause, spentOn: '' };
     return [...(i > 0 ? [head] : []), ...stepsOf(trace)].map(({ name, depth, startMs, ms, cause, spentOn }) => ({
       name,
       depth: depth + Math.min(i, 1),
