@@ -3,10 +3,11 @@ import { buf as crc32 } from 'crc-32';
 import { Unzip, UnzipInflate } from 'fflate';
 import { on } from 'node:events';
 import { pipeline, Readable } from 'node:stream';
+import { ReadableStream as WebStream } from 'node:stream/web';
 import { constants, createGunzip } from 'node:zlib';
 import { extract } from 'tar-stream';
 import { XzReadableStream } from 'xz-decompress';
-import { fromRandomAccessReaderPromise, getFileNameLowLevel, RandomAccessReader, type ZipFile } from 'yauzl';
+import { fromRandomAccessReaderPromise, getFileNameLowLevel, RandomAccessReader, type Entry } from 'yauzl';
 import { ZSTDDecoder } from 'zstddec/stream';
 import type { Chunks } from './chunks';
 
@@ -23,10 +24,6 @@ const PUSH_BYTES = 1024;
 const MOST_EMPTY_FRAMES = 1000;
 const SYMBOLIC_LINK = 0o12;
 
-function* slicesOf(chunk: Buffer): Generator<Buffer> {
-  for (let at = 0; at < chunk.length; at += PUSH_BYTES) yield chunk.subarray(at, at + PUSH_BYTES);
-}
-
 async function* gunzipped(chunks: Chunks): Chunks {
   const gunzip = createGunzip({ chunkSize: 256 * 1024, flush: constants.Z_SYNC_FLUSH });
   pipeline(Readable.from(chunks), gunzip, () => undefined);
@@ -41,13 +38,7 @@ async function* gunzipped(chunks: Chunks): Chunks {
 }
 
 async function* unxzed(chunks: Chunks): Chunks {
-  const input = chunks[Symbol.asyncIterator]();
-  const pull = async (controller: ReadableStreamDefaultController<Uint8Array>): Promise<void> => {
-    const next = await input.next();
-    if (next.done) controller.close();
-    else controller.enqueue(next.value);
-  };
-  const output = new XzReadableStream(new ReadableStream({ pull }, { highWaterMark: 0 }));
+  const output = new XzReadableStream(WebStream.from(chunks) as ReadableStream<Uint8Array>);
   // Each chunk lies in the decoder's memory, and the stream reads ahead.
   for await (const chunk of output as unknown as AsyncIterable<Uint8Array>) yield Buffer.from(chunk);
 }
@@ -97,6 +88,12 @@ class RangeReader extends RandomAccessReader {
   }
 }
 
+function kindOf(entry: Entry): Member['kind'] {
+  if (entry.isEncrypted()) return 'encrypted';
+  if (!entry.canDecodeFileData()) return 'otherMethod';
+  return entry.externalFileAttributes >>> 28 === SYMBOLIC_LINK ? 'link' : 'file';
+}
+
 /** Undefined if the list of members at the zip's end is missing. */
 export async function listZip(
   size: number,
@@ -104,20 +101,11 @@ export async function listZip(
   limit: number,
 ): Promise<Member[] | undefined> {
   const options = { autoClose: false, decodeStrings: false };
-  const zip: ZipFile | undefined = await fromRandomAccessReaderPromise(new RangeReader(range), size, options).catch(
-    () => undefined,
-  );
+  const zip = await fromRandomAccessReaderPromise(new RangeReader(range), size, options).catch(() => undefined);
   if (!zip) return undefined;
   const members: Member[] = [];
   for await (const entry of zip.eachEntry()) {
     const name = getFileNameLowLevel(entry.generalPurposeBitFlag, entry.fileNameRaw, entry.extraFields, false);
-    const kind = entry.isEncrypted()
-      ? 'encrypted'
-      : !entry.canDecodeFileData()
-        ? 'otherMethod'
-        : entry.externalFileAttributes >>> 28 === SYMBOLIC_LINK
-          ? 'link'
-          : 'file';
     const chunks = (async function* (): Chunks {
       let checksum = 0;
       for await (const chunk of (await zip.openReadStreamPromise(entry)) as Chunks) {
@@ -126,7 +114,11 @@ export async function listZip(
       }
       if (checksum >>> 0 !== entry.crc32) throw new Error('its checksum is wrong');
     })();
-    if (!name.endsWith('/') && members.push({ name, kind, size: entry.uncompressedSize, chunks }) > limit) break;
+    if (
+      !name.endsWith('/') &&
+      members.push({ name, kind: kindOf(entry), size: entry.uncompressedSize, chunks }) > limit
+    )
+      break;
   }
   return members;
 }
@@ -142,8 +134,8 @@ export async function* salvageZip(chunks: Chunks): AsyncGenerator<Member> {
   unzip.register(UnzipInflate);
   async function* all(): AsyncGenerator<string | Buffer, void> {
     for await (const chunk of chunks) {
-      for (const slice of slicesOf(chunk)) {
-        unzip.push(slice);
+      for (let at = 0; at < chunk.length; at += PUSH_BYTES) {
+        unzip.push(chunk.subarray(at, at + PUSH_BYTES));
         yield* events.splice(0);
       }
     }

@@ -24,10 +24,6 @@ export function packingOf(head: Buffer): Packing | undefined {
   return isTar ? 'tar' : SIGNATURES.find(([, signature]) => text.startsWith(signature))?.[0];
 }
 
-function hasByteOrderMark(head: Buffer): boolean {
-  return getBOMEncoding(head) !== null;
-}
-
 /** The first bytes of a stream, and the whole stream again. A line of text is enough, so that a slow pipe is not waited for. */
 export async function peek(chunks: Chunks): Promise<[Buffer, Chunks]> {
   const iterator = chunks[Symbol.asyncIterator]();
@@ -76,5 +72,5 @@ export async function* chunksOf(...range: Parameters<typeof buffersOf>): Chunks 
 
 /** Whether a file that starts with these bytes has to be unpacked or decoded. */
 export function isEncoded(head: Buffer): boolean {
-  return packingOf(head) !== undefined || hasByteOrderMark(head);
+  return packingOf(head) !== undefined || getBOMEncoding(head) !== null;
 }

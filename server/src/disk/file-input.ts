@@ -24,17 +24,29 @@ export function isUnchanged(old: Stats | undefined, now: Stats | undefined): boo
   return old?.ino === now?.ino && old?.size === now?.size && old?.mtimeMs === now?.mtimeMs;
 }
 
-/** A regular file whose bytes are its text. */
-export function isPlainFile(path: string): boolean {
+/** The first bytes of a regular file that can be read. */
+export function headOf(path: string, length: number): Buffer | undefined {
   const file = new NamedFile(path);
   try {
-    return statSync(path).isFile() && !isEncoded(new FileSource(file, file.size).readBuffer(0, SIGNATURE_BYTES));
+    return statSync(path).isFile() ? new FileSource(file, file.size).readBuffer(0, length) : undefined;
   } catch {
     // Reading the file names the cause.
-    return false;
+    return undefined;
   } finally {
     file.close();
   }
+}
+
+/** A regular file whose bytes are its text. */
+export function isPlainFile(path: string): boolean {
+  const head = headOf(path, SIGNATURE_BYTES);
+  return head !== undefined && !isEncoded(head);
+}
+
+/** A file that cannot be read is skipped, unless it is past a limit or the reading was cancelled. */
+export function failedReading(name: string, error: unknown, { signal }: TaskOptions): Contents {
+  if (error instanceof TooLargeError || signal?.aborted) throw error;
+  return { sources: [], skipped: [skippedFile(name, 'unreadableFile', problemOf(error))], isPacked: false };
 }
 
 /** A file on disk: a log, a packed log or an archive. */
@@ -96,8 +108,7 @@ export class FileInput extends Input {
       if (keepsFile && !options.signal?.aborted) this.inPlace = { bytes, tail: tailOf(bytes) };
       return contents;
     } catch (error) {
-      if (error instanceof TooLargeError || options.signal?.aborted) throw error;
-      return { sources: [], skipped: [skippedFile(name, 'unreadableFile', problemOf(error))], isPacked: false };
+      return failedReading(name, error, options);
     } finally {
       if (!keepsFile) bytes?.close();
     }

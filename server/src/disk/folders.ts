@@ -1,6 +1,6 @@
 // The files below a folder. fdir, the walker inside tinyglobby, also lists links and stops at a count.
 import { fdir } from 'fdir';
-import { accessSync, constants, lstatSync, realpathSync, statSync } from 'node:fs';
+import { accessSync, constants, lstatSync, realpathSync } from 'node:fs';
 import { basename, relative, sep } from 'node:path';
 import { TooLargeError } from '../base/errors';
 import { pauseIfDue } from '../base/tasks';
@@ -12,8 +12,7 @@ import { ANCHORS } from '../records/formats';
 import { MAX_FILES, MAX_FOLDER_DEPTH, tooManyFiles } from '../service/limits';
 import { skippedFile, whyNotRead } from '../service/scan';
 import { isEncoded } from './chunks';
-import { NamedFile } from './open-file';
-import { FileSource } from './sources';
+import { headOf } from './file-input';
 import { problemOf } from './unpacker';
 
 export interface Listing {
@@ -32,20 +31,16 @@ function whyNotFollowed(path: string, root: string): SkippedFile | undefined {
     : skippedFile(path, 'link', `it is a link to ${clip(target, 200)}, outside the folder; give that folder too`);
 }
 
-export async function listFolder(folder: string, signal?: AbortSignal): Promise<Listing> {
+export async function listFolder(folder: string): Promise<Listing> {
   const listing: Listing = { files: [], skipped: [] };
+  const limits = { maxFiles: 2 * MAX_FILES, maxDepth: MAX_FOLDER_DEPTH + 1 };
   const walker = new fdir({
+    ...limits,
     includeBasePath: true,
     includeDirs: true,
-    maxFiles: 2 * MAX_FILES,
-    maxDepth: MAX_FOLDER_DEPTH + 1,
-    signal,
+    exclude: (name) => NEVER_LOGS.has(name),
   });
-  const found = await walker
-    .exclude((name) => NEVER_LOGS.has(name))
-    .crawl(folder)
-    .withPromise();
-  signal?.throwIfAborted();
+  const found = await walker.crawl(folder).withPromise();
   const paths = found.filter((path) => !path.endsWith(sep));
   if (paths.length > MAX_FILES || found.length >= 2 * MAX_FILES) throw tooManyFiles(folder);
   if (found.some((path) => relative(folder, path).split(sep).length > MAX_FOLDER_DEPTH))
@@ -58,22 +53,15 @@ export async function listFolder(folder: string, signal?: AbortSignal): Promise<
     await pauseIfDue();
     try {
       const stats = lstatSync(path);
-      // The walker passes over a folder that it may not read without a word.
+      // The walker silently skips a folder that it may not read.
       if (stats.isDirectory()) accessSync(path, constants.R_OK | constants.X_OK);
-      const skipped = stats.isSymbolicLink()
-        ? whyNotFollowed(path, root)
-        : stats.isFile()
-          ? whyNotRead(path)
-          : undefined;
+      const skipped = stats.isSymbolicLink() ? whyNotFollowed(path, root) : stats.isFile() && whyNotRead(path);
       if (skipped) listing.skipped.push(skipped);
       else if (stats.isFile()) listing.files.push(path);
     } catch (error) {
       const isDangling = (error as NodeJS.ErrnoException).code === 'ENOENT';
-      listing.skipped.push(
-        isDangling
-          ? skippedFile(path, 'link', 'it leads to no file')
-          : skippedFile(path, 'unreadableFile', problemOf(error)),
-      );
+      if (isDangling) listing.skipped.push(skippedFile(path, 'link', 'it leads to no file'));
+      else listing.skipped.push(skippedFile(path, 'unreadableFile', problemOf(error)));
     }
   }
   return listing;
@@ -81,14 +69,7 @@ export async function listFolder(folder: string, signal?: AbortSignal): Promise<
 
 /** A quick look at a file's start, for choosing among the files beside a log. */
 export function looksLikeLog(path: string): boolean {
-  const file = new NamedFile(path);
-  try {
-    if (!statSync(path).isFile()) return false;
-    const head = new FileSource(file, file.size).readBuffer(0, HEAD_BYTES);
-    return isEncoded(head) ? /\.log\b|audit/i.test(basename(path)) : findRecord(head.toString('latin1'), ANCHORS) >= 0;
-  } catch {
-    return false;
-  } finally {
-    file.close();
-  }
+  const head = headOf(path, HEAD_BYTES);
+  if (!head) return false;
+  return isEncoded(head) ? /\.log\b|audit/i.test(basename(path)) : findRecord(head.toString('latin1'), ANCHORS) >= 0;
 }

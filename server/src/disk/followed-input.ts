@@ -1,15 +1,13 @@
 // A file as `tail -F` gives it: one text that only grows, through rotation and truncation.
 import { open, type FileHandle } from 'node:fs/promises';
-import { TooLargeError } from '../base/errors';
 import type { TaskOptions } from '../base/tasks';
 import { HEAD_BYTES } from '../input/limits';
 import { Input, readText, type Contents } from '../service/input';
 import { MAX_SOURCE_BYTES, tooManyBytes } from '../service/limits';
-import { skippedFile, whyNotText } from '../service/scan';
-import { isUnchanged, statOf, TAIL_BYTES } from './file-input';
+import { whyNotText } from '../service/scan';
+import { failedReading, isUnchanged, statOf, TAIL_BYTES } from './file-input';
 import { TemporaryFile } from './open-file';
 import { FileSource } from './sources';
-import { problemOf } from './unpacker';
 
 const CHUNK_BYTES = 2 ** 20;
 const TEXT_LINE = /(?<=^|\n)[\t -~]{20}[^\0\n]*\n/g;
@@ -26,12 +24,12 @@ class Transcript {
   private readonly copy = new TemporaryFile();
   readonly bytes = new FileSource(this.copy.use(), 0);
   private file: FileHandle | undefined;
-  /** How much of the file of today has been read, and the end of that. */
+  /** How much of the current file has been read, and the last bytes of that. */
   private taken = { size: 0, tail: Buffer.alloc(0) };
 
   async catchUp(path: string, signal?: AbortSignal): Promise<void> {
     const earlier = this.file;
-    // It is opened first, so that all that went to the earlier file before it came is read.
+    // The new file is opened first, so that nothing written to the old one before the rotation is missed.
     const latest = await open(path).catch((error: Error) => (earlier ? undefined : Promise.reject(error)));
     this.file = latest ?? earlier;
     try {
@@ -127,8 +125,7 @@ export class FollowedInput extends Input {
       return contents;
     } catch (error) {
       if (transcript === this.transcript) this.forget();
-      if (error instanceof TooLargeError || options.signal?.aborted) throw error;
-      return { sources: [], skipped: [skippedFile(name, 'unreadableFile', problemOf(error))], isPacked: false };
+      return failedReading(name, error, options);
     }
   }
 

@@ -14,6 +14,8 @@ import { FileInput } from './file-input';
 import type { Listing } from './folders';
 import { problemOf } from './unpacker';
 
+type Entry = SurveyRequest['entries'][number];
+
 /** A path that is not there is a typing mistake, and is not skipped as a file in a folder would be. */
 function isFolder(path: string): boolean {
   try {
@@ -60,34 +62,29 @@ class Members extends Input {
 }
 
 /** What stands side by side in an archive, below the folders that hold all of it. A plain file is its own one entry. */
-async function entriesIn(path: string, options: TaskOptions): Promise<SurveyRequest['entries']> {
+async function entriesIn(path: string, options: TaskOptions): Promise<Entry[]> {
   const archive = new FileInput(path);
   const { sources, skipped, isPacked } = await archive.contents(options);
-  const [first = [], ...rest] = sources.map(({ name }) => name.slice(path.length).split('/'));
+  const partsOf = (name: string): string[] => name.slice(path.length).split('/');
+  const [first = [], ...rest] = sources.map(({ name }) => partsOf(name));
   const depth = first.findIndex((part, i) => rest.some((other) => other[i] !== part));
   const entryOf = ({ name }: { name: string }): string =>
-    depth < 0
-      ? path
-      : path +
-        name
-          .slice(path.length)
-          .split('/', depth + 1)
-          .join('/');
-  return groupBy([...sources, ...skipped], entryOf)
-    .map((all) => {
-      const name = entryOf(all[0]);
-      const members = {
-        sources: all.filter((member) => member instanceof IndexedSource),
-        skipped: all.filter((member) => 'reason' in member),
-        isPacked,
-      };
-      return {
-        path: name,
-        open: () => Promise.resolve({ name, inputs: [new Members(name, members)], skipped: [] }),
-        archive,
-      };
-    })
-    .sort((a, b) => byName(a.path, b.path));
+    path +
+    partsOf(name)
+      .slice(0, depth + 1)
+      .join('/');
+  const entries = groupBy([...sources, ...skipped], entryOf).map((all) => {
+    const name = entryOf(all[0]);
+    const members = {
+      sources: all.filter((member) => member instanceof IndexedSource),
+      skipped: all.filter((member) => 'reason' in member),
+      isPacked,
+    };
+    const open = (): Promise<IncidentInputs> =>
+      Promise.resolve({ name, inputs: [new Members(name, members)], skipped: [] });
+    return { path: name, open, archive };
+  });
+  return entries.sort((a, b) => byName(a.path, b.path));
 }
 
 function byName(a: string, b: string): number {
@@ -95,11 +92,8 @@ function byName(a: string, b: string): number {
 }
 
 /** Each path is an incident, and one folder or archive alone stands for its entries. A link among those is not followed. */
-export async function surveyEntries(
-  paths: readonly string[],
-  options: TaskOptions = {},
-): Promise<SurveyRequest['entries']> {
-  const entryAt = (path: string, isLink = false): SurveyRequest['entries'][number] => ({
+export async function surveyEntries(paths: readonly string[], options: TaskOptions = {}): Promise<Entry[]> {
+  const entryAt = (path: string, isLink = false): Entry => ({
     path,
     open: () =>
       isLink

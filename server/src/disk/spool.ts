@@ -1,17 +1,16 @@
 // What cannot be read in place (a pipe, a packed file, UTF-16) goes to a private temporary file. Members lie in it one after another.
 import { runCooperatively } from '../base/tasks';
-import { HEAD_BYTES } from '../input/limits';
-import { MAX_SEARCHED_BYTES } from '../input/limits';
+import { HEAD_BYTES, MAX_SEARCHED_BYTES } from '../input/limits';
 import { MAX_SOURCE_BYTES } from '../service/limits';
 import { hasRecord, whyNotText } from '../service/scan';
 import { asUtf8, type Chunks } from './chunks';
 import { type OpenFile, TemporaryFile } from './open-file';
 import { FileSource } from './sources';
 
-/** Up to this size a file is handed on, so that a thousand packed logs do not take a thousand descriptors. */
+/** Up to this size the next spool reuses a file, so that a thousand packed logs do not take a thousand descriptors. */
 const SHARED_BYTES = 64 * 2 ** 20;
 
-let handedOn: { temporary: TemporaryFile; end: number } | undefined;
+let reusable: { temporary: TemporaryFile; end: number } | undefined;
 
 export class Spool {
   private readonly temporary: TemporaryFile;
@@ -19,8 +18,8 @@ export class Spool {
   private end: number;
 
   constructor() {
-    const earlier = handedOn?.temporary.isOpen ? handedOn : undefined;
-    handedOn = undefined;
+    const earlier = reusable?.temporary.isOpen ? reusable : undefined;
+    reusable = undefined;
     this.temporary = earlier?.temporary ?? new TemporaryFile();
     this.end = earlier?.end ?? 0;
     this.file = this.temporary.use();
@@ -28,7 +27,7 @@ export class Spool {
 
   /** Nothing more will be stored, so the next spool may go on in its file. */
   finish(): void {
-    if (this.end < SHARED_BYTES) handedOn = { temporary: this.temporary, end: this.end };
+    if (this.end < SHARED_BYTES) reusable = { temporary: this.temporary, end: this.end };
   }
 
   /** Stores the bytes as they are. */

@@ -12,8 +12,8 @@ import { buffersOf, chunksOf, packingOf, peek, SIGNATURE_BYTES, type Chunks, typ
 import { FileSource } from './sources';
 import { Spool } from './spool';
 
-/** As the libraries put it. The one for xz gives only a number. */
-const SAYS_CUT = /unexpected (?:end|eof)|incomplete stream|error code 8$/i;
+/** The libraries' messages for data that ends early. The one for xz gives only a number. */
+const TRUNCATED = /unexpected (?:end|eof)|incomplete stream|error code 8$/i;
 
 const UNREAD = {
   link: 'it is a link; to pack what links lead to, use tar -h',
@@ -168,7 +168,7 @@ export class Unpacker {
   private noteDamage(name: string, packing: Packing, error: unknown): void {
     const problem = problemOf(error);
     this.contents.skipped.push(
-      SAYS_CUT.test(problem)
+      TRUNCATED.test(problem)
         ? skippedFile(name, 'cutArchive', `the ${packing} data is cut short, so its end is missing`)
         : skippedFile(name, 'unreadableFile', `the ${packing} data is damaged (${problem})`),
     );
