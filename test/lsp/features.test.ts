@@ -205,6 +205,15 @@ test('the timeline merges what would share its pixels', async () => {
   for (const bars of [narrow, wide]) expect(bars.reduce((sum, bar) => sum + bar.count, 0)).toBe(38);
 });
 
+test('the timeline has a lane of stalls only if the log has one', async () => {
+  const lanesOf = async (text) => {
+    const { uri } = await server.open(text);
+    return /aria-label="Timeline: ([^"]*)"/.exec(await server.ask('report', { uri, format: 'html' }))[1].split('; ');
+  };
+  expect(await lanesOf(log(bringUp(), trace(10, 1500)))).toContain('Stalls');
+  expect(await lanesOf(log(bringUp()))).not.toContain('Stalls');
+});
+
 test('a slow call leads with its time, and an audit event with its gist', async () => {
   const doc = await server.open(log(trace(5, 1500, { verb: 'Update' })));
   expect(doc.diagnostics[0].message).toBe('1.5 s: Update pods shop/cart for kubectl, waiting for etcd.');

@@ -1,7 +1,7 @@
 // What the timeline page is sent. Times are milliseconds on the log's own clock.
+import type { CAUSE_NAMES } from '../components/terms';
 
-export type CauseName =
-  'unknown' | 'etcd' | 'webhook' | 'response' | 'apiserver' | 'authentication' | 'authorization' | 'kms';
+export type CauseName = (typeof CAUSE_NAMES)[number];
 
 export interface TimeWindow {
   from: number;
@@ -47,7 +47,7 @@ export interface Load {
 
 export interface WindowContent extends TimeWindow {
   runs: RunRow[];
-  /** In the whole log, so that rows do not come and go. */
+  /** Whether the whole log has any, so that a row stays while the window moves. */
   hasServices: boolean;
   hasProblems: boolean;
   hasStalls: boolean;
@@ -55,7 +55,7 @@ export interface WindowContent extends TimeWindow {
   histogram: number[][];
   /** The rate and the latency, if the log has every request. */
   load: Load[];
-  /** The weightiest first, as their labels compete for room. */
+  /** The worst first, as their labels compete for room. */
   stalls: Mark[];
   problems: Mark[];
   lanes: Lane[];

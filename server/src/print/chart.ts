@@ -71,16 +71,12 @@ function markRow(scene: Scene, name: string, marks: Mark[], lines: number): Row 
       const width = painter.widthOf(label) + 10;
       const isTurned = anchor + width > painter.width;
       const x = isTurned ? anchor - width : anchor;
-      const spots = Array.from({ length: lines }, (_, line) => ({
-        x,
-        y: y + 11 + line * (LINE - 2),
-        width,
-        height: LINE - 2,
-      }));
-      const spot = spots.find((candidate) =>
-        taken.every((other) => other.y !== candidate.y || other.x > x + width || other.x + other.width < x),
-      );
-      if (!spot) continue;
+      const tops = Array.from({ length: lines }, (_, line) => y + 11 + line * (LINE - 2));
+      const isFree = (top: number): boolean =>
+        taken.every((other) => other.y !== top || other.x > x + width || other.x + other.width < x);
+      const top = tops.find(isFree);
+      if (top === undefined) continue;
+      const spot = { x, y: top, width, height: LINE - 2 };
       taken.push(spot);
       painter.fill({ x: anchor, y: spot.y, width: 1.5, height: spot.height - 1 }, mark.kind);
       painter.text(label, x + 4, spot.y + 6.5, 'text');
@@ -98,17 +94,14 @@ function histogramRow(scene: Scene): Row {
     const most = Math.sqrt(Math.max(1, ...histogram.map(([info, warning, error]) => info + warning + error)));
     const binMs = (to - from) / histogram.length;
     histogram.forEach(([info, warning, error], bin) => {
-      for (const [colour, count] of [
-        ['info', info + warning + error],
-        ['warning', warning + error],
-        ['error', error],
-      ] as [Colour, number][]) {
+      const span = { start: from + bin * binMs, end: from + (bin + 0.8) * binMs };
+      const column = (colour: Colour, count: number): void => {
         const tall = count === 0 ? 0 : Math.max(2, (Math.sqrt(count) / most) * (height - 4));
-        painter.fill(
-          boxOf(scene, { start: from + bin * binMs, end: from + (bin + 0.8) * binMs }, y + height - 1 - tall, tall),
-          colour,
-        );
-      }
+        painter.fill(boxOf(scene, span, y + height - 1 - tall, tall), colour);
+      };
+      column('info', info + warning + error);
+      column('warning', warning + error);
+      column('error', error);
     });
   };
   return { name: 'Records', height, draw };
@@ -214,13 +207,9 @@ export function draw<T extends Painter>(
   painter.fill({ x: 0, y: 0, width: gutter - 1, height }, 'background');
   rows.forEach((row, i) => {
     if (i <= firstLane || i >= afterLanes) painter.fill({ x: 0, y: tops[i], width, height: 1 }, 'grid');
-    painter.text(
-      painter.fitted(row.name, gutter - 14),
-      gutter - 8,
-      tops[i] + Math.min(row.height / 2, 10),
-      i < firstLane || i >= afterLanes ? 'text' : 'faint',
-      'right',
-    );
+    const colour = i < firstLane || i >= afterLanes ? 'text' : 'faint';
+    const y = tops[i] + Math.min(row.height / 2, 10);
+    painter.text(painter.fitted(row.name, gutter - 14), gutter - 8, y, colour, 'right');
   });
   drawAxis(painter, scene, range ? [] : ticks, tickCount);
   if (range) drawRange(painter, scene, range);

@@ -51,7 +51,7 @@ export function laneNames({ calls, clients }: Analysis): Lanes {
 function lanesIn(analysis: Analysis, { names, laneOf }: Lanes, { from, to, pixels }: TimeWindow): Lane[] {
   const { calls } = analysis;
   const slotMs = ((to - from) / pixels) * BAR_PIXELS;
-  const slots = names.map(() => new Map<number, Bar & { call: number }>());
+  const slots = names.map(() => new Map<number, Omit<Bar, 'record' | 'label'> & { call: number }>());
   let count = 0;
   for (let call = 0; call < calls.length; call++) {
     const failed = calls.failure[call] !== CallFailure.None;
@@ -59,21 +59,11 @@ function lanesIn(analysis: Analysis, { names, laneOf }: Lanes, { from, to, pixel
     const start = calls.isStream(call) ? end : calls.start[call];
     if (end < from || start > to || (calls.isStream(call) && !failed)) continue;
     const slot = Math.floor((Math.max(start, from) - from) / slotMs) * CAUSE_NAMES.length + calls.cause[call];
-    const bar = slots[laneOf[call]].get(slot);
+    let bar = slots[laneOf[call]].get(slot);
     if (!bar) {
-      slots[laneOf[call]].set(slot, {
-        start,
-        end,
-        cause: CAUSE_NAMES[calls.cause[call]],
-        count: 1,
-        failed,
-        inferred: calls.isInferred[call] === 1,
-        record: 0,
-        label: '',
-        call,
-      });
+      const [cause, inferred] = [CAUSE_NAMES[calls.cause[call]], calls.isInferred[call] === 1];
+      slots[laneOf[call]].set(slot, (bar = { start, end, cause, count: 0, failed, inferred, call }));
       count++;
-      continue;
     }
     bar.count++;
     bar.start = Math.min(bar.start, start);
@@ -84,12 +74,8 @@ function lanesIn(analysis: Analysis, { names, laneOf }: Lanes, { from, to, pixel
   return names.map((name, lane) => ({
     name,
     bars: Array.from(slots[lane].values(), ({ call, ...bar }) => {
-      const title =
-        bar.count > 1
-          ? `${counted(bar.count, 'call')}, the worst`
-          : count <= MAX_NAMED_BARS
-            ? `${detailsOf(analysis, call).title},`
-            : '';
+      const request = bar.count === 1 && count <= MAX_NAMED_BARS ? `${detailsOf(analysis, call).title},` : '';
+      const title = bar.count > 1 ? `${counted(bar.count, 'call')}, the worst` : request;
       return { ...bar, record: calls.record[call], label: `${title} ${duration(calls.ms[call])}`.trim() };
     }),
   }));
@@ -99,12 +85,11 @@ function lanesIn(analysis: Analysis, { names, laneOf }: Lanes, { from, to, pixel
 function histogramIn({ incident }: Analysis, { from, to, pixels }: TimeWindow): number[][] {
   const { time, severity, kind, length } = incident.records;
   const bins = Array.from({ length: Math.ceil(pixels / BIN_PIXELS) }, () => [0, 0, 0]);
-  const isKlog = incident.records.kind.subarray(0, length).some((kind) => kind !== Kind.Audit);
+  const hasKlog = kind.subarray(0, length).some((each) => each !== Kind.Audit);
   for (let record = 0; record < length; record++) {
-    if (time[record] < from || time[record] >= to || (isKlog && kind[record] === Kind.Audit)) continue;
-    bins[Math.min(bins.length - 1, Math.floor(((time[record] - from) / (to - from)) * bins.length))][
-      Math.min(severity[record], Severity.Error)
-    ]++;
+    if (time[record] < from || time[record] >= to || (hasKlog && kind[record] === Kind.Audit)) continue;
+    const bin = Math.min(bins.length - 1, Math.floor(((time[record] - from) / (to - from)) * bins.length));
+    bins[bin][Math.min(severity[record], Severity.Error)]++;
   }
   return bins;
 }
@@ -112,11 +97,11 @@ function histogramIn({ incident }: Analysis, { from, to, pixels }: TimeWindow): 
 /** One row for each process, with its runs in order. Past the limit, the control plane and the most often crashed are kept. */
 function runRowsIn({ incident, runs }: Analysis, { from, to }: TimeWindow): RunRow[] {
   const { lives } = runs;
-  const troubleOf = (lives: Run[]): number =>
+  const weightOf = (lives: Run[]): number =>
     Math.min(lives.length, 10) +
     10 * lives.filter(({ crash }) => crash >= 0).length +
     ROLE_WEIGHTS[lives[0].component.role];
-  const kept = new Set(largest(lives, MAX_RUN_ROWS, troubleOf));
+  const kept = new Set(largest(lives, MAX_RUN_ROWS, weightOf));
   return lives
     .filter((lives) => kept.has(lives))
     .map((lives) => {
@@ -190,19 +175,11 @@ export function windowOf(
       label: stallTitle(analysis, stall),
       kind: CAUSE_NAMES[stalls.cause[stall]],
     })),
-    problems: problems.flatMap((finding) =>
-      thinned(
-        burstsOf(incident, finding.records, 60_000)
-          .map(([first]) => first)
-          .filter(isVisible),
-      ).map((record) =>
-        markAt(
-          record,
-          `${finding.cause ? '↳ ' : ''}${finding.headline}`,
-          finding.severity === 'error' ? 'error' : 'warning',
-        ),
-      ),
-    ),
+    problems: problems.flatMap(({ records, cause, headline, severity }) => {
+      const starts = burstsOf(incident, records, 60_000).map(([first]) => first);
+      const [label, kind] = [`${cause ? '↳ ' : ''}${headline}`, severity === 'error' ? 'error' : 'warning'] as const;
+      return thinned(starts.filter(isVisible)).map((record) => markAt(record, label, kind));
+    }),
     lanes: lanesIn(analysis, lanes, window),
   };
 }
