@@ -36,7 +36,7 @@ export function decorate(): Middleware {
       overviewRulerLane: OverviewRulerLane.Right,
     }),
   }));
-  // Our words are in another typeface than the log's. A decoration has no option for that.
+  // A decoration has no option for the font, so that is passed in through `textDecoration`.
   const heading = window.createTextEditorDecorationType({
     before: {
       color: new ThemeColor('editor.foreground'),

@@ -1,4 +1,4 @@
-// The editor scrolls only to the start of a definition, and an audit event's summary then pushes even that out of sight.
+// Scrolls a definition into view. The editor reveals only its start, which an inlay hint can then push out of sight.
 import { window, type Location, type TextEditor } from 'vscode';
 import type { Middleware } from 'vscode-languageclient/node';
 import { subscribe } from './workbench';

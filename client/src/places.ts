@@ -88,12 +88,12 @@ export function rangeOf({ start, end }: PlainRange): Range {
   return new Range(start.line, start.character, end.line, end.character);
 }
 
-/** For a log that has just lost room to a page or the panel. */
+/** Keeps the cursor visible in a log that has just lost room to a page or the panel. */
 export function revealCursor(editor: TextEditor | undefined): void {
   editor?.revealRange(editor.selection, TextEditorRevealType.InCenterIfOutsideViewport);
 }
 
-/** A document does not open on top of the page that led to it. */
+/** A group that shows none of our pages, so that a document does not cover the page that led to it. */
 export function freeColumn(wanted?: ViewColumn): ViewColumn {
   const { activeTabGroup, all } = window.tabGroups;
   const groups = [...all.filter(({ viewColumn }) => viewColumn === wanted), activeTabGroup, ...all];

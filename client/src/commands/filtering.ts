@@ -13,7 +13,7 @@ type QueryItem = QuickPickItem & { query?: string };
 /** The key of the stored queries, the latest first. */
 const RECENT = 'recentQueries';
 const MAX_RECENT = 10;
-/** The title of each ready query. */
+/** The ready-made queries, with their titles. */
 const PRESETS = new Map([
   ['-is:noise', 'Hide noise'],
   ['is:problem', 'Problems only'],

@@ -6,7 +6,7 @@ import { ask } from '../server';
 import { showRecord } from '../views';
 import { say, withoutIcons } from '../workbench';
 
-/** Stepping keeps the list of the call where it began, until another editor gets the focus. */
+/** The calls related to the one where stepping began. They are kept until another editor gets the focus. */
 let ring: number[] = [];
 window.onDidChangeActiveTextEditor(() => (ring = []));
 

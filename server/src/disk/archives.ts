@@ -46,7 +46,7 @@ async function* unxzed(chunks: Chunks): Chunks {
 async function* unzstded(_chunks: Chunks, file: Iterable<Buffer>): Chunks {
   const decoder = new ZSTDDecoder();
   await decoder.init();
-  // Where libzstd reports an error, such as a wrong checksum, this library goes on giving nothing and takes no more input.
+  // On an error such as a wrong checksum, this library yields empty chunks forever instead of throwing.
   let idleSteps = 0;
   function* input(): Generator<Buffer> {
     for (const chunk of file) {

@@ -85,7 +85,7 @@ export class FileInput extends Input {
 
   protected async read(known: Contents | undefined, options: TaskOptions): Promise<Contents> {
     const { name } = this;
-    // Its file has gone, or has come back as it was.
+    // A packed file gets here only if it is gone, or is back unchanged.
     if (known && this.isUnpacked) return known;
     let [bytes, keepsFile] = [this.inPlace?.bytes, false];
     this.inPlace = undefined;

@@ -19,7 +19,7 @@ export class NamedFile implements OpenFile {
 
   constructor(private readonly path: string) {}
 
-  /** That of the file that was opened, whatever has its name now. */
+  /** The size of the file that was opened, even if its path now leads to another. */
   get size(): number {
     return fstatSync(this.descriptor).size;
   }
@@ -52,7 +52,7 @@ export class NamedFile implements OpenFile {
   }
 }
 
-/** It has no name once it is open, so not even a kill leaves it behind. It closes with the last of its users. */
+/** It is unlinked as soon as it is open, so that a kill cannot leave it behind. It closes with its last user. */
 export class TemporaryFile {
   private descriptor: number | undefined;
   private readonly users = new Set<OpenFile>();
@@ -86,7 +86,7 @@ export class TemporaryFile {
     this.descriptor = undefined;
   }
 
-  /** Its number may belong to another file once it is closed. */
+  /** A closed descriptor must not be used, since another file may have its number by now. */
   private get opened(): number {
     if (this.descriptor === undefined) throw new Error('the file is no longer open');
     return this.descriptor;

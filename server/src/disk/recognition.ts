@@ -18,7 +18,7 @@ export function isKubernetesLog(head: string): boolean {
   while (source.step());
   const { index } = source;
   const streams = identify([source]);
-  const telling = index.records.where((record) => {
+  const matches = index.records.where((record) => {
     const { stream, process } = streams[index.records.stream[record]];
     if (stream.format === Format.Dmesg) return OF_NODE.test(index.textOf(record).text);
     // C++ programs' glog has no Go files.
@@ -29,8 +29,8 @@ export function isKubernetesLog(head: string): boolean {
     );
   });
   return (
-    telling.length >= ENOUGH_RECORDS ||
-    (telling.length > 0 && index.startOf(telling[0]) < NEAR_START) ||
+    matches.length >= ENOUGH_RECORDS ||
+    (matches.length > 0 && index.startOf(matches[0]) < NEAR_START) ||
     index.skipped.all.some(({ reason }) => reason === 'orphanLines')
   );
 }

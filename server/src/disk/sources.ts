@@ -32,7 +32,7 @@ const BLOCK_BYTES = 16 * 1024;
 const USUAL_BLOCKS = 64;
 /** Files that overlap in time are read in turns, and each then needs a block of its own. */
 const MOST_BLOCKS = 2048;
-/** A file shows that by how often another takes its block away. */
+/** A file counts as read in turns once it has lost its block this often. */
 const LOSSES_BEFORE_OWN_BLOCK = 32;
 
 interface Block {

@@ -36,7 +36,7 @@ export class BufferInput extends Input {
     return isAppend;
   }
 
-  /** Whether it is the file's text, untouched. */
+  /** Whether it is unedited, and equal to the file's text. */
   shows(file: FileInput): boolean {
     const versions = `${this.version} ${file.version}`;
     if (this.isEdited || Math.abs(file.size - this.size) > this.size) return false;
@@ -66,7 +66,7 @@ export class BufferInput extends Input {
       const bytes = readFileSync(name);
       return bytes.length === size && bytes.toString() === this.text.whole;
     } catch {
-      // The buffer is all that is left of it.
+      // The file is gone, or cannot be read.
       return false;
     }
   }

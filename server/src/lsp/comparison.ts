@@ -7,7 +7,7 @@ import { COMPARISON_SCHEME } from './protocol';
 import { viewUri } from './selection';
 import type { Workspace } from './workspace';
 
-/** It fits beside the Explorer and the minimap in a window 1,440 pixels wide. */
+/** This many fit beside the Explorer and the minimap in a window 1,440 pixels wide. */
 const COLUMNS = 96;
 
 /** The URIs of the two sides, if this is that of a comparison. */

@@ -60,7 +60,7 @@ export class Incidents {
     const changes = await Promise.all(
       roots.map(async (root) => {
         const known = this.folders.get(root);
-        // The files of a folder that is gone stay as they were read, and say themselves that they are gone.
+        // A folder that is gone keeps its listing, so that its files are still shown, marked as gone.
         if (!known || !statOf(nameOfUri(root))) return false;
         const listing = listFolder(nameOfUri(root));
         const [before, now] = await Promise.all(

@@ -27,7 +27,7 @@ export class Inputs {
   readonly buffers = new Map<string, BufferInput>();
   private readonly files = new Map<string, FileInput>();
   private readonly following = new Map<string, FollowedInput>();
-  /** Buffers that exist nowhere else and that a view may still show. */
+  /** Closed buffers without a file on disk. A view may still show them. */
   private readonly closed = new Map<string, BufferInput>();
   private readonly uris = new WeakMap<Input, string>();
   private readonly neededAt = new WeakMap<Input, number>();
@@ -56,14 +56,14 @@ export class Inputs {
     if (kept && isFileUri(key) && statOf(kept.name) && this.closed.delete(key)) kept.reset();
     const buffer = this.buffers.get(key) ?? this.closed.get(key);
     const file = this.files.get(key);
-    // A tab that shows a file as it was read changes nothing, so its incident is not analysed again.
+    // Opening a file that was already read must not make its incident be analysed again.
     if (buffer && file && buffer.shows(file)) return file;
     if (!buffer && !isFileUri(key))
       throw new UnreadableInputError(nameOfUri(uri), 'it is not open as a Kubernetes log, and is not a file on disk');
     return buffer ?? this.file(key);
   }
 
-  /** A packed file is not appended to, so following it is reading it again. */
+  /** Only a plain file can be followed. A packed one is read again when it changes. */
   followed(uri: string): Input {
     const key = normalized(uri);
     if (!this.following.has(key) && isPlainFile(nameOfUri(key)))

@@ -14,7 +14,7 @@ export interface Note {
   text: string;
 }
 
-/** The header and a little more. The rest of a first record may still be being written. */
+/** How much of a first record is digested. The rest of it may not have been written yet. */
 const BEGINNING_BYTES = 60;
 
 function fileName(path: string): string {
@@ -87,7 +87,7 @@ export function notesOf(spec: ViewSpec, selection: Selection, records: readonly 
   return notes.sort((a, b) => a.at - b.at);
 }
 
-/** A verdict on a range, or on what is left of a followed file, must not pass for one on the whole. */
+/** A verdict on a range, or on what is left of a followed file, must not be mistaken for one on the whole log. */
 export function withCaveats({ scope, changesOnDisk: { lost } }: DocContext, verdict: string): string {
   const range = rangeText(scope);
   return `${lost ? `${lost}. Since then: ` : ''}${range && `From ${range} only: `}${verdict}`;

@@ -5,7 +5,7 @@ import { FollowedInput } from '../disk/followed-input';
 import { emptyRange, TOP } from './doc';
 import { beginningsOf } from './notes';
 import { isTail, type Requests, type ViewSpec } from './protocol';
-import { viewUri, withLastingFindings } from './selection';
+import { viewUri, withStableFindings } from './selection';
 import type { ViewDoc } from './view-doc';
 import type { Workspace } from './workspace';
 
@@ -31,7 +31,7 @@ export async function openView(
   options: TaskOptions,
 ): Promise<Location> {
   const resolveFindings = (): Promise<ViewSpec> =>
-    workspace.read(viewUri({ ...asked, query: undefined }), options, (doc) => withLastingFindings(asked, doc.result));
+    workspace.read(viewUri({ ...asked, query: undefined }), options, (doc) => withStableFindings(asked, doc.result));
   const spec = /finding:\d/.test(asked.query ?? '') ? await resolveFindings() : asked;
   if (isTail(spec)) return openTail(workspace, spec, options);
   const from =
@@ -45,7 +45,7 @@ export async function openView(
     const worst = atVerdict ? result.verdict.findings.find(({ severity }) => severity !== 'info')?.record : undefined;
     const record = from?.result === result ? from.record : worst;
     const wanted = record === undefined ? undefined : selection.sliceOf(record);
-    const view = workspace.view(selection.specOf(spec, wanted ?? slice), selection);
+    const view = workspace.view(selection.specOfSlice(spec, wanted ?? slice), selection);
     const start = record !== undefined && view.has(record) ? view.extentOf(record).start : TOP;
     return { uri: view.uri, range: emptyRange(start) };
   });

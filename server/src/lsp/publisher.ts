@@ -71,7 +71,7 @@ export class Publisher {
     this.update();
   }
 
-  /** A view shows other records of the same analysis. */
+  /** Publishes a view again, because it now shows other records of the same analysis. */
   moved(uri: string): void {
     Object.assign(this.open.get(uri) ?? {}, { published: undefined });
     this.update();
@@ -151,7 +151,7 @@ export class Publisher {
     // The list can be megabytes, so our extension, which has its own notification, is not sent the same one twice.
     if (!client.isOurs || !isDeepStrictEqual(diagnostics, document.sent))
       void connection.sendDiagnostics({ uri, diagnostics: client.diagnostics(diagnostics) });
-    // A view's text is replaced after this, which can move them.
+    // A view's diagnostics are always sent again, since replacing its text can move them.
     document.sent = specOf(uri) ? undefined : diagnostics;
     if (client.isOurs) this.announce(uri);
     if (isStale) client.refresh();

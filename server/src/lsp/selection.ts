@@ -45,8 +45,8 @@ export function viewUri(spec: ViewSpec): string {
   return URI.from({ scheme: VIEW_SCHEME, path, query: JSON.stringify(given, KEYS) }).toString();
 }
 
-/** A finding's number changes with the ranking, so a view holds a name that stays. */
-export function withLastingFindings(spec: ViewSpec, result: AnalysisResult): ViewSpec {
+/** Replaces the numbers in `finding:` with stable names, since a number changes with the ranking. */
+export function withStableFindings(spec: ViewSpec, result: AnalysisResult): ViewSpec {
   const { findings } = result.verdict;
   const named = (number: string): ReportedFinding | undefined => findings[Number(number) - 1];
   const query = spec.query?.replace(/(?<=(?:^|[\s-])finding:(?:\d+,)*)\d{1,4}(?![^\s,])/g, (number) => {
@@ -93,8 +93,8 @@ export class Selection {
     return this.records.subarray(this.starts[slice], this.starts[slice + 1]);
   }
 
-  /** The spec of one slice. An only slice gets no number, except in a followed file, where that would mean its end. */
-  specOf(spec: ViewSpec, slice: number): ViewSpec {
+  /** A view with one slice has no number, unless it is followed: there a spec without a slice means the end. */
+  specOfSlice(spec: ViewSpec, slice: number): ViewSpec {
     return { ...spec, slice: this.slices > 1 || spec.follow ? slice : undefined };
   }
 

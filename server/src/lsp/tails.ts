@@ -1,4 +1,4 @@
-// The ends of followed files. Each is a window that grows, and drops its older records only while nobody reads them.
+// The ends of followed files. Each grows with its file, and drops its older records unless the view is held.
 import type { TaskOptions } from '../base/tasks';
 import type { DocContext } from './doc';
 import { normalized } from './inputs';

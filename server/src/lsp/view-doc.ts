@@ -97,7 +97,7 @@ export class ViewDoc extends Doc {
     return marked(this.textOf(record).text, this.markerFor(record));
   }
 
-  /** The clean text, what the view shows of it, and where the rest was cut out. The view of one plain log is whole klog. */
+  /** The clean text, what the view shows of it, and where the rest was cut out. Only a bundle's view cuts anything. */
   private textOf(record: number): { whole: Bytes; text: Bytes; cut: number } {
     const { incident, provenance } = this.result;
     // A CR would be a line break to the editor.

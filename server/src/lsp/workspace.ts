@@ -20,7 +20,7 @@ import { ViewDoc } from './view-doc';
 
 /** From here VS Code shows a file without colours or folding, so its records are shown in slices. */
 const LARGE_BYTES = 20 * 2 ** 20;
-/** At least so many are kept, and at most twice as many. */
+/** QuickLRU keeps between this many entries and twice as many. */
 const CACHED_VIEWS = { maxSize: 8 };
 
 function scopeFrom({ roots }: ResolvedIncident, { follow, began, since, until }: Partial<ViewSpec> = {}): Scope {
@@ -66,7 +66,7 @@ export class Workspace {
     });
   }
 
-  /** For work that the user started and can cancel, on files as they are now. */
+  /** Like `read`, but first checks the files for changes instead of waiting for the next poll. */
   async readAfresh<T>(uri: string, options: TaskOptions, use: (doc: Doc) => T | Promise<T>): Promise<T> {
     if (await this.refresh([await this.resolve(uri, options)])) this.onChange();
     return this.read(uri, options, use);
@@ -177,7 +177,7 @@ export class Workspace {
   private async sliceWith(context: DocContext, spec: ViewSpec, record: number): Promise<ViewDoc | undefined> {
     const selection = await this.select(context, spec, {});
     const slice = selection.sliceOf(record);
-    return slice === undefined ? undefined : this.view(selection.specOf(spec, slice), selection);
+    return slice === undefined ? undefined : this.view(selection.specOfSlice(spec, slice), selection);
   }
 
   private async select(context: DocContext, spec: ViewSpec, options: TaskOptions): Promise<Selection> {

@@ -62,12 +62,12 @@ export function underlineOf(doc: Doc, { record, finding }: Problem): Range {
   return end > 0 ? placed.rangeOf(from, from + end) : placed.rangeOf(0, from);
 }
 
-/** Such a finding says no more than its call's own diagnostic. */
+/** Whether the finding only repeats the diagnostic of its call. */
 function isOneCall({ kind, count, severity }: ReportedFinding): boolean {
   return (kind === 'stall' || kind === 'failedCalls') && (count === 1 || severity === 'info');
 }
 
-/** A row is cut at its end, so the log's words come before the extent. Stalls stand at the first call over its target. */
+/** Problems cuts a row's end off, so the quote comes before the extent. A stall is placed at its first call over the target. */
 function rowOf(analysis: Analysis, finding: ReportedFinding): { record: number; label: string } {
   const { kind, record, records, headline, quote, extent } = finding;
   const isOverTarget = (member: number): boolean => analysis.levelOf(analysis.calls.of(member)) !== 'info';

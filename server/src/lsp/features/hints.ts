@@ -1,4 +1,4 @@
-// The summary of a Trace or an audit event, whose own text says these things far to the right or lines below.
+// Inlay hints that sum up a Trace or an audit event, whose outcome is otherwise far to the right or lines below.
 import { InlayHintKind, type InlayHint, type Position, type Range } from 'vscode-languageserver';
 import type { Analysis } from '../../analysis/analysis';
 import { NO_CALL } from '../../analysis/calls/calls';

@@ -14,7 +14,7 @@ import type { Doc } from '../doc';
 import { isWhole, type Cursor, type Requests } from '../protocol';
 import { ViewDoc } from '../view-doc';
 
-/** A record's own stamp must find it, however its microseconds were rounded. */
+/** Times match within this tolerance, since microseconds are rounded. */
 const ROUNDING_MS = 0.0005;
 /** 01:15 finds a log that starts at 01:15:23. */
 const LEAD_MS = 60_000;

@@ -24,7 +24,7 @@ function inSequence(siblings: DocumentSymbol[]): DocumentSymbol[] {
   });
 }
 
-/** It covers its records and its children, wherever they stand in the document. */
+/** A symbol whose range covers its records and its children. */
 export function symbol(
   doc: Doc,
   kind: SymbolKind,

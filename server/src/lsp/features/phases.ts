@@ -39,7 +39,7 @@ export function phasesIn(doc: Doc, records: readonly number[]): Map<RunPhase, Ph
   return found;
 }
 
-/** A phase that begins with the run's death, or whose first line here is that, is named for it. */
+/** A phase whose first record in the document is the run's crash is named after the crash. */
 export function phaseLabelOf(run: Run, phase: RunPhase, first: number): string {
   return first === run.crash ? (run.hasFailedToStart ? 'Failed to start' : 'Crashed') : run.nameOf(phase);
 }

@@ -23,12 +23,12 @@ interface Use {
   isOfCursor?: boolean;
 }
 
-/** What defines a request best: its audit event, then its Trace, then its access line. */
+/** The kinds of record that Go to Definition prefers, the best first. */
 const DEFINING = [Kind.Audit, Kind.Trace, Kind.Access, Kind.Message];
 
 /**
- * A neighbour that has the id is indexed, so that a large one can be shown in slices. The first always is, and others
- * up to this much. In the rest its text is looked for.
+ * Neighbours that have the id are indexed, so that a large one can be shown in slices: always the first, and others up
+ * to this total. The rest are only searched as text.
  */
 const MAX_INDEXED_BYTES = 64 * 2 ** 20;
 

@@ -10,7 +10,7 @@ import { findingRows } from './findings';
 import { headingsOf } from './phases';
 
 function movedUriOf({ spec, selection, slice }: ViewDoc): string | undefined {
-  const now = selection.specOf(spec, slice);
+  const now = selection.specOfSlice(spec, slice);
   return !spec.follow && spec.slice !== undefined && now.slice !== spec.slice ? viewUri(now) : undefined;
 }
 

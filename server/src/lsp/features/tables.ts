@@ -32,7 +32,7 @@ export function joined(...sentences: (string | false)[]): string {
   return sentences.filter(Boolean).join(' ');
 }
 
-/** Offers the audit logs in the log's folder that were not joined with it, since they know every request. */
+/** Offers the audit logs in the log's folder that were not joined with it, since only they have every request. */
 function offerOf({ context: { scope, offeredAuditLogs } }: Doc): Table['action'] {
   const title = `Include ${listed(offeredAuditLogs.map((uri) => clip(baseName(nameOfUri(uri)), 40)))} from the same folder`;
   return offeredAuditLogs.length > 0

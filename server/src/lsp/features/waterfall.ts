@@ -9,7 +9,7 @@ import { sentenceOf } from '../../report/calls';
 import type { Doc } from '../doc';
 import type { Waterfall } from '../protocol';
 
-/** Up to 1.25 a call has several blocks, and the steps of all are laid on its time. */
+/** Up to Kubernetes 1.25 a call has several Trace blocks. All their steps are timed from the call's start. */
 export function waterfallOf({ analysis }: Doc, record: number): Waterfall | null {
   const { calls, incident } = analysis;
   const call = calls.of(record);
