@@ -63,7 +63,7 @@ module.exports = {
       from: { path: '^client/' },
       to: {
         path: '^server/',
-        pathNot: '/(lsp/(protocol|ranges)|print/(chart|painter)|base/host|disk/recognition).ts$',
+        pathNot: '/(lsp/protocol|print/(chart|painter)|base/host|disk/recognition).ts$',
       },
     },
   ].map((rule) => ({ ...rule, severity: 'error' })),

@@ -43,7 +43,9 @@ export async function listFolder(folder: string): Promise<Listing> {
   const found = await walker.crawl(folder).withPromise();
   const paths = found.filter((path) => !path.endsWith(sep));
   if (paths.length > MAX_FILES || found.length >= 2 * MAX_FILES) throw tooManyFiles(folder);
-  if (found.some((path) => relative(folder, path).split(sep).length > MAX_FOLDER_DEPTH))
+  const isTooDeep = (path: string): boolean =>
+    path.split(sep).length > MAX_FOLDER_DEPTH && relative(folder, path).split(sep).length > MAX_FOLDER_DEPTH;
+  if (found.some(isTooDeep))
     throw new TooLargeError(
       folder,
       `its folders go deeper than the limit of ${MAX_FOLDER_DEPTH}; give one further down`,
@@ -52,9 +54,12 @@ export async function listFolder(folder: string): Promise<Listing> {
   for (const path of found.sort()) {
     await pauseIfDue();
     try {
-      const stats = lstatSync(path);
       // The walker silently skips a folder that it may not read.
-      if (stats.isDirectory()) accessSync(path, constants.R_OK | constants.X_OK);
+      if (path.endsWith(sep)) {
+        accessSync(path, constants.R_OK | constants.X_OK);
+        continue;
+      }
+      const stats = lstatSync(path);
       const skipped = stats.isSymbolicLink() ? whyNotFollowed(path, root) : stats.isFile() && whyNotRead(path);
       if (skipped) listing.skipped.push(skipped);
       else if (stats.isFile()) listing.files.push(path);

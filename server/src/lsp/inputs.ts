@@ -33,7 +33,7 @@ export class Inputs {
   private readonly neededAt = new WeakMap<Input, number>();
 
   open(uri: string, text: string): void {
-    this.add(this.buffers, uri, new BufferInput(nameOfUri(uri), text, isFileUri(uri)));
+    this.add(this.buffers, normalized(uri), new BufferInput(nameOfUri(uri), text, isFileUri(uri)), uri);
   }
 
   close(uri: string): void {
@@ -50,7 +50,8 @@ export class Inputs {
 
   /** What the editor holds of a URI, or else the file. */
   get(uri: string): Input {
-    const key = normalized(uri);
+    // Each request on a folder asks for all its files, and parsing thousands of URIs is slow.
+    const key = this.files.has(uri) ? uri : normalized(uri);
     const kept = this.closed.get(key);
     // Its file is back.
     if (kept && isFileUri(key) && statOf(kept.name) && this.closed.delete(key)) kept.reset();
@@ -81,8 +82,9 @@ export class Inputs {
   }
 
   holds(input: Input): boolean {
-    const key = normalized(this.uriOf(input));
-    return [this.buffers, this.files, this.following, this.closed].some((held) => held.get(key) === input);
+    const isAt = (key: string): boolean =>
+      [this.buffers, this.files, this.following, this.closed].some((held) => held.get(key) === input);
+    return isAt(this.uriOf(input)) || isAt(normalized(this.uriOf(input)));
   }
 
   /** Releases the inputs that no open document has needed for a while. */
@@ -97,8 +99,8 @@ export class Inputs {
     }
   }
 
-  private add<T extends Input>(held: Map<string, T>, uri: string, input: T): T {
-    held.set(normalized(uri), input);
+  private add<T extends Input>(held: Map<string, T>, key: string, input: T, uri = key): T {
+    held.set(key, input);
     this.uris.set(input, uri);
     this.neededAt.set(input, Date.now());
     return input;
