@@ -1,42 +1,34 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { QueryError, TooLargeError, UnreadableInputError } from '../base/errors';
-import type { Settings } from '../base/settings';
 import { runCooperatively } from '../base/tasks';
-import { printable } from '../base/words';
 import { type Chunks, packingOf, peek } from '../disk/chunks';
 import { LiveInput } from '../disk/pipe-input';
 import { jsonWithList } from '../print/json';
 import { api } from '../service/api';
-import type { FilterRequest } from '../service/operations/filter';
 import type { PipeState } from '../service/operations/live-filter';
 import { Service } from '../service/service';
-import type { Options } from './inputs';
-import { settingsOf, STANDARD_INPUT, STANDARD_INPUT_NAME, analyse } from './inputs';
-import { print } from './output';
+import { analyse, type Options, settingsOf, STANDARD_INPUT, STANDARD_INPUT_NAME } from './inputs';
+import { print, printNote } from './output';
+
+export type FilterOptions = Options & { context: number };
 
 /** klog writes a record at once, so after this much silence the last one is whole. */
 const PAUSE_MS = 150;
 /** A pipe that never pauses is printed this often, up to its last whole record. */
 const BUSY_MS = 1000;
 
-function printHint(hint: string | undefined): void {
-  if (hint) process.stderr.write(`No record matches. ${printable(hint)}\n`);
-}
-
 /** Prints the records of a pipe as they come. */
-async function follow(text: Chunks, request: FilterRequest, settings: Settings): Promise<void> {
-  const [input, service, filter] = [
-    new LiveInput(STANDARD_INPUT_NAME),
-    new Service(settings),
-    await api.liveFilter(request),
-  ];
+async function follow(text: Chunks, query: string, options: FilterOptions): Promise<void> {
+  const input = new LiveInput(STANDARD_INPUT_NAME);
+  const service = new Service(settingsOf(options));
+  const filter = await api.liveFilter({ ...options, query });
   async function catchUp(state: PipeState): Promise<void> {
     input.catchUp();
     await service
       .read({ name: input.name, inputs: [input], skipped: [] }, {}, async (result) => {
         const { lines, hint } = await runCooperatively(filter.linesDue(result, state));
         await print(lines);
-        printHint(hint);
+        printNote(hint && `No record matches. ${hint}`);
       })
       .catch((error: unknown) => {
         // The first record, or the first with the query's key, may be yet to come.
@@ -58,17 +50,12 @@ async function follow(text: Chunks, request: FilterRequest, settings: Settings):
   }
 }
 
-export async function printFiltered(
-  query: string,
-  paths: string[],
-  options: Options & { context: number },
-): Promise<void> {
-  const { context, since, until, format } = options;
-  const request = { query, context, since, until };
+export async function printFiltered(query: string, paths: string[], options: FilterOptions): Promise<void> {
+  const { context, format } = options;
   const isPipe = format === 'text' && paths.length === 1 && paths[0] === STANDARD_INPUT;
   const [head, piped] = isPipe ? await peek(process.stdin) : [];
-  if (head && piped && !packingOf(head)) return follow(piped, request, settingsOf(options));
-  const found = await api.filter({}, await analyse(paths, options, () => piped ?? process.stdin), request);
+  if (head && piped && !packingOf(head)) return follow(piped, query, options);
+  const found = await api.filter({}, await analyse(paths, options, () => piped ?? process.stdin), { query, context });
   await print(format === 'json' ? jsonWithList({ count: found.count }, 'records', found.records()) : found.lines());
-  printHint(found.hint);
+  printNote(found.hint && `No record matches. ${found.hint}`);
 }

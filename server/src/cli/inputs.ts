@@ -1,6 +1,5 @@
 import type { Period } from '../analysis/excerpts';
-import type { Settings } from '../base/settings';
-import { settingsFrom } from '../base/settings';
+import { type Settings, settingsFrom } from '../base/settings';
 import { runCooperatively } from '../base/tasks';
 import { listed } from '../base/words';
 import type { Chunks } from '../disk/chunks';
@@ -13,10 +12,11 @@ import { progressLine } from './output';
 export const STANDARD_INPUT = '-';
 export const STANDARD_INPUT_NAME = '(standard input)';
 
-/** What every command that reads logs takes. */
+/** The options that several commands take. */
 export interface Options extends Settings, Period {
   format: string;
   all?: boolean;
+  where?: string;
 }
 
 export function settingsOf(options: Partial<Options>): Settings {

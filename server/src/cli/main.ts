@@ -4,13 +4,15 @@ import { MistakesError } from '../base/errors';
 import { DEFAULT_SETTINGS, type Settings } from '../base/settings';
 import { utcOffsetMsOf } from '../base/time';
 import { clip, minorOf } from '../base/words';
-import { type Options, settingsOf } from './inputs';
 import { siteRulesAt } from '../disk/site-file';
+import type { FilterOptions } from './filter';
+import { settingsOf } from './inputs';
 import type * as Questions from './questions';
 import { printReport } from './report';
 
 const BAD_INPUT = 2;
 const FILES = 'files, folders and archives, read as one incident; - is standard input';
+const SORT_COLUMNS = ['count', 'failed', 'rejected', 'p50', 'p99', 'max', 'total'];
 
 function checked<T>(parse: (text: string) => T, isValid: (value: T) => boolean, help: string): (text: string) => T {
   return (text) => {
@@ -20,6 +22,9 @@ function checked<T>(parse: (text: string) => T, isValid: (value: T) => boolean, 
 }
 
 const positive = checked(Number, (value) => value > 0, 'Give a number of seconds above 0.');
+const offset = checked(String, (text) => utcOffsetMsOf(text) !== undefined, 'Give it as +02:00 or -05:00.');
+const release = checked(String, (text) => minorOf(text) >= 0, 'Give it as 1.32.');
+const wholeNumber = checked(Number, (n) => Number.isInteger(n) && n >= 0, 'Give a whole number.');
 
 function format(...choices: string[]): Option {
   return new Option('--format <format>', 'what to print').choices(choices).default(choices[0]);
@@ -39,7 +44,6 @@ function rulesOption(): Option {
 
 function withSettings(name: string, description: string): Command {
   const { slowCallSeconds, slowListSeconds, renewDeadlineSeconds } = DEFAULT_SETTINGS;
-  const offset = checked(String, (text) => utcOffsetMsOf(text) !== undefined, 'Give it as +02:00 or -05:00.');
   return program
     .command(name)
     .description(description)
@@ -51,11 +55,7 @@ function withSettings(name: string, description: string): Command {
       "the zone of klog's local time, such as +02:00, to line it up with audit logs",
       offset,
     )
-    .option(
-      '--upgrade-to <release>',
-      'a request to an API that this release has removed is an error',
-      checked(String, (text) => minorOf(text) >= 0, 'Give it as 1.32.'),
-    )
+    .option('--upgrade-to <release>', 'a request to an API that this release has removed is an error', release)
     .addOption(rulesOption())
     .hook('preAction', async (command) => {
       command.setOptionValue('site', await siteRulesAt(command.opts<{ rules?: string }>().rules));
@@ -68,22 +68,17 @@ function analysing(name: string, description: string): Command {
     .option('--until <time>', 'leave out what is from this time on');
 }
 
-/** Runs a command from a module that only it and its like need, so that `report` starts sooner. */
+/** Loads these commands only when one is run, so that `report` starts sooner. */
 function question<Name extends keyof typeof Questions>(name: Name): (typeof Questions)[Name] {
   return (async (...args: never[]) =>
     ((await import('./questions'))[name] as (...given: never[]) => Promise<void>)(...args)) as (typeof Questions)[Name];
 }
 
+const failOn = new Option('--fail-on <severity>', 'exit with 1 on a finding this severe; "unclear" counts doubts too');
 analysing('report', 'the verdict, the findings and the runs')
   .argument('<path...>', FILES)
   .addOption(format('text', 'markdown', 'json', 'html', 'junit'))
-  .addOption(
-    new Option('--fail-on <severity>', 'exit with 1 on a finding this severe; "unclear" counts doubts too').choices([
-      'error',
-      'warning',
-      'unclear',
-    ]),
-  )
+  .addOption(failOn.choices(['error', 'warning', 'unclear']))
   .option('--baseline <file>', 'an earlier report or survey in JSON: --fail-on then counts only what is new or worse')
   .option('--all', 'show every finding, not only one screen of them')
   .option('--redact', 'replace addresses and the names of hosts and users, as the redact command does')
@@ -105,12 +100,7 @@ analysing('traces', 'every Trace block, with its time, cause and client')
 analysing('filter', 'the records that match a query, as clean klog')
   .argument('<query>', 'such as "took>=1s client:kube-scheduler -is:noise"')
   .argument('<path...>', FILES)
-  .option(
-    '--context <n>',
-    'also print this many records before and after each',
-    checked(Number, (n) => Number.isInteger(n) && n >= 0, 'Give a whole number.'),
-    0,
-  )
+  .option('--context <n>', 'also print this many records before and after each', wholeNumber, 0)
   .addOption(format('text', 'json'))
   // A query may begin with a minus.
   .allowUnknownOption()
@@ -118,11 +108,10 @@ analysing('filter', 'the records that match a query, as clean klog')
     'after',
     '\nTerms: text, "some text", /regex/, severity:, took>=, cause:, client:, resource:, object:, verb:, status:,\nuser:, namespace:, name:, subresource:, priority:, webhook:, reason:, finding:, template:, history:, source:, from:, component:, node:,\naudit-id:, after:, before:, is:, and any key of a structured record. All must hold; a,b is either; -term negates.',
   )
-  .action(async (query: string, files: string[], options: Options & { context: number }, command: Command) => {
+  .action(async (query: string, files: string[], options: FilterOptions, command: Command) => {
     const unknown = [query, ...files].find((argument) => /^--\w/.test(argument));
     if (unknown) command.error(`unknown option '${unknown}'`);
-    const { printFiltered } = await import('./filter');
-    await printFiltered(query, files, options);
+    await (await import('./filter')).printFiltered(query, files, options);
   });
 
 analysing('stats', 'requests by group, with their failures and latency')
@@ -135,17 +124,7 @@ analysing('stats', 'requests by group, with their failures and latency')
   )
   .option('--where <query>', 'count only the requests that match')
   .option('--bucket <duration>', 'the length of a bucket of time, such as 10s')
-  .addOption(
-    new Option('--sort <column>', 'the largest first').choices([
-      'count',
-      'failed',
-      'rejected',
-      'p50',
-      'p99',
-      'max',
-      'total',
-    ]),
-  )
+  .addOption(new Option('--sort <column>', 'the largest first').choices(SORT_COLUMNS))
   .option('--all', 'show every group, not only one screen of them')
   .addOption(format('table', 'json', 'csv'))
   .action(question('printStats'));
@@ -215,6 +194,6 @@ function fail(error: unknown): void {
 
 // A reader such as head has seen enough.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => (error.code === 'EPIPE' ? process.exit() : fail(error)));
-// All is written by then, and a plain exit would first take the heap apart.
+// All output is written by then. Exiting at once skips the slow freeing of the heap.
 process.on('beforeExit', () => process.exit());
 program.parseAsync().catch(fail);

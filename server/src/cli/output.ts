@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { styleText } from 'node:util';
 import type { Style } from '../base/text';
-import { clip } from '../base/words';
+import { clip, printable } from '../base/words';
+import { jsonDocument, jsonWithList } from '../print/json';
 import type { Screen } from '../print/report-text';
 
 const STYLES: Record<Style, Parameters<typeof styleText>[0]> = {
@@ -16,7 +17,7 @@ const STYLES: Record<Style, Parameters<typeof styleText>[0]> = {
 const BATCH_CHARACTERS = 64 * 1024;
 const QUIET_MS = 700;
 
-export function screen(showsAll: boolean): Screen {
+export function screen(showsAll = false): Screen {
   const { isTTY, columns, rows } = process.stdout;
   const hasColours = isTTY ? process.stdout.hasColors() : Number(process.env.FORCE_COLOR) > 0;
   return {
@@ -27,14 +28,25 @@ export function screen(showsAll: boolean): Screen {
 }
 
 /** Writes in batches, and no faster than the reader takes them. */
-export async function print(texts: Iterable<string>): Promise<void> {
+export async function print(texts: string | Iterable<string>): Promise<void> {
   let batch = '';
-  for (const text of texts) {
+  for (const text of typeof texts === 'string' ? [texts] : texts) {
     if ((batch += text).length < BATCH_CHARACTERS) continue;
     if (!process.stdout.write(batch)) await once(process.stdout, 'drain');
     batch = '';
   }
   if (batch) process.stdout.write(batch);
+}
+
+/** A terminal gets it indented. Elsewhere a long `list`, the document's last member, is written as it is made. */
+export function printJson(answer: object, list?: [name: string, items: Iterable<object>]): Promise<void> {
+  if (process.stdout.isTTY) return print(jsonDocument({ ...answer, ...(list && { [list[0]]: [...list[1]] }) }, 2));
+  return print(list ? jsonWithList(answer, ...list) : jsonDocument(answer));
+}
+
+/** A remark beside the answer, on standard error. */
+export function printNote(text: string | undefined): void {
+  if (text) process.stderr.write(`${printable(text)}\n`);
 }
 
 /** One line on a terminal's standard error, for work that lasts. */

@@ -6,6 +6,7 @@ import { UsageError } from '../base/errors';
 import { tableLines, wrapped } from '../base/text';
 import { clip, counted, formatCount } from '../base/words';
 import { statOf } from '../disk/file-input';
+import { page } from '../print/lines';
 import { api } from '../service/api';
 import type { Redaction } from '../service/operations/redact';
 import type { AnalysisResult } from '../service/result';
@@ -16,7 +17,7 @@ const CANNOT_KNOW =
   'It cannot know a secret with no telling name or shape, a name that appears only in free text or is split over two lines, ' +
   'or which namespaces, pods and images say too much. Read the copy before you publish it.';
 
-/** Below the output: from the name of the path that was given, with an archive as a folder. */
+/** A file's path in the copy. It starts at the last part of the path that was given, and an archive becomes a folder. */
 function placeOf(name: string, paths: readonly string[]): string {
   if (name.startsWith(STANDARD_INPUT_NAME))
     return name.replace(STANDARD_INPUT_NAME, 'input').replace(/^input$/, 'input.log');
@@ -38,7 +39,7 @@ function* placed({ files, renamed }: Redaction, paths: readonly string[]): Gener
   }
 }
 
-/** Gives an answer the stand-ins and paths that `redact` gives the same logs. The copy is made for that, and not kept. */
+/** Gives an answer the stand-ins and paths that `redact` gives the same logs. That takes making the copy, which is not kept. */
 export async function redactorOf(result: AnalysisResult, paths: readonly string[]): Promise<<T>(answer: T) => T> {
   const redaction = await api.redact({}, result);
   const places = new Map<string, string>();
@@ -73,19 +74,13 @@ export async function writeRedacted(paths: string[], output: string): Promise<vo
     formatCount(count),
     distinct === null ? 'removed' : `replaced, ${formatCount(distinct)} different`,
   ]);
-  const lines = [
-    `Wrote ${counted(files.length, 'file')} to ${clip(output, 300)}.`,
-    '',
-    ...(rows.length > 0 ? tableLines(rows, [1]) : ['Nothing had to be replaced.']),
-    ...(leftOut.length > 0
-      ? [
-          '',
-          'Left out, or not whole:',
-          ...leftOut.map(({ name, problem }) => `  ${clip(name, 300)}: ${clip(problem, 300)}`),
-        ]
-      : []),
-    '',
-    ...wrapped(CANNOT_KNOW, Math.min(120, screen(true).columns)),
-  ];
-  await print([`${lines.join('\n')}\n`]);
+  const problems = leftOut.map(({ name, problem }) => `  ${clip(name, 300)}: ${clip(problem, 300)}`);
+  await print(
+    page(
+      `Wrote ${counted(files.length, 'file')} to ${clip(output, 300)}.`,
+      rows.length > 0 ? tableLines(rows, [1]) : 'Nothing had to be replaced.',
+      problems.length > 0 && ['Left out, or not whole:', problems],
+      wrapped(CANNOT_KNOW, Math.min(120, screen().columns)),
+    ),
+  );
 }

@@ -1,8 +1,7 @@
 // Fits answers into what an assistant can take in, and says what was left out and how to get it.
 import { clip, formatCount } from '../base/words';
-import { fileNamer, placeText } from '../print/places';
-import { findingLines, siteLines, overview, skippedFiles, timelineRows } from '../print/report-parts';
-import type { Report } from '../report/report-types';
+import { type Lines, page } from '../print/lines';
+import { findingText, isAlarm, type ShownFinding, type ShownReport } from '../print/report-parts';
 
 export const MAX_ANSWER = 20_000;
 /** Room for what is said before and after the items. */
@@ -48,45 +47,31 @@ export function shortened(text: string, length: number, searched: readonly strin
   return text.slice(0, head) + gap(head, from) + text.slice(from, from + tail) + gap(from + tail, text.length);
 }
 
-/** The verdict and what stands around it, and then a block for each finding with the lines that it rests on. */
-export function reportParts(
-  report: Report,
-  repeating: string[],
-  around: string[],
-): { head: string; findings: string[] } {
-  const nameOf = fileNamer(report.files);
-  const section = (title: string, lines: string[]): string[] =>
-    lines.length > 0 ? ['', `${title}:`, ...lines.map((line) => `- ${clip(line, 400)}`)] : [];
-  const head = [
-    `Status: ${report.status}. ${report.verdict}`,
-    ...section(
-      'Doubts',
-      report.doubts.map(
-        (doubt) => `${doubt.text}${doubt.quote ? `: “${doubt.quote}”` : ''} (${placeText(doubt, nameOf)})`,
-      ),
-    ),
-    ...section('Still repeating at the end, known or not', repeating),
-    ...section('Around the leading quote', around),
-    ...section(
-      'At the end',
-      report.state.map((line) => `${line.isWell ? '✓' : '✗'} ${line.text} (${placeText(line, nameOf)})`),
-    ),
-    ...section(
-      'Timeline',
-      timelineRows(report).map((row) => row.join(' ')),
-    ),
-    ...section('Read', [overview(report), ...skippedFiles(report, false), ...siteLines(report)]),
-    '',
-    report.findings.length > 0 ? 'Findings, by impact:\n' : 'There is no finding.\n',
-  ];
-  const findings = report.findings.map((finding) => {
-    const { id, severity, causedBy, evidence } = finding;
-    const isAlarm = severity !== 'info';
-    const cause = causedBy !== null && isAlarm ? `, caused by finding:${causedBy}` : '';
-    const places = isAlarm
-      ? `lines: ${evidence.map((line) => `${line.role} ${placeText(line, nameOf)}`).join(', ')}`
-      : [];
-    return `finding:${id} (${severity}${cause}) ${findingLines(finding, nameOf, isAlarm).concat(places).join('\n  ')}\n`;
-  });
-  return { head: head.join('\n'), findings };
+/** All of a report that stands above its findings. */
+export function reportHead(report: ShownReport, repeating: string[], around: string[]): string {
+  const { status, verdict, findings, events, sources, placeOf } = report;
+  const section = (title: string, lines: string[]): Lines =>
+    lines.length > 0 && [`${title}:`, lines.map((line) => `- ${clip(line, 400)}`)];
+  const doubts = report.doubts.map(({ text, quote, place }) => `${text}${quote ? `: “${quote}”` : ''} (${place})`);
+  const state = report.state.map((line) => `${line.isWell ? '✓' : '✗'} ${line.text} (${placeOf(line)})`);
+  const timeline = events.map((event) => event.join(' '));
+  return page(
+    `Status: ${status}. ${verdict}`,
+    section('Doubts', doubts),
+    section('Still repeating at the end, known or not', repeating),
+    section('Around the leading quote', around),
+    section('At the end', state),
+    section('Timeline', timeline),
+    section('Read', sources),
+    findings.length > 0 ? 'Findings, by impact:' : 'There is no finding.',
+  );
+}
+
+/** A warning or an error comes with its cause and the lines that it rests on. */
+export function findingBlock(finding: ShownFinding, { placeOf }: ShownReport): string {
+  const { id, severity, causedBy, evidence } = finding;
+  if (!isAlarm(finding)) return `finding:${id} (${severity}) ${findingText(finding, false)}\n`;
+  const cause = causedBy === null ? '' : `, caused by finding:${causedBy}`;
+  const lines = evidence.map((line) => `${line.role} ${placeOf(line)}`).join(', ');
+  return `finding:${id} (${severity}${cause}) ${findingText(finding, true)}\n  lines: ${lines}\n`;
 }

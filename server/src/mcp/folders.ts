@@ -50,8 +50,8 @@ export class Folders {
   }
 
   /**
-   * The real paths that it stands for below the roots: one, or for "." each root. A path outside and a missing one get the
-   * same error, so it reveals no file.
+   * Resolves a path below the roots; "." gives every root. A path outside them and a missing one get the same error, so
+   * that it reveals no file.
    */
   allowed(path: string): string[] {
     const { roots } = this;

@@ -1,29 +1,22 @@
 import { tableLines, wrapped } from '../base/text';
 import { formatCount, printable } from '../base/words';
 import type { Explanation } from '../service/operations/explain';
+import { linesOf, page } from './lines';
 import { clockNamer, fileNamer, placeText } from './places';
 
-/** `files` are all of the incident's. */
 export function explanationText({ subjects, omitted, files }: Explanation, columns: number): string {
   const nameOf = fileNamer(files);
-  const texts = subjects.map(({ paragraphs, records, omittedRecords, source }) => {
-    const clockOf = clockNamer(
-      records.map(({ time }) => time),
-      true,
+  const pages = subjects.map(({ paragraphs, records, omittedRecords, source }) => {
+    const times = records.map(({ time }) => time);
+    const clockOf = clockNamer(times, true);
+    const rows = records.map((one) => [one.role, clockOf(one.time), placeText(one, nameOf), one.text].filter(Boolean));
+    const lines = linesOf(tableLines(rows), omittedRecords > 0 && `and ${formatCount(omittedRecords)} more`);
+    return page(
+      ...paragraphs.map((text) => (/\n|[█░]/.test(text) ? text : wrapped(text, columns))),
+      [records.length > 1 ? 'Its records:' : 'Its record:', lines.map((line) => `  ${line}`)],
+      source,
     );
-    const rows = tableLines(
-      records.map((record) =>
-        [record.role, clockOf(record.time), placeText(record, nameOf), record.text].filter(Boolean),
-      ),
-    );
-    const more = omittedRecords > 0 ? [`and ${formatCount(omittedRecords)} more`] : [];
-    return [
-      ...paragraphs.map((text) => (/\n|[█░]/.test(text) ? text : wrapped(text, columns).join('\n'))),
-      [records.length > 1 ? 'Its records:' : 'Its record:', ...rows, ...more].join('\n  '),
-      ...(source ? [source] : []),
-    ].join('\n\n');
   });
-  return printable(
-    `${[...texts, ...(omitted > 0 ? [`Not shown: ${formatCount(omitted)} more by that name.`] : [])].join('\n\n---\n\n')}\n`,
-  );
+  if (omitted > 0) pages.push(`Not shown: ${formatCount(omitted)} more by that name.\n`);
+  return printable(pages.join('\n---\n\n'));
 }

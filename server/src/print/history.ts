@@ -2,6 +2,7 @@ import type { FieldChange } from '../analysis/history/changes';
 import { tableLines } from '../base/text';
 import { clip, counted, formatCount } from '../base/words';
 import type { HistoryEntry, ObjectHistory } from '../service/operations/history';
+import { linesOf, page } from './lines';
 import { clockNamer, fileNamer } from './places';
 
 const MAX_CHANGES = 8;
@@ -29,42 +30,31 @@ function changeText({ path, from, to }: FieldChange): string {
 }
 
 /** What happened with its result, and then a line for each field. */
-export function entryLines(
-  { what, status, count, end, changes }: HistoryEntry,
-  clockOf: (stamp: string) => string,
-): string[] {
+export function entryLines(entry: HistoryEntry, clockOf: (stamp: string) => string): string[] {
+  const { what, status, count, end, changes } = entry;
   const result = status === null ? '' : `: ${status}${status < 400 ? '' : ` ${RESULTS[status] ?? 'failed'}`}`;
   const repeats = count > 1 ? `, ${formatCount(count)} times until ${clockOf(end)}` : '';
   const more = (changes?.length ?? 0) - MAX_CHANGES;
-  return [
+  return linesOf(
     `${what}${result}${changes?.length === 0 ? ', with no change' : ''}${repeats}`,
-    ...(changes ?? []).slice(0, MAX_CHANGES).map(changeText),
-    ...(more > 0 ? [`and ${counted(more, 'more field')}`] : []),
-  ];
+    changes?.slice(0, MAX_CHANGES).map(changeText),
+    more > 0 && `and ${counted(more, 'more field')}`,
+  );
 }
 
 export function historyText(history: ObjectHistory): string {
-  const { files, history: entries, note } = history;
-  const [nameOf, clockOf] = [fileNamer(files), historyClock(history)];
-  const rows = entries.flatMap((entry) => {
-    const [first, ...fields] = entryLines(entry, clockOf);
-    const more = entry.query
-      ? [
-          ...fields,
-          `all ${formatCount(entry.count)} with: filter '${clip(entry.query, 2000).replaceAll("'", "'\\''")}'`,
-        ]
-      : fields;
-    return [
-      [clockOf(entry.start), `${nameOf(entry.file)}:${entry.line}`, entry.who, first],
-      ...more.map((field) => ['', '', '', `  ${field}`]),
-    ];
+  const [nameOf, clockOf] = [fileNamer(history.files), historyClock(history)];
+  const rows = history.history.flatMap((entry) => {
+    const { start, file, line, who, count, query } = entry;
+    const all = query && `all ${formatCount(count)} with: filter '${clip(query, 2000).replaceAll("'", "'\\''")}'`;
+    return linesOf(entryLines(entry, clockOf), all).map((text, i) =>
+      i === 0 ? [clockOf(start), `${nameOf(file)}:${line}`, who, text] : ['', '', '', `  ${text}`],
+    );
   });
-  return `${[objectTitle(history), tableLines(rows).join('\n'), note].filter(Boolean).join('\n\n')}\n`;
+  return page(objectTitle(history), tableLines(rows), history.note);
 }
 
 export function historyClock({ history }: ObjectHistory): (stamp: string) => string {
-  return clockNamer(
-    history.flatMap(({ start, end }) => [start, end]),
-    true,
-  );
+  const times = history.flatMap(({ start, end }) => [start, end]);
+  return clockNamer(times, true);
 }

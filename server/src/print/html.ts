@@ -7,20 +7,7 @@ import type { Report } from '../report/report-types';
 import { draw, gutterOf, RIGHT_MARGIN } from './chart';
 import { STYLE } from './html-style';
 import { type Box, type Colour, Painter } from './painter';
-import { fileNamer, placeText } from './places';
-import {
-  background,
-  depthsOf,
-  gateLine,
-  siteLines,
-  newFirst,
-  overview,
-  partsOf,
-  placeOf,
-  skippedFiles,
-  timelineRows,
-  titleOf,
-} from './report-parts';
+import { background, gateLine, isAlarm, partsOf, shown, type ShownFinding, type ShownReport } from './report-parts';
 
 const WIDTH = 1000;
 export const PICTURE_PIXELS = WIDTH - gutterOf(WIDTH);
@@ -77,14 +64,8 @@ class SvgPainter extends Painter {
 
 function picture(content: WindowContent): Html {
   const x = scaleLinear([content.from, content.to], [gutterOf(WIDTH), WIDTH - RIGHT_MARGIN]);
-  const { painter, description } = draw((height) => new SvgPainter(WIDTH, height), {
-    content,
-    x,
-    selected: undefined,
-    cursor: undefined,
-    range: undefined,
-    top: 0,
-  });
+  const view = { content, x, selected: undefined, cursor: undefined, range: undefined, top: 0 };
+  const { painter, description } = draw((height) => new SvgPainter(WIDTH, height), view);
   const kinds = [...new Set(content.lanes.flatMap(({ bars }) => bars.map(({ cause }) => cause))), 'warning', 'error'];
   return h`<figure><svg viewBox="0 0 ${WIDTH} ${painter.height}" role="img" aria-label="${description}">${painter.shapes}</svg>
 <figcaption>${kinds.map((kind) => h`<span><i class="${kind}"></i>${kind}</span> `)}${content.lanes.length > 0 && 'A bar is a slow call in the colour of its cause, pale where that is inferred. A cross is a failure.'}</figcaption></figure>`;
@@ -100,46 +81,37 @@ function quoteOf(text: string, place: string): Html {
   return h`<blockquote><samp>${text}</samp> <cite class="faint">${place}</cite></blockquote>`;
 }
 
-function findingsOf(report: Report, findings: Report['findings']): Html[] {
-  const [nameOf, depths] = [fileNamer(report.files), depthsOf(report)];
-  return findings.map((finding) => {
-    const { id, causedBy, severity, code, extent, quote, evidence } = finding;
-    const place = placeText(placeOf(finding), nameOf);
-    const parts = partsOf(finding, true).filter(
-      ([label]) => causedBy === null || (label !== 'then' && label !== 'check'),
-    );
-    return h`<article id="finding-${id}" style="margin-left:${Math.min(depths[id], 3) * 1.5}rem" class="of-${severity}">
-<h3><b class="${severity}">${severity}</b> ${titleOf(finding)}</h3>
+function articleOf(finding: ShownFinding, { placeOf }: ShownReport): Html {
+  const { id, depth, severity, code, title, extent, quote, place, evidence } = finding;
+  const parts = partsOf(finding, true).filter(([label]) => depth === 0 || (label !== 'then' && label !== 'check'));
+  return h`<article id="finding-${id}" style="margin-left:${Math.min(depth, 3) * 1.5}rem" class="of-${severity}">
+<h3><b class="${severity}">${severity}</b> ${title}</h3>
 <p class="faint">${[extent, !quote && place].filter(Boolean).join(' · ')}</p>
 ${quote && quoteOf(quote.text, place)}
 <dl>${parts.map(([label, text]) => h`<dt>${label}</dt><dd>${label === 'check' ? checkOf(text) : text}</dd>`)}</dl>
 <details><summary class="faint">The lines of finding ${id}, ${code}</summary>
-${evidence.map((line) => h`<pre><span class="faint">${placeText(line, nameOf)}, ${line.role}</span>${'\n'}${line.text}</pre>`)}</details></article>
+${evidence.map((line) => h`<pre><span class="faint">${placeOf(line)}, ${line.role}</span>${'\n'}${line.text}</pre>`)}</details></article>
 `;
-  });
 }
 
-export function reportHtml(report: Report, timeline: WindowContent): string {
-  const { status, verdict, headline, state, doubts } = report;
-  const findings = newFirst(report);
-  const [alarms, remarks] = [false, true].map((isRemark) =>
-    findings.filter(({ severity }) => (severity === 'info') === isRemark),
-  );
+export function reportHtml(data: Report, timeline: WindowContent): string {
+  const report = shown(data);
+  const { status, verdict, headline, ordered, doubts, state, events, sources, placeOf } = report;
+  const [alarms, remarks] = [true, false].map((is) => ordered.filter((finding) => isAlarm(finding) === is));
   const list = (items: Content[]): Html => h`<ul>${items.map((item) => h`<li>${item}</li>`)}</ul>`;
   const section = (title: string, body: Content): Html | false => Boolean(body) && h`<h2>${title}</h2>${body}`;
-  const nameOf = fileNamer(report.files);
   return h`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>${clip(verdict, 80)}</title><style>${new Html(STYLE)}</style></head><body>
 <p class="faint">Klog Lens report · <b class="${status}">${status}</b></p>
 <h1>${status === 'healthy' ? verdict : headline}</h1>
-${[gateLine(report, undefined), overview(report), ...skippedFiles(report, false), ...siteLines(report)].filter(Boolean).map((line) => h`<p class="faint">${line}</p>`)}
-${section('Findings', alarms.length > 0 && findingsOf(report, alarms))}
-${section('Doubts', doubts.length > 0 && doubts.map((doubt) => h`<p>${doubt.text}</p>${doubt.quote ? quoteOf(doubt.quote, placeText(doubt, nameOf)) : h`<p class="faint">${placeText(doubt, nameOf)}</p>`}`))}
+${[gateLine(report, undefined), ...sources].filter(Boolean).map((line) => h`<p class="faint">${line}</p>`)}
+${section('Findings', alarms.length > 0 && alarms.map((finding) => articleOf(finding, report)))}
+${section('Doubts', doubts.length > 0 && doubts.map((doubt) => h`<p>${doubt.text}</p>${doubt.quote ? quoteOf(doubt.quote, doubt.place) : h`<p class="faint">${doubt.place}</p>`}`))}
 ${section('At the end', state.length > 0 && list(state.map(({ isWell, text }) => h`<b class="${isWell ? 'healthy' : 'error'}">${isWell ? '✓' : '✗'}</b> ${text}`)))}
-${section('Timeline', [picture(timeline), list(timelineRows(report).map(([time, text]) => h`<time>${time}</time> ${text}`))])}
-${section('Remarks', remarks.length > 0 && list(remarks.map((remark) => h`${remark.message} <span class="faint">${placeText(remark, nameOf)}</span>`)))}
+${section('Timeline', [picture(timeline), list(events.map(([time, text]) => h`<time>${time}</time> ${text}`))])}
+${section('Remarks', remarks.length > 0 && list(remarks.map((remark) => h`${remark.message} <span class="faint">${placeOf(remark)}</span>`)))}
 ${section('Background', report.runs.length > 0 && list(background(report, 20)))}
 </body></html>
 `.markup;

@@ -2,23 +2,8 @@
 import { escapeMarkdown, MARKDOWN } from '../base/text';
 import { printable } from '../base/words';
 import type { Report } from '../report/report-types';
-import { fileNamer, placeText } from './places';
-import {
-  background,
-  depthsOf,
-  type FailOn,
-  type Finding,
-  gateLine,
-  siteLines,
-  newFirst,
-  overview,
-  partsOf,
-  placeOf,
-  rootOf,
-  skippedFiles,
-  timelineRows,
-  titleOf,
-} from './report-parts';
+import { type Lines, linesOf, page } from './lines';
+import { background, type FailOn, gateLine, isAlarm, partsOf, shown, type ShownFinding } from './report-parts';
 
 /** A code span that no run of backticks in the text can close. */
 function code(text: string): string {
@@ -26,56 +11,45 @@ function code(text: string): string {
   return text.includes('`') ? `${fence} ${text} ${fence}` : fence + text + fence;
 }
 
+export function section(title: string, lines: readonly Lines[]): Lines {
+  return lines.length > 0 && [`### ${title}\n`, lines];
+}
+
+export function bullet(text: string): string {
+  return `- ${escapeMarkdown(text)}`;
+}
+
+function itemOf(finding: ShownFinding): string[] {
+  const { severity, title, extent, quote, depth } = finding;
+  const place = escapeMarkdown(finding.place);
+  const parts = partsOf(finding, depth === 0).filter(
+    ([label]) => isAlarm(finding) && (depth === 0 || label === 'means' || label === 'worse'),
+  );
+  return linesOf(
+    `- **${severity}** ${escapeMarkdown(title + (extent ? ` (${extent})` : ''))}${quote ? '' : `, ${place}`}`,
+    quote && `  - ${code(quote.text)} ${place}`,
+    parts.map(([label, text]) => `  - *${label}:* ${label === 'check' ? MARKDOWN.marked(text) : escapeMarkdown(text)}`),
+  ).map((line) => '  '.repeat(depth) + line);
+}
+
 export function reportMarkdown(report: Report, failOn?: FailOn): string {
-  const nameOf = fileNamer(report.files);
-  const depths = depthsOf(report);
-  const item = (finding: Finding): string => {
-    const { id, severity, extent, quote, causedBy } = finding;
-    const place = escapeMarkdown(placeText(placeOf(finding), nameOf));
-    const parts =
-      severity === 'info'
-        ? []
-        : partsOf(finding, causedBy === null).filter(
-            ([label]) => causedBy === null || label === 'means' || label === 'worse',
-          );
-    return [
-      `- **${severity}** ${escapeMarkdown(titleOf(finding) + (extent ? ` (${extent})` : ''))}${quote ? '' : `, ${place}`}`,
-      ...(quote ? [`  - ${code(quote.text)} ${place}`] : []),
-      ...parts.map(
-        ([label, text]) => `  - *${label}:* ${label === 'check' ? MARKDOWN.marked(text) : escapeMarkdown(text)}`,
-      ),
-    ]
-      .map((line) => '  '.repeat(depths[id]) + line)
-      .join('\n');
-  };
-  const section = (title: string, lines: string[]): string =>
-    lines.length > 0 ? `### ${title}\n\n${lines.join('\n')}` : '';
-  const list = (texts: string[]): string[] => texts.map((text) => `- ${escapeMarkdown(text)}`);
-  const findings = newFirst(report);
-  const isDoubt = ({ headline, extent }: Finding): boolean =>
-    report.doubts.some(({ text }) => text === `${headline} (${extent})`);
-  const sections = [
-    '## Klog Lens report',
-    escapeMarkdown(gateLine(report, failOn)),
-    `**${report.status}: ${escapeMarkdown(report.verdict)}**`,
-    section('Findings', findings.filter((finding) => rootOf(report, finding).severity !== 'info').map(item)),
-    section(
-      'Doubts',
-      report.doubts.map(
-        (doubt) =>
-          `- ${escapeMarkdown(doubt.text)}${doubt.quote ? `: ${code(doubt.quote)}` : ''} ${escapeMarkdown(placeText(doubt, nameOf))}`,
-      ),
+  const { status, verdict, ordered, doubts, state, events, sources } = shown(report);
+  const isDoubt = ({ headline, extent }: ShownFinding): boolean =>
+    doubts.some(({ text }) => text === `${headline} (${extent})`);
+  const doubtItems = doubts.map(
+    ({ text, quote, place }) => `${bullet(text)}${quote ? `: ${code(quote)}` : ''} ${escapeMarkdown(place)}`,
+  );
+  return printable(
+    page(
+      '## Klog Lens report',
+      escapeMarkdown(gateLine(report, failOn)),
+      `**${status}: ${escapeMarkdown(verdict)}**`,
+      section('Findings', ordered.filter(({ root }) => isAlarm(root)).map(itemOf)),
+      section('Doubts', doubtItems),
+      section('At the end', state.map(({ isWell, text }) => `${isWell ? '✓' : '✗'} ${text}`).map(bullet)),
+      section('Timeline', events.map((event) => event.join(' ')).map(bullet)),
+      section('Remarks', ordered.filter((finding) => !isAlarm(finding.root) && !isDoubt(finding)).map(itemOf)),
+      section('What was read', [...sources, ...background(report, 20)].map(bullet)),
     ),
-    section('At the end', list(report.state.map(({ isWell, text }) => `${isWell ? '✓' : '✗'} ${text}`))),
-    section('Timeline', list(timelineRows(report).map((row) => row.join(' ')))),
-    section(
-      'Remarks',
-      findings.filter((finding) => rootOf(report, finding).severity === 'info' && !isDoubt(finding)).map(item),
-    ),
-    section(
-      'What was read',
-      list([overview(report), ...skippedFiles(report, false), ...siteLines(report), ...background(report, 20)]),
-    ),
-  ];
-  return printable(`${sections.filter(Boolean).join('\n\n')}\n`);
+  );
 }

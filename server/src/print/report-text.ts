@@ -2,23 +2,20 @@
 import { type Style, withCommands, wrapped } from '../base/text';
 import { clip, counted, formatCount, listed, printable } from '../base/words';
 import type { Report } from '../report/report-types';
-import { fileNamer, placeText } from './places';
+import { type Lines, linesOf, page } from './lines';
 import {
   background,
-  depthsOf,
   type FailOn,
-  type Finding,
   gateLine,
-  siteLines,
+  isAlarm,
   longestWaits,
-  newFirst,
   overview,
   partsOf,
-  placeOf,
-  rootOf,
+  shown,
+  type ShownFinding,
+  type ShownReport,
+  siteLines,
   skippedFiles,
-  timelineRows,
-  titleOf,
 } from './report-parts';
 
 export interface Screen {
@@ -29,7 +26,7 @@ export interface Screen {
 }
 
 /** How much of a finding is shown. */
-enum Depth {
+enum Detail {
   Headline,
   Quote,
   Whole,
@@ -47,30 +44,35 @@ const STATUS_STYLES: Record<Report['status'], Style> = {
   healthy: 'good',
 };
 
+interface RowOptions {
+  style?: Style;
+  /** Follows in faint letters on the last line, or else on its own. */
+  aside?: string;
+  indent?: number;
+}
+
 class Layout {
+  /** Nothing is left out to fit. */
+  readonly isFull: boolean;
   private readonly width: number;
-  private readonly nameOf: (file: string) => string;
+  private readonly paint: Screen['paint'];
 
   constructor(
-    private readonly report: Report,
-    private readonly screen: Screen,
+    private readonly report: ShownReport,
+    { columns, rows, paint }: Screen,
   ) {
-    this.width = Math.max(50, Math.min(screen.columns, 120));
-    this.nameOf = fileNamer([...report.files, ...report.doubts.map(({ file }) => file)]);
+    this.isFull = !Number.isFinite(rows);
+    this.width = Math.max(50, Math.min(columns, 120));
+    this.paint = paint;
   }
 
   plain(text: string, style: Style): string[] {
-    return wrapped(text, this.width).map((line) => this.screen.paint(style, line));
+    return wrapped(text, this.width).map((line) => this.paint(style, line));
   }
 
-  /** A label in the margin and text beside it. The faint `aside` follows on the last line, or else on its own. */
-  row(
-    label: string,
-    labelStyle: Style,
-    text: string,
-    { style, aside, indent = 0 }: { style?: Style; aside?: string | null; indent?: number } = {},
-  ): string[] {
-    const { paint } = this.screen;
+  /** A label in the margin and text beside it. */
+  row(label: string, labelStyle: Style, text: string, { style, aside, indent = 0 }: RowOptions = {}): string[] {
+    const { paint } = this;
     const room = this.width - MARGIN - indent;
     const lines = wrapped(text, room);
     const fits = aside && lines[lines.length - 1].length + 2 + aside.length <= room;
@@ -81,95 +83,87 @@ class Layout {
     return painted.map((line, i) => (i > 0 ? margin : paint(labelStyle, label) + margin.slice(label.length)) + line);
   }
 
-  quote(text: string, place: Parameters<typeof placeText>[0], indent = 0): string[] {
-    return this.row('', 'faint', `“${text}”`, { aside: placeText(place, this.nameOf), indent });
+  quote(text: string, place: string, indent = 0): string[] {
+    return this.row('', 'faint', `“${text}”`, { aside: place, indent });
   }
 
-  finding(finding: Finding, depth: Depth, level = 0): string[] {
-    const { id, severity, extent, quote, then } = finding;
-    const isFull = !Number.isFinite(this.screen.rows);
-    const indent = 2 * Math.min(level, 4);
-    const title = `${level > 0 ? '↳ ' : ''}${titleOf(finding)}`;
-    if (depth === Depth.Headline) return this.row(severity, severity, clip(title, this.width - MARGIN));
-    const place = !quote && finding.evidence.length > 0 && placeText(finding, this.nameOf);
-    const aside = [extent, place, isFull && `finding:${id}`].filter(Boolean).join('  ');
-    const options = { style: severity === 'info' ? undefined : ('strong' as const), indent: Math.max(0, indent - 2) };
+  finding(finding: ShownFinding, detail: Detail): string[] {
+    const { id, severity, extent, quote, place, then, evidence } = finding;
+    const { isFull, report } = this;
+    const depth = isFull ? finding.depth : 0;
+    const indent = 2 * Math.min(depth, 4);
+    const title = `${depth > 0 ? '↳ ' : ''}${finding.title}`;
+    if (detail === Detail.Headline) return this.row(severity, severity, clip(title, this.width - MARGIN));
+    const aside = [extent, !quote && evidence.length > 0 && place, isFull && `finding:${id}`]
+      .filter(Boolean)
+      .join('  ');
+    const options: RowOptions = { style: isAlarm(finding) ? 'strong' : undefined, indent: Math.max(0, indent - 2) };
     const whole = this.row(severity, severity, title, { ...options, aside });
     // The log's words come straight after the headline, and an extent that does not fit beside it after them.
     const head = quote && whole.length > 1 ? this.row(severity, severity, title, options) : whole;
-    const lines = [
-      ...head,
-      ...(quote ? this.quote(quote.text, placeOf(finding), indent) : []),
-      ...(head !== whole && aside ? this.row('', 'faint', aside, { style: 'faint', indent }) : []),
-    ];
     // What a consequence says may be the words that people search for.
     const further = isFull ? undefined : then.slice(0, 3).find((row) => row.quote)?.quote;
-    for (const [label, text] of partsOf(finding, isFull)) {
-      if (depth < Depth.Whole && label !== 'new' && label !== 'worse' && !(isFull && label === 'means')) continue;
-      const shown =
-        label === 'check' ? this.withCommands(text, indent) : this.row(`  ${label}`, 'faint', text, { indent });
-      lines.push(...shown, ...(label === 'then' && further ? this.quote(further.text, { ...further, column: 1 }) : []));
-    }
-    return lines;
+    const isShown = (label: string): boolean =>
+      detail === Detail.Whole || label === 'new' || label === 'worse' || (isFull && label === 'means');
+    const rows = partsOf(finding, isFull).filter(([label]) => isShown(label));
+    return linesOf(
+      head,
+      quote && this.quote(quote.text, place, indent),
+      head !== whole && aside !== '' && this.row('', 'faint', aside, { style: 'faint', indent }),
+      rows.map(([label, text]) => [
+        label === 'check' ? this.check(text, indent) : this.row(`  ${label}`, 'faint', text, { indent }),
+        label === 'then' && further && this.quote(further.text, report.placeOf({ ...further, column: 1 })),
+      ]),
+    );
   }
 
   doubts(limit: number): string[] {
     const { doubts } = this.report;
-    const more =
-      doubts.length > limit ? this.row('', 'faint', `and ${counted(doubts.length - limit, 'more doubt')}`) : [];
-    const rows = doubts
-      .slice(0, limit)
-      .flatMap((doubt) => [
-        ...this.row('doubt', 'warning', doubt.text, { aside: doubt.quote ? null : placeText(doubt, this.nameOf) }),
-        ...(doubt.quote ? this.quote(doubt.quote, doubt) : []),
-      ]);
-    return [...rows, ...more];
+    const rowsOf = ({ text, quote, place }: (typeof doubts)[number]): Lines =>
+      quote
+        ? [this.row('doubt', 'warning', text), this.quote(quote, place)]
+        : this.row('doubt', 'warning', text, { aside: place });
+    return linesOf(
+      doubts.slice(0, limit).map(rowsOf),
+      doubts.length > limit && this.row('', 'faint', `and ${counted(doubts.length - limit, 'more doubt')}`),
+    );
   }
 
   state(): string[] {
-    const { paint } = this.screen;
-    const [failing, well] = [false, true].map((is) =>
-      this.report.state
-        .filter(({ isWell }) => isWell === is)
-        .map(({ text }) =>
-          this.report.findings.some(({ headline }) => headline === text) ? this.standing(text) : text,
-        ),
-    );
-    const rows = (texts: string[], mark: string, style: Style): string[] =>
-      texts.length > 0
-        ? wrapped(texts.join('; '), this.width - 13).map((line, i) => `${i > 0 ? ' ' : paint(style, mark)} ${line}`)
-        : [];
-    return [...rows(failing, '✗', 'error'), ...rows(well, '✓', 'good')].map(
+    const { paint, report } = this;
+    const rows = (isWell: boolean, mark: string): string[] => {
+      const texts = report.state.filter((line) => line.isWell === isWell).map(({ text }) => this.standing(text));
+      const lines = texts.length > 0 ? wrapped(texts.join('; '), this.width - 13) : [];
+      return lines.map((line, i) => `${i > 0 ? ' ' : mark} ${line}`);
+    };
+    return [...rows(false, paint('error', '✗')), ...rows(true, paint('good', '✓'))].map(
       (line, i) => (i > 0 ? ' '.repeat(11) : paint('strong', 'At the end ')) + line,
     );
   }
 
   /** Points to a fault above in place of repeating its headline, where that is unambiguous. */
-  private standing(headline: string): string {
-    const roots = new Set(
-      this.report.findings
-        .filter(({ severity, ongoing }) => severity !== 'info' && ongoing)
-        .map((finding) => rootOf(this.report, finding)),
-    );
-    const all = newFirst(this.report).filter(({ severity, causedBy }) => severity !== 'info' && causedBy === null);
+  private standing(text: string): string {
+    const { ordered } = this.report;
+    if (!ordered.some(({ headline }) => headline === text)) return text;
+    const alarms = ordered.filter(isAlarm);
+    const roots = new Set(alarms.filter(({ ongoing }) => ongoing).map(({ root }) => root));
+    const all = alarms.filter(({ depth }) => depth === 0);
     if (roots.size > 1)
       return `${roots.size < all.length ? `${formatCount(roots.size)} of ` : ''}the faults above go on`;
-    return roots.has(all[0]) ? `the ${all.length > 1 ? 'first ' : ''}fault above goes on` : headline;
+    return roots.has(all[0]?.root) ? `the ${all.length > 1 ? 'first ' : ''}fault above goes on` : text;
   }
 
   /** With colour, commands are painted in place of their backticks. A command may run over a line's end. */
-  private withCommands(check: string, indent: number): string[] {
-    const { paint } = this.screen;
-    const hasColour = paint('command', 'x') !== 'x';
-    const lines = this.row('  check', 'faint', check, { indent }).join('\0');
-    return (hasColour ? withCommands(lines, String, (command) => paint('command', command)).join('') : lines).split(
-      '\0',
-    );
+  private check(text: string, indent: number): string[] {
+    const { paint } = this;
+    const lines = this.row('  check', 'faint', text, { indent });
+    const painted = withCommands(lines.join('\0'), String, (command) => paint('command', command));
+    return paint('command', 'x') === 'x' ? lines : painted.join('').split('\0');
   }
 }
 
-/** Of the remarks, those that change how all else is taken, and with an all-clear the errors that it passed over. */
-function remarksOf({ findings, status }: Report): Finding[] {
+/** The remarks that fit a screen: those about the input, and with an all-clear the errors that it passed over. */
+function remarksOf({ findings, status }: ShownReport): ShownFinding[] {
   const passed = findings.filter(
     ({ rule, quote }) => status === 'healthy' && quote && ['brief', 'unplaced', 'passed'].includes(rule),
   );
@@ -178,100 +172,77 @@ function remarksOf({ findings, status }: Report): Finding[] {
 }
 
 /** Gives up details from the last finding upward until all fit: first what follows a quote, then the quotes. */
-function fitted(layout: Layout, shown: readonly Finding[], room: number): string[] {
-  const faults = shown.filter(({ severity }) => severity !== 'info').length;
+function fitted(layout: Layout, findings: readonly ShownFinding[], room: number): Lines {
+  const faults = findings.filter(isAlarm).length;
   // Among many faults, the quotes of the later ones are worth more than the advice on a lesser one.
-  const isDetailed = ({ severity }: Finding, i: number): boolean =>
+  const isDetailed = ({ severity }: ShownFinding, i: number): boolean =>
     i < Math.min(faults, DETAILED_ROOTS) && (i === 0 || faults <= DETAILED_ROOTS || severity === 'error');
-  const depths = shown.map((finding, i) => (isDetailed(finding, i) ? Depth.Whole : Depth.Quote));
-  const linesOf = (count: number): string[] =>
-    shown
-      .slice(0, count)
-      .flatMap((finding, i) => [...(depths[i - 1] === Depth.Whole ? [''] : []), ...layout.finding(finding, depths[i])]);
-  const backwards = [...shown.keys()].slice(1).reverse();
-  const steps = [
-    ...backwards.map((i) => [i, Depth.Quote]),
-    ...backwards.map((i) => [i, Depth.Headline]),
-    [0, Depth.Quote],
-  ];
-  const count = Math.min(shown.length, room);
-  for (const [i, depth] of steps)
-    if (depths[i] > depth && (i >= count || linesOf(count).length > room)) depths[i] = depth;
-  const over = linesOf(count).length + shown.length - count - room;
-  if (over <= 0) return linesOf(count);
-  const kept = Math.max(1, shown.length - over - 1);
-  return [...linesOf(kept), ...layout.row('', 'faint', `and ${formatCount(shown.length - kept)} more`)];
+  const details = findings.map((finding, i) => (isDetailed(finding, i) ? Detail.Whole : Detail.Quote));
+  const rowsOf = (finding: ShownFinding, i: number): string[] =>
+    linesOf(details[i - 1] === Detail.Whole && '', layout.finding(finding, details[i]));
+  const first = (count: number): string[] => findings.slice(0, count).flatMap(rowsOf);
+  const backwards = [...findings.keys()].slice(1).reverse();
+  const steps = [Detail.Quote, Detail.Headline].flatMap((detail) => backwards.map((i) => [i, detail]));
+  const count = Math.min(findings.length, room);
+  for (const [i, detail] of [...steps, [0, Detail.Quote]])
+    if (details[i] > detail && (i >= count || first(count).length > room)) details[i] = detail;
+  const over = first(count).length + findings.length - count - room;
+  if (over <= 0) return first(count);
+  const kept = Math.max(1, findings.length - over - 1);
+  return [first(kept), layout.row('', 'faint', `and ${formatCount(findings.length - kept)} more`)];
 }
 
-export function reportText(report: Report, screen: Screen, failOn?: FailOn): string {
-  const layout = new Layout(report, screen);
-  const { status, findings, runs, clusters } = report;
-  const isFull = !Number.isFinite(screen.rows);
-  const ordered = newFirst(report);
-  // Against a baseline, a consequence that is new or worse may be what fails the gate.
-  const isNews = ({ baseline, causedBy }: Finding): boolean =>
-    causedBy !== null && findings[causedBy - 1].baseline === 'known' && baseline !== 'known';
-  const roots = ordered.filter(
-    (finding) => finding.severity !== 'info' && (finding.causedBy === null || isNews(finding)),
+/** What `--all` would add to the findings that are shown. */
+function leftOut({ findings }: ShownReport, chosen: readonly ShownFinding[]): Lines {
+  const rest = findings.filter((finding) => !chosen.includes(finding));
+  const alarms = rest.filter(isAlarm).length;
+  const counts = linesOf(
+    alarms > 0 && counted(alarms, 'consequence'),
+    rest.length > alarms && counted(rest.length - alarms, 'remark'),
   );
-  const others = roots.length > 1 ? ` (and ${counted(roots.length - 1, 'more fault')})` : '';
-  const summary =
-    status === 'healthy'
-      ? report.verdict
-      : roots.length > 0
-        ? report.headline + others
-        : 'no harm is established, but it cannot be ruled out';
-  const head = [
-    ...(report.hasBaseline ? layout.plain(gateLine(report, failOn), 'strong') : []),
-    ...layout
-      .plain(`${status}: ${summary}`, 'strong')
-      .map((line, i) => (i > 0 ? line : line.replace(status, screen.paint(STATUS_STYLES[status], status)))),
-  ];
-  const doubts = layout.doubts(isFull ? Infinity : roots.length > 0 ? 2 : MAX_DOUBTS);
-  const shown = [...roots, ...remarksOf(report)];
-  const left = findings.length - shown.length;
-  const notes = [
-    clusters > 1
-      ? `These logs are of ${counted(clusters, 'cluster')}, which "klog-lens survey" sets side by side.`
-      : [],
-    siteLines(report, isFull ? Infinity : MAX_IGNORES),
-    isFull ? background(report, Infinity) : runs.length === 1 ? longestWaits(report, 2) : [],
-    overview(report),
-    isFull
-      ? []
-      : findings.flatMap(({ code, headline }) =>
-          code === 'clock-assumed' || (code === 'traces-off' && status !== 'healthy') ? `${headline}.` : [],
-        ),
-
-    skippedFiles(report, isFull),
-    !isFull && left > 0 ? `--all adds ${listed(leftOut(findings, shown))}.` : [],
-  ];
-  const foot = [
-    ...(status === 'healthy' && !isFull ? [] : layout.state()),
-    ...(isFull && report.timeline.length > 1
-      ? [screen.paint('strong', 'Timeline'), ...timelineRows(report).map((row) => `  ${printable(row.join(' '))}`)]
-      : []),
-    ...notes.flat().flatMap((note) => layout.plain(note, 'faint')),
-  ];
-  const depths = depthsOf(report);
-  const body = isFull
-    ? ordered.flatMap((finding, i) => [
-        ...(i > 0 && finding.causedBy === null && ordered[i - 1].severity !== 'info' ? [''] : []),
-        ...layout.finding(finding, finding.severity === 'info' ? Depth.Quote : Depth.Whole, depths[finding.id]),
-      ])
-    : fitted(layout, shown, Math.max(6, screen.rows - head.length - doubts.length - foot.length - 3));
-  const blocks = roots.length > 0 ? [head, body, doubts, foot] : [head, doubts, body, foot];
-  return `${blocks
-    .filter(({ length }) => length > 0)
-    .map((block) => block.join('\n'))
-    .join('\n\n')}\n`;
+  return rest.length > 0 && `--all adds ${listed(counts)}.`;
 }
 
-function leftOut(findings: readonly Finding[], shown: readonly Finding[]): string[] {
-  const rest = findings.filter((finding) => !shown.includes(finding));
-  const remarks = rest.filter(({ severity }) => severity === 'info').length;
-  return [
-    rest.length > remarks && counted(rest.length - remarks, 'consequence'),
-    remarks > 0 && counted(remarks, 'remark'),
-  ].filter((text) => text !== false);
+export function reportText(data: Report, screen: Screen, failOn?: FailOn): string {
+  const report = shown(data);
+  const layout = new Layout(report, screen);
+  const { status, headline, findings, ordered, events, runs, clusters } = report;
+  const [{ isFull }, { paint }] = [layout, screen];
+  // Against a baseline, a consequence that is new or worse may be what fails the gate.
+  const isRootOrNew = ({ baseline, causedBy }: ShownFinding): boolean =>
+    causedBy === null || (findings[causedBy - 1].baseline === 'known' && baseline !== 'known');
+  const roots = ordered.filter(isAlarm).filter(isRootOrNew);
+  const others = roots.length > 1 ? ` (and ${counted(roots.length - 1, 'more fault')})` : '';
+  const harm = roots.length > 0 ? headline + others : 'no harm is established, but it cannot be ruled out';
+  const [opening, ...rest] = layout.plain(`${status}: ${status === 'healthy' ? report.verdict : harm}`, 'strong');
+  const head = linesOf(
+    report.hasBaseline && layout.plain(gateLine(report, failOn), 'strong'),
+    opening.replace(status, paint(STATUS_STYLES[status], status)),
+    rest,
+  );
+  const doubts = layout.doubts(isFull ? Infinity : roots.length > 0 ? 2 : MAX_DOUBTS);
+  const chosen = [...roots, ...remarksOf(report)];
+  const isCaveat = ({ code }: ShownFinding): boolean =>
+    code === 'clock-assumed' || (code === 'traces-off' && status !== 'healthy');
+  const notes = linesOf(
+    clusters > 1 && `These logs are of ${counted(clusters, 'cluster')}, which "klog-lens survey" sets side by side.`,
+    siteLines(report, isFull ? Infinity : MAX_IGNORES),
+    isFull ? background(report, Infinity) : runs.length === 1 && longestWaits(report, 2),
+    overview(report),
+    !isFull && findings.filter(isCaveat).map((finding) => `${finding.headline}.`),
+    skippedFiles(report, isFull),
+    !isFull && leftOut(report, chosen),
+  );
+  const foot = linesOf(
+    (isFull || status !== 'healthy') && layout.state(),
+    isFull && events.length > 1 && [paint('strong', 'Timeline'), events.map((row) => `  ${printable(row.join(' '))}`)],
+    notes.map((note) => layout.plain(note, 'faint')),
+  );
+  const body = isFull
+    ? ordered.map((finding, i) => [
+        i > 0 && finding.depth === 0 && isAlarm(ordered[i - 1]) && '',
+        layout.finding(finding, isAlarm(finding) ? Detail.Whole : Detail.Quote),
+      ])
+    : fitted(layout, chosen, Math.max(6, screen.rows - head.length - doubts.length - foot.length - 3));
+  return roots.length > 0 ? page(head, body, doubts, foot) : page(head, doubts, body, foot);
 }

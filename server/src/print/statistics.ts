@@ -2,6 +2,7 @@
 import { tableLines } from '../base/text';
 import { clip, counted, duration, formatCount } from '../base/words';
 import type { Stats, StatsGroup } from '../service/operations/stats';
+import { page } from './lines';
 
 export const MEASURES = ['count', 'failed', 'rejected', 'p50Ms', 'p99Ms', 'maxMs', 'totalMs'] as const;
 export type Measure = (typeof MEASURES)[number];
@@ -31,35 +32,24 @@ export function keyText({ key }: StatsGroup, dimension: string): string {
 }
 
 export function statisticsText(statistics: Stats, howToSeeMore: string): string {
-  const { by, groups, omitted: left, note } = statistics;
+  const { by, groups, omitted, note } = statistics;
   const measures = measuresOf(statistics);
   const rows = Array.from(groups, (group) => [
     ...by.map((dimension) => keyText(group, dimension)),
     ...measures.map((measure) => measureText(group, measure)),
   ]);
   const head = [...by, ...measures.map((measure) => MEASURE_TITLES[measure])].map((title) => title.toUpperCase());
-
-  return `${[
-    ...(rows.length > 0
-      ? [
-          ...tableLines(
-            [head, ...rows],
-            measures.map((_, i) => by.length + i),
-          ),
-          '',
-        ]
-      : []),
-    ...(left > 0 ? [`Not shown: ${counted(left, 'group')}. ${howToSeeMore}`] : []),
+  const right = measures.map((_, i) => by.length + i);
+  return page(rows.length > 0 && tableLines([head, ...rows], right), [
+    omitted > 0 && `Not shown: ${counted(omitted, 'group')}. ${howToSeeMore}`,
     note,
-  ].join('\n')}\n`;
+  ]);
 }
 
 export function statisticsRows({ by, groups }: Stats): unknown[][] {
-  return [
-    [...by, ...MEASURES],
-    ...Array.from(groups, (group) => [
-      ...by.map((key) => group.key[key]),
-      ...MEASURES.map((measure) => group[measure]),
-    ]),
-  ];
+  const rows = Array.from(groups, (group) => [
+    ...by.map((key) => group.key[key]),
+    ...MEASURES.map((key) => group[key]),
+  ]);
+  return [[...by, ...MEASURES], ...rows];
 }

@@ -25,21 +25,16 @@ const COLUMNS: (keyof TraceRow)[] = [
 ];
 
 export function* tracesText(rows: Iterable<TraceRow>, namesFiles: boolean): Generator<string> {
-  const line = (place: string, start: string, took: string, cause: string, client: string, request: string): string =>
+  const line = (start: string, took: string, cause: string, client: string, place: string, request: string): string =>
     `${start.padEnd(12)}  ${took.padStart(8)}  ${cause.padEnd(9)}  ${client.padEnd(28)}  ${place.padEnd(9)}  ${request}\n`;
   let count = 0;
   for (const row of rows) {
-    if (count++ === 0) yield line('LINE', 'START', 'TOOK', 'CAUSE', 'CLIENT', 'REQUEST');
+    if (count++ === 0) yield line('START', 'TOOK', 'CAUSE', 'CLIENT', 'LINE', 'REQUEST');
     const place = `${namesFiles ? `${clip(row.file)}:` : ''}${row.line}${row.column > 1 ? `:${row.column}` : ''}`;
     const cause = `${row.cause ?? '-'}${row.inferred ? '?' : ''}`;
-    yield line(
-      place,
-      row.start.slice(-12),
-      row.totalMs === null ? '-' : duration(row.totalMs),
-      cause,
-      clip(row.client ?? '-', 28),
-      `${clip(row.request, 140)}${row.failed ? ' (failed)' : ''}`,
-    );
+    const took = row.totalMs === null ? '-' : duration(row.totalMs);
+    const request = `${clip(row.request, 140)}${row.failed ? ' (failed)' : ''}`;
+    yield line(row.start.slice(-12), took, cause, clip(row.client ?? '-', 28), place, request);
   }
   if (count === 0) yield 'No Trace blocks. From Kubernetes 1.31 they are logged only at -v=2 or more.\n';
 }
@@ -49,7 +44,7 @@ export function* tracesCsv(rows: Iterable<TraceRow>): Generator<string> {
   for (const batch of batchesOf(rows)) yield csv(batch.map((row) => COLUMNS.map((column) => row[column])));
 }
 
-export function* perfetto(start: string, events: Iterable<object>): Generator<string> {
+export function* perfetto({ start, events }: { start: string; events: Iterable<object> }): Generator<string> {
   yield `{"displayTimeUnit":"ms","otherData":${json({ start })},"traceEvents":[`;
   yield* jsonLines(events);
   yield '\n]}\n';
