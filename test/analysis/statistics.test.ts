@@ -107,6 +107,8 @@ test('messages are found by their objects, reasons and keys', () => {
   );
   const queries = ['namespace:shop', 'name:n1', 'pod:cart', 'reason:refused', 'podUID:u1'];
   expect(queries.map((query) => matching(analysis, query))).toEqual([[0], [0], [0], [1], [1]]);
+  // A record without a reason matches no pattern.
+  expect(matching(analysis, 'reason:/^[^x]/')).toEqual([1]);
 });
 
 test('keys and values are completed from the log', () => {

@@ -30,8 +30,6 @@ export interface PodState {
   /** The same for its latest container that has exited. Infinity if a table lists none. */
   exitedAgeMs: number;
   restarts: number;
-  /** Its containers that do not run. */
-  idle: string[];
   /** Its containers that run, if a table lists them. */
   running?: string[];
   node?: string;
@@ -97,7 +95,7 @@ function isRow({ get }: Fact): boolean {
   return get('created') !== '';
 }
 
-/** The facts of each pod. One that gives no namespace goes with the pods of its name that have one. */
+/** Groups the facts by pod. A fact without a namespace is added to each pod of that name that has one. */
 function byPod(facts: Fact[]): Fact[][] {
   const groups = groupBy(facts, ({ get }) => get('pod') || get('container'));
   const nameOf = ([{ get }]: Fact[]): string => get('pod');
@@ -110,13 +108,16 @@ function byPod(facts: Fact[]): Fact[][] {
   });
 }
 
+function runningIn(containers: Fact[]): string[] {
+  return containers.filter(({ get }) => get('state') === 'running').map(({ get }) => get('container'));
+}
+
 /**
  * The table is sorted newest first, and init containers come before those that run. So a container that is newer than
  * all that run, and does not run itself, is an application that has exited beside its sidecar.
  */
-function runsByTable(rows: Fact[]): boolean {
-  const running = rows.filter(({ get }) => get('state') === 'running').map(({ get }) => get('container'));
-  return rows.length > 0 && running.includes(rows[0].get('container'));
+function isUpByTable(rows: Fact[]): boolean {
+  return rows.length > 0 && runningIn(rows).includes(rows[0].get('container'));
 }
 
 export class ClusterState {
@@ -125,7 +126,6 @@ export class ClusterState {
   /** The namespaces whose pods are all listed. A node's description lists only those that were scheduled. */
   private readonly listed = new Set<string>();
   private readonly byName = new Map<string, PodState>();
-
   private readonly byRecord = new Map<number, PodState>();
 
   constructor(incident: Incident) {
@@ -184,10 +184,8 @@ export class ClusterState {
       statuses.toSorted((a, b) => a.order - b.order).findLast(({ get }) => get('phase')) ?? statuses.at(0) ?? facts[0];
     const { record, get } = status;
     const containers = facts.filter(({ title }) => title === 'Container status');
-    const namesOf = (isRunning: boolean): string[] =>
-      containers.filter((fact) => (fact.get('state') === 'running') === isRunning).map((fact) => fact.get('container'));
-    const [phase, running] = [get('phase'), namesOf(true)];
-    const isUp = phase ? phase === 'Running' && get('ready') !== 'False' : runsByTable(containers);
+    const [phase, running] = [get('phase'), runningIn(containers)];
+    const isUp = phase ? phase === 'Running' && get('ready') !== 'False' : isUpByTable(containers);
     const isKnown = phase ? get('reason') !== 'SchedulingGated' : hasTable;
     const ages = facts.map((fact) => ageMsOf(fact.get('created') || fact.get('restarted') || fact.get('age')));
     const pod: PodState = {
@@ -202,7 +200,6 @@ export class ClusterState {
         ...ages.filter((_, i) => facts[i].get('state') === 'terminated' || facts[i].get('restarted')),
       ),
       restarts: Math.max(0, ...facts.map((fact) => Number(fact.get('restarts')))),
-      idle: namesOf(false).filter((name) => !running.includes(name)),
       running: phase ? undefined : running,
     };
     this.pods.push(pod);
@@ -210,7 +207,7 @@ export class ClusterState {
     const hasNamespace = pod.name.includes('/');
     if (hasNamespace && status.isOfWholeList) this.listed.add(phase ? pod.name.split('/')[0] : '*');
     const aliases = [pod.name, bareNameOf(pod.name), ...(hasNamespace ? [] : [`?/${pod.name}`])];
-    for (const name of [...aliases, ...(phase ? [] : [...running, ...pod.idle])])
+    for (const name of [...aliases, ...(phase ? [] : containers.map((fact) => fact.get('container')))])
       if (name === pod.name || this.byName.get(name)?.status !== 'running') this.byName.set(name, pod);
   }
 

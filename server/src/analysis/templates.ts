@@ -26,9 +26,12 @@ const MAX_WORDS = 60;
 const VARIES = '<*>';
 const TOKEN = /(?:[^\s"]|"(?:[^"\\]|\\.)*"?)+/g;
 
-/** A structured message's title, or else its first words that are neither a name nor a figure. */
+/** A Trace's name, a structured message's title, or else its first words that are neither a name nor a figure. */
 function openingOf(incident: Incident, record: number): string {
+  const kind: Kind = incident.records.kind[record];
+  if (kind !== Kind.Trace && isRequest(kind)) return '';
   const { text } = incident.textOf(record);
+  if (kind === Kind.Trace) return traceIn(text).name.replace(/(?:\/| [a-z]+\/).*|\d+/g, '');
   const from = messageStartOf(text);
   const head = text.slice(from, from + HEAD_BYTES);
   const title = /^"([^"]*)"(?: \w|$)/.exec(head)?.[1];
@@ -43,7 +46,7 @@ function openingOf(incident: Incident, record: number): string {
 function shapeOf({ incident, runs }: Analysis, record: number): string {
   const { site, severity, kind, status } = incident.records;
   const failure = incident.failureOf(record);
-  // Views store a template's id, and 0.2 read no failure in the middle of an info line.
+  // Stored views hold these ids, so they must stay as in 0.2, which saw no failure in the middle of an info line.
   const isRead = severity[record] !== Severity.Info || failure.wording === 'opens' || incident.ruleIdOf(record) !== 0;
   const { reason, action } = isRead ? failure : { reason: undefined, action: undefined };
   const { name } = (runs.of(record) ?? incident.processOf(record)).component;
@@ -56,33 +59,26 @@ function shapeOf({ incident, runs }: Analysis, record: number): string {
 
 function* fold(analysis: Analysis): Generator<number, Template[]> {
   const { incident } = analysis;
-  const { kind, length } = incident.records;
+  const { length } = incident.records;
   const shapes = new Map<string, Map<string, number[]>>();
   for (let record = 0; record < length; record++) {
     if (record % RECORDS_PER_STEP === 0) yield record / length;
     const shape = shapeOf(analysis, record);
-    const opening =
-      kind[record] === Kind.Trace
-        ? traceIn(incident.textOf(record).text).name.replace(/(?:\/| [a-z]+\/).*|\d+/g, '')
-        : isRequest(kind[record])
-          ? ''
-          : openingOf(incident, record);
+    const opening = openingOf(incident, record);
     const openings = shapes.get(shape) ?? new Map<string, number[]>();
     shapes.set(shape, openings);
     if (!openings.get(opening)?.push(record)) openings.set(detached(opening), [record]);
   }
   return [...shapes].flatMap(([shape, openings]) => {
-    const cutTo =
-      (words: number) =>
-      ([opening]: [string, number[]]): string =>
-        opening.split(' ', words).join(' ');
+    const cut = (opening: string, words: number): string => opening.split(' ', words).join(' ');
+    const groupsAt = (words: number): string[][] => groupBy(openings.keys(), (opening) => cut(opening, words));
     // Without a call site, the opening is all that tells two messages apart.
     const most = /\n\S*:[1-9]/.test(shape) ? MOST_OPENINGS : 10 * MOST_OPENINGS;
-    const keyOf = cutTo(OPENING_WORDS.find((words) => groupBy(openings, cutTo(words)).length <= most) ?? 1);
-    return groupBy(openings, keyOf).map((same) => ({
-      id: digestOf(`${shape} ${keyOf(same[0])}`).slice(-8),
+    const words = OPENING_WORDS.find((count) => groupsAt(count).length <= most) ?? 1;
+    return groupsAt(words).map((same) => ({
+      id: digestOf(`${shape} ${cut(same[0], words)}`).slice(-8),
       component: shape.slice(0, shape.indexOf('\n')),
-      records: same.flatMap(([, records]) => records).sort((a, b) => a - b),
+      records: same.flatMap((opening) => openings.get(opening) ?? []).sort((a, b) => a - b),
     }));
   });
 }
@@ -99,35 +95,27 @@ export function* templatesOf(analysis: Analysis): Generator<number, Template[]> 
 /** One real line, less an audit event's bodies, which may be a Secret's. */
 export function exampleOf(incident: Incident, record: number): string {
   const kind: Kind = incident.records.kind[record];
-  if (kind !== Kind.Audit)
-    return clip(
-      toText(
-        incident
-          .messageOf(record)
-          .slice(0, 2000)
-          .split(kind === Kind.Trace ? '\n' : '\0')[0],
-      ),
-      400,
-    );
+  if (kind !== Kind.Audit) {
+    const message = incident.messageOf(record).slice(0, 2000);
+    return clip(toText(message.split(kind === Kind.Trace ? '\n' : '\0')[0]), 400);
+  }
   const { title, user, status } = detailsOfRecord(incident, record);
   return `${title} by ${user}${status ? `: ${status}` : ''}`;
 }
 
 /** The words that all of the records share, with a mark for each part that varies. */
 export function wordsOf(incident: Incident, records: readonly number[]): string {
-  const texts = [...evenSample(records, MAX_SAMPLES), ...records.slice(-1)].map((record) =>
-    exampleOf(incident, record),
-  );
-  const hold = (part: string): boolean => texts.every((text) => text.includes(part));
-  const plain = (words: string): string =>
-    words.replace(/\S+/g, (word) =>
-      hold(word)
-        ? word
-        : (/^["\\]*[\w.-]+[=:](?=.)/.exec(word)?.[0].replace(/.+/, (key) => (hold(key) ? key : '')) ?? '') + VARIES,
-    );
+  const samples = [...evenSample(records, MAX_SAMPLES), ...records.slice(-1)];
+  const texts = samples.map((record) => exampleOf(incident, record));
+  const isShared = (part: string): boolean => texts.every((text) => text.includes(part));
+  const varied = (word: string): string => {
+    const key = /^["\\]*[\w.-]+[=:](?=.)/.exec(word)?.[0] ?? '';
+    return isShared(key) ? key + VARIES : VARIES;
+  };
+  const plain = (words: string): string => words.replace(/\S+/g, (word) => (isShared(word) ? word : varied(word)));
   const tokens = (texts[0].match(TOKEN) ?? []).slice(0, MAX_WORDS).map((token) => {
     const [, opening, inside] = /^([^"]*")(.* .*)"$/.exec(token) ?? [];
-    return hold(token) ? token : inside ? `${opening}${plain(inside)}"` : plain(token);
+    return isShared(token) ? token : inside ? `${opening}${plain(inside)}"` : plain(token);
   });
   return tokens.join(' ').replace(/<\*>(?: <\*>)+/g, VARIES);
 }

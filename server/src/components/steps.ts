@@ -9,7 +9,6 @@ export interface Meaning {
   spentOn: string;
   /** The row holds only inside a block of this name. */
   within?: RegExp;
-  example: string;
 }
 
 const { Unknown, Etcd, Webhook, Response, Apiserver, Kms } = Cause;
@@ -18,204 +17,68 @@ export const HANDLER = /^(?:Get|List|Create|Update|Patch|Delete|WatchList)(?: \/
 
 /** Traces that are part of a request, whether nested in its block or, up to 1.25, printed beside it. */
 export const PARTS: Meaning[] = [
-  {
-    name: /^Call (?:mutating|validating|conversion) webhook/,
-    cause: Webhook,
-    spentOn: 'the webhook',
-    example: 'Call mutating webhook',
-  },
-  {
-    name: /^GuaranteedUpdate etcd3/,
-    cause: Etcd,
-    spentOn: 'reading, changing and writing the object in etcd',
-    example: 'GuaranteedUpdate etcd3',
-  },
-  { name: /^Create etcd3/, cause: Etcd, spentOn: 'writing the object to etcd', example: 'Create etcd3' },
-  {
-    name: /^\S+ etcd3/,
-    cause: Etcd,
-    spentOn: 'reading from etcd, and decoding',
-    example: 'List(recursive=true) etcd3',
-  },
-  { name: /^cacher[ .]/, cause: Unknown, spentOn: 'the watch cache, or etcd behind it', example: 'cacher.Get' },
-  {
-    name: /^SerializeObject/,
-    cause: Response,
-    spentOn: 'encoding the response and sending it',
-    example: 'SerializeObject',
-  },
-  {
-    name: /with envelopeTransformer/,
-    cause: Kms,
-    spentOn: 'encryption through the KMS plugin',
-    example: 'TransformToStorage with envelopeTransformer',
-  },
-  {
-    name: /^Proxy via /,
-    cause: Unknown,
-    spentOn: 'dialling through the egress proxy',
-    example: 'Proxy via grpc protocol over uds',
-  },
+  { name: /^Call (?:mutating|validating|conversion) webhook/, cause: Webhook, spentOn: 'the webhook' },
+  { name: /^GuaranteedUpdate etcd3/, cause: Etcd, spentOn: 'reading, changing and writing the object in etcd' },
+  { name: /^Create etcd3/, cause: Etcd, spentOn: 'writing the object to etcd' },
+  { name: /^\S+ etcd3/, cause: Etcd, spentOn: 'reading from etcd, and decoding' },
+  { name: /^cacher[ .]/, cause: Unknown, spentOn: 'the watch cache, or etcd behind it' },
+  { name: /^SerializeObject/, cause: Response, spentOn: 'encoding the response and sending it' },
+  { name: /with envelopeTransformer/, cause: Kms, spentOn: 'encryption through the KMS plugin' },
+  { name: /^Proxy via /, cause: Unknown, spentOn: 'dialling through the egress proxy' },
 ];
 
+/** The first row that matches counts. test/components/steps.test.ts has a real name for each. */
 export const STEPS: Meaning[] = [
-  {
-    name: /^Txn call|^Transaction committed/,
-    cause: Etcd,
-    spentOn: 'the etcd write: disk sync, quorum and network',
-    example: 'Txn call completed',
-  },
-  {
-    name: /^initial value restored/,
-    cause: Etcd,
-    spentOn: 'reading the current object from etcd',
-    example: 'initial value restored',
-  },
-  {
-    name: /^Retry value restored/,
-    cause: Etcd,
-    spentOn: 'reading again from etcd after a write conflict',
-    example: 'Retry value restored',
-  },
+  { name: /^Txn call|^Transaction committed/, cause: Etcd, spentOn: 'the etcd write: disk sync, quorum and network' },
+  { name: /^initial value restored/, cause: Etcd, spentOn: 'reading the current object from etcd' },
+  { name: /^Retry value restored/, cause: Etcd, spentOn: 'reading again from etcd after a write conflict' },
   {
     name: /^Transaction prepared/,
     cause: Etcd,
     spentOn: 'getting an etcd lease for the key; up to 1.24 also admission',
-    example: 'Transaction prepared',
   },
-  {
-    name: /^About to write a response/,
-    within: /^Get/,
-    cause: Etcd,
-    spentOn: 'the read from storage, not writing',
-    example: 'About to write a response',
-  },
-  {
-    name: /^Object deleted from database/,
-    cause: Etcd,
-    spentOn: 'admission, then the etcd read and delete',
-    example: 'Object deleted from database',
-  },
+  { name: /^About to write a response/, within: /^Get/, cause: Etcd, spentOn: 'the read from storage, not writing' },
+  { name: /^Object deleted from database/, cause: Etcd, spentOn: 'admission, then the etcd read and delete' },
   {
     name: /^Object stored in database|^Write to database call/,
     cause: Unknown,
     spentOn: 'admission, validation and the etcd write',
-    example: 'Object stored in database',
   },
-  {
-    name: /^About to Encode/,
-    cause: Unknown,
-    spentOn: 'the update logic with admission, not encoding',
-    example: 'About to Encode',
-  },
-  {
-    name: /^About to apply patch/,
-    cause: Unknown,
-    spentOn: 'loading the current object',
-    example: 'About to apply patch',
-  },
-  {
-    name: /^Listing from storage done/,
-    cause: Unknown,
-    spentOn: 'reading from etcd or the watch cache',
-    example: 'Listing from storage done',
-  },
-  {
-    name: /^watchCache fresh enough/,
-    cause: Unknown,
-    spentOn: 'waiting for the watch cache to catch up with etcd',
-    example: 'watchCache fresh enough',
-  },
-  {
-    name: /^limitedReadBody/,
-    cause: Unknown,
-    spentOn: 'reading the request body from a slow client or network',
-    example: 'limitedReadBody succeeded',
-  },
+  { name: /^About to Encode/, cause: Unknown, spentOn: 'the update logic with admission, not encoding' },
+  { name: /^About to apply patch/, cause: Unknown, spentOn: 'loading the current object' },
+  { name: /^Listing from storage done/, cause: Unknown, spentOn: 'reading from etcd or the watch cache' },
+  { name: /^watchCache fresh enough/, cause: Unknown, spentOn: 'waiting for the watch cache to catch up with etcd' },
+  { name: /^limitedReadBody/, cause: Unknown, spentOn: 'reading the request body from a slow client or network' },
   {
     name: /^About to convert to expected/,
     cause: Unknown,
     spentOn: 'request set-up; up to 1.24 also reading the body',
-    example: 'About to convert to expected version',
   },
-  {
-    name: /^Request completed/,
-    cause: Webhook,
-    spentOn: 'the round trip to the webhook',
-    example: 'Request completed',
-  },
+  { name: /^Request completed/, cause: Webhook, spentOn: 'the round trip to the webhook' },
   {
     name: /^Writing http response|^Transformed response|^Self-link added|^Write call/,
     cause: Response,
     spentOn: 'encoding the response and sending it to the client',
-    example: 'Writing http response done',
   },
-  {
-    name: /^About to start writing response/,
-    cause: Response,
-    spentOn: 'encoding the response',
-    example: 'About to start writing response',
-  },
-  {
-    name: /^Conversion done|^Decoded delete|^[dD]ecode /,
-    cause: Apiserver,
-    spentOn: 'decoding the object',
-    example: 'Conversion done',
-  },
+  { name: /^About to start writing response/, cause: Response, spentOn: 'encoding the response' },
+  { name: /^Conversion done|^Decoded delete|^[dD]ecode /, cause: Apiserver, spentOn: 'decoding the object' },
   {
     name: /^Transform(?:To|From)Storage |\bDEK\b|^Data (?:en|de)cryption|^About to (?:en|de)crypt/,
     cause: Kms,
     spentOn: 'encryption through the KMS plugin',
-    example: 'TransformToStorage succeeded',
   },
-  {
-    name: /^Writing initial events/,
-    cause: Unknown,
-    spentOn: 'reading the objects and streaming them to the client',
-    example: 'Writing initial events done',
-  },
-  {
-    name: /^Encode /,
-    cause: Apiserver,
-    spentOn: 'encoding the object',
-    example: 'Encode succeeded',
-  },
-  {
-    name: /^About to check admission|^Patch applied/,
-    cause: Apiserver,
-    spentOn: 'applying the patch',
-    example: 'About to check admission control',
-  },
-  {
-    name: /^Ready$|^watchCache locked/,
-    cause: Apiserver,
-    spentOn: 'waiting for the watch cache to load or unlock',
-    example: 'watchCache locked acquired',
-  },
-  {
-    name: /from cache$|^Resized result|^Filtered items/,
-    cause: Apiserver,
-    spentOn: 'copying and filtering in memory',
-    example: 'Listed items from cache',
-  },
+  { name: /^Writing initial events/, cause: Unknown, spentOn: 'reading the objects and streaming them to the client' },
+  { name: /^Encode /, cause: Apiserver, spentOn: 'encoding the object' },
+  { name: /^About to check admission|^Patch applied/, cause: Apiserver, spentOn: 'applying the patch' },
+  { name: /^Ready$|^watchCache locked/, cause: Apiserver, spentOn: 'waiting for the watch cache to load or unlock' },
+  { name: /from cache$|^Resized result|^Filtered items/, cause: Apiserver, spentOn: 'copying and filtering in memory' },
   {
     name: /^Objects (?:listed|streamed)/,
     cause: Unknown,
     spentOn: "the client's throttling, the network or the apiserver",
-    example: 'Objects listed',
   },
-  {
-    name: /^Objects extracted|^SyncWith done|^Resource version/,
-    cause: Unknown,
-    spentOn: "the informer's own work",
-    example: 'SyncWith done',
-  },
-  {
-    name: /^About to |^Recorded the audit event/,
-    cause: Apiserver,
-    spentOn: 'request set-up',
-    example: 'About to Get from storage',
-  },
+  { name: /^Objects extracted|^SyncWith done|^Resource version/, cause: Unknown, spentOn: "the informer's own work" },
+  { name: /^About to |^Recorded the audit event/, cause: Apiserver, spentOn: 'request set-up' },
 ];
 
 /** The `apiserver.latency.k8s.io/*` annotations of audit events. */

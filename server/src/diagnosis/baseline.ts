@@ -7,7 +7,7 @@ import { LEVELS, worstOf } from './episode';
 /** The findings that share a fingerprint. */
 export interface HarmSummary {
   fingerprint: string;
-  /** See `fingerprintsOf`. */
+  /** See `fingerfingerprintsIn`. */
   workloadFingerprints?: string[];
   /** See `particularsOf`. A baseline of 0.2 has none of these three. */
   particulars?: string[];
@@ -54,10 +54,6 @@ export function worstOfEach<T extends HarmSummary>(harms: readonly T[]): T[] {
   return joined(harms, Math.max);
 }
 
-export function matters<T extends HarmSummary>(harm: T | null): harm is T {
-  return harm !== null && (harm.severity !== 'info' || harm.worstMs !== null);
-}
-
 function frequencyChangeOf(harm: HarmSummary, other: HarmSummary): string | undefined {
   const isMore = harm.count >= MIN_FACTOR * other.count && harm.count >= other.count + 3;
   const counts = `from ${formatCount(other.count)} to ${formatCount(harm.count)} times`;
@@ -78,21 +74,21 @@ export function worseningOf(harm: HarmSummary, other: HarmSummary): string | und
     : frequencyChangeOf(harm, other);
 }
 
-function printsOf({ fingerprint, workloadFingerprints = [] }: HarmSummary): string[] {
+function fingerprintsIn({ fingerprint, workloadFingerprints = [] }: HarmSummary): string[] {
   return workloadFingerprints.length > 0 ? workloadFingerprints : [fingerprint];
 }
 
 /** The earlier findings that match this one in at least one workload. An exact match comes first. */
 export function twinsOf<T extends HarmSummary>(harm: HarmSummary, others: readonly T[]): T[] {
-  const prints = new Set(printsOf(harm));
-  const twins = others.filter((other) => printsOf(other).some((print) => prints.has(print)));
+  const ours = new Set(fingerprintsIn(harm));
+  const twins = others.filter((other) => fingerprintsIn(other).some((one) => ours.has(one)));
   return twins.sort(descendingBy(({ fingerprint }) => fingerprint === harm.fingerprint));
 }
 
 /** Whether it has a workload that none of them has. */
 export function goesBeyond(harm: HarmSummary, twins: readonly HarmSummary[]): boolean {
-  const known = new Set(twins.flatMap(printsOf));
-  return printsOf(harm).some((print) => !known.has(print));
+  const known = new Set(twins.flatMap(fingerprintsIn));
+  return fingerprintsIn(harm).some((one) => !known.has(one));
 }
 
 /** Whether a finding is new, worse or known against an earlier run, and what changed. */

@@ -6,14 +6,14 @@ import {
   type BringUp,
   bringUpOf,
   type Figures,
-  MIN_DIFFERENCE_MS,
   linedUp,
   mainRunOf,
+  MIN_DIFFERENCE_MS,
 } from '../analysis/runs/milestones';
 import { bootOf, nameOfRun } from '../analysis/runs/summary';
 import { groupBy } from '../base/lists';
 import { CAUSE_NAMES } from '../components/terms';
-import { goesBeyond, harmsOf, type HarmSummary, matters, twinsOf, worseningOf } from './baseline';
+import { goesBeyond, harmsOf, type HarmSummary, twinsOf, worseningOf } from './baseline';
 import { type ClientLoads, type LoadChange, loadChanges, trafficOf } from './traffic';
 
 /** A figure of A and of B. Null where that run does not have it. */
@@ -23,7 +23,7 @@ export interface Pair {
   b: number | null;
 }
 
-export interface SideHarm extends HarmSummary {
+interface SideHarm extends HarmSummary {
   name: string;
   /** When it began, since its run did. Null if the log does not show the start. */
   afterMs: number | null;
@@ -68,44 +68,35 @@ function paired(ours: Figures, theirs: Figures): Pair[] {
 }
 
 /** Sorted by kind of change. Within a kind, the harms keep the order of their report. */
-function harmChanges(ours: Side, theirs: Side): HarmChange[] {
+function harmChanges(ours: Measured, theirs: Measured): HarmChange[] {
+  const changeOf = ([a, b]: (SideHarm | null)[]): HarmChange => {
+    const { name, afterMs } = (b ?? a) as SideHarm;
+    const isBeyondOther = !(a && b) && afterMs !== null && afterMs > ((a ? theirs : ours).run.lengthMs ?? Infinity);
+    const withKind = (change: HarmChange['change']): HarmChange => ({ change, name, isBeyondOther, a, b });
+    if (!a) return withKind('new');
+    if (!b) return withKind(isBeyondOther ? 'unknown' : 'gone');
+    if (goesBeyond(b, ours.harms) || worseningOf(b, a)) return withKind('worse');
+    return withKind(goesBeyond(a, theirs.harms) || worseningOf(a, b) ? 'better' : 'same');
+  };
   const pairs = [
     ...theirs.harms.map((b) => [twinsOf(b, ours.harms).at(0) ?? null, b]),
     ...ours.harms.filter((a) => twinsOf(a, theirs.harms).length === 0).map((a) => [a, null]),
   ];
+  // Of the remarks, only stalls are compared.
   return pairs
-    .map(([a, b]): HarmChange[] => {
-      if (!matters(a) && !matters(b)) return [];
-      const { name, afterMs } = (b ?? a) as SideHarm;
-      const isBeyond =
-        (a && b) === null && afterMs !== null && afterMs > ((a ? theirs : ours).run.lengthMs ?? Infinity);
-      const change = !a
-        ? 'new'
-        : !b
-          ? isBeyond
-            ? 'unknown'
-            : 'gone'
-          : goesBeyond(b, ours.harms) || worseningOf(b, a)
-            ? 'worse'
-            : goesBeyond(a, theirs.harms) || worseningOf(a, b)
-              ? 'better'
-              : 'same';
-      return [{ change, name, isBeyondOther: isBeyond, a, b }];
-    })
-    .flat()
+    .filter((pair) => pair.some((harm) => harm && (harm.severity !== 'info' || harm.worstMs !== null)))
+    .map(changeOf)
     .sort((x, y) => CHANGES.indexOf(x.change) - CHANGES.indexOf(y.change));
 }
 
 function stallFigures({ stalls }: Analysis): Figures {
   return groupBy(stalls.all, (stall) => stalls.cause[stall]).flatMap((group): Figures => {
     const cause = CAUSE_NAMES[stalls.cause[group[0]]];
+    const worstMs = group.reduce((worst, stall) => Math.max(worst, stalls.worstMs(stall)), 0);
     return [
       [`${cause}: stalls`, group.length],
       [`${cause}: calls held up`, group.reduce((sum, stall) => sum + stalls.size[stall], 0)],
-      [
-        `${cause}: worst call (ms)`,
-        Math.round(group.reduce((worst, stall) => Math.max(worst, stalls.worstMs(stall)), 0)),
-      ],
+      [`${cause}: worst call (ms)`, Math.round(worstMs)],
     ];
   });
 }
@@ -119,7 +110,7 @@ function findingFigures(all: readonly Compared[]): Figures {
 }
 
 /** The figures of one incident. They outlast its analysis. */
-export interface Side extends BringUp {
+export interface Measured extends BringUp {
   run: Comparison['runs'][number];
   harms: SideHarm[];
   traffic: ClientLoads;
@@ -127,27 +118,23 @@ export interface Side extends BringUp {
   findings: Figures;
 }
 
-export function sideOfComparison(analysis: Analysis, findings: readonly Compared[]): Side {
-  const { incident } = analysis;
+export function sideOfComparison(analysis: Analysis, findings: readonly Compared[]): Measured {
   const run = mainRunOf(analysis);
   const traffic = trafficOf(analysis);
+  const harms = findings.map(({ start: _, code: _code, ...harm }) => {
+    const alike = findings.filter(({ fingerprint }) => fingerprint === harm.fingerprint);
+    const first = Math.min(...alike.map(({ start }) => start));
+    return { ...harm, afterMs: run?.hasStart && first > 0 ? Math.round(first - run.start) : null };
+  });
   return {
     run: {
-      file: incident.sourceOf(run?.first ?? 0).name,
+      file: analysis.incident.sourceOf(run?.first ?? 0).name,
       name: run ? nameOfRun(run) : 'audit events',
       boot: run ? bootOf(run) : '',
       basis: traffic.basis,
       lengthMs: run?.hasStart ? Math.round(analysis.span[1] - run.start) : null,
     },
-    harms: harmsOf(
-      findings.map((finding) => {
-        const first = Math.min(
-          ...findings.filter(({ fingerprint }) => fingerprint === finding.fingerprint).map(({ start }) => start),
-        );
-        const { start: _, code: _code, ...harm } = finding;
-        return { ...harm, afterMs: run?.hasStart && first > 0 ? Math.round(first - run.start) : null };
-      }),
-    ),
+    harms: harmsOf(harms),
     traffic,
     ...bringUpOf(analysis, run),
     stalls: stallFigures(analysis),
@@ -155,17 +142,14 @@ export function sideOfComparison(analysis: Analysis, findings: readonly Compared
   };
 }
 
-export function compare(ours: Side, theirs: Side): Comparison {
+export function compare(ours: Measured, theirs: Measured): Comparison {
   const services = paired(ours.services, theirs.services);
   const [waits, clients] = [divergencesOf(services), loadChanges(ours.traffic, theirs.traffic)];
   const divergences = waits.slice(0, MAX_DIVERGENCES);
-  const mostlyAfter = ({ a, b }: Pair): string | null =>
-    a === null || b === null
-      ? null
-      : (divergences.find(
-          (wait) =>
-            wait.startMs < a - 1000 && (wait.b - wait.a) / (b - a) >= 0.5 && Math.abs(b - a) >= MIN_DIFFERENCE_MS,
-        )?.after ?? null);
+  const mostlyAfter = ({ a, b }: Pair): string | null => {
+    if (a === null || b === null || Math.abs(b - a) < MIN_DIFFERENCE_MS) return null;
+    return divergences.find((wait) => wait.startMs < a - 1000 && (wait.b - wait.a) / (b - a) >= 0.5)?.after ?? null;
+  };
   return {
     runs: [ours.run, theirs.run],
     changes: harmChanges(ours, theirs),

@@ -4,7 +4,7 @@
 export type Lines = string | false | null | undefined | readonly Lines[];
 
 export function linesOf(...parts: Lines[]): string[] {
-  return parts.flatMap((part) => (typeof part === 'string' ? part : part ? part.flatMap((one) => linesOf(one)) : []));
+  return (parts as unknown[]).flat(Infinity).filter((line) => typeof line === 'string');
 }
 
 /** Blocks of lines, with an empty line between them. An empty block is left out. */

@@ -56,29 +56,21 @@ export function outcomeOfCall(
   const took = calls.ms[call] > 0 ? `${failure === CallFailure.None ? '' : ' after'} ${duration(calls.ms[call])}` : '';
   const isCauseTold = failure === CallFailure.Etcd && calls.cause[call] === Cause.Etcd;
   const cause = calls.isSlow(call) && !isCauseTold ? `, ${causeOf(analysis, call)}` : '';
-  const outcome = [
-    status && status >= 400 ? `status ${status}` : '',
-    failure === CallFailure.None ? '' : shortened(error ?? '', undefined, MAX_QUOTE),
-  ]
-    .filter(Boolean)
-    .join(': ');
+  const why = failure === CallFailure.None ? '' : shortened(error ?? '', undefined, MAX_QUOTE);
+  const outcome = [status && status >= 400 && `status ${status}`, why].filter(Boolean).join(': ');
   return `${client ? `for ${client} ` : ''}${FAILURE_VERBS[failure]}${took}${cause}${outcome && ` (${outcome})`}.`;
 }
 
 /** A few words, for the outline, a CodeLens or the timeline. */
 export function stallTitle(analysis: Analysis, stall: number): string {
   const { incident, stalls } = analysis;
-  const who =
-    stalls.cause[stall] === Cause.Webhook
-      ? webhookName(incident, stalls.webhook[stall])
-      : stalls.cause[stall] === Cause.Etcd
-        ? analysis.datastore
-        : CAUSE_NAMES[stalls.cause[stall]];
-  const what =
-    stalls.cause[stall] === Cause.Unknown
-      ? 'Stall of unknown cause'
-      : stalls.cause[stall] === Cause.Response
-        ? 'Slow response'
-        : `${who} stall`;
-  return `${what}: ${duration(stalls.spanMs(stall))}, ${counted(stalls.size[stall], 'call')}${stalls.failed[stall] ? `, ${formatCount(stalls.failed[stall])} failed` : ''}`;
+  const cause: Cause = stalls.cause[stall];
+  const names: Partial<Record<Cause, string>> = {
+    [Cause.Unknown]: 'Stall of unknown cause',
+    [Cause.Response]: 'Slow response',
+    [Cause.Etcd]: `${analysis.datastore} stall`,
+  };
+  const who = cause === Cause.Webhook ? webhookName(incident, stalls.webhook[stall]) : CAUSE_NAMES[cause];
+  const failed = stalls.failed[stall] ? `, ${formatCount(stalls.failed[stall])} failed` : '';
+  return `${names[cause] ?? `${who} stall`}: ${duration(stalls.spanMs(stall))}, ${counted(stalls.size[stall], 'call')}${failed}`;
 }

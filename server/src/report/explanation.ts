@@ -1,7 +1,7 @@
 // What is known of one record, in paragraphs. The hover and `explain` both show it.
 import type { Analysis } from '../analysis/analysis';
 import { NO_CALL } from '../analysis/calls/calls';
-import { detailsOf, detailsOfRecord, stepsOf, traceIn, type Step } from '../analysis/calls/details';
+import { type Details, detailsOf, detailsOfRecord, stepsOf, traceIn, type Step } from '../analysis/calls/details';
 import { nameOfRun } from '../analysis/runs/summary';
 import { firstWhere } from '../base/search';
 import { tableLines, type Markup } from '../base/text';
@@ -54,18 +54,19 @@ function stepsTable(steps: Step[], totalMs: number, index: number): string {
   return tableLines(rows, [1]).join('\n');
 }
 
+/** What all the records of the call say, or without a call what this record says. */
+export function requestDetailsOf(analysis: Analysis, record: number, call: number): Details & { client: string } {
+  const { clients, incident } = analysis;
+  return call === NO_CALL
+    ? { ...detailsOfRecord(incident, record), client: clients.nameOf(incident.records.client[record]) }
+    : { ...detailsOf(analysis, call), client: clients.ofCall(call) };
+}
+
 /** The request, its client and its outcome. If it `isIntroduced`, only what its diagnostic does not say. */
-export function requestLines(
-  analysis: Analysis,
-  record: number,
-  { text, strong }: Markup,
-  isIntroduced = false,
-): string[] {
-  const { calls, clients, incident } = analysis;
+export function requestLines(analysis: Analysis, record: number, markup: Markup, isIntroduced = false): string[] {
+  const [{ calls }, { text, strong }] = [analysis, markup];
   const call = calls.of(record);
-  const { title, request, user, status, error } =
-    call === NO_CALL ? detailsOfRecord(incident, record) : detailsOf(analysis, call);
-  const client = call === NO_CALL ? clients.nameOf(incident.records.client[record]) : clients.ofCall(call);
+  const { title, request, client, user, status, error } = requestDetailsOf(analysis, record, call);
   const address = request?.address && !client.includes(request.address) ? `from ${clip(toText(request.address))}` : '';
   const who = [
     client && !isIntroduced && `for ${strong(client)}`,
@@ -77,13 +78,9 @@ export function requestLines(
     .join(', ');
   if (isIntroduced) return [capitalized(who)];
   const failure: CallFailure = call === NO_CALL ? CallFailure.None : calls.failure[call];
-
-  return [
-    [text(title), who].filter(Boolean).join(' '),
-    failure === CallFailure.None
-      ? ''
-      : `${strong(`It ${FAILURE_VERBS[failure]}`)}${error ? `: ${text(shortened(error, undefined, MAX_QUOTE))}` : '.'}`,
-  ];
+  const why = error ? `: ${text(shortened(error, undefined, MAX_QUOTE))}` : '.';
+  const outcome = failure === CallFailure.None ? '' : strong(`It ${FAILURE_VERBS[failure]}`) + why;
+  return [[text(title), who].filter(Boolean).join(' '), outcome];
 }
 
 function stallLine(analysis: Analysis, call: number, { text }: Markup): string {
@@ -122,6 +119,12 @@ export function timedLines(
   ];
 }
 
+function gapSentence(ms: number): string {
+  return ms < 0
+    ? `Stamped ${duration(-ms)} before the record above it, as happens when goroutines log at once.`
+    : `${duration(ms)} after the record before.`;
+}
+
 /** When it was logged, and by which run. */
 export function headerLines({ incident, runs }: Analysis, record: number, { text, strong }: Markup): string[] {
   const { time, severity, stream } = incident.records;
@@ -130,14 +133,9 @@ export function headerLines({ incident, runs }: Analysis, record: number, { text
   let previous = record - 1;
   while (run && previous >= run.first && stream[previous] !== stream[record]) previous--;
   const gap = run && previous >= run.first ? time[record] - time[previous] : NaN;
-  const sincePrevious = Number.isNaN(gap)
-    ? ''
-    : gap < 0
-      ? `Stamped ${duration(-gap)} before the record above it, as happens when goroutines log at once.`
-      : `${duration(gap)} after the record before.`;
   return [
     `${strong(capitalized(SEVERITY_NAMES[severity[record]]))} at ${incident.clockOf(time[record], true)}${run && phase ? `, in "${run.nameOf(phase)}" of ${text(nameOfRun(run))}` : ''}`,
-    `${run ? `${duration(time[record] - run.start)} after ${run.hasStart ? 'the run began' : 'its first record'}. ` : ''}${sincePrevious}`,
+    `${run ? `${duration(time[record] - run.start)} after ${run.hasStart ? 'the run began' : 'its first record'}. ` : ''}${Number.isNaN(gap) ? '' : gapSentence(gap)}`,
   ];
 }
 
@@ -157,14 +155,13 @@ export function messageLines(analysis: Analysis, record: number, markup: Markup)
   const reason = !rule.isNoise && saysWhy(failure.reason) ? failure.reason : undefined;
   const check = rule.isNoise ? rule.checks.at(0) : checkOf(incident, record, failure, values);
   const call = calls.of(record);
+  const rating = ratingOf(rule);
+  const meaning = [rating && strong(rating), text(rule.means ?? ''), text(filled(reason?.means ?? '', values) ?? '')];
+  const isPartOfCall = call !== NO_CALL && calls.record[call] !== record;
   return [
-    [ratingOf(rule) && strong(ratingOf(rule)), text(rule.means ?? ''), text(filled(reason?.means ?? '', values) ?? '')]
-      .filter(Boolean)
-      .join(' '),
+    meaning.filter(Boolean).join(' '),
     check ? `Check: ${marked(check)}` : '',
-    call !== NO_CALL && calls.record[call] !== record
-      ? `It belongs to this call: ${text(sentenceOf(analysis, call))}`
-      : '',
+    isPartOfCall ? `It belongs to this call: ${text(sentenceOf(analysis, call))}` : '',
     stallLine(analysis, call, markup),
   ];
 }
@@ -177,10 +174,8 @@ export function sourceLine({ incident, runs }: Analysis, record: number, { link 
 }
 
 /** The lines that a finding rests on, each with its part in that. */
-export function decidingLines(
-  incident: Incident,
-  { record, records, end }: Finding,
-): { record: number; role: string }[] {
+export function decidingLines(incident: Incident, finding: Finding): { record: number; role: string }[] {
+  const { record, records, end } = finding;
   const roles = new Map([
     [records[0], 'first'],
     [records[records.length - 1], records.length > 1 ? 'last' : 'only'],

@@ -1,5 +1,4 @@
 // The bring-ups of many runs against each other: where each lost time, and what it never reached.
-import { medianOf } from '../analysis/repeats';
 import { type BringUp, type Figures, MIN_DIFFERENCE_MS, linedUp, releaseOf } from '../analysis/runs/milestones';
 import { descendingBy, largest } from '../base/lists';
 import { clip, duration, listed } from '../base/words';
@@ -44,10 +43,11 @@ const MAX_DELAYS_PER_RUN = 3;
 
 /** Of two middle values the lower, so that of two runs the slower stands out. */
 function lowerMedianOf(values: readonly (number | null)[]): number {
-  return -medianOf(values.flatMap((value) => (value === null ? [] : -value))) + 0;
+  const sorted = Float64Array.from(values.filter((value) => value !== null)).sort();
+  return sorted[(sorted.length - 1) >> 1] ?? 0;
 }
 
-/** The arrivals that are a second or more apart, each under the name of its release. */
+/** Joins Services that arrived within a second of each other, under the name of their release. */
 function releasesOf(services: Figures): Figures {
   const groups: Figures[] = [];
   for (const service of services)
@@ -85,16 +85,11 @@ function delaysOf(runs: readonly NamedBringUp[], phases: readonly Milestone[]): 
     const delays = [...ofPhases, ...waits].filter(
       ({ ms, medianMs }) => ms - medianMs >= Math.max(MIN_DIFFERENCE_MS, MIN_SHARE * medianMs),
     );
-    return largest(delays, MAX_DELAYS_PER_RUN, ({ ms, medianMs }) => ms - medianMs).map(
-      ({ after, name, ms, medianMs, what }) => ({
-        incident,
-        after,
-        name,
-        ms: Math.round(ms),
-        medianMs: Math.round(medianMs),
-        message: `${clip(incident)} ${what}, ${duration(ms - medianMs)} more than the median.`,
-      }),
-    );
+    return largest(delays, MAX_DELAYS_PER_RUN, ({ ms, medianMs }) => ms - medianMs).map((delay) => {
+      const { after, name, ms, medianMs, what } = delay;
+      const message = `${clip(incident)} ${what}, ${duration(ms - medianMs)} more than the median.`;
+      return { incident, after, name, ms: Math.round(ms), medianMs: Math.round(medianMs), message };
+    });
   });
 }
 
@@ -123,21 +118,15 @@ export function compareBringUps(runs: readonly NamedBringUp[]): {
   delays: Delay[];
   shortfalls: Shortfall[];
 } {
-  const milestonesOf = (kind: Milestone['kind'], lists: Figures[]): Milestone[] =>
-    Array.from(linedUp(lists), ([name, row]) => ({
+  const milestonesOf = (kind: Milestone['kind'], key: keyof BringUp): Milestone[] =>
+    Array.from(linedUp(runs.map((run) => run[key])), ([name, row]) => ({
       kind,
       name,
       medianMs: Math.round(lowerMedianOf(row)),
       runs: row.flatMap((ms, i) => (ms === null ? [] : { incident: runs[i].name, ms: Math.round(ms) })),
     }));
-  const phases = milestonesOf(
-    'phase',
-    runs.map((run) => run.phases),
-  );
-  const services = milestonesOf(
-    'service',
-    runs.map((run) => run.services),
-  ).sort((a, b) => a.medianMs - b.medianMs);
+  const phases = milestonesOf('phase', 'phases');
+  const services = milestonesOf('service', 'services').sort((a, b) => a.medianMs - b.medianMs);
   const milestones = [...phases, ...services];
   return {
     milestones,

@@ -1,9 +1,8 @@
-// How things stand at the end of the logs. A line that is not well names what fails, and only that.
-
+// How things stand at the end of the logs. A line that reports a failure names only what fails.
 import type { Analysis } from '../analysis/analysis';
 import type { Run } from '../analysis/runs/run';
 import { processNameOf } from '../analysis/runs/summary';
-import type { ClusterState, NodeState } from '../analysis/state';
+import type { ClusterState } from '../analysis/state';
 import { groupBy } from '../base/lists';
 import { clip, counted, formatCount, listed } from '../base/words';
 import { MINIKUBE } from '../components/registry';
@@ -14,7 +13,7 @@ import { Harm } from '../knowledge/rule';
 import type { ReportedFinding } from './findings';
 import { listedProcesses } from './parts/parts';
 
-/** Failures longer ago than this are not how requests fare now. */
+/** A failed request that is older than this no longer counts against the state at the end. */
 const RECENT_MS = 10_000;
 
 export interface StateLine {
@@ -24,38 +23,38 @@ export interface StateLine {
   record: number;
 }
 
+const SUBJECTS: Partial<Record<Breadth, StateLine['subject']>> = {
+  [Breadth.Node]: 'nodes',
+  [Breadth.Call]: 'requests',
+  [Breadth.Workload]: 'pods',
+};
+
+function isOrAre({ length }: readonly unknown[]): string {
+  return length > 1 ? 'are' : 'is';
+}
+
 function commandLine({ runs }: Analysis): StateLine[] {
   const run = runs.all.findLast(
     ({ finish, crash, component }) => component.role === 'tool' && Math.max(finish, crash) >= 0,
   );
   if (!run) return [];
   const isWell = run.crash < 0;
-  return [
-    {
-      subject: 'command',
-      isWell,
-      text: `${run.component.name} ${isWell ? `${run.component === MINIKUBE ? 'start ' : ''}finished` : 'gave up'}`,
-      record: Math.max(run.finish, run.crash),
-    },
-  ];
+  const text = `${run.component.name} ${isWell ? `${run.component === MINIKUBE ? 'start ' : ''}finished` : 'gave up'}`;
+  return [{ subject: 'command', isWell, text, record: Math.max(run.finish, run.crash) }];
 }
 
 function nodeLine({ nodes }: ClusterState): StateLine[] {
+  if (nodes.length === 0) return [];
   const down = nodes.filter(({ isReady }) => !isReady);
-  const names = (some: readonly NodeState[]): string =>
-    listed(
-      some.map(({ name }) => clip(name, 50)),
-      2,
-    );
-  const text =
-    down.length > 0
-      ? `${names(down)} ${down.length > 1 ? 'are' : 'is'} NotReady${nodes.length > 1 ? `, of ${formatCount(nodes.length)} nodes` : ''}`
-      : nodes.length > 1
-        ? `${nodes.length > 2 ? `all ${formatCount(nodes.length)}` : 'both'} nodes are Ready`
-        : `the node ${names(nodes)} is Ready`;
-  return nodes.length > 0
-    ? [{ subject: 'nodes', isWell: down.length === 0, text, record: (down.at(0) ?? nodes[0]).record }]
-    : [];
+  const named = down.length > 0 ? down : nodes;
+  const line = (text: string): StateLine[] => [
+    { subject: 'nodes', isWell: down.length === 0, text, record: named[0].record },
+  ];
+  const [names, count] = [named.map(({ name }) => clip(name, 50)), formatCount(nodes.length)];
+  if (down.length > 0)
+    return line(`${listed(names, 2)} ${isOrAre(down)} NotReady${nodes.length > 1 ? `, of ${count} nodes` : ''}`);
+  if (nodes.length === 1) return line(`the node ${names[0]} is Ready`);
+  return line(`${nodes.length > 2 ? `all ${count}` : 'both'} nodes are Ready`);
 }
 
 function podLine({ pods }: ClusterState, findings: readonly Finding[]): StateLine[] {
@@ -70,7 +69,7 @@ function podLine({ pods }: ClusterState, findings: readonly Finding[]): StateLin
   const down = due.filter(({ status, name }) => status === 'waiting' || looping.has(name));
   const text =
     down.length > 0
-      ? `${formatCount(down.length)} of ${counted(due.length, noun)} ${down.length > 1 ? 'are' : 'is'} not running or not ready`
+      ? `${formatCount(down.length)} of ${counted(due.length, noun)} ${isOrAre(down)} not running or not ready`
       : due.length > 1
         ? `${noun === 'pod' ? 'all ' : ''}${counted(due.length, noun)} run`
         : `one ${noun} runs`;
@@ -93,7 +92,7 @@ function controlPlaneLine(course: Course, findings: readonly Finding[], isFailin
     if (run.ending === 'shutdown') return 'stopped';
     if (!run.hasStart) return '';
     if (run.phaseOf(Phase.Running)) return 'up';
-    // It tries for its lease as a standby does, also when it cannot reach the apiserver.
+    // A process that cannot reach the apiserver also waits for its lease, and is no standby.
     return run.standsByFrom < Infinity && run.leadsFrom === Infinity && !failing.has(run.process)
       ? 'standing by'
       : 'starting';
@@ -102,17 +101,10 @@ function controlPlaneLine(course: Course, findings: readonly Finding[], isFailin
   const runs = lasts.filter((run) => run.component.role === 'control plane' && stateOf(run));
   return groupBy(runs, stateOf).map((alike) => {
     const state = stateOf(alike[0]);
-    const names = listedProcesses(
-      alike.map((run) => processNameOf(run)),
-      4,
-    );
-    const text = `${names} ${alike.length > 1 ? 'are' : 'is'} ${state}`;
-    return {
-      subject: 'control plane',
-      isWell: state !== 'down' && !(state === 'starting' && isFailing),
-      text,
-      record: alike[0].last,
-    };
+    const names = alike.map((run) => processNameOf(run));
+    const text = `${listedProcesses(names, 4)} ${isOrAre(alike)} ${state}`;
+    const isWell = state !== 'down' && !(state === 'starting' && isFailing);
+    return { subject: 'control plane', isWell, text, record: alike[0].last };
   });
 }
 
@@ -135,15 +127,8 @@ function requestLine({ incident: { requests, records } }: Analysis, findings: re
 
 /** Where no process, node or pod is down, the fault that goes on is what fails. */
 function faultLine({ kind, breadth, headline, record }: ReportedFinding): StateLine {
-  const ofBreadth =
-    breadth === Breadth.Node
-      ? 'nodes'
-      : breadth === Breadth.Call
-        ? 'requests'
-        : breadth === Breadth.Workload
-          ? 'pods'
-          : 'control plane';
-  return { subject: kind === 'webhook' ? 'requests' : ofBreadth, isWell: false, text: headline, record };
+  const subject = kind === 'webhook' ? 'requests' : (SUBJECTS[breadth] ?? 'control plane');
+  return { subject, isWell: false, text: headline, record };
 }
 
 /** What fails comes first. */

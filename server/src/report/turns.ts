@@ -1,5 +1,5 @@
 // The few events that led to how things stand: starts and stops of the servers, faults, and the successes that ended them.
-
+import type { Run } from '../analysis/runs/run';
 import { processNameOf } from '../analysis/runs/summary';
 import { ETCD, KUBELET } from '../components/registry';
 import { Phase } from '../components/terms';
@@ -28,25 +28,15 @@ export function turnsOf(course: Course, findings: readonly ReportedFinding[]): T
     if (success === undefined || kind[success] === Kind.State || time[success] - fault.time < 1000) return [fault];
     return [fault, { time: time[success], kind: 'recovery', text: `recovered from finding ${id}`, record: success }];
   });
-  const lives = runs.all
-    .filter(
-      (run) =>
-        run.hasTime &&
-        (run.servesApi || run.component === ETCD || run.component === KUBELET || run.component.role === 'tool') &&
-        course.isOnOurClock(run.process),
-    )
-    .flatMap((run): Turn[] => {
-      const [name, stop] = [processNameOf(run), run.phaseOf(Phase.Shutdown)];
-      return [
-        ...(run.hasStart
-          ? [{ time: run.start, kind: 'start' as const, text: `${name} started`, record: run.first }]
-          : []),
-        ...(run.finish >= 0
-          ? [{ time: time[run.finish], kind: 'start' as const, text: `${name} start finished`, record: run.finish }]
-          : []),
-        ...(stop ? [{ time: stop.start, kind: 'stop' as const, text: `${name} was stopped`, record: stop.first }] : []),
-      ];
-    });
+  const isMain = ({ servesApi, component }: Run): boolean =>
+    servesApi || component === ETCD || component === KUBELET || component.role === 'tool';
+  const lives: Turn[] = [];
+  for (const run of runs.all.filter((one) => one.hasTime && isMain(one) && course.isOnOurClock(one.process))) {
+    const [name, stop, { start, first, finish }] = [processNameOf(run), run.phaseOf(Phase.Shutdown), run];
+    if (run.hasStart) lives.push({ time: start, kind: 'start', text: `${name} started`, record: first });
+    if (finish >= 0) lives.push({ time: time[finish], kind: 'start', text: `${name} start finished`, record: finish });
+    if (stop) lives.push({ time: stop.start, kind: 'stop', text: `${name} was stopped`, record: stop.first });
+  }
   const kept = faults.slice(0, Math.max(MAX_EVENTS - 3, MAX_EVENTS - lives.length));
   return [...lives.slice(kept.length - MAX_EVENTS), ...kept].sort((a, b) => a.time - b.time);
 }

@@ -62,15 +62,11 @@ export function userNamesIn(text: Bytes): Bytes[] {
   return captured(text, USER);
 }
 
-export function isTellingHost(name: string): boolean {
-  return (
-    name.length > 2 &&
-    !COMMON_WORD.test(name) &&
-    !DEFAULT_HOST.test(name) &&
-    !componentCalled(name)?.name.includes(name)
-  );
+export function isIdentifyingHost(name: string): boolean {
+  const isProgram = componentCalled(name)?.name.includes(name);
+  return name.length > 2 && !COMMON_WORD.test(name) && !DEFAULT_HOST.test(name) && !isProgram;
 }
 
-export function isTellingUser(name: string): boolean {
+export function isIdentifyingUser(name: string): boolean {
   return name.length > 1 && !/^(?:system|eks|kubeadm):|^(?:mini)?kube|^\d+$|@/.test(name) && !COMMON_WORD.test(name);
 }

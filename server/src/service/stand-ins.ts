@@ -1,28 +1,27 @@
 // Gives each address and name a stand-in, the same wherever it occurs.
 
 import { type Bytes, detached, escapeRegExp, toBytes, toText } from '../input/source';
-import { isTellingHost, isTellingUser, nodeNamesIn, userNamesIn } from './identifying-names';
+import { isIdentifyingHost, isIdentifyingUser, nodeNamesIn, userNamesIn } from './identifying-names';
 
-export type Replaced = 'IP address' | 'MAC address' | 'e-mail address' | 'host name' | 'user name';
+type Replaced = 'IP address' | 'MAC address' | 'e-mail address' | 'host name' | 'user name';
 
 const OCTET = String.raw`(?:25[0-5]|2[0-4]\d|1?\d?\d)`;
 /** A letter may follow an escape such as `\n` or `%2F`, which is no part of the name after it. */
 const START = String.raw`(?:(?<![A-Za-z\d])|(?<=\\[nrt]|%[\dA-F]{2}|\\u00[\da-f]{2}|\x1b\[[\d;]{0,9}m|#012))`;
-const IPV4 = new RegExp(
-  String.raw`${START}(?<!\d\.)(${OCTET}\.${OCTET}\.${OCTET})\.(${OCTET})(?!\.?\d|-microsoft)`,
-  'g',
-);
+const IPV4 = new RegExp(String.raw`${START}(?<!\d\.)(?:${OCTET}\.){3}${OCTET}(?!\.?\d|-microsoft)`, 'g');
 /** An address with dashes, as in a cloud's `ip-10-0-1-2` or a pod's DNS name. */
 const DASHED = new RegExp(
-  String.raw`(?<=\b(?:ip|ec2)-|(?<![\w.:-])(?=[\d-]{7,15}\.[a-z]))(${OCTET}-${OCTET}-${OCTET})-(${OCTET})(?!\d)`,
+  String.raw`(?<=\b(?:ip|ec2)-|(?<![\w.:-])(?=[\d-]{7,15}\.[a-z]))(?:${OCTET}-){3}${OCTET}(?!\d)`,
   'g',
 );
 /** Loopback, no address, masks, a cloud's metadata, and the usual addresses of the apiserver's and DNS's Services. */
 const KEPT_IPV4 = /^(?:127\.|0\.0\.0\.0|255\.|169\.254\.|10\.(?:96|43)\.0\.(?:0|1|10)$)/;
-/** It may follow a field's name and its colon, but not a part of something longer, such as a fingerprint. So may a MAC. */
+/** These two may follow `key:`, but must not be part of a longer run of hexadecimal, such as a fingerprint. */
 const IPV6 =
   /(?<![\w.]|::|(?<![\w.])[\da-f]{1,4}:)(?:(?:[\da-f]{1,4}:){7}[\da-f]{1,4}|(?:[\da-f]{1,4}:){1,6}(?::[\da-f]{1,4}){1,6}|(?:[\da-f]{1,4}:){2,7}:)(?![\w]|:[\da-f]{1,4}\b)/gi;
 const MAC = /(?<![\w-]|(?<!\w)[\da-f]{2}:)[\da-f]{2}([:-])[\da-f]{2}(?:\1[\da-f]{2}){4}(?!\w|[:-][\da-f]{2}\b)/gi;
+/** One byte six times, or a date with dashes. */
+const KEPT_MAC = /^(\w\w)(?:.\1){5}$|^[\d-]+$/;
 const EMAIL = new RegExp(
   String.raw`${START}(?<![.+-]|\\(?=[nrtu]))\w[\w.+-]{0,63}(?:@|%40)(?:[a-z\d-]{1,63}\.){1,8}(?!service\b|socket\b|timer\b|slice\b|go\b)[a-z]{2,24}(?![\w-])`,
   'gi',
@@ -38,18 +37,14 @@ const HOST_ENDING = /\.(?:com|net|org|edu|gov|cloud|local|localdomain|internal|i
 /** Kubernetes' own names, and those of the public places that code and images come from. */
 const KEPT_DOMAIN =
   /(?:^|\.)(?:k8s\.io|x-k8s\.io|kubernetes\.io|k3s\.io|etcd\.io|cattle\.io|openshift\.io|coreos\.com|svc|cluster\.local|minikube\.internal|docker\.internal|containers\.internal|localhost(?:\.localdomain)?|kubernetes\.default|(?:compute|ec2)\.internal|golang\.org|uber\.org|github\.com|docker\.(?:io|com)|gcr\.io|quay\.io|ghcr\.io|projectcalico\.org|storage\.googleapis\.com|in-addr\.arpa|example)$/;
-/** The letters of a name, in any script. */
+/** A name ends where no letter of any script follows. */
 const NAME_END = String.raw`(?![\w-]|[\xc3-\xe1\xe3-\xf4]|\.(?!minikube)\w)`;
 const NAME_BEFORE_CUT = /(?<![\w.:@-])[\w.:@-]{3,253}(?=…)/g;
 const NAME_AFTER_CUT = /(?<=…)[\w.:@-]{3,253}/g;
 
 function anyOf(names: Set<string>): string {
-  return (
-    [...names]
-      .sort((a, b) => b.length - a.length)
-      .map(escapeRegExp)
-      .join('|') || '(?!)'
-  );
+  const longestFirst = [...names].sort((a, b) => b.length - a.length);
+  return longestFirst.map(escapeRegExp).join('|') || '(?!)';
 }
 
 export class StandIns {
@@ -62,20 +57,18 @@ export class StandIns {
   private patterns: { hosts: RegExp; users: RegExp; usersInSentence: RegExp } | undefined;
   private originals: string | undefined;
 
-  /**
-   * Call this on every text before any `replace`: only some of the places where a name occurs show that it is a name.
-   */
+  /** Call this on every text before any `replace`: only some places where a name occurs show that it is a name. */
   learn(text: Bytes): void {
     for (const name of nodeNamesIn(text)) this.addHost(name);
     for (const [, ...groups] of text.matchAll(AS_HOST)) this.addDomain(groups.find(Boolean) ?? '');
-    for (const name of userNamesIn(text)) if (isTellingUser(name)) this.users.add(detached(name));
+    for (const name of userNamesIn(text)) if (isIdentifyingUser(name)) this.users.add(detached(name));
   }
 
   addHost(name = ''): void {
     this.addDomain(name.toLowerCase());
     // kind's suffix tells a node's folder from any other.
     const [first] = name.split('.');
-    const host = [first.replace(/-(?:control-plane|worker)\d*$/, ''), first].find(isTellingHost);
+    const host = [first.replace(/-(?:control-plane|worker)\d*$/, ''), first].find(isIdentifyingHost);
     if (host) this.hosts.add(detached(host));
   }
 
@@ -85,10 +78,8 @@ export class StandIns {
       (this.originals ??= `\n${[...this.replaced.values()].flatMap(({ numbers }) => [...numbers.keys()]).join('\n')}\n`);
     const withoutStart = (word: string): string => {
       const starts = Array.from(word.matchAll(/(?<![A-Za-z\d])\w(?=..)/g), ({ index }) => index);
-      return word.slice(
-        0,
-        starts.find((at) => originals.includes(`\n${word.slice(at).toLowerCase()}`)),
-      );
+      const start = starts.find((at) => originals.includes(`\n${word.slice(at).toLowerCase()}`));
+      return word.slice(0, start);
     };
     const withoutEnd = (word: string): string => {
       const ends = Array.from(word.matchAll(/(?<=..)\w(?![A-Za-z\d])/g), ({ index }) => index + 1);
@@ -113,36 +104,37 @@ export class StandIns {
   }
 
   replace(text: Bytes, users = this.names.users): Bytes {
-    const address =
-      (separator: string) =>
-      (whole: string, network: string, last: string): string => {
-        const dotted = network.replaceAll('-', '.');
-        if (KEPT_IPV4.test(`${dotted}.${last}`)) return whole;
-        this.numberOf('IP address', `${dotted}.${last}`);
-        // Addresses of one network stay in one. 198.18.0.0/15 and 240.0.0.0/4 belong to nobody.
-        const n = this.networks.get(dotted) ?? this.networks.set(dotted, this.networks.size).size - 1;
-        return [n < 512 ? 198 : 240 + (n >> 16), n < 512 ? 18 + (n >> 8) : (n >> 8) & 255, n & 255, last].join(
-          separator,
-        );
-      };
-    const hex = (n: number): string => n.toString(16).padStart(4, '0');
     return text
-      .replace(
-        EMAIL,
-        (found) =>
-          `person${this.numberOf('e-mail address', found.replace('%40', '@'))}${found.includes('@') ? '@' : '%40'}mail.example`,
-      )
-      .replace(MAC, (found) =>
-        /^(\w\w)(?:.\1){5}$|^[\d-]+$/.test(found)
-          ? found
-          : `02:00:00:00:${hex(this.numberOf('MAC address', found)).replace(/(?=..$)/, ':')}`,
-      )
-      .replace(IPV6, (found) => (/\d/.test(found) ? `2001:db8::${hex(this.numberOf('IP address', found))}` : found))
-      .replace(IPV4, address('.'))
-      .replace(DASHED, address('-'))
+      .replace(EMAIL, (found) => this.email(found))
+      .replace(MAC, (found) => (KEPT_MAC.test(found) ? found : `02:00:00:00:${this.hexOf('MAC address', found, ':')}`))
+      .replace(IPV6, (found) => (/\d/.test(found) ? `2001:db8::${this.hexOf('IP address', found, '')}` : found))
+      .replace(IPV4, (found) => this.address(found, '.'))
+      .replace(DASHED, (found) => this.address(found, '-'))
       .replace(DOMAIN_NAME, (found) => this.dottedName(found))
       .replace(this.names.hosts, (found) => `host${lettersOf(this.numberOf('host name', found))}`)
       .replace(users, (found) => `user${this.numberOf('user name', found)}`);
+  }
+
+  private email(found: string): string {
+    const number = this.numberOf('e-mail address', found.replace('%40', '@'));
+    return `person${number}${found.includes('@') ? '@' : '%40'}mail.example`;
+  }
+
+  /** Addresses of one network stay in one. 198.18.0.0/15 and 240.0.0.0/4 belong to nobody. */
+  private address(found: string, separator: string): string {
+    const dotted = found.replaceAll('-', '.');
+    if (KEPT_IPV4.test(dotted)) return found;
+    this.numberOf('IP address', dotted);
+    const network = dotted.slice(0, dotted.lastIndexOf('.'));
+    const n = this.networks.get(network) ?? this.networks.set(network, this.networks.size).size - 1;
+    const start = n < 512 ? [198, 18 + (n >> 8)] : [240 + (n >> 16), (n >> 8) & 255];
+    return [...start, n & 255, dotted.slice(network.length + 1)].join(separator);
+  }
+
+  /** Its number as two bytes. */
+  private hexOf(kind: Replaced, original: string, separator: string): string {
+    const hex = this.numberOf(kind, original).toString(16).padStart(4, '0');
+    return hex.slice(0, -2) + separator + hex.slice(-2);
   }
 
   private addDomain(name: string): void {
@@ -158,16 +150,8 @@ export class StandIns {
     for (let length = 2; length <= labels.length; length++) {
       const name = labels.slice(0, length).join('.');
       if (KEPT_DOMAIN.test(name)) break;
-      if (
-        HOST_ENDING.test(name) ||
-        this.domains.has(
-          labels
-            .slice(length - 2, length)
-            .join('.')
-            .toLowerCase(),
-        )
-      )
-        return this.domainName(name) + whole.slice(name.length);
+      const domain = `${labels[length - 2]}.${labels[length - 1]}`.toLowerCase();
+      if (HOST_ENDING.test(name) || this.domains.has(domain)) return this.domainName(name) + whole.slice(name.length);
     }
     return whole;
   }

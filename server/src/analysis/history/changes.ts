@@ -72,7 +72,7 @@ function specSetBy(subresource: string, verb: string, request: unknown, response
   return subresource === 'scale' && replicas !== undefined ? { replicas: Number(replicas) } : undefined;
 }
 
-/** The fields of a body or a patch that only what stands around them shows to be credentials. */
+/** The fields of a body or a patch that are known to be credentials only from their context. */
 function credentialPathsIn(body: unknown): string[] {
   const text = JSON.stringify(body ?? null);
   const maskedText = masked(text);
@@ -92,11 +92,8 @@ export class ObjectState {
   private bodies: unknown[] = [];
 
   /** Takes in a request that succeeded, and tells what it changed. Undefined if the log does not show that. */
-  apply(
-    verb: string,
-    subresource: string,
-    { requestObject: request, responseObject: response }: Body,
-  ): FieldChange[] | undefined {
+  apply(verb: string, subresource: string, event: Body): FieldChange[] | undefined {
+    const { requestObject: request, responseObject: response } = event;
     const { object: before, doubts } = this;
     const reach = subresource ? REACH.get(subresource) : /^/;
     const isWrite = verb !== 'get';
@@ -104,31 +101,23 @@ export class ObjectState {
     if (!reach || (hasOwnBody && !isWrite)) return undefined;
     const spec = hasOwnBody ? specSetBy(subresource, verb, request, response) : undefined;
     const isObject = Boolean(response) && (response as Body).kind !== 'Status';
-    const after = (
-      hasOwnBody
-        ? spec && before && { ...before, spec: { ...(before.spec as Body), ...spec } }
-        : isObject
-          ? response
-          : subresource
-            ? undefined
-            : verb === 'create' || verb === 'update'
-              ? request
-              : patched(before, request)
-    ) as Body | undefined;
+    const objectAfter = (): unknown => {
+      if (hasOwnBody) return spec && before && { ...before, spec: { ...(before.spec as Body), ...spec } };
+      if (isObject) return response;
+      if (subresource) return undefined;
+      return verb === 'create' || verb === 'update' ? request : patched(before, request);
+    };
+    const after = objectAfter() as Body | undefined;
     if (!isWrite && !after) return undefined;
     this.bodies = [before, after, request];
     if (subresource && !after) this.doubts = [...doubts, reach];
     else this.object = verb.startsWith('delete') ? undefined : after;
     if (after && (isObject || verb !== 'patch') && !hasOwnBody) this.doubts = [];
     if (!spec && verb !== 'update' && verb !== 'patch') return undefined;
-    if (!before || !after) {
-      const asked = spec ? { spec } : verb === 'patch' ? request : undefined;
-      return asked === undefined ? undefined : ofPatch(asked);
-    }
+    const patch = spec ? { spec } : verb === 'patch' ? request : undefined;
+    if (!before || !after) return patch === undefined ? undefined : ofPatch(patch);
     const [old, now] = [fieldsOfBody(before), fieldsOfBody(after)];
-    const asked = new Set(
-      verb === 'patch' || spec ? ofPatch(spec ? { spec } : (request ?? {})).map(({ path }) => path) : [],
-    );
+    const asked = new Set(ofPatch(patch ?? {}).map(({ path }) => path));
     // Controllers write the status all day, and most policies do not log them.
     const isOwn = (path: string): boolean =>
       reach.test(path) && (subresource !== '' || verb !== 'patch' || !request || !/^status\b/.test(path));

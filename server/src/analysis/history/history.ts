@@ -6,7 +6,7 @@ import type { Analysis } from '../analysis';
 import { auditObjectOf, fieldsOf, leavesOf, objectsNamedIn } from '../query/fields';
 import { FACTS, requestOf, type FactName } from '../requests/facts';
 import { countedTest } from '../requests/statistics';
-import { inTimeOrder } from '../view';
+import { inTimeOrder, select } from '../view';
 import { ObjectState, type FieldChange } from './changes';
 
 export interface ObjectName {
@@ -45,10 +45,10 @@ export interface History {
   reads: number;
 }
 
-interface Happening {
+interface ObjectEvent {
   record: number;
   request?: ObjectRequest;
-  /** Happenings with the same key are repeats, and may be folded into one row. */
+  /** Events with the same key are repeats, and may be folded into one row. */
   key: string;
 }
 
@@ -98,19 +98,21 @@ function mentionTest({ resource, name, namespace }: ObjectName): (text: string) 
     ((isNamespaced && qualified.test(text)) || (bare.test(text) && inSpace.test(text)));
 }
 
-/** Folds repeats into one row, even where two routines alternate. A new kind of happening closes the folded rows. */
-function folded(happenings: readonly Happening[]): HistoryRow[] {
-  const open = new Map<string, Happening[]>();
-  const groups: Happening[][] = [];
-  for (const happening of happenings) {
-    const { request, key } = happening;
-    const isTurn = request !== undefined && /^(?:create|delete)/.test(request.verb) && (request.status ?? 0) < 400;
-    if (!isTurn && open.get(key)?.push(happening)) continue;
-    for (const [other, group] of open) if (isTurn || group.length >= MIN_REPEATS || open.size > 50) open.delete(other);
-    groups.push([happening]);
+/** Folds repeats into one row, even where two routines alternate. A new kind of event closes the folded rows. */
+function folded(events: readonly ObjectEvent[]): HistoryRow[] {
+  const open = new Map<string, ObjectEvent[]>();
+  const groups: ObjectEvent[][] = [];
+  for (const event of events) {
+    const { request, key } = event;
+    const isLifeChange =
+      request !== undefined && /^(?:create|delete)/.test(request.verb) && (request.status ?? 0) < 400;
+    if (!isLifeChange && open.get(key)?.push(event)) continue;
+    for (const [other, group] of open)
+      if (isLifeChange || group.length >= MIN_REPEATS || open.size > 50) open.delete(other);
+    groups.push([event]);
     open.set(key, groups[groups.length - 1]);
   }
-  const places = new Map(happenings.map((happening, i) => [happening, i]));
+  const places = new Map(events.map((event, i) => [event, i]));
   return groups
     .flatMap((group) => (group.length >= MIN_REPEATS ? [group] : group.map((single) => [single])))
     .sort((a, b) => (places.get(a[0]) ?? 0) - (places.get(b[0]) ?? 0))
@@ -118,26 +120,25 @@ function folded(happenings: readonly Happening[]): HistoryRow[] {
 }
 
 /** In the order of time: the records that may tell of the object, whatever its namespace and group. */
-function* candidatesFor(analysis: Analysis, { resource, name }: ObjectName): Generator<number, number[]> {
+function candidatesFor(analysis: Analysis, { resource, name }: ObjectName): Generator<number, Uint32Array> {
   const { incident } = analysis;
   const { kind } = incident.records;
-  const [order, nameBytes, resourceOf] = [inTimeOrder(incident), toBytes(name), FACTS.resource(analysis)];
-  const found: number[] = [];
-  for (let i = 0; i < order.length; i++) {
-    if (i % RECORDS_PER_STEP === 0) yield i / order.length;
-    const record = order[i];
-    if (kind[record] === Kind.Audit && resourceOf(record, incident.requests.rowOf(record)) !== resource) continue;
+  const [nameBytes, resourceOf] = [toBytes(name), FACTS.resource(analysis)];
+  const mayTellOfIt = (record: number): boolean => {
+    if (kind[record] === Kind.Audit && resourceOf(record, incident.requests.rowOf(record)) !== resource) return false;
     const { text } = incident.textOf(record);
-    if (text.includes(nameBytes) || (isRequest(kind[record]) && ENCODED_OR_DELETE.test(text))) found.push(record);
-  }
-  return found;
+    return text.includes(nameBytes) || (isRequest(kind[record]) && ENCODED_OR_DELETE.test(text));
+  };
+  return select(inTimeOrder(incident), mayTellOfIt, 0);
 }
 
-export function* historyOf(analysis: Analysis, object: ObjectName): Generator<number, History> {
-  return yield* historyAmong(analysis, object, yield* candidatesFor(analysis, object));
-}
-
-function* historyAmong(analysis: Analysis, object: ObjectName, order: readonly number[]): Generator<number, History> {
+/** `candidates` are those of an earlier pass, which has narrowed the object down. */
+export function* historyOf(
+  analysis: Analysis,
+  object: ObjectName,
+  candidates?: Uint32Array,
+): Generator<number, History> {
+  const order = candidates ?? (yield* candidatesFor(analysis, object));
   const { incident } = analysis;
   const { kind, site, stream } = incident.records;
   const facts = new Map(Object.entries(FACTS).map(([name, fact]) => [name, fact(analysis)]));
@@ -146,7 +147,7 @@ function* historyAmong(analysis: Analysis, object: ObjectName, order: readonly n
   const state = new ObjectState();
   const nameBytes = toBytes(object.name);
   const [namespaces, groups] = [new Set<string>(), new Set<string>()];
-  const happenings: Happening[] = [];
+  const events: ObjectEvent[] = [];
   let [reads, isGone] = [0, false];
 
   function ofRequest(record: number): void {
@@ -158,8 +159,8 @@ function* historyAmong(analysis: Analysis, object: ObjectName, order: readonly n
     if (object.namespace !== undefined && namespace !== '' && namespace !== object.namespace) return;
     const { text } = incident.textOf(record);
     const isNamed = (text.includes(nameBytes) || text.includes('%')) && fact('name') === object.name;
-    const isSweep = verb.startsWith('delete') && !isGone && namespaces.has(namespace) && fact('name') === '';
-    if (!isNamed && !isSweep) return;
+    const isOfCollection = verb.startsWith('delete') && !isGone && namespaces.has(namespace) && fact('name') === '';
+    if (!isNamed && !isOfCollection) return;
     const group = /^\/apis\/([^/]+)/.exec(requestOf(analysis, record)?.path ?? '')?.[1] ?? '';
     // Old releases served the same Deployments and Ingresses under "extensions" too.
     if (group !== 'extensions') groups.add(group);
@@ -167,21 +168,19 @@ function* historyAmong(analysis: Analysis, object: ObjectName, order: readonly n
     namespaces.add(namespace);
     const status = Number(fact('status')) || null;
     const hasSucceeded = (status ?? 0) < 400;
-    const event = kind[record] === Kind.Audit ? auditObjectOf(incident, record) : undefined;
-    const { requestObject, impersonatedUser } = (event ?? {}) as Partial<
-      Record<string, Record<string, unknown> | null>
-    >;
+    const body = (kind[record] === Kind.Audit && auditObjectOf(incident, record)) || {};
+    const { requestObject, impersonatedUser } = body as Partial<Record<string, Record<string, unknown> | null>>;
     // The options of a delete are in its body, and those of an eviction one level down.
     const options = leavesOf({ options: requestObject?.deleteOptions ?? { dryRun: requestObject?.dryRun ?? null } });
     const isDryRun =
       /(?:[?&]|\\u0026)dryRun=All/.test(text.slice(0, 2000)) || options.get('options.dryRun') === '["All"]';
-    const changes = hasSucceeded && !isDryRun ? state.apply(verb, subresource, event ?? {}) : undefined;
+    const changes = hasSucceeded && !isDryRun ? state.apply(verb, subresource, body) : undefined;
     // A read is worth a row if it was refused or failed. A 404 is an answer.
     if (['get', 'list', 'watch'].includes(verb) && !SESSIONS.includes(subresource) && (hasSucceeded || status === 404))
       return void reads++;
-    if (hasSucceeded && !subresource && !isDryRun) isGone = verb === 'delete' && !isSweep;
+    if (hasSucceeded && !subresource && !isDryRun) isGone = verb === 'delete' && !isOfCollection;
     const request = {
-      verb: isSweep ? 'deletecollection' : verb,
+      verb: isOfCollection ? 'deletecollection' : verb,
       subresource,
       user: fact('user'),
       client: fact('client'),
@@ -191,11 +190,8 @@ function* historyAmong(analysis: Analysis, object: ObjectName, order: readonly n
       changes: changes && state.withoutCredentials(changes, object.resource === 'secrets'),
     };
     // A renewal is the same change each time, though it writes another time.
-    happenings.push({
-      record,
-      request,
-      key: JSON.stringify({ ...request, changes }).replace(/\d{4}-\d\d-\d\dT[\d:.]+/g, ''),
-    });
+    const key = JSON.stringify({ ...request, changes }).replace(/\d{4}-\d\d-\d\dT[\d:.]+/g, '');
+    events.push({ record, request, key });
   }
 
   for (let i = 0; i < order.length; i++) {
@@ -203,20 +199,17 @@ function* historyAmong(analysis: Analysis, object: ObjectName, order: readonly n
     const record = order[i];
     if (isRequest(kind[record])) ofRequest(record);
     else if (isMentioned(toText(incident.textOf(record).text))) {
-      const words = incident
-        .messageOf(record)
-        .slice(0, 400)
-        .replace(/[\da-f]*\d[\da-f]*/g, '');
-      happenings.push({ record, key: `${stream[record]} ${site[record]} ${words}` });
+      const words = incident.messageOf(record).slice(0, 400);
+      events.push({ record, key: `${stream[record]} ${site[record]} ${words.replace(/[\da-f]*\d[\da-f]*/g, '')}` });
     }
   }
   const found = [...namespaces].filter(Boolean);
   // Where a plural is that of several groups, it means Kubernetes' own, as it does to kubectl.
   const builtIn = [...groups].sort().find((group) => !group.includes('.') || group.endsWith('.k8s.io'));
   if (object.group === undefined && groups.size > 1 && builtIn !== undefined)
-    return yield* historyAmong(analysis, { ...object, group: builtIn }, order);
+    return yield* historyOf(analysis, { ...object, group: builtIn }, order);
   // The messages were matched in any namespace. Now that the namespace is known, match them again within it.
   if (object.namespace === undefined && found.length === 1)
-    return yield* historyAmong(analysis, { ...object, namespace: found[0] }, order);
-  return { object, namespaces: found, groups: [...groups], rows: folded(happenings), reads };
+    return yield* historyOf(analysis, { ...object, namespace: found[0] }, order);
+  return { object, namespaces: found, groups: [...groups], rows: folded(events), reads };
 }

@@ -16,9 +16,8 @@ const MAX_COMPLETIONS = 40;
 const MAX_VALUE_LENGTH = 120;
 
 function commonestFirst(values: (string | undefined)[]): string[] {
-  const usable = values.filter(
-    (value): value is string =>
-      Boolean(value) && (value ?? '').length <= MAX_VALUE_LENGTH && !/\p{C}/u.test(value ?? ''),
+  const usable = values.flatMap((value) =>
+    value && value.length <= MAX_VALUE_LENGTH && !/\p{C}/u.test(value) ? value : [],
   );
   return groupBy(usable, (value) => value)
     .sort((a, b) => b.length - a.length)
@@ -30,22 +29,20 @@ function requestSampleOf({ incident }: Analysis): number[] {
   const { requests, records } = incident;
   const seen = new Set<number>();
   const isNew = (id: number): boolean => seen.size < 5000 && seen.size < seen.add(id).size;
+  const { user, namespace, resource, verb, status, record } = requests;
+  // Clients and statuses are moved out of the range of the names' ids.
   const rare = requests.where((row) =>
-    [
-      requests.user[row],
-      requests.namespace[row],
-      requests.resource[row],
-      requests.verb[row],
-      -records.client[requests.record[row]],
-      2 ** 16 + requests.status[row],
-    ].some(isNew),
+    [user[row], namespace[row], resource[row], verb[row], -records.client[record[row]], 2 ** 16 + status[row]].some(
+      isNew,
+    ),
   );
-  return [...sampleOf(incident), ...rare.map((row) => requests.record[row])];
+  return [...sampleOf(incident), ...rare.map((row) => record[row])];
 }
 
 /** The values that a key has in this log, the commonest first. */
 function valuesOf(analysis: Analysis, key: string): string[] {
   const { incident, calls, runs } = analysis;
+  const { evidence, subjects } = incident;
   const inSample = (valueOf: (record: number) => string | undefined): string[] =>
     commonestFirst(sampleOf(incident).map(valueOf));
   const listers: Record<string, (() => string[]) | undefined> = {
@@ -57,14 +54,11 @@ function valuesOf(analysis: Analysis, key: string): string[] {
     from: () => commonestFirst(incident.streams.map(({ label }) => label)),
     component: () => commonestFirst(runs.all.map(({ component }) => component.name)),
     reason: () => inSample((record) => incident.failureOf(record).reason?.id),
-    webhook: () =>
-      commonestFirst(
-        Array.from(incident.evidence.webhook.subarray(0, incident.evidence.length), (id) =>
-          incident.subjects.textOf(id),
-        ).concat(
-          analysis.problemsWhere(({ effect }) => effect === 'failedOpen').map((record) => incident.subjectOf(record)),
-        ),
-      ),
+    webhook: () => {
+      const ofCalls = Array.from(evidence.webhook.subarray(0, evidence.length), (id) => subjects.textOf(id));
+      const failedOpen = analysis.problemsWhere(({ effect }) => effect === 'failedOpen');
+      return commonestFirst(ofCalls.concat(failedOpen.map((record) => incident.subjectOf(record))));
+    },
   };
   if (Object.hasOwn(listers, key)) return listers[key]?.() ?? [];
   // An object in an audit event may be a Secret, so its values are never offered.
@@ -90,15 +84,11 @@ export function completionsOf(analysis: Analysis, typed: string): string[] {
   const chosen = part.slice(0, part.lastIndexOf(',') + 1);
   const begun = part.slice(chosen.length).replace(/^"/, '').toLowerCase();
   const { incident } = analysis;
-  const ownKeys = (): string[] =>
-    begun
-      ? commonestFirst(sampleOf(incident).flatMap((record) => [...fieldsOf(incident, record).keys()])).filter((field) =>
-          /^[A-Za-z][\w./-]*$/.test(field),
-        )
-      : [];
+  const fields = key || !begun ? [] : sampleOf(incident).flatMap((record) => [...fieldsOf(incident, record).keys()]);
+  const ownKeys = commonestFirst(fields).filter((field) => /^[A-Za-z][\w./-]*$/.test(field));
   const all = key
     ? valuesOf(analysis, key).map(quoted)
-    : [...new Set([...QUERY_KEYS, ...ownKeys()])].map((term) => (term === 'took' ? 'took>=' : `${term}:`));
+    : [...new Set([...QUERY_KEYS, ...ownKeys])].map((term) => (term === 'took' ? 'took>=' : `${term}:`));
   return all
     .filter((candidate) => (key ? candidate.toLowerCase().includes(begun) : candidate.toLowerCase().startsWith(begun)))
     .slice(0, MAX_COMPLETIONS)
@@ -113,24 +103,14 @@ export function* whyNoMatch(analysis: Analysis, recordsOf: FindingRecords, query
   for (const clause of clauses) {
     const [{ key, isNegated, text }] = clause;
     if (clause.length > 1 || isNegated) continue;
-    if (
-      clauses.length > 1 &&
-      (yield* anyPasses(analysis.incident.records.length, parseQuery(text)(analysis, recordsOf)))
-    )
-      continue;
+    const { length } = analysis.incident.records;
+    if (clauses.length > 1 && (yield* anyPasses(length, parseQuery(text)(analysis, recordsOf)))) continue;
     // These two keys offer all their values, whether the log has them or not.
     const values = key && key !== 'is' && key !== 'severity' ? valuesOf(analysis, key) : [];
     const begun = clause[0].values[0].text.toLowerCase();
     const near = [...new Set([...values.filter((known) => known.toLowerCase().includes(begun)), ...values])];
-    const help =
-      near.length > 0
-        ? `The log has ${listed(
-            near.map((known) => `${key}:${quoted(known)}`),
-            4,
-          )}.`
-        : Object.hasOwn(NEEDS, key)
-          ? NEEDS[key]
-          : '';
+    const terms = near.map((known) => `${key}:${quoted(known)}`);
+    const help = terms.length > 0 ? `The log has ${listed(terms, 4)}.` : NEEDS.get(key);
     return [clauses.length > 1 && `None has ${clip(text, 80)}.`, help].filter(Boolean).join(' ');
   }
   return clauses.length > 1 ? 'All terms must hold for one record. For either, put OR between them.' : '';

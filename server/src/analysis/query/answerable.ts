@@ -29,11 +29,11 @@ const AUDIT_KEYS = [
   'responseStatus.reason',
 ];
 
-export const NEEDS: Record<string, string | undefined> = {
-  user: 'Only an audit log names users.',
-  priority: 'Only access lines, from -v=3, name the priority level.',
-  status: 'Only access lines and audit events have a status.',
-};
+export const NEEDS = new Map([
+  ['user', 'Only an audit log names users.'],
+  ['priority', 'Only access lines, from -v=3, name the priority level.'],
+  ['status', 'Only access lines and audit events have a status.'],
+]);
 
 /** Whether any record has the term's key, or the term as text. */
 function* occurs({ incident, settings }: Analysis, { key, text }: Term): Generator<number, boolean> {
@@ -54,14 +54,12 @@ export function* requireAnswerable(analysis: Analysis, query: string, isForTrace
   for (const term of clausesOf(query, QUERY_KEYS).flat()) {
     const key = term.key.replace(/^\.?(?:annotations\.)?/, '');
     if (isForTraces && term.key === 'status') throw new QueryError(term, 'a Trace block has no status: use is:failed');
-    if (lacking.includes(term.key)) throw new QueryError(term, `these logs cannot show it. ${NEEDS[term.key]}`);
+    if (lacking.includes(term.key)) throw new QueryError(term, `these logs cannot show it. ${NEEDS.get(term.key)}`);
     if (!key || QUERY_KEYS.includes(term.key) || (hasAudit && AUDIT_KEYS.includes(key))) continue;
     if (yield* occurs(analysis, term)) continue;
     if (AUDIT_KEYS.includes(key)) throw new QueryError(term, 'these logs cannot show it. Only an audit log has it.');
     const alike = AUDIT_KEYS.filter((known) => known.split('/')[0] === key.split('/')[0]);
-    throw new QueryError(
-      term,
-      `no record has the key "${key}". ${alike.length > 0 ? `Audit events have ${listed(alike)}.` : 'Quote the term to search for its text.'}`,
-    );
+    const advice = alike.length > 0 ? `Audit events have ${listed(alike)}.` : 'Quote the term to search for its text.';
+    throw new QueryError(term, `no record has the key "${key}". ${advice}`);
   }
 }

@@ -21,7 +21,7 @@ const NO_OBJECT = /version|type|agent|accept|^resource$|path|^controller$|logger
 export const IN_BODY = /^\.?(?:request|response)Object/;
 const MAX_MESSAGE_BYTES = 20_000;
 
-/** Each leaf of a JSON value, under its path. An item of a list goes by its name if no earlier one has that. */
+/** Each leaf of a JSON value, by its path. A list's item is labelled with its name or type, or else its index. */
 export function leavesOf(value: unknown, path = '', into = new Map<string, string>(), depth = 0): Map<string, string> {
   const isLeaf =
     typeof value !== 'object' ||

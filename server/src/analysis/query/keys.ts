@@ -6,9 +6,9 @@ import { UNKNOWN } from '../../components/registry';
 import { CallFailure, CAUSE_NAMES } from '../../components/terms';
 import { Flag } from '../../incident/classify/columns';
 import { SLOW_MS } from '../../incident/classify/record-classifier';
-import type { Incident } from '../../incident/incident';
 import type { IncidentStream } from '../../incident/process';
 import { toBytes, toText } from '../../input/source';
+import type { Rule } from '../../knowledge/rule';
 import { AUDIT_ID_BYTES, auditHashOf } from '../../records/audit-id';
 import { durationOf } from '../../records/duration';
 import type { Names } from '../../records/names';
@@ -37,9 +37,9 @@ export interface Value {
   isRegex: boolean;
   /** The time of the query's `after:`, if it has one. */
   after?: string;
-  /** As a part of the text in any case, or as the regular expression that it is. */
+  /** Whether the text contains it, ignoring case. A regular expression is searched for. */
   occursIn(text: string): boolean;
-  /** As the whole text in any case, or as the regular expression that it is. */
+  /** Whether the text equals it, ignoring case. A regular expression is searched for. */
   is(text: string): boolean;
   reject(problem: string): never;
 }
@@ -131,12 +131,10 @@ function compares(measured: number, operator: string, limit: number): boolean {
   return measured === limit ? operator.endsWith('=') : operator.startsWith('>') ? measured > limit : measured < limit;
 }
 
-function ofStream(namesOf: (stream: IncidentStream, incident: Incident) => string[]): Key {
-  return (value) =>
-    ({ incident }) => {
-      const holds = incident.streams.map((stream) => namesOf(stream, incident).some((name) => value.occursIn(name)));
-      return (record) => holds[incident.records.stream[record]];
-    };
+/** `namesOf` gives the names that a stream goes by. */
+function ofStream({ incident }: Analysis, value: Value, namesOf: (stream: IncidentStream) => string[]): Test {
+  const holds = incident.streams.map((stream) => namesOf(stream).some((name) => value.occursIn(name)));
+  return (record) => holds[incident.records.stream[record]];
 }
 
 function moment(isAfter: boolean): Key {
@@ -149,17 +147,17 @@ function moment(isAfter: boolean): Key {
   };
 }
 
-const isOfKind =
-  (kind: Kind): Query =>
-  ({ incident }) =>
-  (record) =>
-    incident.records.kind[record] === kind;
+function ofColumn(column: 'kind' | 'severity', value: number): Query {
+  return ({ incident }) =>
+    (record) =>
+      incident.records[column][record] === value;
+}
 
 export const CLASSES: Record<string, Query> = {
   noise: (analysis) => (record) => analysis.isNoise(record),
-  trace: isOfKind(Kind.Trace),
-  access: isOfKind(Kind.Access),
-  audit: isOfKind(Kind.Audit),
+  trace: ofColumn('kind', Kind.Trace),
+  access: ofColumn('kind', Kind.Access),
+  audit: ofColumn('kind', Kind.Audit),
   request: countedTest,
   slow: (analysis) => ofCall(analysis, (call) => analysis.calls.isSlow(call)),
   failed: (analysis) => ofCall(analysis, (call) => analysis.calls.failure[call] !== CallFailure.None),
@@ -189,16 +187,13 @@ const took: Key = (value) => {
     };
 };
 
+const WEBHOOK_EFFECTS: Rule['effect'][] = ['failedOpen', 'failedClosed', 'repeatsFailedOpen'];
+
 /** Cheapest first: a query's terms are tried in this order. */
 export const KEYS: Record<string, Key> = {
   after: moment(true),
   before: moment(false),
-  severity: (value) => {
-    const severity = SEVERITY_NAMES.indexOf(oneOf(value, SEVERITY_NAMES));
-    return ({ incident }) =>
-      (record) =>
-        incident.records.severity[record] === severity;
-  },
+  severity: (value) => ofColumn('severity', SEVERITY_NAMES.indexOf(oneOf(value, SEVERITY_NAMES))),
   status,
   finding,
   template: (value) => (analysis) => {
@@ -208,30 +203,29 @@ export const KEYS: Record<string, Key> = {
     return (record) => isOf[record] === 1;
   },
   history: historyRow,
-  source:
-    (value) =>
-    ({ incident }) => {
-      const holds = byName(incident.sites, (site) => value.occursIn(incident.sites.textOf(site)));
-      return (record) => holds(incident.records.site[record]);
-    },
-  from: ofStream(({ label, source }, { sources }) => [label, baseName(sources[source].name)]),
-  component: (value) => (analysis, recordsOf) => {
+  source: (value) => (analysis) => {
+    const { incident } = analysis;
+    const holds = byName(incident.sites, (site) => value.occursIn(incident.sites.textOf(site)));
+    return (record) => holds(incident.records.site[record]);
+  },
+  from: (value) => (analysis) =>
+    ofStream(analysis, value, ({ label, source }) => [label, baseName(analysis.incident.sources[source].name)]),
+  component: (value) => (analysis) => {
     const { incident, runs } = analysis;
-    const holds = ofStream(({ process }) => [process.component.name])(value)(analysis, recordsOf);
-    // A file of several programs that nothing else names has their runs to tell them apart.
+    const holds = ofStream(analysis, value, ({ process }) => [process.component.name]);
+    // Where nothing names a file's program, its runs may each be of another.
     return (record) =>
       incident.processOf(record).component === UNKNOWN
         ? value.occursIn(runs.of(record)?.component.name ?? '')
         : holds(record);
   },
-  node: ofStream(({ process }) => (process.node ? [process.node] : [])),
+  node: (value) => (analysis) => ofStream(analysis, value, ({ process }) => (process.node ? [process.node] : [])),
   'audit-id': (value) => (analysis) => {
     const { incident, calls } = analysis;
     const id = toBytes(value.text).slice(0, AUDIT_ID_BYTES);
     const uses = id ? usesOf(incident, id) : [];
-    const records = new Set(
-      uses.flatMap(({ record }) => (calls.of(record) === NO_CALL ? [] : calls.recordsOf(calls.of(record)))),
-    );
+    const ofCalls = uses.map(({ record }) => calls.of(record)).filter((call) => call !== NO_CALL);
+    const records = new Set(ofCalls.flatMap((call) => calls.recordsOf(call)));
     const hash = uses.length > 0 ? auditHashOf(id) : NaN;
     return (record) =>
       records.has(record) || (incident.records.auditHash[record] === hash && incident.textOf(record).text.includes(id));
@@ -244,11 +238,9 @@ export const KEYS: Record<string, Key> = {
   },
   client: (value) => (analysis) => {
     const { incident, clients, calls } = analysis;
-    const holds = byName(
-      incident.clients,
-      (client) =>
-        client !== 0 && (value.occursIn(incident.clients.textOf(client)) || value.occursIn(clients.nameOf(client))),
-    );
+    const isNamed = (id: number): boolean =>
+      value.occursIn(incident.clients.textOf(id)) || value.occursIn(clients.nameOf(id));
+    const holds = byName(incident.clients, (id) => id !== 0 && isNamed(id));
     const isOfCall = ofCall(analysis, (call) => holds(calls.client[call]) || value.occursIn(clients.ofCall(call)));
     return (record) => holds(incident.records.client[record]) || isOfCall(record);
   },
@@ -256,24 +248,17 @@ export const KEYS: Record<string, Key> = {
   reason: (value) => (analysis) => (record) => {
     const { incident } = analysis;
     const id = incident.failureOf(record).reason?.id;
+    if (id !== undefined && value.is(id)) return true;
     // A status or an Event gives its own reason.
-    const given = (): string | undefined => searchedValueOf(analysis, record, 'reason');
-    return (
-      (id !== undefined && value.is(id)) || (!isRequest(incident.records.kind[record]) && value.is(given() ?? '\n'))
-    );
+    const given = isRequest(incident.records.kind[record]) ? undefined : searchedValueOf(analysis, record, 'reason');
+    return given !== undefined && value.is(given);
   },
   webhook: (value) => (analysis) => {
     const { incident, calls } = analysis;
     const holds = byName(incident.subjects, (name) => name !== 0 && value.occursIn(incident.subjects.textOf(name)));
     const isOfCall = ofCall(analysis, (call) => holds(calls.webhook[call]));
-    return (record) => {
-      const { effect } = incident.ruleOf(record);
-      return (
-        isOfCall(record) ||
-        ((effect === 'failedOpen' || effect === 'failedClosed' || effect === 'repeatsFailedOpen') &&
-          holds(incident.records.subject[record]))
-      );
-    };
+    const hasFailed = (record: number): boolean => WEBHOOK_EFFECTS.includes(incident.ruleOf(record).effect);
+    return (record) => isOfCall(record) || (hasFailed(record) && holds(incident.records.subject[record]));
   },
   user: whole('user'),
   verb: (value) => {
@@ -290,13 +275,10 @@ export const KEYS: Record<string, Key> = {
     const path = toText(request?.path ?? '');
     return request !== undefined && (value.text.startsWith('/') ? path === value.text : value.occursIn(path));
   },
-  '':
-    (value) =>
-    ({ incident, settings }) =>
-    (record) => {
-      const text = toText(incident.textOf(record).text);
-      if (!settings.searchesMasked) return value.occursIn(text);
-      // Masking is slow, and adds no text to search for. A pattern, though, may match the mask.
-      return (value.isRegex || value.occursIn(text)) && value.occursIn(maskedRecord(text));
-    },
+  '': (value) => (analysis) => (record) => {
+    const text = toText(analysis.incident.textOf(record).text);
+    if (!analysis.settings.searchesMasked) return value.occursIn(text);
+    // Masking is slow, and adds no text to search for. A pattern, though, may match the mask.
+    return (value.isRegex || value.occursIn(text)) && value.occursIn(maskedRecord(text));
+  },
 };

@@ -14,9 +14,8 @@ function atPlace(incident: Incident, file: string, line: number, column: number)
   const source = named.length === 1 ? named[0] : named.find(({ name }) => slashed(name) === slashed(file));
   if (!source) {
     const labels = (named.length > 0 ? named : incident.sources).map((source) => incident.labelOf(source));
-    throw new UsageError(
-      `${named.length > 0 ? 'several logs are' : 'no log is'} called ${file}: choose from ${listed(labels, 8)}`,
-    );
+    const problem = named.length > 0 ? 'several logs are' : 'no log is';
+    throw new UsageError(`${problem} called ${file}: choose from ${listed(labels, 8)}`);
   }
   const { positions } = source.index;
   const from = positions.offsetOf({ line: line - 1, character: column - 1 });

@@ -41,19 +41,17 @@ export function clockOffsetMsOf({ incident, settings }: Analysis): number {
  * Without a zone it is on the log's clock.
  */
 export function momentOf(text: string, [start, end]: readonly [number, number], clockOffsetMs = 0): number | undefined {
-  const found: (string | undefined)[] | null = MOMENT.exec(
-    withMonthAsNumber(text.trim().replace(/^"|",?$/g, '')).replace(AFTER_STAMP, ''),
-  );
+  const stamp = withMonthAsNumber(text.trim().replace(/^"|",?$/g, '')).replace(AFTER_STAMP, '');
+  const found: (string | undefined)[] | null = MOMENT.exec(stamp);
   if (!found || Number(found[4]) > 23) return undefined;
   const [year, month, day, hours, minutes, seconds] = found.slice(1, 7).map((part) => Number(part ?? 0));
   if (found[2] && !isDay(year || LEAP_YEAR, month, day)) return undefined;
   const zoneMs = found[7] === undefined ? clockOffsetMs : /^[ZU]/i.test(found[7]) ? 0 : utcOffsetMsOf(found[7]);
   if (zoneMs === undefined) return undefined;
   const msOfDay = (hours * 60 + minutes) * 60_000 + seconds * 1000 + clockOffsetMs - zoneMs;
+  const years = year && isDated(start) ? [year] : [yearOf(start), yearOf(start) + 1];
   const days = found[2]
-    ? (year && isDated(start) ? [year] : [yearOf(start), yearOf(start) + 1]).map((candidate) =>
-        Date.UTC(candidate, month - 1, day),
-      )
+    ? years.map((candidate) => Date.UTC(candidate, month - 1, day))
     : [0, 1, -1].map((later) => (Math.floor(start / DAY_MS) + later) * DAY_MS);
   const distanceOf = (time: number): number => Math.max(0, start - 60_000 - time, time - end);
   return days.map((midnight) => midnight + msOfDay).sort((a, b) => distanceOf(a) - distanceOf(b))[0];

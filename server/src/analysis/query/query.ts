@@ -15,12 +15,8 @@ function valueOfTerm(term: Term, { text, isRegex }: Term['values'][number]): Val
   };
   const common = { text, isRegex, operator: term.operator === '=' ? ':' : term.operator, reject };
   const lower = text.toLowerCase();
-  if (!isRegex)
-    return {
-      ...common,
-      occursIn: (searched) => searched.toLowerCase().includes(lower),
-      is: (searched) => searched.toLowerCase() === lower,
-    };
+  const is = (searched: string): boolean => searched.toLowerCase() === lower;
+  if (!isRegex) return { ...common, occursIn: (searched) => searched.toLowerCase().includes(lower), is };
   try {
     // eslint-disable-next-line @typescript-eslint/no-require-imports -- Few queries have a pattern, and every report loads this module.
     const pattern = (require('re2js') as typeof Re2).RE2JS.compile(text);
@@ -72,16 +68,11 @@ function compileTerm(term: Term, after: string | undefined): Query {
   }
 }
 
-function compileClause(clause: Term[], after: string | undefined): Query {
-  return anyOf(
-    clause.map((term): Query => {
-      const query = compileTerm(term, after);
-      return (analysis, recordsOf) => {
-        const test = query(analysis, recordsOf);
-        return term.isNegated ? (record): boolean => !test(record) : test;
-      };
-    }),
-  );
+function not(query: Query): Query {
+  return (analysis, recordsOf) => {
+    const test = query(analysis, recordsOf);
+    return (record) => !test(record);
+  };
 }
 
 /** Throws a `QueryError` that points at the first bad term. So does its result, for a key that the log lacks. */
@@ -91,8 +82,9 @@ export function parseQuery(query: string): Query {
   const terms = clausesOf(query, QUERY_KEYS);
   const after = terms.find(([{ key, isNegated }, other]) => key === 'after' && !isNegated && !other)?.[0].values[0]
     .text;
+  const queryOf = (term: Term): Query => (term.isNegated ? not(compileTerm(term, after)) : compileTerm(term, after));
   const clauses = terms
-    .map((clause) => ({ cost: Math.max(...clause.map(costOf)), query: compileClause(clause, after) }))
+    .map((clause) => ({ cost: Math.max(...clause.map(costOf)), query: anyOf(clause.map(queryOf)) }))
     .sort((a, b) => a.cost - b.cost);
   return (analysis, recordsOf): Test => {
     const tests = clauses.map((clause) => clause.query(analysis, recordsOf));
@@ -100,4 +92,4 @@ export function parseQuery(query: string): Query {
   };
 }
 
-export type { Query, Test };
+export type { Test };

@@ -1,5 +1,6 @@
 // Cuts a query into terms.
 import { QueryError } from '../../base/errors';
+import { escapeRegExp } from '../../input/source';
 
 export interface Term {
   /** As it was typed, and where. */
@@ -32,19 +33,14 @@ function termAt(query: string, at: number, ownKeys: readonly string[]): Term {
     VALUE.lastIndex = end += values.length > 0 ? 1 : 0;
     const found: (string | undefined)[] | null = VALUE.exec(query);
     const typed = { text: query.slice(at, end) + query.slice(end).split(/\s/)[0], at };
-    if (!found && values.length === 0 && key && !/^[a-z-]+[:<>]/.test(key + operator))
-      return {
-        ...typed,
-        isNegated: Boolean(minus),
-        key: '',
-        operator: '',
-        values: [{ text: typed.text.slice(minus ? 1 : 0), isRegex: false }],
-      };
+    // What only looks like a key with no value, such as `Error:`, is free text.
+    if (!found && values.length === 0 && key && !/^[a-z-]+[:<>]/.test(key + operator)) {
+      const text = typed.text.slice(minus ? 1 : 0);
+      return { ...typed, isNegated: Boolean(minus), key: '', operator: '', values: [{ text, isRegex: false }] };
+    }
     if (!found) throw new QueryError(typed, query[end] === '"' ? 'the quote is not closed' : 'a value is missing');
-    values.push({
-      text: found[1]?.replace(/\\(["\\])/g, '$1') ?? found[2] ?? found[3] ?? '',
-      isRegex: found[2] !== undefined,
-    });
+    const [, inQuotes, pattern, bare = ''] = found;
+    values.push({ text: inQuotes?.replace(/\\(["\\])/g, '$1') ?? pattern ?? bare, isRegex: pattern !== undefined });
     end = VALUE.lastIndex;
   } while (query[end] === ',');
   return { text: query.slice(at, end), at, isNegated: Boolean(minus), key, operator, values };
@@ -88,5 +84,5 @@ export function quoted(value: string): string {
 
 /** A value that matches this text and no longer one. */
 export function exactly(value: string): string {
-  return `/^${value.replace(/[\\/.*+?()[\]{}|^$]/g, '\\$&')}$/`;
+  return `/^${escapeRegExp(value).replaceAll('/', '\\/')}$/`;
 }

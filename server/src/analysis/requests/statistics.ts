@@ -5,18 +5,17 @@ import { CallFailure } from '../../components/terms';
 import { detached } from '../../input/source';
 import { FIRST_CAPACITY, Table } from '../../records/table';
 import type { Analysis } from '../analysis';
-import { factOf, FACTS, type Fact } from './facts';
+import { factOf, FACTS } from './facts';
 import { Ledger } from './ledger';
 
-/** One of `DIMENSIONS`, another key of a query, or a field of the requests' records. */
-export type Dimension = string;
+/** Requests can be grouped by these, by another key of a query, or by a field of their records. */
 export const DIMENSIONS = [...Object.keys(FACTS), 'time'];
 
 /** Which records the figures come from. Trace blocks show only the slow requests. */
 export type Basis = 'audit' | 'access' | 'traces';
 
 export interface Group {
-  key: Partial<Record<Dimension, string | number | null>>;
+  key: Partial<Record<string, string | number | null>>;
   count: number;
   /** Requests with a status from 500, or a failed step. */
   failed: number;
@@ -34,14 +33,14 @@ export interface Group {
 
 export interface Statistics {
   basis: Basis;
-  by: Dimension[];
+  by: string[];
   bucketMs: number;
   /** The largest first, or in the order of time. */
   groups: Group[];
 }
 
-export interface Grouping {
-  by: Dimension[];
+interface Grouping {
+  by: string[];
   bucketMs?: number;
   /** `traces` asks for the slow tail of a log that has more. */
   basis?: Basis;
@@ -58,7 +57,7 @@ export function basisOf({ incident }: Analysis): Basis {
 }
 
 /** The requests of an incident, each once. `recordOf` gives -1 for an entry that is not counted. */
-export interface RequestList {
+interface RequestList {
   length: number;
   recordOf(entry: number): number;
   rowOf(entry: number): number;
@@ -124,11 +123,8 @@ type Value = string | number;
 type Branch = Map<Value, Branch | number>;
 
 /** Gives each group's sorted latencies. They share one array, so exact percentiles cost only a few bytes a request. */
-function latenciesOf(
-  list: RequestList,
-  tallyOf: Uint32Array,
-  { timed, length }: Tallies,
-): (tally: number) => Float32Array {
+function latenciesOf(list: RequestList, tallyOf: Uint32Array, tallies: Tallies): (tally: number) => Float32Array {
+  const { timed, length } = tallies;
   const next = runningTotals(Array.from(timed.subarray(0, length)));
   const all = new Float32Array(next[length]);
   for (let entry = 0; entry < list.length; entry++)
@@ -136,14 +132,9 @@ function latenciesOf(
   return (tally) => all.subarray(next[tally] - timed[tally], next[tally]).sort();
 }
 
-function shown(value: Value, dimension: Dimension): Value | null {
-  return typeof value === 'number'
-    ? stamp(value)
-    : value === ''
-      ? null
-      : dimension === 'status'
-        ? Number(value)
-        : value;
+function shown(value: Value, dimension: string): Value | null {
+  if (typeof value === 'number') return stamp(value);
+  return value === '' ? null : dimension === 'status' ? Number(value) : value;
 }
 
 function groupOf(tallies: Tallies, tally: number, key: Group['key'], ms: Float32Array, basis: Basis): Group {
@@ -165,19 +156,14 @@ function groupOf(tallies: Tallies, tally: number, key: Group['key'], ms: Float32
   };
 }
 
-export function* statisticsOf(
-  analysis: Analysis,
-  { by, where, bucketMs: given, basis = basisOf(analysis) }: Grouping,
-): Generator<number, Statistics> {
+export function* statisticsOf(analysis: Analysis, grouping: Grouping): Generator<number, Statistics> {
+  const { by, where, bucketMs: given, basis = basisOf(analysis) } = grouping;
   const { span, incident } = analysis;
   const { time } = incident.records;
   const bucketMs =
     given ?? BUCKETS_MS.find((ms) => ms * MOST_BUCKETS >= span[1] - span[0]) ?? BUCKETS_MS[BUCKETS_MS.length - 1];
-  const facts = by.map((dimension): ((...request: Parameters<Fact>) => string | number) =>
-    dimension === 'time'
-      ? (record): number => Math.floor(time[record] / bucketMs) * bucketMs
-      : factOf(dimension, analysis),
-  );
+  const bucketStartOf = (record: number): number => Math.floor(time[record] / bucketMs) * bucketMs;
+  const facts = by.map((dimension) => (dimension === 'time' ? bucketStartOf : factOf(dimension, analysis)));
   const list = requestListOf(analysis, basis);
   const root: Branch = new Map();
   const tallies = new Tallies();

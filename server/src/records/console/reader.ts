@@ -44,7 +44,7 @@ export class ConsoleReader {
     this.printed = new PrintedState(index.state, (fact, line) => entries.fact(fact, line));
   }
 
-  /** Whether what follows is read by what came before. */
+  /** Whether the meaning of the next line depends on earlier ones. */
   get isOpen(): boolean {
     return this.running !== '' || this.dmesg.isKernel || this.printed.isOpen;
   }
@@ -56,13 +56,12 @@ export class ConsoleReader {
     [this.running, this.hasBegun, this.latest, this.recordsBetween] = ['', false, undefined, 0];
   }
 
-  /** Sees a line of a log while it is open. True if that is only quoted, by the record that it has been added to. */
+  /** Takes a log line that comes in the middle of a command's output. True if a tool only quotes it, and its record got it. */
   takesQuoted(line: Line): boolean {
     const open = this.openToolRecord();
     const wasQuoting = this.latest?.lines.isQuoting;
     if (open && this.latest?.lines.opensQuote(line.wrapper)) {
       if (!wasQuoting) line.dropWrapper();
-
       open.append(line);
       return true;
     }

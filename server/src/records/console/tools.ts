@@ -4,7 +4,7 @@ import { isForeign } from '../foreign';
 import type { LineFormat } from '../line-format';
 import { Format, Severity } from '../records';
 
-/** Each stands for a record's call site, and says which part of a command's run it is. */
+/** A tool's records have no call site, so they get one of these, for the part of the command's run that they are in. */
 export const TOOL_SITES = { begins: 'begin:0', goesOn: 'output:0', succeeds: 'done:0' } as const;
 
 export interface ToolLine {

@@ -4,8 +4,7 @@ import { stampOfUtc } from '../stamp';
 import { containerStatus, podStatus, type Fact } from './facts';
 import { isoOf } from './tables';
 
-export type LocatedFact = [fact: Fact, line: Mapped];
-
+type Pair = { key: string; value: string; indent: number };
 /** The lines below one heading, by their keys. */
 type Values = Partial<Record<string, { value: string; line: Mapped }>>;
 
@@ -37,7 +36,7 @@ export class Description {
   /** Its Events have begun, and they come last. */
   isAtEvents = false;
   private indent = Infinity;
-  private previous = { key: '', value: '', indent: 0 };
+  private previous: Pair = { key: '', value: '', indent: 0 };
   private pod: Values = {};
   private ready = '';
   private containers: { name: string; state: Values; last: Values; restarts: number }[] = [];
@@ -46,13 +45,13 @@ export class Description {
   private heading = '';
   private container = '';
 
-  constructor(private readonly emit: (fact: LocatedFact) => void) {}
+  constructor(private readonly emit: (fact: Fact, line: Mapped) => void) {}
 
   get isOpen(): boolean {
     return this.name !== '' || this.containers.length > 0 || this.previous.key === 'Name';
   }
 
-  /** Whether the line is of a description. `keep` gives it for as long as it is needed. */
+  /** Whether the line is of a description. `keep` makes a copy of it that lasts. */
   takes(text: string, keep: () => Mapped): boolean {
     const pair: (string | undefined)[] | null = PAIR.exec(text);
     const { previous } = this;
@@ -67,7 +66,7 @@ export class Description {
       [this.indent, this.values] = [previous.indent, this.pod];
     }
     if (key === 'Events') this.endAtEvents();
-    else if (!this.isAtEvents) this.takePair(key, value, margin.length, previous, keep);
+    else if (!this.isAtEvents) this.takePair(this.previous, previous, keep);
     return this.name !== '' || this.containers.length > 0;
   }
 
@@ -77,13 +76,7 @@ export class Description {
     Object.assign(this, { kind, name, namespace, isAtEvents: false, indent: Infinity, heading: '', container: '' });
   }
 
-  private takePair(
-    key: string,
-    value: string,
-    indent: number,
-    previous: Description['previous'],
-    keep: () => Mapped,
-  ): void {
+  private takePair({ key, value, indent }: Pair, previous: Pair, keep: () => Mapped): void {
     const last = this.containers.at(-1);
     if (indent === this.indent) this.kind ||= key === 'Kind' ? value.toLowerCase() : (KINDS.get(key) ?? '');
     if (/^(?:Init |Ephemeral )?Containers$/.test(key)) [this.heading, this.values] = [key, undefined];
@@ -103,25 +96,6 @@ export class Description {
     const pod = [this.namespace, this.name].filter(Boolean).join('/');
     const node = /^[^/<]+/.exec(host?.value ?? '')?.[0];
     const phase = this.kind === 'pod' ? PHASE.exec(status?.value ?? '')?.[0] : undefined;
-    const containers = this.containers.map(({ name, state, last, restarts }): LocatedFact | undefined => {
-      const now = state.State?.value.toLowerCase() ?? '';
-      const since = isoOf((state.Finished ?? state.Started ?? last.Finished)?.value ?? '');
-      const fields = {
-        pod,
-        node,
-        container: name,
-        state: now,
-        reason: state.Reason?.value,
-        restarts,
-        exitCode: Number((now === 'terminated' ? state : last)['Exit Code']?.value) || undefined,
-        lastReason: last.Reason?.value,
-        message: state.Message?.value,
-        since,
-      };
-      const line = (state.Message ?? state.Reason ?? state.State)?.line;
-      const fact = containerStatus(fields, stampOfUtc(Date.parse(since)), phase === 'Succeeded');
-      return line && [{ ...fact, key: pod && name && `container ${pod} ${name}` }, line];
-    });
     if (status && phase) {
       const times = this.containers.map(({ state }) => isoOf((state.Finished ?? state.Started)?.value ?? ''));
       const since = times.filter(Boolean).sort().at(-1) ?? isoOf(this.pod['Start Time']?.value ?? '');
@@ -129,12 +103,19 @@ export class Description {
       const ready =
         this.ready || (this.containers.some(({ state }) => state.State?.value === 'Waiting') ? 'False' : '');
       const fields = { pod, node, phase, ready, reason: reason?.value, message: message?.value, since };
-      this.emit([
-        { ...podStatus(fields, stampOfUtc(Date.parse(since))), key: `pod ${pod}` },
-        (message ?? reason ?? status).line,
-      ]);
+      const fact = podStatus(fields, stampOfUtc(Date.parse(since)));
+      this.emit({ ...fact, key: `pod ${pod}` }, (message ?? reason ?? status).line);
     }
-    for (const located of containers) if (located) this.emit(located);
+    for (const { name, state: now, last, restarts } of this.containers) {
+      const state = now.State?.value.toLowerCase() ?? '';
+      const since = isoOf((now.Finished ?? now.Started ?? last.Finished)?.value ?? '');
+      const exitCode = Number((state === 'terminated' ? now : last)['Exit Code']?.value) || undefined;
+      const fields = { pod, node, container: name, state, reason: now.Reason?.value, restarts, exitCode };
+      const more = { lastReason: last.Reason?.value, message: now.Message?.value, since };
+      const fact = containerStatus({ ...fields, ...more }, stampOfUtc(Date.parse(since)), phase === 'Succeeded');
+      const line = (now.Message ?? now.Reason ?? now.State)?.line;
+      if (line) this.emit({ ...fact, key: pod && name && `container ${pod} ${name}` }, line);
+    }
     Object.assign(this, { pod: {}, ready: '', containers: [], values: undefined, isAtEvents: true });
   }
 }

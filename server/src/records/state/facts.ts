@@ -18,7 +18,7 @@ export interface Fact extends KeptFact {
   kind: Kind.State | Kind.Event;
   severity: Severity;
   stamp: Stamp | undefined;
-  /** Texts that stand in the object in this order. The fact's line is that of the last. */
+  /** Texts that lead, in this order, to the fact's line in its object. A key lacks its first letter, whose case varies. */
   path: string[];
 }
 
@@ -40,10 +40,8 @@ const UNIT_MS: Record<string, number> = {
 /** Reads an age such as `2m30s`, `4 minutes ago` or `About an hour ago`. NaN if it is empty or unknown. */
 export function ageMsOf(age: string): number {
   const parts = age.replace(/\ban? /, '1 ').matchAll(/(\d+) ?(month|[smhdwy])/g);
-  return Array.from(parts).reduce(
-    (sum, [, count, unit]) => sum + Number(count) * UNIT_MS[unit],
-    /^[^<]/.test(age) ? 0 : NaN,
-  );
+  const total = Array.from(parts).reduce((sum, [, count, unit]) => sum + Number(count) * UNIT_MS[unit], 0);
+  return age === '' || age.startsWith('<') ? NaN : total;
 }
 
 /** The reason stands at the end, so a long text loses its middle. It is masked first, since a cut credential is not recognised. */
@@ -60,30 +58,27 @@ function message(title: string, fields: Fields): Bytes {
   return toBytes(`"${title}"${pairs.join('')}`);
 }
 
-function fact(title: string, fields: Fields, isBad: boolean, stamp: Stamp | undefined, path: string[]): Fact {
+function fact(title: string, fields: Fields, isBad: boolean, stamp?: Stamp, path: string[] = []): Fact {
   const kind = title === 'Event' ? Kind.Event : Kind.State;
   return { kind, severity: isBad ? Severity.Warning : Severity.Info, stamp, text: message(title, fields), path };
 }
 
-export function nodeCondition(
-  fields: { node: string; type: string; status: string; reason: string; message: string; since: string; seen: string },
-  stamp: Stamp | undefined,
-): Fact {
+export function nodeCondition(fields: Fields & Record<'type' | 'status' | 'reason', string>, stamp?: Stamp): Fact {
   const { type, status, reason } = fields;
   // Add-ons set conditions of their own, of which some are good when true, such as EtcdIsVoter.
   const isBad =
     type === 'Ready' ? status !== 'True' : status === 'True' && /Pressure$|Unavailable$|Deadlock$|^Readonly/.test(type);
-  return fact('Node condition', fields, isBad, stamp, reason ? ['onditions', reason] : ['onditions', type]);
+  return fact('Node condition', fields, isBad, stamp, ['onditions', reason || type]);
 }
 
 export function nodeLease(node: string, seen: string): Fact {
-  return fact('Node lease', { node, seen }, false, undefined, []);
+  return fact('Node lease', { node, seen }, false);
 }
 
 /** `isOfFinishedPod`: a pod that has succeeded may have stopped its sidecars with a signal. */
 export function containerStatus(
   fields: Fields & { container: string; state: string; reason?: string; restarts: number; exitCode?: number },
-  stamp: Stamp | undefined,
+  stamp?: Stamp,
   isOfFinishedPod = false,
 ): Fact {
   const { container, state, reason = '', exitCode } = fields;
@@ -92,25 +87,25 @@ export function containerStatus(
 }
 
 /** A pod with scheduling gates waits on purpose. */
-export function podStatus(fields: Fields & { pod: string; reason?: string }, stamp: Stamp | undefined): Fact {
+export function podStatus(fields: Fields & { pod: string; reason?: string }, stamp?: Stamp): Fact {
   const { pod, reason } = fields;
   const isBad = Boolean(reason) && reason !== 'SchedulingGated';
   return fact('Pod status', fields, isBad, stamp, [reason || pod.replace(/^.*\//, '')]);
 }
 
-export function event(fields: Fields & { type: string; reason: string }, stamp: Stamp | undefined): Fact {
+export function event(fields: Fields & { type: string; reason: string }, stamp?: Stamp): Fact {
   const ageMs = ageMsOf(String(fields.age ?? '')) || 0;
   return { ...fact('Event', fields, fields.type === 'Warning', stamp, ['eason', fields.reason]), ageMs };
 }
 
 /** A row of minikube's audit table. Its times are on the clock of the user's machine, and one that failed has no end. */
 export function command(fields: Record<'command' | 'args' | 'profile' | 'start' | 'end', string>): Fact {
-  return fact('Command', fields, false, undefined, []);
+  return fact('Command', fields, false);
 }
 
 export function loadAverage(load: number, cpus: number | undefined): Fact {
   // Without a count of CPUs, only a load that few small machines could bear is remarked on.
-  return fact('Load average', { load, cpus }, load > 2 * (cpus ?? 6), undefined, []);
+  return fact('Load average', { load, cpus }, load > 2 * (cpus ?? 6));
 }
 
 /** What one source's dump has said. */

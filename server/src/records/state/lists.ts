@@ -91,28 +91,23 @@ export class ListReader {
     const text = toText(lines.join('\n'));
     if (!mayHaveFacts(text)) return;
     const first = lines[0] === '{' ? 1 : 0;
+    const { shape } = this;
     let object: unknown;
     try {
-      object =
-        this.shape?.syntax === 'json'
-          ? JSON.parse(text.replace(/,$/, ''))
-          : [load(text, { schema: CORE_SCHEMA })].flat()[0];
+      object = shape?.syntax === 'json' ? JSON.parse(text.replace(/,$/, '')) : load(text, { schema: CORE_SCHEMA });
     } catch {
       return this.sink.broken(offsets[first]);
     }
-    const isOfWholeList = this.shape?.syntax === 'json' ? this.shape.indent !== '' : this.shape?.isList;
+    const isOfWholeList = shape?.syntax === 'json' ? shape.indent !== '' : shape?.isList;
     const taken = new Set<number>();
-    for (const fact of factsOf(object, this.state)) {
-      const found = fact.path.reduce(
-        (start, step, i) =>
-          Math.max(
-            start,
-            lines.findIndex(
-              (line, at) => at >= start && line.includes(step) && !(i + 1 === fact.path.length && taken.has(at)),
-            ),
-          ),
-        first,
-      );
+    // An item of a YAML list is parsed as a list of one.
+    for (const fact of factsOf([object].flat()[0], this.state)) {
+      let found = first;
+      for (const [i, step] of fact.path.entries()) {
+        const isFree = (at: number): boolean => i + 1 < fact.path.length || !taken.has(at);
+        const next = lines.findIndex((line, at) => at >= found && line.includes(step) && isFree(at));
+        if (next >= 0) found = next;
+      }
       taken.add(found);
       const indent = lines[found].search(/\S|$/);
       this.sink.fact({ ...fact, isOfWholeList }, new Raw(lines[found].slice(indent), offsets[found] + indent));

@@ -29,13 +29,9 @@ function nodeFacts(node: unknown, state: DumpState): Fact[] {
   const name = text(node, 'metadata', 'name');
   state.nodes.add(name);
   return list(node, 'status', 'conditions').map((condition) => {
-    const [type, status, reason, message, since] = ['type', 'status', 'reason', 'message', 'lastTransitionTime'].map(
-      (key) => text(condition, key),
-    );
-    return nodeCondition(
-      { node: name, type, status, reason, message, since, seen: text(condition, 'lastHeartbeatTime') },
-      readStamp(text(condition, 'lastHeartbeatTime') || since),
-    );
+    const [type, status, reason, message] = ['type', 'status', 'reason', 'message'].map((key) => text(condition, key));
+    const [since, seen] = [text(condition, 'lastTransitionTime'), text(condition, 'lastHeartbeatTime')];
+    return nodeCondition({ node: name, type, status, reason, message, since, seen }, readStamp(seen || since));
   });
 }
 
@@ -48,13 +44,8 @@ function containerFacts(pod: string, node: string, status: unknown, isFinished: 
   if (restarts === 0 && (state === 'running' || (state === 'terminated' && !exitCode))) return [];
   const since = text(now, 'finishedAt') || text(now, 'startedAt') || text(last, 'finishedAt');
   const fields = { pod, node, container: text(status, 'name'), state, reason: text(now, 'reason'), restarts, exitCode };
-  return [
-    containerStatus(
-      { ...fields, lastReason: text(last, 'reason'), message: text(now, 'message'), since },
-      readStamp(since),
-      isFinished,
-    ),
-  ];
+  const more = { lastReason: text(last, 'reason'), message: text(now, 'message'), since };
+  return [containerStatus({ ...fields, ...more }, readStamp(since), isFinished)];
 }
 
 function podFacts(object: unknown, state: DumpState): Fact[] {
@@ -65,33 +56,26 @@ function podFacts(object: unknown, state: DumpState): Fact[] {
   const conditionOf = (type: string): unknown =>
     list(status, 'conditions').find((condition) => text(condition, 'type') === type);
   const [scheduled, ready] = ['PodScheduled', 'Ready'].map(conditionOf);
-  const trouble = text(scheduled, 'status') === 'False' ? scheduled : phase === 'Failed' ? status : undefined;
-  const since = text(trouble, 'lastTransitionTime') || text(ready, 'lastTransitionTime') || text(status, 'startTime');
+  const problem = text(scheduled, 'status') === 'False' ? scheduled : phase === 'Failed' ? status : undefined;
+  const since = text(problem, 'lastTransitionTime') || text(ready, 'lastTransitionTime') || text(status, 'startTime');
   const fields = {
     pod,
     node,
     phase: text(object, 'metadata', 'deletionTimestamp') ? 'Terminating' : phase,
     ready: text(ready, 'status'),
-    reason: text(trouble, 'reason'),
-    message: text(trouble, 'message'),
+    reason: text(problem, 'reason'),
+    message: text(problem, 'message'),
     since,
   };
-  return [
-    podStatus(fields, readStamp(since)),
-    ...['initContainerStatuses', 'containerStatuses']
-      .flatMap((key) => list(status, key))
-      .flatMap((container) => containerFacts(pod, node, container, phase === 'Succeeded')),
-  ];
+  const containers = [...list(status, 'initContainerStatuses'), ...list(status, 'containerStatuses')];
+  const ofContainers = containers.flatMap((container) => containerFacts(pod, node, container, phase === 'Succeeded'));
+  return [podStatus(fields, readStamp(since)), ...ofContainers];
 }
 
 function eventFacts(object: unknown, about: unknown): Fact[] {
   // In events.k8s.io/v1, an Event that was written through the core API has its counts and times as "deprecated".
   const first = text(object, 'firstTimestamp') || text(object, 'deprecatedFirstTimestamp') || text(object, 'eventTime');
-  const last =
-    text(object, 'series', 'lastObservedTime') ||
-    text(object, 'lastTimestamp') ||
-    text(object, 'deprecatedLastTimestamp') ||
-    first;
+  const last = text(object, 'lastTimestamp') || text(object, 'deprecatedLastTimestamp') || first;
   const fields = {
     type: text(object, 'type'),
     reason: text(object, 'reason'),
@@ -100,7 +84,7 @@ function eventFacts(object: unknown, about: unknown): Fact[] {
     count: Number(at(object, 'series', 'count') ?? at(object, 'count') ?? at(object, 'deprecatedCount')) || 1,
     since: first,
   };
-  return [event(fields, readStamp(last))];
+  return [event(fields, readStamp(text(object, 'series', 'lastObservedTime') || last))];
 }
 
 /** Items of a typed list do not name their kind, so it is told from their fields. */

@@ -2,7 +2,7 @@
 import { Rewritten, type Mapped } from '../../input/mapped';
 import { columnsIn, toText, type Bytes } from '../../input/source';
 import { isForeign } from '../foreign';
-import { Description, type LocatedFact } from './descriptions';
+import { Description } from './descriptions';
 import type { DumpState, Fact } from './facts';
 import { eventOfRow, eventRowOf, podOfRow, type EventRow } from './rows';
 import { TableReader } from './tables';
@@ -14,19 +14,14 @@ const OWN_LINE = /^(?:\s|Mounting (?:command|arguments): |Output: )/;
 const NARROWEST_TERMINAL = 80;
 const MAX_MESSAGE_LINES = 100;
 
-const KIND_NAMES: [typed: RegExp, kind: string][] = [
-  [/^(?:po|pods?)$/, 'pod'],
-  [/^(?:no|nodes?)$/, 'node'],
-];
-
 export class PrintedState {
   private readonly tables: TableReader;
   private readonly description: Description;
-  /** That of the command whose output this is. */
+  /** The namespace that the command gave. */
   private namespace = '';
   /** The latest Event, whose message may go on in further lines. */
   private event: { row: EventRow; text: Rewritten; width: number; lines: number } | undefined;
-  /** Of the lines of this list so far. */
+  /** The width of this list's longest line so far. */
   private widest = 0;
   /** How often this list has had each Event. A later list has them again, and takes the place of this one. */
   private readonly counts = new Map<string, number>();
@@ -36,10 +31,10 @@ export class PrintedState {
     private readonly emit: (fact: Fact, line: Mapped) => void,
   ) {
     this.tables = new TableReader(state);
-    this.description = new Description(([fact, line]: LocatedFact) => emit(fact, line));
+    this.description = new Description(emit);
   }
 
-  /** Whether what follows is read by what came before. */
+  /** Whether the meaning of the next line depends on earlier ones. */
   get isOpen(): boolean {
     return this.description.isOpen || this.counts.size > 0 || this.event !== undefined || this.namespace !== '';
   }
@@ -48,7 +43,7 @@ export class PrintedState {
   begin(namespace = '', [verb, typed = '', name = '']: readonly string[] = []): void {
     this.endList();
     this.namespace = namespace;
-    const kind = KIND_NAMES.find(([pattern]) => pattern.test(typed))?.[1] ?? '';
+    const kind = /^(?:po|pods?)$/.test(typed) ? 'pod' : /^(?:no|nodes?)$/.test(typed) ? 'node' : '';
     if (verb === 'describe') this.description.begin(kind, /^[a-z\d][a-z\d.-]*$/.test(name) ? name : '', namespace);
     else this.description.begin();
   }
@@ -63,7 +58,7 @@ export class PrintedState {
     this.emit({ ...eventOfRow(event.row), key: `${counts.get(key)} ${key}` }, event.text);
   }
 
-  /** `fact` if the line is in a record, and `text` if it only stands among such lines. `keep` gives it less its margin. */
+  /** `fact` if the line became part of a record, and `text` if it is other known output. `keep` copies it without its margin. */
   read(line: Bytes, keep: () => Mapped): 'fact' | 'text' | undefined {
     const { description } = this;
     const text = toText(line);

@@ -1,6 +1,8 @@
 // The rows of `kubectl get pods` and of any list of Events. They are known by their cells, since people cut off titles and squeeze spaces.
 import { event, podStatus, type Fact } from './facts';
 
+type Cells = Partial<Record<string, string>>;
+
 const AGE = String.raw`(?:(?:\d+[smhdy])+|<unknown>|<invalid>)`;
 const NAMESPACE = String.raw`(?:(?<namespace>[a-z\d][a-z\d-]*)\s+)??`;
 /** Old minikube begins each line with a star, and mail or Markdown with a bracket. */
@@ -48,7 +50,7 @@ export interface EventRow {
 
 export function eventRowOf(line: string): EventRow | undefined {
   for (const { hasSource, row } of line.includes('Normal') || line.includes('Warning') ? EVENT_FORMS : []) {
-    const cells: Partial<Record<string, string>> | undefined = row.exec(line)?.groups;
+    const cells: Cells | undefined = row.exec(line)?.groups;
     if (!cells) continue;
     const { type = '', reason = '', kind = '', namespace = '', last = '', rest = '' } = cells;
     const wide = WIDE_END.exec(rest);
@@ -74,7 +76,7 @@ const CLUSTER_KINDS = /^(?:node|persistentvolume|namespace)$/;
 
 export function eventOfRow({ type, reason, kind, name, namespace, message, count, age, firstAge }: EventRow): Fact {
   const object = name && namespace && !CLUSTER_KINDS.test(kind) ? `${namespace}/${name}` : name;
-  return event({ type, reason, [kind || 'object']: object, message, count: count ?? 1, age, firstAge }, undefined);
+  return event({ type, reason, [kind || 'object']: object, message, count: count ?? 1, age, firstAge });
 }
 
 const POD_ROW = new RegExp(
@@ -106,9 +108,7 @@ function phaseOf(status: string, restarts: number): [phase: string, isReason: bo
 
 /** `namespace` is that of the command, for rows that give none. */
 export function podOfRow(line: string, namespace: string): Fact | undefined {
-  const cells: Partial<Record<string, string>> | undefined = /\d\/\d/.test(line)
-    ? POD_ROW.exec(line)?.groups
-    : undefined;
+  const cells: Cells | undefined = /\d\/\d/.test(line) ? POD_ROW.exec(line)?.groups : undefined;
   if (!cells) return undefined;
   const { row, name = '', ready, total, status = '', restarted, age, node } = cells;
   const restarts = Number(cells.restarts);
@@ -124,5 +124,5 @@ export function podOfRow(line: string, namespace: string): Fact | undefined {
     restarted,
     age,
   };
-  return { ...podStatus(fields, undefined), key: `row ${fields.pod}` };
+  return { ...podStatus(fields), key: `row ${fields.pod}` };
 }

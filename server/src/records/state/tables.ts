@@ -1,15 +1,7 @@
 // The facts in what `minikube logs` prints for people: `kubectl describe nodes`, `crictl ps -a`, `uptime` and its audit table.
 import { stampOfUtc } from '../stamp';
-import {
-  command,
-  containerStatus,
-  loadAverage,
-  nodeCondition,
-  nodeLease,
-  podStatus,
-  type DumpState,
-  type Fact,
-} from './facts';
+import type { DumpState, Fact } from './facts';
+import { command, containerStatus, loadAverage, nodeCondition, nodeLease, podStatus } from './facts';
 
 const DATE = String.raw`\w{3}, \d\d \w{3} \d{4} [\d:]{8} [+-]\d{4}`;
 const NAME = /^(?:\* )?Name: {2,}([\w.-]+)$/;
@@ -26,10 +18,7 @@ const COMMAND = new RegExp(
   String.raw`^(?:\* )?[|│] ([a-z-]+) *[|│] (.*?) *[|│] (\S*) *[|│] [^|│]*[|│] v\S+ *[|│] (${MINUTE}) *[|│] (${MINUTE})? *[|│]$`,
 );
 const UPTIME = /^(?:\*)? *\d\d:\d\d:\d\d +up .{1,60} load average: ([\d.]+),/;
-const STATES = new Map([
-  ['Running', 'running'],
-  ['Exited', 'terminated'],
-]);
+const STATES: Record<string, string | undefined> = { Running: 'running', Exited: 'terminated' };
 
 export function isoOf(date: string): string {
   return Date.parse(date) > 0 ? new Date(date).toISOString() : '';
@@ -49,7 +38,7 @@ export class TableReader {
       const [, type, status, heartbeat, transition, reason, message] = condition;
       if (this.node) this.state.nodes.add(this.node);
       const [since, seen] = [transition, heartbeat].map(isoOf);
-      const fields = { node: this.node, type, status, reason, message: message, since, seen };
+      const fields = { node: this.node, type, status, reason, message, since, seen };
       return nodeCondition(fields, stampOfUtc(Date.parse(heartbeat)));
     }
     const renewal = RENEWAL.exec(line);
@@ -57,16 +46,14 @@ export class TableReader {
     const listed = POD.exec(line);
     if (listed) {
       const fields = { pod: `${listed[1]}/${listed[2]}`, node: this.node, age: listed[3] };
-      return { ...podStatus(fields, undefined), isOfWholeList: true };
+      return { ...podStatus(fields), isOfWholeList: true };
     }
     const row: (string | undefined)[] | null = CONTAINER.exec(line);
     if (row) {
       const [, created, state = '', container = '', restarts, name, namespace] = row;
       const pod = namespace && name !== 'unknown' ? `${namespace}/${name}` : name;
-      return containerStatus(
-        { pod, container, state: STATES.get(state) ?? 'created', restarts: Number(restarts), created },
-        undefined,
-      );
+      const fields = { pod, container, state: STATES[state] ?? 'created', restarts: Number(restarts), created };
+      return containerStatus(fields);
     }
     const audited: (string | undefined)[] | null = COMMAND.exec(line);
     if (audited) {

@@ -2,13 +2,13 @@ import { MIN_DIFFERENCE_MS } from '../../analysis/runs/milestones';
 import { descendingBy, largest } from '../../base/lists';
 import { rulesNote } from '../../base/site-rules';
 import { duration } from '../../base/words';
+import type { HarmSummary } from '../../diagnosis/baseline';
 import {
+  compare,
   type Comparison,
   type HarmChange,
+  type Measured,
   type Pair,
-  type Side as Measured,
-  type SideHarm,
-  compare,
   sideOfComparison,
 } from '../../diagnosis/compare';
 import { LEVELS, startOf } from '../../diagnosis/episode';
@@ -24,53 +24,50 @@ export interface Side extends Measured {
 /** Of several clusters, the worst is compared. */
 export function* side(result: AnalysisResult): Generator<number, Side> {
   const { clusters, findings, status, doubts, rulesFile } = yield* result.judge();
-  const measured = sideOfComparison(
-    clusters[0],
-    findings
-      .filter(({ cluster }) => cluster === findings[0].cluster)
-      .map((finding) => ({ ...summaryOf(finding), name: finding.name, code: finding.code, start: startOf(finding) })),
-  );
+  const compared = findings
+    .filter(({ cluster }) => cluster === findings[0].cluster)
+    .map((finding) => ({ ...summaryOf(finding), name: finding.name, code: finding.code, start: startOf(finding) }));
+  const measured = sideOfComparison(clusters[0], compared);
   return { ...measured, doubt: status === 'unclear' ? (doubts.at(0)?.text ?? 'see its report') : undefined, rulesFile };
+}
+
+/** A harm that one run has and the other lacks, or has less of. */
+interface Excess {
+  run: 'A' | 'B';
+  harm: HarmSummary;
+  inOther: HarmSummary | null;
+  isBeyondOther: boolean;
+}
+
+function excessOf({ change, a, b, isBeyondOther }: HarmChange): Excess[] {
+  const [run, harm, inOther] = change === 'new' || change === 'worse' ? (['B', b, a] as const) : (['A', a, b] as const);
+  return harm && harm.severity !== 'info' && change !== 'same' ? [{ run, harm, inOther, isBeyondOther }] : [];
+}
+
+function excessText({ run, harm, inOther, isBeyondOther }: Excess): string {
+  const other = run === 'A' ? 'B' : 'A';
+  const [rate, otherRate] = [harm.perMinute, inOther?.perMinute];
+  const rates = rate && otherRate && rate > otherRate ? `, ${otherRate} a minute against ${rate}` : '';
+  const has = `${other} has ${inOther ? `less of that${rates}` : 'none of that'}`;
+  return `${harm.message.replace(/: “.*/, '')}; ${isBeyondOther ? `${other}'s log ends before that time` : has}.`;
 }
 
 /** Which run was worse, and why. A run that is unclear may hide a fault, so it gets no all-clear. */
 function whichIsWorse({ changes }: Comparison, isEitherUnclear: boolean): string {
-  const worstIn = (
-    name: 'a' | 'b',
-    kinds: HarmChange['change'][],
-  ): { harm: SideHarm; change: HarmChange; name: string }[] =>
-    changes.flatMap((change) => {
-      const harm = change[name];
-      return harm && harm.severity !== 'info' && kinds.includes(change.change)
-        ? { harm, change, name: name.toUpperCase() }
-        : [];
-    });
-  const order = descendingBy<{ harm: SideHarm; change: HarmChange }>(
-    ({ change }) => !change.isBeyondOther,
+  const order = descendingBy<Excess>(
+    ({ isBeyondOther }) => !isBeyondOther,
     ({ harm }) => LEVELS.indexOf(harm.severity),
   );
-  const all = [...worstIn('b', ['new', 'worse']), ...worstIn('a', ['gone', 'better', 'unknown'])].sort(order);
+  const all = changes.flatMap(excessOf).sort(order);
   const haveFaults = changes.some(({ a }) => a && a.severity !== 'info');
   if (all.length === 0 && isEitherUnclear)
     return haveFaults ? 'The same faults are established in both.' : 'No fault is established in either.';
   if (all.length === 0) return haveFaults ? 'Neither is worse: they have the same faults.' : 'Neither has a fault.';
   const [first] = all;
-  const rival = all.find((other) => other.name !== first.name && order(first, other) === 0);
-  const why = ({ harm, change, name }: typeof first): string => {
-    const other = name === 'A' ? 'B' : 'A';
-    const rates = [harm, change[name === 'A' ? 'b' : 'a']].flatMap((side) => side?.perMinute ?? []);
-    const less =
-      rates.length > 1 && rates[0] > rates[1]
-        ? `less of that, ${rates[1]} a minute against ${rates[0]}`
-        : 'less of that';
-    const there = change.isBeyondOther
-      ? `${other}'s log ends before that time`
-      : `${other} has ${change.a && change.b ? less : 'none of that'}`;
-    return `${harm.message.replace(/: “.*/, '')}; ${there}.`;
-  };
+  const rival = all.find((other) => other.run !== first.run && order(first, other) === 0);
   return rival
-    ? `Neither is plainly worse. In ${first.name}, ${why(first)} In ${rival.name}, ${why(rival)}`
-    : `${first.name} ${first.change.isBeyondOther ? 'looks' : 'is'} worse: ${why(first)}`;
+    ? `Neither is plainly worse. In ${first.run}, ${excessText(first)} In ${rival.run}, ${excessText(rival)}`
+    : `${first.run} ${first.isBeyondOther ? 'looks' : 'is'} worse: ${excessText(first)}`;
 }
 
 /** Which run came up later: at the last Service that both have, or else over the phases that both went through. */
@@ -95,11 +92,7 @@ export function* comparison(a: Side, b: Side): Generator<number, Comparison & { 
   yield 0;
   const found = compare(a, b);
   const doubts = [a, b].flatMap(({ doubt }, i) => (doubt ? `${'AB'[i]} is unclear: ${doubt}.` : []));
-  const sentences = [
-    whichIsWorse(found, doubts.length > 0),
-    ...doubts,
-    paceIn(found),
-    ...rulesNote(a.rulesFile ?? b.rulesFile),
-  ];
+  const worse = whichIsWorse(found, doubts.length > 0);
+  const sentences = [worse, ...doubts, paceIn(found), ...rulesNote(a.rulesFile ?? b.rulesFile)];
   return { verdict: sentences.filter(Boolean).join(' '), ...found };
 }

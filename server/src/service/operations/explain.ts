@@ -1,7 +1,7 @@
 // All that is known of one request or line.
 import type { Analysis } from '../../analysis/analysis';
 import { NO_CALL } from '../../analysis/calls/calls';
-import { detailsOf, detailsOfRecord } from '../../analysis/calls/details';
+import { detailsOfRecord } from '../../analysis/calls/details';
 import { usesOf } from '../../analysis/calls/related';
 import { recordsNamed } from '../../analysis/query/lookup';
 import { exampleOf } from '../../analysis/templates';
@@ -21,6 +21,7 @@ import {
   KIND_NAMES,
   messageLines,
   policySentence,
+  requestDetailsOf,
   sourceLine,
   timedLines,
 } from '../../report/explanation';
@@ -70,11 +71,8 @@ function causeSentence(analysis: Analysis, call: number): string {
   if (calls.isInferred[call]) return 'Evidence: none of its own. The cause is inferred from the calls of its stall.';
   const { evidence, records } = incident;
   const rows = calls.recordsOf(call).map((record) => evidence.rowOf(record));
-  const row = largest(
-    rows.filter((candidate) => evidence.cause[candidate] === calls.cause[call]),
-    1,
-    (candidate) => evidence.causeMs[candidate],
-  ).at(0);
+  const witnesses = rows.filter((one) => evidence.cause[one] === calls.cause[call]);
+  const row = largest(witnesses, 1, (one) => evidence.causeMs[one]).at(0);
   if (row === undefined) return '';
   const witness = KIND_NAMES[records.kind[evidence.record[row]] as Kind];
   return evidence.causeMs[row] > 0
@@ -113,13 +111,12 @@ function rulesSentence(incident: Incident, record: number, lead?: Rule): string 
 }
 
 function requestIn(analysis: Analysis, record: number, call: number): Explained['request'] {
-  const { calls, clients, incident } = analysis;
-  const { title, auditId, user, status, ms } =
-    call === NO_CALL ? detailsOfRecord(incident, record) : detailsOf(analysis, call);
+  const { calls } = analysis;
+  const { title, auditId, client, user, status, ms } = requestDetailsOf(analysis, record, call);
   return {
     title,
     auditId: toText(auditId ?? '') || null,
-    client: (call === NO_CALL ? clients.nameOf(incident.records.client[record]) : clients.ofCall(call)) || null,
+    client: client || null,
     user: user || null,
     status: status || null,
     totalMs: ms || null,
@@ -190,12 +187,10 @@ export function* explain(result: AnalysisResult, what: string): Generator<number
   const name = /^finding:([1-9]\d*|[\da-f]{16})$/.exec(what)?.[1];
   const findings = name === undefined ? undefined : result.findingsNamed(name);
   if (typeof findings === 'string') throw new UsageError(`${what}: ${findings}`);
-  if (findings)
-    return {
-      files,
-      subjects: findings.slice(0, MAX_SUBJECTS).map((finding) => ofFinding(result, finding)),
-      omitted: Math.max(0, findings.length - MAX_SUBJECTS),
-    };
+  if (findings) {
+    const subjects = findings.slice(0, MAX_SUBJECTS).map((finding) => ofFinding(result, finding));
+    return { files, subjects, omitted: findings.length - subjects.length };
+  }
   const told = new Set<number>();
   const subjects: Explained[] = [];
   // A Trace's id is random, and can occur twice. A request is told from its main record.

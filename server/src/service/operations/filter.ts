@@ -1,9 +1,8 @@
 import { detailsOfRecord } from '../../analysis/calls/details';
-import { completionsOf, whyNoMatch } from '../../analysis/query/advice';
-import type { Test } from '../../analysis/query/keys';
-import { parseQuery, QUERY_KEYS } from '../../analysis/query/query';
+import { completionsOf } from '../../analysis/query/advice';
+import { QUERY_KEYS } from '../../analysis/query/query';
 import { clausesOf } from '../../analysis/query/syntax';
-import { exampleOf, templatesOf } from '../../analysis/templates';
+import { exampleOf } from '../../analysis/templates';
 import { inTimeOrder, marked, markerOf, select } from '../../analysis/view';
 import { masked } from '../../base/credentials';
 import { UsageError } from '../../base/errors';
@@ -15,6 +14,7 @@ import { Kind, SEVERITY_NAMES } from '../../records/records';
 import type { Place } from '../../report/report-types';
 import { placeOf } from '../../report/report';
 import type { AnalysisResult } from '../result';
+import { hintOf, testOf } from './where';
 
 export interface FilterRequest {
   query: string;
@@ -49,14 +49,6 @@ export interface Filtered {
   records(first?: number): Iterable<FilteredRecord>;
 }
 
-/** A query may name a finding, and the verdict is long work, so that is done in steps first. */
-export function* testOf(result: AnalysisResult, query: string): Generator<number, Test> {
-  const parsed = parseQuery(query);
-  if (query.includes('finding')) yield* result.judge();
-  if (query.includes('template')) yield* templatesOf(result.analysis);
-  return result.testOf(parsed);
-}
-
 export function* linesOf(incident: Incident, records: Uint32Array): Generator<string> {
   const markerFor = markerOf(incident);
   for (const record of records) yield `${printable(toText(marked(incident.textOf(record).text, markerFor(record))))}\n`;
@@ -67,10 +59,8 @@ function summaryOf(incident: Incident, record: number): string {
   return `${exampleOf(incident, record)}, ${duration(ms)}, audit-id ${auditId}`;
 }
 
-export function* filter(
-  result: AnalysisResult,
-  { query, context = 0, isMasked, among, givesHint = true }: FilterRequest,
-): Generator<number, Filtered> {
+export function* filter(result: AnalysisResult, request: FilterRequest): Generator<number, Filtered> {
+  const { query, context = 0, isMasked, among, givesHint = true } = request;
   const { analysis, incident } = result;
   const selected = yield* select(among ?? inTimeOrder(incident), yield* testOf(result, query), context);
   const shown = (text: string): string => (isMasked ? maskedRecord(text) : text);
@@ -81,7 +71,7 @@ export function* filter(
     searched: clausesOf(query, QUERY_KEYS)
       .flat()
       .flatMap(({ key, isNegated, values }) => (key || isNegated ? [] : values.map(({ text }) => text))),
-    hint: selected.length > 0 || !givesHint ? '' : masked(yield* whyNoMatch(analysis, result.recordsOfFinding, query)),
+    hint: selected.length > 0 || !givesHint ? '' : yield* hintOf(result, query),
     *lines(): Generator<string> {
       for (const line of linesOf(incident, selected)) yield shown(line);
     },

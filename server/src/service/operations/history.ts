@@ -1,11 +1,11 @@
 import type { Analysis } from '../../analysis/analysis';
 import type { FieldChange } from '../../analysis/history/changes';
 import {
-  historyOf,
-  objectNameOf,
   type History,
+  historyOf,
   type HistoryRow,
   type ObjectName,
+  objectNameOf,
 } from '../../analysis/history/history';
 import { quoted } from '../../analysis/query/syntax';
 import { basisOf } from '../../analysis/requests/statistics';
@@ -54,40 +54,38 @@ function messageOf({ incident }: Analysis, { resource }: ObjectName, record: num
   return resource === 'secrets' ? quote.replace(/([{[]|\b(?:string)?data\b).*/i, '…') : quote;
 }
 
-function queryOf({ incident }: Analysis, { namespace, resource, group, name }: ObjectName, first: number): string {
-  const object = `${namespace ? `${namespace}/` : ''}${resource}${group ? `.${group}` : ''}/${name}`;
-  const { line, column } = placeOf(incident, first);
-  const place = `${incident.labelOf(incident.sourceOf(first))}:${line}${column > 1 ? `:${column}` : ''}`;
-  return `history:${quoted(`${object}@${place}`)}`;
+function typedNameOf({ resource, group, name }: ObjectName): string {
+  return `${resource}${group ? `.${group}` : ''}/${name}`;
 }
 
-function historyEntryOf(analysis: Analysis, object: ObjectName, { records, request }: HistoryRow): HistoryEntry {
-  const { incident, runs } = analysis;
-  const [first, last] = [records[0], records[records.length - 1]];
+function queryOf({ incident }: Analysis, object: ObjectName, first: number): string {
+  const { line, column } = placeOf(incident, first);
+  const place = `${incident.labelOf(incident.sourceOf(first))}:${line}${column > 1 ? `:${column}` : ''}`;
+  return `history:${quoted(`${object.namespace ? `${object.namespace}/` : ''}${typedNameOf(object)}@${place}`)}`;
+}
+
+function whoOf({ incident, runs }: Analysis, { records: [first], request }: HistoryRow): string {
   const run = runs.of(first);
-  const user =
-    request?.user && request.client && request.user !== request.client
-      ? `${request.user} (${request.client})`
-      : request?.user || request?.client;
-  const asked = request && [
-    request.verb,
-    request.subresource,
-    request.isDryRun && '(dry run)',
-    request.verb === 'deletecollection' && '(may include it)',
-  ];
+  if (!request) return run ? processNameOf(run) || run.process.file : incident.processOf(first).component.name;
+  const { user, client, impersonated } = request;
+  const caller = user && client && user !== client ? `${user} (${client})` : user || client || 'unknown';
+  return impersonated ? `${caller} as ${impersonated}` : caller;
+}
+
+function whatOf({ verb, subresource, isDryRun }: NonNullable<HistoryRow['request']>): string {
+  const words = [verb, subresource, isDryRun && '(dry run)', verb === 'deletecollection' && '(may include it)'];
+  return clip(words.filter(Boolean).join(' '));
+}
+
+function historyEntryOf(analysis: Analysis, object: ObjectName, row: HistoryRow): HistoryEntry {
+  const [{ incident }, { records, request }] = [analysis, row];
+  const [first, last] = [records[0], records[records.length - 1]];
   return {
     start: stamp(incident.records.time[first]),
     end: stamp(incident.records.time[last]),
     count: records.length,
-    who: clip(
-      request
-        ? `${user || 'unknown'}${request.impersonated ? ` as ${request.impersonated}` : ''}`
-        : run
-          ? processNameOf(run) || run.process.file
-          : incident.processOf(first).component.name,
-      200,
-    ),
-    what: asked ? clip(asked.filter(Boolean).join(' ')) : messageOf(analysis, object, last),
+    who: clip(whoOf(analysis, row), 200),
+    what: request ? whatOf(request) : messageOf(analysis, object, last),
     verb: request?.verb ?? null,
     status: request?.status ?? null,
     changes: request?.changes ?? null,
@@ -101,20 +99,17 @@ function historyEntryOf(analysis: Analysis, object: ObjectName, { records, reque
 function historyNote(analysis: Analysis, { rows, reads, groups, object }: History): string {
   const basis = basisOf(analysis);
   const hasWrites = rows.some(({ request }) => request?.verb === 'update' || request?.verb === 'patch');
-  return [
+  const lacksBodies = basis === 'audit' && hasWrites && rows.every(({ request }) => !request?.changes);
+  const others = groups.filter((group) => group !== object.group);
+  const sentences = [
     rows.length === 0 && (reads > 0 ? 'No change of it is logged.' : 'No record names it.'),
     reads > 0 && `Not shown: ${counted(reads, 'read')}.`,
-    groups.length > 1 &&
-      `There is also ${listed(groups.filter((group) => group !== object.group).map((group) => `${object.resource}${group && `.${group}`}/${object.name}`))}.`,
+    groups.length > 1 && `There is also ${listed(others.map((group) => typedNameOf({ ...object, group })))}.`,
     basis === 'traces' && 'Without an audit log or access lines, only slow requests are known.',
     basis === 'access' && 'Without an audit log, users and creations are not known.',
-    basis === 'audit' &&
-      hasWrites &&
-      rows.every(({ request }) => !request?.changes) &&
-      'The audit log holds no bodies of it, so the changed fields are not known.',
-  ]
-    .filter(Boolean)
-    .join(' ');
+    lacksBodies && 'The audit log holds no bodies of it, so the changed fields are not known.',
+  ];
+  return sentences.filter(Boolean).join(' ');
 }
 
 /** `typed` is RESOURCE/NAME. */

@@ -1,20 +1,18 @@
 // Filters a pipe's records as they come.
 import type { Analysis } from '../../analysis/analysis';
 import { NO_CALL } from '../../analysis/calls/calls';
-import type { Period } from '../../analysis/excerpts';
-import { intervalOfWindow } from '../../analysis/excerpts';
-import { whyNoMatch } from '../../analysis/query/advice';
+import { intervalOfWindow, type Period } from '../../analysis/excerpts';
 import type { Query } from '../../analysis/query/keys';
 import { parseQuery } from '../../analysis/query/query';
 import { inTimeOrder, select } from '../../analysis/view';
-import { masked } from '../../base/credentials';
 import { Cause } from '../../components/terms';
 import { Severity } from '../../records/records';
 import type { AnalysisResult } from '../result';
 import { type FilterRequest, linesOf } from './filter';
+import { hintOf } from './where';
 
 const REJUDGED_RECORDS = 2000;
-/** The other lines of a call, and the calls that show its cause, come within this time: the log's, or else of silence. */
+/** A call's other lines, and the calls that show its cause, come within this time, on the log's clock or of silence. */
 const SETTLING_MS = 3000;
 
 export type PipeState = 'busy' | 'paused' | 'silent' | 'ended';
@@ -51,14 +49,11 @@ export class LiveFilter {
     const end = state === 'busy' ? source.settledRecords : length;
     // A later line can make an earlier one match, as a Trace does the error lines of its call. So the latest are judged again.
     const first = state === 'ended' ? 0 : Math.max(0, this.judged - REJUDGED_RECORDS - context);
+    const mergedOf = (local: number): number => incident.origins?.merged[0][local] ?? local;
+    const count = Math.max(0, end - first);
     const candidates =
-      state === 'ended'
-        ? inTimeOrder(incident)
-        : Uint32Array.from(
-            { length: Math.max(0, end - first) },
-            (_, i) => incident.origins?.merged[0][first + i] ?? first + i,
-          );
-    // What is printed cannot be taken back, so such a record waits, and those behind it keep their order.
+      state === 'ended' ? inTimeOrder(incident) : new Uint32Array(count).map((_, i) => mergedOf(first + i));
+    // What is printed cannot be taken back, so a record that may change waits, with all that follow it.
     const open =
       state === 'busy' || state === 'paused' ? candidates.findIndex((record) => isOpenToChange(analysis, record)) : -1;
     const due = open < 0 ? candidates : candidates.subarray(0, open);
@@ -70,10 +65,7 @@ export class LiveFilter {
     );
     for (const record of fresh) this.given.add(incident.localOf(record));
     this.judged = Math.max(this.judged, first + due.length);
-    const hint =
-      state === 'ended' && this.given.size === 0
-        ? masked(yield* whyNoMatch(analysis, result.recordsOfFinding, query))
-        : undefined;
+    const hint = state === 'ended' && this.given.size === 0 ? yield* hintOf(result, query) : undefined;
     return { lines: linesOf(incident, fresh), hint };
   }
 }

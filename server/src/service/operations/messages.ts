@@ -1,5 +1,4 @@
 import type { Analysis } from '../../analysis/analysis';
-import { whyNoMatch } from '../../analysis/query/advice';
 import { exampleOf, type Template, templatesOf, wordsOf } from '../../analysis/templates';
 import { select } from '../../analysis/view';
 import { descendingBy, groupBy } from '../../base/lists';
@@ -8,10 +7,11 @@ import { patienceMsOf } from '../../diagnosis/ends';
 import { Harm, saysWhy } from '../../knowledge/rule';
 import { startOf } from '../../diagnosis/episode';
 import { Severity, SEVERITY_NAMES } from '../../records/records';
+import type { ReportedFinding } from '../../report/findings';
 import type { Place } from '../../report/report-types';
 import { placeOf } from '../../report/report';
 import type { AnalysisResult } from '../result';
-import { testOf } from './filter';
+import { hintOf, testOf } from './where';
 
 export interface FoldedMessage extends Place {
   id: string;
@@ -52,6 +52,13 @@ export interface Messages {
   hint: string;
 }
 
+/** The records of a template that belong to one fault, or to none, with what ranks them. */
+interface Row extends Template, Pick<FoldedMessage, 'isNoise' | 'isOfFinding' | 'ongoing' | 'query'> {
+  isProblem: boolean;
+  /** The fault that it is part of, or begins beside. */
+  near: ReportedFinding | undefined;
+}
+
 const BINS = 16;
 const BEFORE_FAULT_MS = 30_000;
 const AFTER_FAULT_MS = 5000;
@@ -59,10 +66,8 @@ const RARE = 5;
 
 function histogramOf({ incident, span: [start, end] }: Analysis, records: readonly number[]): number[] {
   const bins = new Array<number>(BINS).fill(0);
-  for (const record of records)
-    bins[
-      Math.max(0, Math.min(BINS - 1, Math.floor(((incident.records.time[record] - start) / (end - start + 1)) * BINS)))
-    ]++;
+  const binOf = (time: number): number => Math.floor(((time - start) / (end - start + 1)) * BINS);
+  for (const record of records) bins[Math.max(0, Math.min(BINS - 1, binOf(incident.records.time[record])))]++;
   return bins;
 }
 
@@ -72,113 +77,89 @@ function repeatsAtEnd({ incident, runs, span }: Analysis, records: readonly numb
   return records.length > 1 && logEnd - incident.records.time[last] <= patienceMsOf(incident, records);
 }
 
-export function* messages(
-  result: AnalysisResult,
-  { where, offset = 0, limit = Infinity }: MessagesRequest,
-): Generator<number, Messages> {
+/** The fault that began at about the same time as this record. */
+function faultNear({ incident, runs, span }: Analysis, faults: ReportedFinding[], record: number): Row['near'] {
+  const [time, run] = [incident.records.time[record], runs.of(record)];
+  // Every line of a start is new, so there only an error counts.
+  const isStarting = run?.isOutOfService(time, BEFORE_FAULT_MS) || time - (run?.start ?? span[0]) <= AFTER_FAULT_MS;
+  if (isStarting && incident.records.severity[record] < Severity.Error) return undefined;
+  return faults.find((fault) => time >= startOf(fault) - BEFORE_FAULT_MS && time <= startOf(fault) + AFTER_FAULT_MS);
+}
+
+function* rowsOf(result: AnalysisResult, where: string): Generator<number, Row[]> {
   const { analysis, incident } = result;
-  const { time, severity } = incident.records;
   const faults = (yield* result.judge()).findings.filter((finding) => finding.severity !== 'info');
-  const passes = yield* testOf(result, where ?? '');
-  const faultOf = new Map(
-    faults.toReversed().flatMap((fault) => fault.records.map((record) => [record, fault] as const)),
-  );
-  const found = [];
-  const rows: (Template & { isPart: boolean })[] = [];
+  const passes = yield* testOf(result, where);
+  const faultOf = new Map(faults.toReversed().flatMap((fault) => fault.records.map((record) => [record, fault])));
+  const rows: Row[] = [];
   for (const { id, component, records: all } of yield* templatesOf(analysis)) {
     const passing = Array.from(yield* select(Uint32Array.from(all), passes, 0));
+    const byFault = groupBy(passing, (record) => faultOf.get(record));
+    const owners = byFault.flatMap(([first]) => faultOf.get(first) ?? []).sort((a, b) => a.id - b.id);
     // Two webhooks log one message, and are two findings.
-    const byFault = groupBy(passing, (record) => faultOf.get(record)).filter(([first]) => faultOf.has(first));
-    const parts =
-      byFault.length > 1 ? groupBy(passing, (record) => faultOf.get(record)) : passing.length > 0 ? [passing] : [];
-    rows.push(...parts.map((records) => ({ id, component, records, isPart: parts.length > 1 })));
+    const isSplit = owners.length > 1;
+    for (const records of isSplit || passing.length === 0 ? byFault : [passing]) {
+      const [first] = records;
+      const { reason, wording } = incident.failureOf(first);
+      const isProblem =
+        incident.records.severity[first] !== Severity.Info || saysWhy(reason) || (wording !== '' && records.length > 2);
+      const owner = isSplit ? faultOf.get(first) : owners.at(0);
+      const terms = !isSplit ? [] : owner ? [`finding:${owner.id}`] : owners.map((other) => `-finding:${other.id}`);
+      rows.push({
+        id,
+        component,
+        records,
+        isProblem,
+        isNoise: !owner && (analysis.isNoise(first) || reason?.harm === Harm.None || exampleOf(incident, first) === ''),
+        near: owner ?? faultNear(analysis, faults, first),
+        isOfFinding: owner !== undefined,
+        ongoing: isProblem && repeatsAtEnd(analysis, records),
+        query: [`template:${id}`, ...terms, where].filter(Boolean).join(' '),
+      });
+    }
   }
-  for (const { id, component, records, isPart } of rows) {
-    const [first] = records;
-    const { reason, wording } = incident.failureOf(first);
-    const isProblem = severity[first] !== Severity.Info || saysWhy(reason) || (wording !== '' && records.length > 2);
-    const run = analysis.runs.of(first);
-    // Every line of a start is new, so there only an error counts as near.
-    const isNews =
-      severity[first] >= Severity.Error ||
-      (!run?.isOutOfService(time[first], BEFORE_FAULT_MS) &&
-        time[first] - (run?.start ?? analysis.span[0]) > AFTER_FAULT_MS);
-    const partOf = records.map((record) => faultOf.get(record)).find(Boolean);
-    const near =
-      partOf ??
-      faults.find(
-        (fault) =>
-          isNews && time[first] >= startOf(fault) - BEFORE_FAULT_MS && time[first] <= startOf(fault) + AFTER_FAULT_MS,
-      );
-    const isNoise =
-      !partOf && (analysis.isNoise(first) || reason?.harm === Harm.None || exampleOf(incident, first) === '');
-    const others =
-      isPart && !partOf
-        ? faults.filter((fault) => rows.some((row) => row.id === id && faultOf.get(row.records[0]) === fault))
-        : [];
-    const terms = [
-      `template:${id}`,
-      isPart && partOf && `finding:${partOf.id}`,
-      ...others.map((fault) => `-finding:${fault.id}`),
-      where,
-    ];
-    const goesOn = isProblem && repeatsAtEnd(analysis, records);
-    found.push({
-      id,
-      component,
-      records,
-      first,
-      isProblem,
-      isNoise,
-      near,
-      goesOn,
-      isOwn: partOf !== undefined,
-      query: terms.filter(Boolean).join(' '),
-    });
-  }
-  found.sort(
+  return rows;
+}
+
+export function* messages(result: AnalysisResult, request: MessagesRequest): Generator<number, Messages> {
+  const { where = '', offset = 0, limit = Infinity } = request;
+  const { analysis, incident } = result;
+  const { time, severity } = incident.records;
+  const rows = (yield* rowsOf(result, where)).sort(
     descendingBy(
       ({ isNoise }) => !isNoise,
-      ({ goesOn }) => goesOn,
-      ({ isOwn, near }) => (isOwn && near ? -near.id : -1e6),
+      ({ ongoing }) => ongoing,
+      ({ isOfFinding, near }) => (isOfFinding && near ? -near.id : -1e6),
       ({ isProblem, near }) => isProblem && near !== undefined,
-      ({ first, records }) => severity[first] >= Severity.Error && records.length <= RARE,
+      ({ records }) => severity[records[0]] >= Severity.Error && records.length <= RARE,
       ({ isProblem }) => isProblem,
       ({ near }) => -(near?.id ?? 1e6),
-      ({ first }) => severity[first],
+      ({ records }) => severity[records[0]],
       ({ records, isProblem }) => (isProblem ? -records.length : records.length),
     ),
   );
   const shown: FoldedMessage[] = [];
-  for (const { id, component, records, first, isNoise, near, isOwn, goesOn, query } of found.slice(
-    offset,
-    offset + limit,
-  )) {
+  for (const { records, near, isProblem: _, ...row } of rows.slice(offset, offset + limit)) {
     yield 1;
     shown.push({
       template: wordsOf(incident, records),
-      id,
-      component,
-      severity: SEVERITY_NAMES[severity[first]],
+      ...row,
+      severity: SEVERITY_NAMES[severity[records[0]]],
       count: records.length,
       start: stamp(records.reduce((least, record) => Math.min(least, time[record]), Infinity)),
       end: stamp(records.reduce((most, record) => Math.max(most, time[record]), 0)),
       histogram: histogramOf(analysis, records),
-      example: exampleOf(incident, first),
-      isNoise,
+      example: exampleOf(incident, records[0]),
       finding: near?.id ?? null,
-      isOfFinding: isOwn,
-      ongoing: goesOn,
-      query,
-      ...placeOf(incident, first),
+      ...placeOf(incident, records[0]),
     });
   }
   return {
     files: incident.sources.map(({ name }) => name),
     messages: shown,
-    total: found.length,
-    records: found.reduce((sum, { records }) => sum + records.length, 0),
-    omitted: Math.max(0, found.length - offset - shown.length),
-    hint: where && found.length === 0 ? yield* whyNoMatch(analysis, result.recordsOfFinding, where) : '',
+    total: rows.length,
+    records: rows.reduce((sum, { records }) => sum + records.length, 0),
+    omitted: Math.max(0, rows.length - offset - shown.length),
+    hint: where && rows.length === 0 ? yield* hintOf(result, where) : '',
   };
 }

@@ -36,24 +36,20 @@ function* piecesOf(bytes: Source): Generator<Bytes> {
   for (let from = 0, length = PIECE_BYTES; from < bytes.size;) {
     const text = bytes.read(from, from + length);
     const key = text.lastIndexOf('-----BEGIN ');
-    let end = text.lastIndexOf(
-      '\n',
-      key > text.lastIndexOf('-----END ') && key > text.length - PIECE_BYTES / 4 ? key : Infinity,
-    );
+    const endsInKey = key > text.lastIndexOf('-----END ') && key > text.length - PIECE_BYTES / 4;
+    let end = text.lastIndexOf('\n', endsInKey ? key : Infinity);
     const lastLine = end;
     while (end > text.length / 2 && /[\s-]|^$/.test(text.charAt(end + 1))) end = text.lastIndexOf('\n', end - 1);
-    const piece =
-      from + length >= bytes.size || length > 4 * MAX_RECORD_BYTES
-        ? text
-        : text.slice(0, (end > text.length / 2 ? end : lastLine) + 1);
+    const isWhole = from + length >= bytes.size || length > 4 * MAX_RECORD_BYTES;
+    const piece = isWhole ? text : text.slice(0, (end > text.length / 2 ? end : lastLine) + 1);
     [from, length] = piece ? [from + piece.length, PIECE_BYTES] : [from, length * 2];
     if (piece) yield piece;
   }
 }
 
 /**
- * What only a whole record shows: the values in a Secret's audit event, and credentials that a wrapper escapes or that
- * prefixes part from their names.
+ * The credentials that only a whole record shows: the values in a Secret's audit event, and those that a wrapper has
+ * escaped, or whose name is on an earlier line behind a prefix.
  */
 function credentialsOfRecords({ index, requests, requestNames }: IndexedSource): Span[] {
   const { records, pieces } = index;
@@ -64,10 +60,8 @@ function credentialsOfRecords({ index, requests, requestNames }: IndexedSource):
     const isWrapped = index.isEscaped(record) || pieces.next[records.firstPiece[record]] > 0;
     if (!isOfSecret && !isWrapped) continue;
     const whole = index.textOf(record);
-    for (const span of [
-      ...(isOfSecret ? secretValuesIn(whole.text) : []),
-      ...(isWrapped ? credentialsIn(whole.text, true) : []),
-    ])
+    const ofSecret = isOfSecret ? secretValuesIn(whole.text) : [];
+    for (const span of isWrapped ? [...ofSecret, ...credentialsIn(whole.text, true)] : ofSecret)
       whole.cover(span.from, span.to, 0, (from, to) => void (to > from && spans.push({ ...span, from, to })));
   }
   return merged(spans);
@@ -76,11 +70,8 @@ function credentialsOfRecords({ index, requests, requestNames }: IndexedSource):
 export function* redact({ incident }: AnalysisResult): Generator<number, Redaction> {
   const { sources, streams, skippedFiles } = incident;
   const standIns = new StandIns();
-  for (const node of [
-    ...streams.map(({ process }) => process.node),
-    ...sources.flatMap(({ index }) => [...index.state.nodes]),
-  ])
-    standIns.addHost(node);
+  for (const { process } of streams) standIns.addHost(process.node);
+  for (const { index } of sources) for (const node of index.state.nodes) standIns.addHost(node);
   for (const { name } of [...sources, ...skippedFiles]) standIns.learn(toBytes(name));
   for (const [i, { bytes }] of sources.entries())
     for (const piece of piecesOf(bytes)) {
@@ -89,32 +80,26 @@ export function* redact({ incident }: AnalysisResult): Generator<number, Redacti
     }
   const credentials = new Map<string, number>();
   const count = (kind: string): void => void credentials.set(kind, (credentials.get(kind) ?? 0) + 1);
+  function* copyOf(source: IndexedSource): Generator<Bytes> {
+    const spans = credentialsOfRecords(source);
+    let offset = 0;
+    for (const piece of piecesOf(source.bytes)) {
+      const first = firstWhere(spans.length, (i) => spans[i].to > offset);
+      const end = firstWhere(spans.length, (i) => spans[i].from >= offset + piece.length);
+      const inPiece = spans
+        .slice(first, end)
+        .map((span) => ({ ...span, from: Math.max(0, span.from - offset), to: span.to - offset }));
+      yield standIns.replace(withSpansMasked(piece, [...inPiece, ...credentialsIn(piece, true)], count));
+      offset += piece.length;
+    }
+  }
+  const sentenceOf = (text: string): string =>
+    standIns.replaceInSentence(withSpansMasked(text, credentialsIn(text, true)));
   return {
-    files: sources.map((source) => ({
-      name: source.name,
-      *text(): Generator<Bytes> {
-        const spans = credentialsOfRecords(source);
-        let offset = 0;
-        for (const piece of piecesOf(source.bytes)) {
-          const inPiece = spans
-            .slice(
-              firstWhere(spans.length, (i) => spans[i].to > offset),
-              firstWhere(spans.length, (i) => spans[i].from >= offset + piece.length),
-            )
-            .map((span) => ({ ...span, from: Math.max(0, span.from - offset), to: span.to - offset }));
-          yield standIns.replace(withSpansMasked(piece, [...inPiece, ...credentialsIn(piece, true)], count));
-          offset += piece.length;
-        }
-      },
-    })),
+    files: sources.map((source) => ({ name: source.name, text: () => copyOf(source) })),
     leftOut: skippedFiles,
     renamed: (path) => toText(standIns.replace(masked(toBytes(`/${path}`)))).slice(1),
-    answer: (data, paths) =>
-      withStrings(
-        data,
-        (text) => paths.get(text) ?? standIns.replaceInSentence(withSpansMasked(text, credentialsIn(text, true))),
-        FIXED_WORDS,
-      ),
+    answer: (data, paths) => withStrings(data, (text) => paths.get(text) ?? sentenceOf(text), FIXED_WORDS),
     counts: () => [
       ...Array.from(credentials, ([kind, total]) => ({ kind, count: total, distinct: null })),
       ...Array.from(standIns.replaced, ([kind, uses]) => ({ kind, count: uses.count, distinct: uses.numbers.size })),

@@ -92,24 +92,23 @@ export function readRules({ name, text, today }: SiteFile, triesExamples: boolea
   });
   ignores.forEach(({ match }, i) => check(['ignore', i, 'match'], mistakeIn(match)));
   if (mistakes.length > 0) return { site: undefined, mistakes, warnings: [] };
-  const dated = ignores.map(({ match, reason, until }) => ({
+  const dated = ignores.map(({ match, reason, until = today }) => ({
     match,
     reason,
-    expired: until && until < today ? until : undefined,
+    expired: until < today ? until : undefined,
   }));
-  const ofExamples = (triesExamples ? rules : []).flatMap((rule, i) =>
-    failedExamples(rule, (example) => matchesExample(rule.match, example)).map(({ key, message }) => ({
-      line: lineOf(['rules', i, key]),
-      message,
-      isExample: true,
-    })),
-  );
-  const ofDates = dated.flatMap(({ expired }, i) =>
-    expired
-      ? { line: lineOf(['ignore', i, 'until']), message: `this ignore expired on ${expired}`, isExample: false }
-      : [],
-  );
-  return { site: { source: name, rules, ignores: dated }, mistakes, warnings: [...ofExamples, ...ofDates] };
+  const warnings: ReadRules['warnings'] = [];
+  for (const [i, rule] of triesExamples ? rules.entries() : [])
+    for (const { key, message } of failedExamples(rule, (example) => matchesExample(rule.match, example)))
+      warnings.push({ line: lineOf(['rules', i, key]), message, isExample: true });
+  for (const [i, { expired }] of dated.entries())
+    if (expired)
+      warnings.push({
+        line: lineOf(['ignore', i, 'until']),
+        message: `this ignore expired on ${expired}`,
+        isExample: false,
+      });
+  return { site: { source: name, rules, ignores: dated }, mistakes, warnings };
 }
 
 /** The built-in examples that fail. A rule must win its examples against all the others. */
@@ -120,11 +119,9 @@ export function tryBuiltIn({ files, messages, failures }: Knowledge = BUILT_IN):
     return [messages.all[messages.indexOf(text, true)], reason, action, peer].map((rule) => rule?.id);
   };
   return files.flatMap(({ source, rules }) =>
-    rules.flatMap((entry) =>
-      failedExamples(entry, (example) => winnersOf(example).includes(entry.id)).map(
-        ({ message }) => `${source}: ${message}`,
-      ),
-    ),
+    rules
+      .flatMap((entry) => failedExamples(entry, (example) => winnersOf(example).includes(entry.id)))
+      .map(({ message }) => `${source}: ${message}`),
   );
 }
 

@@ -51,15 +51,15 @@ function httpOf(trace: TraceBlock): TimedBlock['http'] {
   return { method: METHODS[request?.verb ?? ''], url, agent, address, protocol };
 }
 
-function* blocksOf(analysis: Analysis, records: readonly number[]): Generator<TimedBlock> {
+function* blocksOf(analysis: Analysis, records: Uint32Array): Generator<TimedBlock> {
   const { incident, calls, runs } = analysis;
+  const { time, kind } = incident.records;
   const toUtc = incident.clock.zone.converter();
   const isChosen = new Uint8Array(incident.records.length);
   for (const record of records) isChosen[record] = 1;
-  /** By call. Its blocks get one offset, so that they name each other by the same time. */
+  // By call: the offset to UTC. Its blocks share one, since a child's parent id holds the parent's time.
   const offsets = new Float32Array(calls.length).fill(NaN);
   for (const record of records) {
-    const { time, kind } = incident.records;
     const call = calls.of(record);
     const main = call === NO_CALL ? record : calls.record[call];
     const isAlone = call === NO_CALL || calls.recordsOf(call, 2).length === 1;

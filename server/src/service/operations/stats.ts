@@ -1,20 +1,11 @@
-import { whyNoMatch } from '../../analysis/query/advice';
-import { requireAnswerable } from '../../analysis/query/answerable';
 import { exactly, quoted } from '../../analysis/query/syntax';
 import { isFact } from '../../analysis/requests/facts';
-import type { Group } from '../../analysis/requests/statistics';
-import {
-  type Basis,
-  type Dimension,
-  DIMENSIONS,
-  type Statistics,
-  statisticsOf,
-} from '../../analysis/requests/statistics';
+import { type Basis, DIMENSIONS, type Group, type Statistics, statisticsOf } from '../../analysis/requests/statistics';
 import { UsageError } from '../../base/errors';
 import { clip, counted, duration, listed, stamp } from '../../base/words';
 import { durationOf } from '../../records/duration';
 import type { AnalysisResult } from '../result';
-import { testOf } from './filter';
+import { checkedTestOf, hintOf } from './where';
 
 export interface StatsRequest {
   by: string[];
@@ -45,17 +36,18 @@ const BASES: Record<Basis, string> = {
   traces: 'from Trace blocks alone. That is the slow tail, from 500 ms, so there are no percentiles.',
 };
 
+/** A query compares these keys with a whole value. For the others it takes a part, so they need an anchored pattern. */
+const WHOLE_KEYS = ['user', 'subresource', 'namespace', 'name', 'status', 'priority', 'cause', 'severity', 'audit-id'];
+
 /** What the figures rest on, and what they cannot show. */
 function noteOn({ basis, by, bucketMs, groups }: Statistics): string {
   const total = groups.reduce((sum, { count }) => sum + count, 0);
   if (total === 0 && basis === 'traces')
     return 'No request is logged. That takes an audit log, access lines (-v=3) or Trace blocks.';
-  const isUnknown = (dimension: Dimension): boolean =>
+  const isUnknown = (dimension: string): boolean =>
     by.includes(dimension) && groups.length > 0 && groups.every(({ key }) => key[dimension] === null);
-  const [start, end] = groups.reduce(
-    ([from, to], group) => [Math.min(from, group.start), Math.max(to, group.end)],
-    [Infinity, -Infinity],
-  );
+  const start = groups.reduce((first, group) => Math.min(first, group.start), Infinity);
+  const end = groups.reduce((last, group) => Math.max(last, group.end), -Infinity);
   return [
     `${counted(total, 'request')}${end > start ? ` in ${duration(end - start)}` : ''}, ${BASES[basis]}`,
     by.includes('time') && `A bucket is ${duration(bucketMs)}, and holds the requests that ended in it.`,
@@ -76,74 +68,43 @@ export function queryOf({ by, bucketMs }: Statistics, { key, start }: Group): st
     }
     if (value === null)
       return dimension === 'status' ? '-status>=100' : dimension === 'cause' ? '-is:slow' : `-${dimension}:/./`;
-    const isWhole = [
-      'user',
-      'subresource',
-      'namespace',
-      'name',
-      'status',
-      'priority',
-      'cause',
-      'severity',
-      'audit-id',
-    ].includes(dimension);
-    return `${dimension}:${isWhole ? quoted(String(value)) : exactly(String(value))}`;
+    return `${dimension}:${(WHOLE_KEYS.includes(dimension) ? quoted : exactly)(String(value))}`;
   });
   return ['is:request', ...terms].join(' ');
 }
 
-function orderBy(
-  { key, isDescending }: NonNullable<StatsRequest['sort']>,
-  by: string[],
-): (a: Group, b: Group) => number {
+/** Ascending, by a measure or by one of `by`. */
+function orderBy(key: string, by: string[]): (a: Group, b: Group) => number {
   const measure = (key === 'time' ? 'start' : key) as 'start' | 'p50Ms';
-  const order =
-    by.includes(key) && key !== 'time'
-      ? (a: Group, b: Group): number => String(a.key[key] ?? '').localeCompare(String(b.key[key] ?? ''))
-      : (a: Group, b: Group): number => (a[measure] ?? -1) - (b[measure] ?? -1);
-  return isDescending ? (a, b): number => order(b, a) : order;
+  return by.includes(key) && key !== 'time'
+    ? (a, b): number => String(a.key[key] ?? '').localeCompare(String(b.key[key] ?? ''))
+    : (a, b): number => (a[measure] ?? -1) - (b[measure] ?? -1);
 }
 
-export function* stats(
-  result: AnalysisResult,
-  { by, where, bucket, sort, limit }: StatsRequest,
-): Generator<number, Stats> {
-  const { analysis } = result;
+export function* stats(result: AnalysisResult, request: StatsRequest): Generator<number, Stats> {
+  const { by, where, bucket, sort, limit } = request;
   const bucketMs = bucket === undefined ? undefined : durationOf(bucket);
   if (bucketMs !== undefined && !(bucketMs >= 1))
     throw new UsageError(`"${clip(bucket ?? '', 40)}" is no length of a bucket. Give it as 10s or 5m.`);
-  const passes = where ? yield* testOf(result, where) : undefined;
-  if (where) yield* requireAnswerable(analysis, where);
-  const statistics = yield* statisticsOf(analysis, { by, bucketMs, where: passes });
+  const passes = yield* checkedTestOf(result, where);
+  const statistics = yield* statisticsOf(result.analysis, { by, bucketMs, where: passes });
   const { basis, groups } = statistics;
-  const unknown = by.find(
-    (name) =>
-      name !== 'time' &&
-      !isFact(name) &&
-      (!where || groups.length > 0) &&
-      groups.every(({ key }) => key[name] === null),
-  );
+  const fields = where && groups.length === 0 ? [] : by.filter((name) => name !== 'time' && !isFact(name));
+  const unknown = fields.find((name) => groups.every(({ key }) => key[name] === null));
   if (unknown !== undefined)
     throw new UsageError(
       `no request has a field "${clip(unknown, 60)}". Choose from ${listed(DIMENSIONS, 20)}, or give a field of the records`,
     );
-  if (sort) groups.sort(orderBy(sort, by));
-  const hint = where && groups.length === 0 ? yield* whyNoMatch(analysis, result.recordsOfFinding, where) : '';
+  const order = sort && orderBy(sort.key, by);
+  if (order) groups.sort(sort.isDescending ? (a, b): number => order(b, a) : order);
+  const hint = where && groups.length === 0 ? yield* hintOf(result, where) : '';
   const shown = groups.slice(0, limit);
   function* worded(): Generator<StatsGroup> {
-    for (const group of shown)
-      yield {
-        ...group,
-        start: stamp(group.start),
-        end: stamp(group.end),
-        query: limit === undefined ? undefined : `${queryOf(statistics, group)} ${where ?? ''}`.trim(),
-      };
+    for (const group of shown) {
+      const query = limit === undefined ? undefined : `${queryOf(statistics, group)} ${where ?? ''}`.trim();
+      yield { ...group, start: stamp(group.start), end: stamp(group.end), query };
+    }
   }
-  return {
-    basis,
-    by,
-    groups: worded(),
-    omitted: groups.length - shown.length,
-    note: `${noteOn(statistics)} ${hint}`.trim(),
-  };
+  const note = `${noteOn(statistics)} ${hint}`.trim();
+  return { basis, by, groups: worded(), omitted: groups.length - shown.length, note };
 }

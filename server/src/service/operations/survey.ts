@@ -39,7 +39,7 @@ export interface Survey extends ReturnType<typeof compareBringUps> {
   /** The worst first. */
   incidents: SurveyRow[];
   /** Each is as bad as it has been in any one incident. The rarest come first. */
-  findings: (HarmSummary & { code: string; isRoot: boolean; incidents: string[]; isRare: boolean })[];
+  findings: (Harm & { incidents: string[]; isRare: boolean })[];
   /** Of all the errors that any of them logged. */
   errorFingerprints: string[];
   outliers: Outlier[];
@@ -48,21 +48,25 @@ export interface Survey extends ReturnType<typeof compareBringUps> {
   skipped: { name: string; message: string }[];
 }
 
-type Surveyed = Omit<SurveyRow, 'name'> & {
+type Harm = HarmSummary & { code: string; isRoot: boolean };
+
+/** All that is kept of one incident. */
+interface Surveyed {
+  row: SurveyRow;
+  status: Status;
+  findings: Harm[];
   errors: string[];
   rulesFile: string | null;
   /** Undefined if the log does not show a start. */
-  bringUp: Omit<NamedBringUp, 'name'> | undefined;
-  findings: (HarmSummary & { code: string; isRoot: boolean })[];
-};
+  bringUp: NamedBringUp | undefined;
+}
 
 /** A shorter log counts as this long, so that one slow call does not make a high rate. */
 const MIN_LENGTH_MS = 10_000;
 
-function* rowOf(whole: AnalysisResult, path: string, window: Period): Generator<number, Surveyed> {
-  const result = yield* whole.within(window);
-  const { status, severity, headline, text, findings, clusters, clusterCount, errors, rulesFile } =
-    yield* result.judge();
+function* surveyedOf(whole: AnalysisResult, name: string, path: string, window: Period): Generator<number, Surveyed> {
+  const verdict = yield* (yield* whole.within(window)).judge();
+  const { status, severity, headline, findings, clusters, errors, rulesFile } = verdict;
   const [{ calls, runs, span, stalls }] = clusters;
   const lengthMs = Math.round(span[1] - span[0]);
   const showsCalls = calls.length > 0 || runs.all.some(({ servesApi }) => servesApi);
@@ -77,40 +81,36 @@ function* rowOf(whole: AnalysisResult, path: string, window: Period): Generator<
   );
   const ofEtcd = stalls.where((stall) => stalls.cause[stall] === Cause.Etcd && !frozen.has(stall));
   const harms = groupBy(findings, ({ cluster }) => cluster).flatMap((ofCluster) =>
-    harmsOf(
-      ofCluster.map((finding) => ({ ...summaryOf(finding), code: finding.code, isRoot: finding.causedBy === null })),
-    ),
+    harmsOf(ofCluster.map((one) => ({ ...summaryOf(one), code: one.code, isRoot: one.causedBy === null }))),
   );
   const run = mainRunOf(clusters[0]);
   const { phases, services } = bringUpOf(clusters[0], run);
   // How long a server went on, and how it stopped, is no part of its coming up.
-  const rising = phases.filter(([name]) => name !== 'Running' && name !== 'Shutdown');
+  const rising = phases.filter(([phase]) => phase !== 'Running' && phase !== 'Shutdown');
   const bringUp =
     run?.hasStart && run.hasTime
-      ? { phases: rising, services, lengthMs: span[1] - run.start, isRestart: run.firstBoot === false }
+      ? { name, phases: rising, services, lengthMs: span[1] - run.start, isRestart: run.firstBoot === false }
       : undefined;
-  return {
+  const row = {
+    name,
     path,
-    bringUp: structuredClone(bringUp),
-    errors,
-    rulesFile,
     status,
     severity,
     headline,
-    verdict: text,
-    clusters: clusterCount,
+    verdict: verdict.text,
+    clusters: verdict.clusterCount,
     lengthMs,
     servingAfterMs: typeof served === 'number' ? Math.round(served) : null,
     slowCallsPerMinute: perMinute(calls.where((call) => calls.isSlow(call)).length),
     failedCallsPerMinute: perMinute(calls.where((call) => calls.failure[call] !== CallFailure.None).length),
     etcdWaitMsPerMinute: perMinute(ofEtcd.reduce((sum, stall) => sum + stalls.spanMs(stall), 0)),
-    // A deep copy, since a string that was sliced from the log would keep that whole text in memory.
-    findings: structuredClone(worstOfEach(harms)),
   };
+  // A deep copy, since a string that was sliced from the log would keep that whole text in memory.
+  return structuredClone({ row, status, findings: worstOfEach(harms), errors, rulesFile, bringUp });
 }
 
-function findingsOf(rows: readonly (Surveyed & SurveyRow)[]): Survey['findings'] {
-  const all = rows.flatMap(({ findings, name }) => findings.map((harm) => ({ harm, name })));
+function findingsOf(rows: readonly Surveyed[]): Survey['findings'] {
+  const all = rows.flatMap(({ findings, row: { name } }) => findings.map((harm) => ({ harm, name })));
   return groupBy(all, ({ harm }) => harm.fingerprint)
     .map((same) => ({
       ...worstOfEach(same.map(({ harm }) => harm))[0],
@@ -131,7 +131,7 @@ function findingsOf(rows: readonly (Surveyed & SurveyRow)[]): Survey['findings']
 async function surveyed({ signal, onProgress }: TaskOptions, request: SurveyRequest): Promise<Survey> {
   const { entries, settings } = request;
   const names = shortestTails(entries.map(({ path }) => path.replace(/[\\/]+$/, '')));
-  const rows: (Surveyed & SurveyRow)[] = [];
+  const rows: Surveyed[] = [];
   const skipped: Survey['skipped'] = [];
   for (const [i, entry] of entries.entries()) {
     const task = { signal, onProgress: (done: number): void => onProgress?.((i + done) / entries.length) };
@@ -139,33 +139,27 @@ async function surveyed({ signal, onProgress }: TaskOptions, request: SurveyRequ
     try {
       task.onProgress(0);
       incident = await entry.open();
-      const row = await new Service(settings).read(incident, task, (result) =>
-        runCooperatively(rowOf(result, entry.path, request), { signal }),
-      );
-      rows.push({ name: names[i], ...row });
+      const reduce = (result: AnalysisResult): Promise<Surveyed> =>
+        runCooperatively(surveyedOf(result, names[i], entry.path, request), { signal });
+      rows.push(await new Service(settings).read(incident, task, reduce));
     } catch (error) {
       signal?.throwIfAborted();
-      skipped.push({
-        name: names[i],
-        message: error instanceof UnreadableInputError ? error.problem : (error as Error).message,
-      });
+      const message = error instanceof UnreadableInputError ? error.problem : (error as Error).message;
+      skipped.push({ name: names[i], message });
     } finally {
       for (const input of incident?.inputs ?? []) input.reset();
     }
   }
+  if (entries.length === 0) throw new UsageError('the folder is empty');
   if (rows.length === 0)
-    throw new UsageError(
-      skipped.length > 0
-        ? `no entry can be surveyed, such as ${clip(skipped[0].name)}: ${skipped[0].message}`
-        : 'the folder is empty',
-    );
-  const bringUps = rows.flatMap(({ name, bringUp }) => (bringUp ? { name, ...bringUp } : []));
-  rows.sort(worstFirst);
+    throw new UsageError(`no entry can be surveyed, such as ${clip(skipped[0].name)}: ${skipped[0].message}`);
+  const bringUps = rows.flatMap(({ bringUp }) => bringUp ?? []);
+  const incidents = rows.sort(worstFirst).map(({ row }) => row);
   return {
-    incidents: rows.map(({ findings: _, errors: _errors, bringUp: _bringUp, rulesFile: _file, ...row }) => row),
+    incidents,
     findings: findingsOf(rows),
     errorFingerprints: [...new Set(rows.flatMap(({ errors }) => errors))].sort(),
-    outliers: outliersOf(rows),
+    outliers: outliersOf(incidents),
     rulesFile: rows.find(({ rulesFile }) => rulesFile)?.rulesFile ?? null,
     ...compareBringUps(bringUps),
     skipped,

@@ -1,15 +1,14 @@
 // Calls as Chrome trace events, which ui.perfetto.dev opens.
 import type { Analysis } from '../../analysis/analysis';
 import { detailsOf, stepsOf, traceIn } from '../../analysis/calls/details';
-import { requireAnswerable } from '../../analysis/query/answerable';
 import { stamp } from '../../base/words';
 import { CallFailure, CAUSE_NAMES } from '../../components/terms';
 import { orderBy } from '../../incident/order';
 import { Kind } from '../../records/records';
 import { placeOf } from '../../report/report';
-import { auditIdOf, titleOf } from '../../report/trace-titles';
 import type { AnalysisResult } from '../result';
-import { testOf } from './filter';
+import { auditIdOf, headOf } from './traces';
+import { checkedTestOf } from './where';
 
 /** Past this many tracks of one client, the search for a free one starts at a new track. */
 const MAX_REUSED_TRACKS = 256;
@@ -41,7 +40,7 @@ function* eventsOf(analysis: Analysis, isChosen: Uint8Array | undefined): Genera
     const ownId = trace && auditIdOf(trace);
     const { title, auditId } =
       trace && (ownId || calls.recordsOf(call, 2).length === 1)
-        ? { title: titleOf(trace), auditId: ownId }
+        ? { title: headOf(trace).title, auditId: ownId }
         : detailsOf(analysis, call);
     const args = {
       auditId,
@@ -60,16 +59,8 @@ function* eventsOf(analysis: Analysis, isChosen: Uint8Array | undefined): Genera
       while (openEnds.length > 1 && openEnds[openEnds.length - 1] <= from) openEnds.pop();
       const to = Math.min(openEnds[openEnds.length - 1], from + Math.round(step.ms * 1000));
       openEnds.push(to);
-      yield {
-        ph: 'X',
-        name: step.name,
-        cat: CAUSE_NAMES[step.cause],
-        pid,
-        tid,
-        ts: from,
-        dur: to - from,
-        args: { spentOn: step.spentOn },
-      };
+      const { name, cause, spentOn } = step;
+      yield { ph: 'X', name, cat: CAUSE_NAMES[cause], pid, tid, ts: from, dur: to - from, args: { spentOn } };
     }
   }
 }
@@ -80,8 +71,7 @@ export function* traceEvents(
 ): Generator<number, { start: string; events: Iterable<object> }> {
   const { analysis } = result;
   const { calls } = analysis;
-  const passes = where ? yield* testOf(result, where) : undefined;
-  if (where) yield* requireAnswerable(analysis, where, true);
+  const passes = yield* checkedTestOf(result, where, true);
   const isChosen = passes && new Uint8Array(calls.length).map((_, call) => Number(passes(calls.record[call])));
   return { start: stamp(analysis.span[0]), events: eventsOf(analysis, isChosen) };
 }

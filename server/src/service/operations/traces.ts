@@ -1,21 +1,19 @@
 import type { Analysis } from '../../analysis/analysis';
 import { NO_CALL } from '../../analysis/calls/calls';
-import { detailsOfTrace, stepsOf, traceIn } from '../../analysis/calls/details';
-import { whyNoMatch } from '../../analysis/query/advice';
-import { requireAnswerable } from '../../analysis/query/answerable';
+import { type Details, detailsOfTrace, stepsOf, traceIn } from '../../analysis/calls/details';
+import { select } from '../../analysis/view';
 import { rowsWith } from '../../base/lists';
 import { stamp } from '../../base/words';
 import { CAUSE_NAMES, CallFailure } from '../../components/terms';
 import { toText } from '../../input/source';
+import { auditIdsIn } from '../../records/audit-id';
 import { HashCache } from '../../records/bindings/hash-cache';
 import type { TraceBlock } from '../../records/klog/trace';
 import { Kind } from '../../records/records';
-import type { Request } from '../../records/request';
 import type { Place } from '../../report/report-types';
 import { placeOf } from '../../report/report';
-import { auditIdOf } from '../../report/trace-titles';
 import type { AnalysisResult } from '../result';
-import { testOf } from './filter';
+import { checkedTestOf, hintOf } from './where';
 
 export interface TraceStep {
   name: string;
@@ -49,42 +47,33 @@ export interface TraceRow extends Place {
   steps?: TraceStep[];
 }
 
-export interface TracesRequest {
-  where?: string;
-  withSteps?: boolean;
-}
-
-const RECORDS_PER_STEP = 1024;
-const heads = new HashCache<{ title: string; request?: Request }>();
+const heads = new HashCache<Pick<Details, 'title' | 'request'>>();
 
 /** Thousands of blocks are of one request, so it is worked out once. */
-export function headOf(trace: TraceBlock): { title: string; request?: Request } {
+export function headOf(trace: TraceBlock): Pick<Details, 'title' | 'request'> {
   const known = heads.get(trace.headHash);
   if (known) return known;
   const { title, request } = detailsOfTrace(trace, Infinity);
   return heads.set(trace.headHash, { title, request });
 }
 
+/** That of its header, or else the first in its steps. */
+export function auditIdOf({ auditId, text }: TraceBlock): string | undefined {
+  const use = auditId ? undefined : auditIdsIn(text).at(0);
+  return toText(use ? text.slice(use.from, use.to) : auditId) || undefined;
+}
+
 /** The Trace blocks that match, in the order of the log, and why there are none. */
 export function* blocksWhere(
   result: AnalysisResult,
-  where: string | undefined,
-): Generator<number, { records: number[]; hint: string }> {
-  const { analysis, incident } = result;
-  const all = rowsWith(incident.records.kind, [Kind.Trace], 0, incident.records.length);
-  if (!where) return { records: all, hint: '' };
-  const passes = yield* testOf(result, where);
-  yield* requireAnswerable(analysis, where, true);
-  const records: number[] = [];
-  for (const [i, record] of all.entries()) {
-    if (i % RECORDS_PER_STEP === 0) yield i / all.length;
-    if (passes(record)) records.push(record);
-  }
-  if (records.length > 0 || all.length === 0) return { records, hint: '' };
-  return {
-    records,
-    hint: `No Trace block matches. ${yield* whyNoMatch(analysis, result.recordsOfFinding, where)}`.trim(),
-  };
+  where = '',
+): Generator<number, { records: Uint32Array; hint: string }> {
+  const { kind, length } = result.incident.records;
+  const all = Uint32Array.from(rowsWith(kind, [Kind.Trace], 0, length));
+  const passes = yield* checkedTestOf(result, where, true);
+  const records = passes ? yield* select(all, passes, 0) : all;
+  const hasMissed = records.length === 0 && all.length > 0;
+  return { records, hint: hasMissed ? `No Trace block matches. ${yield* hintOf(result, where)}`.trim() : '' };
 }
 
 function micro(ms: number): number {
@@ -131,7 +120,7 @@ export function traceRowOf({ incident, calls, clients }: Analysis, record: numbe
 
 export function* traces(
   result: AnalysisResult,
-  { where, withSteps }: TracesRequest = {},
+  { where, withSteps }: { where?: string; withSteps?: boolean },
 ): Generator<number, { fileCount: number; hint: string; traces: Iterable<TraceRow> }> {
   const { analysis, incident } = result;
   const { records, hint } = yield* blocksWhere(result, where);
