@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { reportJunit } from '../../server/src/print/junit';
+import { reportMarkdown } from '../../server/src/print/report-markdown';
 import { reportText } from '../../server/src/print/report-text';
 import { surveyText } from '../../server/src/print/survey';
 import { again } from '../support/faults';
@@ -12,6 +14,13 @@ test('"the first fault above goes on" is said only of the fault that is shown fi
   expect(reportText(found, SCREEN)).toContain('the first fault above goes on');
   const findings = found.findings.map((finding) => ({ ...finding, baseline: finding.ongoing ? 'known' : 'new' }));
   expect(reportText({ ...found, findings } as typeof found, SCREEN)).toContain(`✗ ${found.headline}`);
+});
+
+test('every layout tells a skipped file with a doubt from a log of the same name', () => {
+  const doubts = [{ text: 'It was skipped', quote: null, file: 'old/etcd.log', line: 1, column: 1 }];
+  const found = { ...report(log(bringUp())), files: ['new/etcd.log'], doubts };
+  for (const text of [reportText(found, SCREEN), reportMarkdown(found), reportJunit(found, 'warning')])
+    expect(text).toContain('old/etcd.log:1');
 });
 
 test('a survey counts the delays and bring-ups that it leaves out', () => {

@@ -64,7 +64,7 @@ export function shown(report: Report): ShownReport {
   };
 }
 
-/** A root ranks as the newest of what came of it. */
+/** A root ranks with the newest of its consequences. */
 function newFirst(findings: readonly ShownFinding[]): ShownFinding[] {
   const rankOf = ({ severity, baseline }: Finding): number =>
     severity === 'info' ? 3 : ['new', 'worse', 'known'].indexOf(baseline ?? 'new');
@@ -102,7 +102,7 @@ function processes({ runs }: Report): string {
 export function overview(report: Report): string {
   const { files, records, auditEvents, otherRecords, copiedRecords, start, end, skipped } = report;
   const [from, to] = [start, end].map((time) => time.replace(/^--/, '').replace('T', ' ').slice(0, -4));
-  // Last words alone have no time, and get the start of a day.
+  // A crash message with no log around it has no time, and is placed at the start of a day.
   const span =
     start === end && start.endsWith('T00:00:00.000')
       ? ''

@@ -34,7 +34,7 @@ export class Description {
   name = '';
   namespace = '';
   /** Its Events have begun, and they come last. */
-  isAtEvents = false;
+  private isAtEvents = false;
   private indent = Infinity;
   private previous: Pair = { key: '', value: '', indent: 0 };
   private pod: Values = {};

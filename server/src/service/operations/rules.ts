@@ -10,7 +10,7 @@ import { matchesOf } from '../../diagnosis/site';
 import { assemble } from '../../incident/assemble';
 import { IndexedSource } from '../../incident/indexed-source';
 import { sourceOf, toBytes } from '../../input/source';
-import { BUILT_IN, type Knowledge } from '../../knowledge/knowledge';
+import { BUILT_IN } from '../../knowledge/knowledge';
 import { listOf } from '../../knowledge/rule';
 import { type Mistake, parseRuleFile } from '../../knowledge/rule-file';
 import { type RuleEntry, SITE_FILE } from '../../knowledge/schema';
@@ -112,7 +112,8 @@ export function readRules({ name, text, today }: SiteFile, triesExamples: boolea
 }
 
 /** The built-in examples that fail. A rule must win its examples against all the others. */
-export function tryBuiltIn({ files, messages, failures }: Knowledge = BUILT_IN): string[] {
+export function tryBuiltIn(): string[] {
+  const { files, messages, failures } = BUILT_IN;
   const winnersOf = (example: string): (string | undefined)[] => {
     const text = toBytes(example);
     const { reason, action, peer } = failures.failureOf(failures.signatureOf(text).signature);
