@@ -55,7 +55,7 @@ class Layout {
   /** Nothing is left out to fit. */
   readonly isFull: boolean;
   private readonly width: number;
-  private readonly paint: Screen['paint'];
+  readonly paint: Screen['paint'];
 
   constructor(
     private readonly report: ShownReport,
@@ -207,7 +207,7 @@ export function reportText(data: Report, screen: Screen, failOn?: FailOn): strin
   const report = shown(data);
   const layout = new Layout(report, screen);
   const { status, headline, findings, ordered, events, runs, clusters } = report;
-  const [{ isFull }, { paint }] = [layout, screen];
+  const { isFull, paint } = layout;
   // Against a baseline, a consequence that is new or worse may be what fails the gate.
   const isRootOrNew = ({ baseline, causedBy }: ShownFinding): boolean =>
     causedBy === null || (findings[causedBy - 1].baseline === 'known' && baseline !== 'known');

@@ -64,7 +64,8 @@ export function requestDetailsOf(analysis: Analysis, record: number, call: numbe
 
 /** The request, its client and its outcome. If it `isIntroduced`, only what its diagnostic does not say. */
 export function requestLines(analysis: Analysis, record: number, markup: Markup, isIntroduced = false): string[] {
-  const [{ calls }, { text, strong }] = [analysis, markup];
+  const { calls } = analysis;
+  const { text, strong } = markup;
   const call = calls.of(record);
   const { title, request, client, user, status, error } = requestDetailsOf(analysis, record, call);
   const address = request?.address && !client.includes(request.address) ? `from ${clip(toText(request.address))}` : '';

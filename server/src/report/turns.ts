@@ -32,7 +32,8 @@ export function turnsOf(course: Course, findings: readonly ReportedFinding[]): T
     servesApi || component === ETCD || component === KUBELET || component.role === 'tool';
   const lives: Turn[] = [];
   for (const run of runs.all.filter((one) => one.hasTime && isMain(one) && course.isOnOurClock(one.process))) {
-    const [name, stop, { start, first, finish }] = [processNameOf(run), run.phaseOf(Phase.Shutdown), run];
+    const { start, first, finish } = run;
+    const [name, stop] = [processNameOf(run), run.phaseOf(Phase.Shutdown)];
     if (run.hasStart) lives.push({ time: start, kind: 'start', text: `${name} started`, record: first });
     if (finish >= 0) lives.push({ time: time[finish], kind: 'start', text: `${name} start finished`, record: finish });
     if (stop) lives.push({ time: stop.start, kind: 'stop', text: `${name} was stopped`, record: stop.first });

@@ -78,7 +78,8 @@ function whatOf({ verb, subresource, isDryRun }: NonNullable<HistoryRow['request
 }
 
 function historyEntryOf(analysis: Analysis, object: ObjectName, row: HistoryRow): HistoryEntry {
-  const [{ incident }, { records, request }] = [analysis, row];
+  const { incident } = analysis;
+  const { records, request } = row;
   const [first, last] = [records[0], records[records.length - 1]];
   return {
     start: stamp(incident.records.time[first]),
