@@ -1,5 +1,5 @@
 // Folds every record into what it says.
-import { evenSample, groupBy } from '../base/lists';
+import { evenSample, groupBy, sortedTogether } from '../base/lists';
 import { clip, digestOf } from '../base/words';
 import type { Incident } from '../incident/incident';
 import { detached, toText } from '../input/source';
@@ -35,9 +35,8 @@ function openingOf(incident: Incident, record: number): string {
   const from = messageStartOf(text);
   const head = text.slice(from, from + HEAD_BYTES);
   const title = /^"([^"]*)"(?: \w|$)/.exec(head)?.[1];
-  const words =
-    (title ?? head.replace(/"[^"]*(?:"|$)|\S*$(?<=[^]{160})/g, '')).match(/(?<![^\s([])[A-Za-z]+(?=[:,.]?(?:\s|$))/g) ??
-    [];
+  const uncut = head.length < HEAD_BYTES ? head : head.slice(0, head.search(/\s\S*$/) + 1);
+  const words = (title ?? uncut.replace(/"[^"]*"?/g, '')).match(/(?<![^\s([])[A-Za-z]+(?=[:,.]?(?:\s|$))/g) ?? [];
   const reason = / reason(?:="|: ')(\w+)["']/.exec(text.slice(from, from + 4 * HEAD_BYTES))?.[1];
   return [reason, ...words].filter(Boolean).slice(0, OPENING_WORDS[0]).join(' ');
 }
@@ -78,7 +77,7 @@ function* fold(analysis: Analysis): Generator<number, Template[]> {
     return groupsAt(words).map((same) => ({
       id: digestOf(`${shape} ${cut(same[0], words)}`).slice(-8),
       component: shape.slice(0, shape.indexOf('\n')),
-      records: same.flatMap((opening) => openings.get(opening) ?? []).sort((a, b) => a - b),
+      records: sortedTogether(same.map((opening) => openings.get(opening) ?? [])),
     }));
   });
 }
