@@ -2,14 +2,15 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { cpus } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import which from 'which';
 import { Analysis } from '../../server/src/analysis/analysis';
 import { assemble } from '../../server/src/incident/assemble';
 import { judge } from '../../server/src/report/verdict';
 import { line } from '../support/logs';
-import { analysisOfParts, drain, partOf, verdictOf } from '../support/read';
+import { analysisOfParts, drain, partOf, SAMPLE, verdictOf } from '../support/read';
 import { startServer, temporaryFolder } from '../support/server';
+import { timeRequests } from './requests';
 import { auditLog, CROWDED, manyPods, OTHER_FORMS, PLAIN, podFolders, siteRules } from './inputs';
 
 const TURNS = 5;
@@ -174,6 +175,24 @@ async function editor() {
     );
 }
 
+/** No request should take much longer than reading its input did. */
+async function views() {
+  const inputs = {
+    'the sample': () => resolve(SAMPLE),
+    '100 MB of traces and failures': () => made('plain.log', PLAIN['traces and failures'], 1e8),
+    "100 MB of etcd's JSON": () => made('other.log', OTHER_FORMS["etcd's JSON"], 1e8),
+    '100 MB of audit log': () => made('other.log', auditLog, 1e8),
+    'a bundle of 100 files': () => made('other.log', OTHER_FORMS['a bundle of 100 files'], 1e8),
+    '10,000 files': () => made('pods-10000', podFolders, 10_000),
+  };
+  for (const [what, write] of Object.entries(inputs)) {
+    const { open, ...others } = await timeRequests(write());
+    const slowest = Object.entries(others).sort((a, b) => b[1] - a[1]);
+    const figures = [['open', open], ...slowest.slice(0, 3)].map(([name, ms]) => `${name} ${ms.toFixed(0)} ms`);
+    row(`the editor on ${what}`, figures.join(', '), 'twice the opening', slowest[0][1] <= 2 * open);
+  }
+}
+
 /** Runs work to its end. Returns its longest step, which is how long it would keep the server from answering. */
 function longestStepOf(work) {
   for (let longest = 0; ;) {
@@ -225,6 +244,7 @@ async function main() {
   againstPlain();
   crowded();
   await editor();
+  await views();
   await append('100 MB', [readFileSync(made('plain.log', PLAIN['traces and failures'], 1e8))]);
   const bundle = made('other.log', OTHER_FORMS['a bundle of 100 files'], 1e8);
   await append(

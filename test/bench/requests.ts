@@ -27,9 +27,9 @@ export async function timeRequests(path): Promise<Record<string, number>> {
   await ask('related calls', 'related', { position });
   await ask('next stall', 'adjacentStall', { position, direction: 1 });
   await ask('go to time', 'atTime', { time: '10:00:30' });
-  await ask('timeline', 'timeline', { pixels: 1200 });
+  await ask('timeline', 'timeline', { from: span[0], to: span[1], pixels: 1200 });
   await ask('timeline, zoomed', 'timeline', { from: span[0], to: span[0] + (span[1] - span[0]) / 10, pixels: 1200 });
-  for (const by of ['client', 'name']) await ask(`statistics by ${by}`, 'statistics', { by: [by] });
+  for (const by of ['client', 'name']) await ask(`statistics by ${by}`, 'statistics', { by: [by], where: '' });
   await ask('messages', 'messages', { where: '' });
   await ask('history', 'history', { object: 'configmaps/inventory' });
   for (const query of ['client:', 'pod:']) await ask(`completing ${query}`, 'checkQuery', { query });
