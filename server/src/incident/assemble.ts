@@ -7,7 +7,7 @@ import { adoptAuditLogs, auditPairsIn } from './audit-pairs';
 import type { ClassifiedRecords } from './classify/columns';
 import { clocksOf, type Clocks } from './clocks';
 import { identify } from './identity';
-import { Incident, tablesOf, type SkippedFile } from './incident';
+import { Incident, type SkippedFile } from './incident';
 import type { IndexedSource } from './indexed-source';
 import { Merger } from './merge';
 import type { IncidentStream } from './process';
@@ -18,25 +18,19 @@ import type { Zone } from './zone';
 export const MAX_STREAMS = 60_000;
 
 export function tooManyStreams(name: string): TooLargeError {
-  return new TooLargeError(
-    name,
-    `the logs have more than the limit of ${formatCount(MAX_STREAMS)} streams; give fewer`,
-  );
+  const problem = `the logs have more than the limit of ${formatCount(MAX_STREAMS)} streams; give fewer`;
+  return new TooLargeError(name, problem);
 }
 
-/** A lone source that needs no reordering is used as it is, and can grow. */
-function isUsableAsItIs(
-  sources: readonly IndexedSource[],
-  streams: readonly IncidentStream[],
-  { zones, shown }: Clocks,
-): boolean {
+/** Whether the streams of a lone source need no reordering. It is then used as it is, and can grow. */
+function isInOrder(streams: readonly IncidentStream[], { zones, shown: { zone: shown } }: Clocks): boolean {
   const isOnShownClock = (zone: Zone): boolean => zone === shown || (zone.fixedOffsetMs ?? NaN) === shown.fixedOffsetMs;
   const isAlike = ({ stream }: IncidentStream): boolean =>
     stream.section === streams[0].stream.section && stream.hasTime && stream.format !== Format.State;
-  return sources.length === 1 && streams.every(isAlike) && zones.every(isOnShownClock);
+  return streams.every(isAlike) && zones.every(isOnShownClock);
 }
 
-/** By the records of a merged incident, which go on growing under it. */
+/** Keyed by a merged incident's records, so that the next `assemble` can resume its merge. */
 const mergers = new WeakMap<ClassifiedRecords, Merger>();
 
 function* merged(
@@ -54,7 +48,7 @@ function* merged(
   return merger;
 }
 
-/** Each source must hold a record. `earlier` is what they made before they grew, and is not to be read any more. */
+/** Each source must hold a record. `earlier` is their incident before they grew, and must not be used afterwards. */
 export function* assemble(
   sources: readonly IndexedSource[],
   skippedFiles: readonly SkippedFile[],
@@ -66,7 +60,7 @@ export function* assemble(
   yield 1;
   const firstStreams = runningTotals(sources.map(({ index }) => index.streams.all.length));
   const streamOf = (source: number, record: number): IncidentStream =>
-    streams[firstStreams[source] + sources[source].index.records.stream[record]];
+    streams[firstStreams[source] + sources[source].records.stream[record]];
   const pairs = auditPairsIn(sources).map((pair) => ({
     ...pair,
     stream: streamOf(pair.source, pair.record),
@@ -76,14 +70,8 @@ export function* assemble(
   yield 1;
   const repeats: Repeats[] = [];
   for (const source of sources) repeats.push(yield* findRepeats(source));
-  const { tables, origins } =
-    isUsableAsItIs(sources, streams, clocks) && repeats[0].count === 0
-      ? { tables: tablesOf(sources[0]), origins: undefined }
-      : yield* merged(sources, streams, clocks, repeats, earlier);
-  adoptAuditLogs(
-    streams,
-    pairs.map(({ stream, auditStream }) => [stream, auditStream]),
-  );
-  const clock = { zone: clocks.shown, isKnown: clocks.isShownKnown };
-  return new Incident({ sources, skippedFiles, streams, isZoneAssumed: clocks.isAssumed, clock }, tables, origins);
+  const needsMerge = sources.length > 1 || repeats[0].count > 0 || !isInOrder(streams, clocks);
+  const merger = needsMerge ? yield* merged(sources, streams, clocks, repeats, earlier) : undefined;
+  adoptAuditLogs(streams, pairs);
+  return new Incident(merger?.tables ?? sources[0], sources, skippedFiles, streams, clocks.shown, merger?.origins);
 }

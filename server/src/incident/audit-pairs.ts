@@ -1,49 +1,45 @@
 // The requests that stand both in a log and in an audit log. They show which apiserver wrote the audit log, and its zone.
 import { evenSample, groupBy } from '../base/lists';
-import { APISERVER } from '../components/registry';
-import { isOrHosts } from '../components/registry';
+import { APISERVER, isOrHosts } from '../components/registry';
 import { auditIdsIn } from '../records/audit-id';
 import { Format, isKlog, Kind } from '../records/records';
 import type { IndexedSource } from './indexed-source';
 import type { IncidentStream } from './process';
 
-export interface AuditPair {
+interface AuditPair {
   source: number;
   record: number;
   auditSource: number;
   auditRecord: number;
 }
 
+export type StreamPair = AuditPair & Record<'stream' | 'auditStream', IncidentStream>;
+
 /** Of one source, spread over its whole length, so that a change of zone is seen. */
 const MAX_IDS_TRIED = 10_000;
 const MAX_PAIRS = 400;
 
 export function auditPairsIn(sources: readonly IndexedSource[]): AuditPair[] {
-  const audited = [...sources.keys()].filter((i) =>
-    sources[i].index.streams.all.some(({ format }) => format === Format.Audit),
-  );
-  const hasOthers = ({ index }: IndexedSource): boolean => index.streams.all.some(({ format }) => isKlog(format));
+  const has = ({ index }: IndexedSource, isWanted: (format: Format) => boolean): boolean =>
+    index.streams.all.some(({ format }) => isWanted(format));
+  const audited = [...sources.keys()].filter((i) => has(sources[i], (format) => format === Format.Audit));
   if (audited.length === 0) return [];
   const wanted = new Map<number, [source: number, record: number]>();
   sources.forEach((indexed, source) => {
-    const { records } = indexed.index;
-    const withIds = hasOthers(indexed)
-      ? records.where((record) => records.auditHash[record] !== 0 && records.kind[record] !== Kind.Audit)
-      : [];
+    if (!has(indexed, isKlog)) return;
+    const { records } = indexed;
+    const withIds = records.where((record) => records.auditHash[record] !== 0 && records.kind[record] !== Kind.Audit);
     for (const record of evenSample(withIds, MAX_IDS_TRIED)) wanted.set(records.auditHash[record], [source, record]);
   });
   const idOf = (source: number, record: number): string | undefined =>
     auditIdsIn(sources[source].index.textOf(record).text).at(0)?.id;
   return (wanted.size > 0 ? audited : []).flatMap((auditSource) => {
-    const { records } = sources[auditSource].index;
-    const hits = records.where(
-      (record) => records.kind[record] === Kind.Audit && wanted.has(records.auditHash[record]),
-    );
+    const { records } = sources[auditSource];
+    const hits = records.where((row) => records.kind[row] === Kind.Audit && wanted.has(records.auditHash[row]));
     return evenSample(hits, MAX_PAIRS).flatMap((auditRecord) => {
       const [source, record] = wanted.get(records.auditHash[auditRecord]) ?? [0, 0];
-      return idOf(source, record) === idOf(auditSource, auditRecord)
-        ? [{ source, record, auditSource, auditRecord }]
-        : [];
+      const isSameId = idOf(source, record) === idOf(auditSource, auditRecord);
+      return isSameId ? [{ source, record, auditSource, auditRecord }] : [];
     });
   });
 }
@@ -61,11 +57,8 @@ function folderOf({ stem }: IncidentStream): string {
   return stem.replace(/[^/]*$/, '');
 }
 
-/** Gives each audit log to the apiserver that wrote it, where ids, nodes or names tell. `byIds` has the pairs' streams. */
-export function adoptAuditLogs(
-  streams: readonly IncidentStream[],
-  byIds: readonly [IncidentStream, IncidentStream][],
-): void {
+/** Gives each audit log to the apiserver that wrote it, where ids, nodes or names tell. */
+export function adoptAuditLogs(streams: readonly IncidentStream[], pairs: readonly StreamPair[]): void {
   const servers = streams.filter(
     ({ stream, process }) => isKlog(stream.format) && isOrHosts(process.component, APISERVER),
   );
@@ -76,7 +69,7 @@ export function adoptAuditLogs(
     const { node } = audit.process;
     const here = servers.filter(({ process }) => !node || !process.node || process.node === node);
     const choices = [
-      byIds.filter(([, file]) => files.includes(file)).map(([server]) => server),
+      pairs.filter(({ auditStream }) => files.includes(auditStream)).map(({ stream }) => stream),
       here.filter(({ process }) => node && process.node === node),
       here.filter((server) => bareStemOf(server) === bareStemOf(audit)),
       here.filter((server) => folderOf(server) === folderOf(audit)),

@@ -1,26 +1,30 @@
 // Finds the zone of each stream, so that all can be put in one order and on one clock: that of the first klog.
-import { groupBy } from '../base/lists';
+import { descendingBy, groupBy } from '../base/lists';
 import { HOUR_MS, isDated } from '../base/time';
 import { APISERVER } from '../components/registry';
 import { addYears, YEAR_MS, zoneOf } from '../records/clock';
 import { Format } from '../records/records';
 import type { Stream } from '../records/streams';
-import type { AuditPair } from './audit-pairs';
+import type { StreamPair } from './audit-pairs';
 import type { IndexedSource } from './indexed-source';
-import type { IncidentStream } from './process';
+import type { IncidentStream, Process } from './process';
 import { Zone, type ZoneSample } from './zone';
+
+/** The clock that an incident's times are on. */
+export interface ShownClock {
+  zone: Zone;
+  /** Something showed its zone, or the user gave it. Otherwise it is taken to be UTC. */
+  isKnown: boolean;
+  /** Some stream was lined up with it on a guess. */
+  isAssumed: boolean;
+}
 
 export interface Clocks {
   /** By source: what to add to its times to give them the incident's year. */
   years: number[];
   /** By stream. */
   zones: Zone[];
-  /** The clock on which times are shown. */
-  shown: Zone;
-  /** Something showed that clock's zone, or the user gave it. */
-  isShownKnown: boolean;
-  /** Some stream's zone is a guess. */
-  isAssumed: boolean;
+  shown: ShownClock;
 }
 
 /** A request's records lie within its timeout of each other. Those of a watch do not, and show no zone. */
@@ -35,13 +39,13 @@ interface Gap {
   ms: number;
 }
 
-/** The closest gap gives the zone. Others count only if they are as sure, and an hour off at most, as summer time is. */
-function samplesFrom(gaps: readonly Gap[], toleranceMs: number): ZoneSample[] {
-  const errorOf = ({ ms }: Gap): number => Math.abs(ms - (zoneOf(ms, toleranceMs) ?? Infinity));
-  const best = zoneOf(gaps.toSorted((a, b) => errorOf(a) - errorOf(b) || 0).at(0)?.ms ?? NaN, toleranceMs);
+/** The closest gap gives the zone. Another offset counts only if it is exact and an hour away, as summer time is. */
+function samplesFrom(gaps: readonly Gap[]): ZoneSample[] {
+  const errorOf = ({ ms }: Gap): number => Math.abs(ms - (zoneOf(ms, SAME_REQUEST_MS) ?? Infinity));
+  const best = zoneOf(gaps.toSorted((a, b) => errorOf(a) - errorOf(b) || 0).at(0)?.ms ?? NaN, SAME_REQUEST_MS);
   if (best === undefined) return [];
   return gaps.flatMap(({ utc, ms }) => {
-    const offsetMs = zoneOf(ms, toleranceMs);
+    const offsetMs = zoneOf(ms, SAME_REQUEST_MS);
     const isSummer =
       offsetMs !== undefined && Math.abs(offsetMs - best) === HOUR_MS && zoneOf(ms, SAME_MOMENT_MS) !== undefined;
     return offsetMs === best || isSummer ? [{ utc, offsetMs: offsetMs ?? best }] : [];
@@ -82,21 +86,18 @@ function yearsOf(sources: readonly IndexedSource[]): number[] {
 export function clocksOf(
   sources: readonly IndexedSource[],
   streams: readonly IncidentStream[],
-  pairs: readonly (AuditPair & { stream: IncidentStream; auditStream: IncidentStream })[],
+  pairs: readonly StreamPair[],
   givenOffsetMs: number | undefined,
 ): Clocks {
   const years = yearsOf(sources);
   const timeOf = (source: number, record: number): number => sources[source].index.records.time[record] + years[source];
-  const gaps = new Map(
-    groupBy(pairs, ({ stream }) => stream.process).map((ofProcess) => [
-      ofProcess[0].stream.process,
-      ofProcess.map(({ source, record, auditSource, auditRecord, auditStream }) => {
-        const utc = timeOf(auditSource, auditRecord) - (auditStream.stream.utcOffsetMs ?? 0);
-        return { utc, ms: timeOf(source, record) - utc };
-      }),
-    ]),
-  );
-  const byIds = new Map([...gaps].map(([process, ofProcess]) => [process, samplesFrom(ofProcess, SAME_REQUEST_MS)]));
+  const gapOf = ({ source, record, auditSource, auditRecord, auditStream }: StreamPair): Gap => {
+    const utc = timeOf(auditSource, auditRecord) - (auditStream.stream.utcOffsetMs ?? 0);
+    return { utc, ms: timeOf(source, record) - utc };
+  };
+  const byIds = new Map<Process, ZoneSample[]>();
+  for (const group of groupBy(pairs, ({ stream }) => stream.process))
+    byIds.set(group[0].stream.process, samplesFrom(group.map(gapOf)));
   const neighbours = sources.map(offsetsFromNeighbours);
   const known = streams.map(({ source, stream, process, signs }) => {
     const samples = stream.format === Format.Klog ? (byIds.get(process) ?? []) : [];
@@ -106,24 +107,16 @@ export function clocksOf(
   });
 
   // Logs that are read together come from machines that are set up alike. A tool runs on another one.
+  const isOfMachine = ({ stream, process }: IncidentStream): boolean =>
+    stream.hasTime && stream.format === Format.Klog && process.component.role !== 'tool';
   const local = [...streams.keys()]
-    .filter(
-      (i) =>
-        streams[i].stream.hasTime &&
-        streams[i].stream.format === Format.Klog &&
-        streams[i].process.component.role !== 'tool',
-    )
-    .sort(
-      (a, b) => Number(streams[b].process.component === APISERVER) - Number(streams[a].process.component === APISERVER),
-    );
+    .filter((i) => isOfMachine(streams[i]))
+    .sort(descendingBy((i) => streams[i].process.component === APISERVER));
   const usual = givenOffsetMs === undefined ? local.map((i) => known[i]).find(Boolean) : Zone.fixed(givenOffsetMs);
-  const onNode = new Map(
-    streams.flatMap(({ process }, i) =>
-      known[i] && process.node && !process.container && streams[i].stream.format !== Format.Audit
-        ? [[process.node, known[i]]]
-        : [],
-    ),
-  );
+  const onNode = new Map<string, Zone>();
+  for (const [i, { stream, process }] of streams.entries())
+    if (known[i] && process.node && !process.container && stream.format !== Format.Audit)
+      onNode.set(process.node, known[i]);
   // A program that writes its zone writes the machine's, unless it writes UTC.
   const written = streams.find(({ stream, process }) => stream.utcOffsetMs && !process.container)?.stream.utcOffsetMs;
   const guessed = streams.map(
@@ -132,17 +125,9 @@ export function clocksOf(
   const zones = guessed.map((zone, i) => zone ?? Zone.fixed(streams[i].process.container ? 0 : (written ?? 0)));
   const isGuess = ({ stream, process }: IncidentStream, i: number): boolean =>
     !guessed[i] && stream.hasTime && !process.container && process.component.role !== 'tool';
-  const shown =
-    local.at(0) ??
-    Math.max(
-      0,
-      streams.findIndex(({ stream }) => stream.hasTime),
-    );
-  return {
-    years,
-    zones,
-    shown: zones[shown],
-    isShownKnown: guessed[shown] !== undefined || zones[shown].fixedOffsetMs !== 0,
-    isAssumed: streams.some(isGuess) && streams.some(({ stream }) => stream.utcOffsetMs !== undefined),
-  };
+  const firstTimed = streams.findIndex(({ stream }) => stream.hasTime);
+  const shown = local.at(0) ?? Math.max(0, firstTimed);
+  const isKnown = guessed[shown] !== undefined || zones[shown].fixedOffsetMs !== 0;
+  const isAssumed = streams.some(isGuess) && streams.some(({ stream }) => stream.utcOffsetMs !== undefined);
+  return { years, zones, shown: { zone: zones[shown], isKnown, isAssumed } };
 }

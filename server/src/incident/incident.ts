@@ -10,20 +10,10 @@ import type { Failure } from '../knowledge/failure';
 import type { Knowledge } from '../knowledge/knowledge';
 import type { Rule } from '../knowledge/rule';
 import { messageStartOf } from '../records/klog/header';
-import type { Names } from '../records/names';
-import type { ClassifiedRecords, Evidence, Failures, Requests, RowTables, Withdrawal } from './classify/columns';
+import { Tables } from './classify/tables';
+import type { ShownClock } from './clocks';
 import type { IndexedSource } from './indexed-source';
 import type { IncidentStream, Process } from './process';
-import type { Zone } from './zone';
-
-export interface Tables extends RowTables {
-  records: ClassifiedRecords;
-  signatures: Names;
-  requestNames: Names;
-  sites: Names;
-  subjects: Names;
-  clients: Names;
-}
 
 /** In `Origins.merged`, a record that an excerpt does not have. */
 export const LEFT_OUT = 2 ** 32 - 1;
@@ -53,16 +43,6 @@ export function isLoss({ reason }: SkippedFile): boolean {
   return reason === 'unreadableFile' || reason === 'cutArchive';
 }
 
-interface Parts {
-  sources: readonly IndexedSource[];
-  skippedFiles: readonly SkippedFile[];
-  streams: readonly IncidentStream[];
-  /** A clock had to be lined up with UTC on a guess. */
-  isZoneAssumed: boolean;
-  /** The one that the records' times are on. If its zone is not known, it is taken to be UTC. */
-  clock: { zone: Zone; isKnown: boolean };
-}
-
 const UNSETTLED_MERGED = 50;
 /** An incident and its excerpts share their sources, and so their labels. */
 const labelsOf = cached(
@@ -70,79 +50,28 @@ const labelsOf = cached(
     new Map(shortestTails(sources.map(({ name }) => name)).map((label, i) => [sources[i], label])),
 );
 
-export function tablesOf({
-  index,
-  evidence,
-  failures,
-  requests,
-  subjects,
-  clients,
-  signatures,
-  requestNames,
-  withdrawals,
-}: IndexedSource): Tables {
-  return {
-    records: index.records,
-    evidence,
-    failures,
-    requests,
-    sites: index.sites,
-    subjects,
-    clients,
-    signatures,
-    requestNames,
-    withdrawals,
-  };
-}
-
 /** All that is analysed together: one file, or a bundle of thousands, as one sequence of records. */
-export class Incident implements Tables, Parts {
-  readonly sources: readonly IndexedSource[];
-  readonly skippedFiles: readonly SkippedFile[];
-  readonly streams: readonly IncidentStream[];
-  readonly isZoneAssumed: boolean;
-  readonly clock: Parts['clock'];
-  readonly records: ClassifiedRecords;
-  readonly evidence: Evidence;
-  readonly failures: Failures;
-  readonly requests: Requests;
-  readonly signatures: Names;
-  readonly requestNames: Names;
-  readonly sites: Names;
-  readonly subjects: Names;
-  readonly clients: Names;
-  readonly withdrawals: Withdrawal[];
+export class Incident extends Tables {
   readonly knowledge: Knowledge;
   /** By stream: see `MessageRules.indexesIn`. */
   private readonly rules: Uint16Array[];
   private readonly knownFailures: (Failure | undefined)[] = [];
 
   constructor(
-    parts: Parts,
     tables: Tables,
+    readonly sources: readonly IndexedSource[],
+    readonly skippedFiles: readonly SkippedFile[],
+    readonly streams: readonly IncidentStream[],
+    readonly clock: ShownClock,
     readonly origins?: Origins,
   ) {
-    ({
-      sources: this.sources,
-      skippedFiles: this.skippedFiles,
-      streams: this.streams,
-      isZoneAssumed: this.isZoneAssumed,
-      clock: this.clock,
-    } = parts);
-    ({
-      records: this.records,
-      evidence: this.evidence,
-      failures: this.failures,
-      requests: this.requests,
-      signatures: this.signatures,
-      requestNames: this.requestNames,
-      sites: this.sites,
-      subjects: this.subjects,
-      clients: this.clients,
-      withdrawals: this.withdrawals,
-    } = tables);
-    this.knowledge = parts.sources[0].knowledge;
-    this.rules = parts.streams.map(({ process }) => this.knowledge.messages.indexesIn(process.component));
+    super(tables);
+    this.knowledge = sources[0].knowledge;
+    this.rules = streams.map(({ process }) => this.knowledge.messages.indexesIn(process.component));
+  }
+
+  get isZoneAssumed(): boolean {
+    return this.clock.isAssumed;
   }
 
   /** Whether this is `earlier` with more records at its end, all of the processes that it had. */

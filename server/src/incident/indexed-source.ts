@@ -1,33 +1,25 @@
 import type { Source } from '../input/source';
 import { BUILT_IN } from '../knowledge/knowledge';
-import { Names } from '../records/names';
 import { RecordIndex } from '../records/record-index';
 import { Scanner } from '../records/scanner';
-import { ClassifiedRecords, Evidence, Failures, Requests, widenFor, type Withdrawal } from './classify/columns';
+import type { ClassifiedRecords } from './classify/columns';
 import { RecordClassifier } from './classify/record-classifier';
-import type { NameTables } from './classify/request-key';
+import { ROW_TABLES, Tables } from './classify/tables';
 import { Signs } from './signs';
 
-/** Records and evidence are reserved for once this much, or this share, has shown how dense the source is. */
+/** Room for all records is reserved once this much, or this share, has shown how dense the source is. */
 const SAMPLE_BYTES = 2 ** 20;
 const SAMPLE_SHARE = 0.1;
 
 /** One source of an incident, with all that the scanner has noted about it. */
-export class IndexedSource implements NameTables {
+export class IndexedSource extends Tables {
   readonly index: RecordIndex<ClassifiedRecords>;
-  readonly evidence = new Evidence();
-  readonly failures = new Failures();
-  readonly requests = new Requests();
-  readonly signatures = new Names(Infinity, Infinity);
-  readonly requestNames = new Names();
-  readonly subjects = new Names();
-  readonly clients = new Names();
   readonly signs: Signs;
-  readonly withdrawals: Withdrawal[] = [];
   /** Undefined once it cannot go on. Its caches are larger than a short log's whole index. */
   scanner: Scanner | undefined;
   isNewestFirst = false;
-  private settled = 0;
+  /** How many records no append can change any more. */
+  settledRecords = 0;
   private isReserved = false;
 
   /** `name` is what the user calls the source: a path, or a path into an archive. */
@@ -37,9 +29,10 @@ export class IndexedSource implements NameTables {
     chunkBytes?: number,
     readonly knowledge = BUILT_IN,
   ) {
-    this.index = new RecordIndex(bytes, new ClassifiedRecords());
-    this.signs = new Signs(this.index, this.evidence, this.subjects, knowledge.messages);
-    this.scanner = new Scanner(this.index, new RecordClassifier(this.index, this, knowledge), chunkBytes);
+    super();
+    this.index = new RecordIndex(bytes, this.records, this.sites);
+    this.signs = new Signs(this, knowledge.messages);
+    this.scanner = new Scanner(this.index, new RecordClassifier(this, knowledge), chunkBytes);
   }
 
   /** Whether it can take in what is added to its bytes. If not, they have to be read anew. */
@@ -47,33 +40,21 @@ export class IndexedSource implements NameTables {
     return this.scanner !== undefined;
   }
 
-  /** How many records no append can change any more. */
-  get settledRecords(): number {
-    return this.settled;
-  }
-
   /** Reads one chunk. False when all of the source has been read. */
   step(): boolean {
-    const { index, scanner } = this;
+    const { index, scanner, bytes } = this;
     if (!scanner) return false;
-    if (
-      !this.isReserved &&
-      scanner.bytesRead > Math.min(SAMPLE_BYTES, SAMPLE_SHARE * this.bytes.size) &&
-      scanner.bytesRead < this.bytes.size
-    ) {
+    const { bytesRead } = scanner;
+    if (!this.isReserved && bytesRead > Math.min(SAMPLE_BYTES, SAMPLE_SHARE * bytes.size) && bytesRead < bytes.size) {
       this.isReserved = true;
-      const growth = (1.5 * this.bytes.size) / scanner.bytesRead;
-      for (const table of [index.records, index.pieces, this.evidence, this.failures, this.requests])
-        table.reserve(Math.ceil(table.length * growth));
+      for (const table of [index.records, index.pieces, ...ROW_TABLES.map((name) => this[name])])
+        table.reserve(Math.ceil((1.5 * table.length * bytes.size) / bytesRead));
     }
-    widenFor(
-      { ...this, records: index.records },
-      Math.max(this.subjects.size, this.clients.size, this.requestNames.size),
-    );
+    this.widen();
     const goesOn = scanner.step();
     this.isNewestFirst = scanner.isNewestFirst;
     if (goesOn) return true;
-    this.signs.update((this.settled = scanner.settledRecords));
+    this.signs.update((this.settledRecords = scanner.settledRecords));
     if (!scanner.canResume) this.seal();
     return false;
   }
@@ -81,6 +62,6 @@ export class IndexedSource implements NameTables {
   /** It will not grow. */
   seal(): void {
     this.scanner = undefined;
-    for (const table of [this.evidence, this.failures, this.requests]) table.shrink();
+    for (const name of ROW_TABLES) this[name].shrink();
   }
 }

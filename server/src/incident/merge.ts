@@ -2,29 +2,19 @@
 import { runningTotals } from '../base/lists';
 import { firstWhere } from '../base/search';
 import type { Bytes } from '../input/source';
-import { MAX_SITES, Names } from '../records/names';
 import { FIRST_CAPACITY, Table } from '../records/table';
-import {
-  ClassifiedRecords,
-  Evidence,
-  Failures,
-  Requests,
-  widenFor,
-  withdraw,
-  type RecordRows,
-} from './classify/columns';
+import { NAME_TABLES, ROW_TABLES, Tables, type NameIds } from './classify/tables';
 import type { Clocks } from './clocks';
 import { findCopies, joinCopies, type AllRecords, type Overlap } from './copies';
-import { tablesOf, type Origins, type Tables } from './incident';
+import type { Origins } from './incident';
 import type { IndexedSource } from './indexed-source';
 import { fillSortKeys, sortedOrder } from './order';
 import type { IncidentStream } from './process';
 import type { Repeats } from './repetition';
 import { hasOwnTimes, placeUntimed, utcTimesOf } from './times';
 
-const NAMES = ['sites', 'subjects', 'clients', 'signatures', 'requestNames'] as const;
 const RECORDS_PER_STEP = 2 ** 15;
-/** Of the records that an append reads again, this many can be told to have come out the same. */
+/** An append reads the last records again. Up to this many are compared to see whether they changed. */
 const MAX_COMPARED = 100;
 
 /** Where each merged record came from. */
@@ -34,17 +24,10 @@ class Places extends Table {
 }
 
 /** A source's part in the merge. Its rows are the source's records. */
-class Share extends Table {
+class MergeInput extends Table {
   key = new Float64Array(FIRST_CAPACITY);
   merged = new Uint32Array(FIRST_CAPACITY);
-  /** The number in the incident of each of its names. */
-  readonly ids: Record<(typeof NAMES)[number], number[]> = {
-    sites: [],
-    subjects: [],
-    clients: [],
-    signatures: [],
-    requestNames: [],
-  };
+  readonly ids: NameIds = { sites: [], subjects: [], clients: [], signatures: [], requestNames: [] };
   private settled = 0;
   private unsettled: string[] = [];
 
@@ -72,38 +55,18 @@ interface Candidates extends AllRecords {
   record: Uint32Array;
 }
 
-function translate(
-  column: Uint16Array | Uint32Array,
-  first: number,
-  owners: Uint16Array,
-  ids: readonly (readonly number[])[],
-): void {
-  for (let i = 0; i < owners.length; i++) column[first + i] = ids[owners[i]][column[first + i]];
-}
-
 /** All that the order of records depends on, besides the records. */
 function basisOf(sources: readonly IndexedSource[], { years, zones, shown }: Clocks): string {
   const ofSources = sources.map(({ index }) => [index.streams.all.length, index.records.time[0]]);
-  return JSON.stringify([ofSources, years, zones, shown]);
+  return JSON.stringify([ofSources, years, zones, shown.zone]);
 }
 
 /** After its sources have grown, it merges again only from the earliest new record on. */
 export class Merger {
-  readonly tables: Tables = {
-    records: new ClassifiedRecords(),
-    evidence: new Evidence(),
-    failures: new Failures(),
-    requests: new Requests(),
-    signatures: new Names(Infinity, Infinity),
-    requestNames: new Names(),
-    sites: new Names(MAX_SITES),
-    subjects: new Names(),
-    clients: new Names(),
-    withdrawals: [],
-  };
+  readonly tables = new Tables();
   readonly origins: Origins = { source: new Uint16Array(), record: new Uint32Array(), merged: [], copies: 0 };
   private readonly places = new Places();
-  private readonly shares: Share[];
+  private readonly inputs: MergeInput[];
   private readonly basis: string;
   private readonly firstStreams: number[];
   /** By source. */
@@ -113,7 +76,7 @@ export class Merger {
     private readonly sources: readonly IndexedSource[],
     private readonly clocks: Clocks,
   ) {
-    this.shares = sources.map((source) => new Share(source));
+    this.inputs = sources.map((source) => new MergeInput(source));
     this.basis = basisOf(sources, clocks);
     this.firstStreams = runningTotals(sources.map(({ index }) => index.streams.all.length));
   }
@@ -129,11 +92,11 @@ export class Merger {
     );
   }
 
-  /** False if it went on from an earlier merge and met what may be a copy. It is then of no further use. */
+  /** False if a resumed merge met a possible copy. The caller must then start a new merge. */
   *update(streams: readonly IncidentStream[], repeats: readonly Repeats[]): Generator<number, boolean> {
     this.repeats = repeats;
-    const { tables, places, shares, origins } = this;
-    const changed = shares.map((share) => share.takeChanges());
+    const { tables, places, inputs, origins } = this;
+    const changed = inputs.map((input) => input.takeChanges());
     const times: Float64Array[] = [];
     for (const [i, first] of changed.entries()) {
       times.push(this.timesOf(i, first));
@@ -142,74 +105,45 @@ export class Merger {
     placeUntimed(this.sources, times);
     const kept = yield* this.takeKeys(changed, times);
     const all = yield* this.candidatesFrom(kept, changed, times);
-    widenFor(tables, Math.max(tables.subjects.size, tables.clients.size, tables.requestNames.size));
     const { overlaps, isClose } = yield* findCopies(all, streams);
     if (isClose && kept > 0) return false;
     joinCopies(streams, overlaps);
 
-    if (places.length > 0) withdraw(tables, kept);
+    if (places.length > 0) tables.withdraw(kept);
     tables.records.truncate(kept);
     places.truncate(kept);
     yield* this.addRecords(all, overlaps);
-    shares.forEach(({ merged, length }, i) => {
+    inputs.forEach(({ merged, length }, i) => {
       for (let row = 0; repeats[i].count > 0 && row < length; row++) merged[row] = merged[repeats[i].originalOf(row)];
     });
-    const { evidence, failures, requests } = tables;
-    yield* this.addRows(
-      evidence,
-      ({ evidence: table }) => table,
-      kept,
-      'subjects',
-      () => [evidence.webhook, evidence.lease],
-    );
-    yield* this.addRows(
-      failures,
-      ({ failures: table }) => table,
-      kept,
-      'signatures',
-      () => [failures.signature],
-    );
-    yield* this.addRows(
-      requests,
-      ({ requests: table }) => table,
-      kept,
-      'requestNames',
-      () => [requests.user, requests.verb, requests.resource, requests.namespace],
-    );
     origins.source = places.source.subarray(0, places.length);
     origins.record = places.record.subarray(0, places.length);
-    origins.merged = shares.map(({ merged, length }) => merged.subarray(0, length));
-    origins.copies = shares.reduce((sum, { length }) => sum + length, 0) - places.length;
+    origins.merged = inputs.map(({ merged, length }) => merged.subarray(0, length));
+    origins.copies = inputs.reduce((sum, { length }) => sum + length, 0) - places.length;
     return true;
   }
 
   private timesOf(source: number, first: number): Float64Array {
     const { years, zones } = this.clocks;
-    return utcTimesOf(
-      this.sources[source],
-      first,
-      years[source],
-      zones.slice(this.firstStreams[source], this.firstStreams[source + 1]),
-    );
+    const ofStreams = zones.slice(this.firstStreams[source], this.firstStreams[source + 1]);
+    return utcTimesOf(this.sources[source], first, years[source], ofStreams);
   }
 
   /** Gives the changed records their keys. Returns how many merged records come before all of them. */
   private *takeKeys(changed: readonly number[], times: readonly Float64Array[]): Generator<number, number> {
-    const { places, shares } = this;
+    const { places, inputs } = this;
     let kept = places.length;
     let earliest = Infinity;
-    for (const [i, share] of shares.entries()) {
-      const { records, streams } = share.source.index;
-      for (let record = changed[i]; record < share.length; record++) kept = Math.min(kept, share.merged[record]);
-      share.truncate(changed[i]);
-      share.grow(records.length - changed[i]);
-      earliest = Math.min(
-        earliest,
-        fillSortKeys(share.key, changed[i], times[i], records, streams.all.length, this.repeats[i]),
-      );
+    for (const [i, input] of inputs.entries()) {
+      const { records, streams } = input.source.index;
+      for (let record = changed[i]; record < input.length; record++) kept = Math.min(kept, input.merged[record]);
+      input.truncate(changed[i]);
+      input.grow(records.length - changed[i]);
+      const least = fillSortKeys(input.key, changed[i], times[i], records, streams.all.length, this.repeats[i]);
+      earliest = Math.min(earliest, least);
       yield 1;
     }
-    return firstWhere(kept, (at) => shares[places.source[at]].key[places.record[at]] >= earliest);
+    return firstWhere(kept, (at) => inputs[places.source[at]].key[places.record[at]] >= earliest);
   }
 
   /** The changed records, and those that were merged behind the first `kept`. */
@@ -218,9 +152,9 @@ export class Merger {
     changed: readonly number[],
     known: readonly Float64Array[],
   ): Generator<number, Candidates> {
-    const { places, shares, sources } = this;
+    const { places, inputs, sources } = this;
     const firsts = [...changed];
-    let most = shares.reduce((sum, { length }, i) => sum + length - changed[i] - this.repeats[i].count, 0);
+    let most = inputs.reduce((sum, { length }, i) => sum + length - changed[i] - this.repeats[i].count, 0);
     for (let at = kept; at < places.length; at++) {
       if (places.record[at] < changed[places.source[at]]) most++;
       firsts[places.source[at]] = Math.min(firsts[places.source[at]], places.record[at]);
@@ -229,7 +163,7 @@ export class Merger {
     const [record, keys, times] = [new Uint32Array(most), new Float64Array(most), new Float64Array(most)];
     let count = 0;
     const add = (i: number, values: Float64Array): void => {
-      const { key, merged, ids, length } = shares[i];
+      const { key, merged, ids, length } = inputs[i];
       const { records } = sources[i].index;
       for (let row = firsts[i]; row < length; row++) {
         if ((row < changed[i] && merged[row] < kept) || this.repeats[i].has(row)) continue;
@@ -242,7 +176,7 @@ export class Merger {
       }
     };
     this.addNames();
-    for (let i = 0; i < shares.length; i++) {
+    for (let i = 0; i < inputs.length; i++) {
       add(i, firsts[i] === changed[i] ? known[i] : this.timesOf(i, firsts[i]));
       yield 1;
     }
@@ -251,107 +185,50 @@ export class Merger {
   }
 
   private addNames(): void {
-    for (const { source, ids } of this.shares) {
-      const ofSource = tablesOf(source);
-      for (const names of NAMES)
-        while (ids[names].length < ofSource[names].size)
-          ids[names].push(this.tables[names].idOf(ofSource[names].bytesOf(ids[names].length)));
-    }
+    for (const { source, ids } of this.inputs)
+      for (const names of NAME_TABLES)
+        while (ids[names].length < source[names].size)
+          ids[names].push(this.tables[names].idOf(source[names].bytesOf(ids[names].length)));
   }
 
   private *addRecords(all: Candidates, overlaps: readonly Overlap[]): Generator<number> {
-    const { places, shares } = this;
-    const { records } = this.tables;
+    const { places, inputs, tables, sources } = this;
     const isCopy = new Uint8Array(overlaps.length > 0 ? all.order.length : 0);
     for (const { twins } of overlaps) for (let i = 0; i < twins.length; i += 2) isCopy[twins[i]] = 1;
     const order = overlaps.length > 0 ? all.order.filter((at) => isCopy[at] === 0) : all.order;
-    for (const table of [places, records]) table.reserve(table.length + order.length);
-    const [clients, subjects] = [shares.map(({ ids }) => ids.clients), shares.map(({ ids }) => ids.subjects)];
-    const gather = records.gatherer(this.sources.map(({ index }) => index.records));
+    for (const table of [places, tables.records]) table.reserve(table.length + order.length);
+    for (const name of ROW_TABLES) tables[name].reserve(sources.reduce((sum, source) => sum + source[name].length, 0));
+    const ids = inputs.map((input) => input.ids);
+    const gather = tables.gatherer(sources, ids);
     for (let from = 0; from < order.length; from += RECORDS_PER_STEP) {
       const [batch, first] = [order.subarray(from, from + RECORDS_PER_STEP), places.length];
       this.place(all, batch);
-      const owners = places.source.subarray(first, places.length);
-      gather(owners, places.record.subarray(first, places.length));
+      gather(places.source.subarray(first, places.length), places.record.subarray(first, places.length));
       this.overwrite(all, batch, first);
-      translate(records.client, first, owners, clients);
-      translate(records.subject, first, owners, subjects);
       yield 1;
     }
     for (const { twins } of overlaps)
       for (let i = 0; i < twins.length; i += 2)
-        shares[all.source[twins[i]]].merged[all.record[twins[i]]] =
-          shares[all.source[twins[i + 1]]].merged[all.record[twins[i + 1]]];
+        inputs[all.source[twins[i]]].merged[all.record[twins[i]]] =
+          inputs[all.source[twins[i + 1]]].merged[all.record[twins[i + 1]]];
   }
 
   private place({ source, record }: Candidates, batch: Uint32Array): void {
-    const { places, shares } = this;
+    const { places, inputs } = this;
     for (let i = 0; i < batch.length; i++) {
       const merged = places.add();
       places.source[merged] = source[batch[i]];
       places.record[merged] = record[batch[i]];
-      shares[source[batch[i]]].merged[record[batch[i]]] = merged;
+      inputs[source[batch[i]]].merged[record[batch[i]]] = merged;
     }
   }
 
-  private overwrite({ times, stream, site }: Candidates, batch: Uint32Array, first: number): void {
+  private overwrite({ times, stream }: Candidates, batch: Uint32Array, first: number): void {
     const { records } = this.tables;
-    const { shown } = this.clocks;
+    const { zone } = this.clocks.shown;
     for (let i = 0; i < batch.length; i++) {
-      records.time[first + i] = shown.toLocal(times[batch[i]]);
+      records.time[first + i] = zone.toLocal(times[batch[i]]);
       records.stream[first + i] = stream[batch[i]];
-      records.site[first + i] = site[batch[i]];
     }
-  }
-
-  /** Fills a table whose rows hang on records, for the merged records from `first` on. */
-  private *addRows<T extends RecordRows>(
-    into: T,
-    tableOf: (source: IndexedSource) => T,
-    first: number,
-    names: (typeof NAMES)[number],
-    namedColumns: () => (Uint16Array | Uint32Array)[],
-  ): Generator<number> {
-    const { places, shares } = this;
-    const tables = this.sources.map(tableOf);
-    /** By merged record: its row in its source's table, plus 1. */
-    const rowOf = new Uint32Array(places.length - first);
-    let count = 0;
-    for (const [i, table] of tables.entries()) {
-      count += this.noteRows(i, table, first, rowOf);
-      yield 1;
-    }
-    into.reserve(into.length + count);
-    const [gather, ids] = [into.gatherer(tables), shares.map((share) => share.ids[names])];
-    const size = Math.min(count, RECORDS_PER_STEP);
-    const [owners, rows, records] = [new Uint16Array(size), new Uint32Array(size), new Uint32Array(size)];
-    for (let at = 0; count > 0;) {
-      const [batch, start] = [Math.min(count, size), into.length];
-      for (let taken = 0; taken < batch; at++) {
-        if (rowOf[at] === 0) continue;
-        owners[taken] = places.source[first + at];
-        rows[taken] = rowOf[at] - 1;
-        records[taken++] = first + at;
-      }
-      gather(owners.subarray(0, batch), rows);
-      into.record.set(records.subarray(0, batch), start);
-      for (const column of namedColumns()) translate(column, start, owners.subarray(0, batch), ids);
-      count -= batch;
-      yield 1;
-    }
-  }
-
-  /** Returns how many of the table's rows belong to the merged records from `first` on, and are not a copy's. */
-  private noteRows(source: number, { record, length }: RecordRows, first: number, rowOf: Uint32Array): number {
-    const { places } = this;
-    const { merged } = this.shares[source];
-    let count = 0;
-    for (let row = 0; row < length; row++) {
-      const at = merged[record[row]];
-      if (at < first || places.source[at] !== source || places.record[at] !== record[row]) continue;
-      rowOf[at - first] = row + 1;
-      count++;
-    }
-    return count;
   }
 }

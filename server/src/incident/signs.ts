@@ -4,10 +4,9 @@ import { componentOfSite, UNKNOWN } from '../components/registry';
 import type { Component } from '../components/terms';
 import { zoneOf } from '../records/clock';
 import type { MessageRules } from '../knowledge/messages';
-import type { Names } from '../records/names';
-import type { RecordIndex } from '../records/record-index';
 import { utcOf } from '../records/stamp';
-import { Role, type ClassifiedRecords, type Evidence } from './classify/columns';
+import { Role } from './classify/columns';
+import type { Tables } from './classify/tables';
 
 export class StreamSigns {
   records = 0;
@@ -28,9 +27,7 @@ export class Signs {
   private counted = 0;
 
   constructor(
-    private readonly index: RecordIndex<ClassifiedRecords>,
-    private readonly evidence: Evidence,
-    private readonly subjects: Names,
+    private readonly tables: Tables,
     private readonly rules: MessageRules,
   ) {}
 
@@ -40,8 +37,8 @@ export class Signs {
 
   /** Records from `settled` on may be read again after an append. Counting those few twice changes no judgement. */
   update(settled: number): void {
-    const { bySite, evidence } = this;
-    const { records, sites } = this.index;
+    const { bySite } = this;
+    const { records, sites, evidence } = this.tables;
     const { stream, site, rule, length } = records;
     while (bySite.length < sites.size) bySite.push(componentOfSite(sites.bytesOf(bySite.length)));
     for (let record = this.counted, signs = this.of(0), current = 0; record < length; record++) {
@@ -57,14 +54,15 @@ export class Signs {
   }
 
   private count(signs: StreamSigns, record: number): void {
-    const { site, rule, subject, time } = this.index.records;
+    const { site, rule, subject, time } = this.tables.records;
     const { effect, owner } = this.rules.all[rule[record]];
     const component = this.bySite[site[record]] ?? this.rules.signs[rule[record]];
     if (component) signs.counts.set(component, (signs.counts.get(component) ?? 0) + 1);
     if (owner && (effect === 'version' || effect === 'starts')) signs.banners.add(owner);
     if (effect !== 'showsClock' || subject[record] === 0) return;
     // klog has no year, so only the time within the day is compared.
-    const gap = (time[record] - utcOf(this.subjects.textOf(subject[record]).replace(/ (?=[+-])/, ''))) % DAY_MS;
+    const stated = utcOf(this.tables.subjects.textOf(subject[record]).replace(/ (?=[+-])/, ''));
+    const gap = (time[record] - stated) % DAY_MS;
     signs.utcOffsetMs ??= [gap, gap - DAY_MS, gap + DAY_MS]
       .map((ms) => zoneOf(ms, 60_000))
       .find((ms) => ms !== undefined && ms > -10.5 * HOUR_MS);

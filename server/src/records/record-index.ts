@@ -8,7 +8,7 @@ import { restored } from './klog/flattened';
 import { headerText } from './klog/header';
 import { withMarkers } from './klog/old-trace';
 import { Escape, unescape, unescapeAll } from './lines/escapes';
-import { MAX_SITES, Names } from './names';
+import type { Names } from './names';
 import { Format, Pieces, type Records } from './records';
 import { Skipped } from './skipped';
 import { DumpState } from './state/facts';
@@ -17,7 +17,6 @@ import { Streams } from './streams';
 /** The compact index of one source: where its records are. Their text stays in the source. */
 export class RecordIndex<R extends Records = Records> {
   readonly pieces = new Pieces();
-  readonly sites = new Names(MAX_SITES);
   readonly streams = new Streams();
   /** What a dump says of its nodes and pods. */
   readonly state = new DumpState();
@@ -29,6 +28,7 @@ export class RecordIndex<R extends Records = Records> {
   constructor(
     readonly source: Source,
     readonly records: R,
+    readonly sites: Names,
   ) {
     this.positions = new Positions(source);
     this.clock = new Clock(records);

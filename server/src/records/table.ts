@@ -2,6 +2,12 @@ type Column = Float64Array | Float32Array | Uint32Array | Int32Array | Uint16Arr
 
 type ColumnType = new (buffer: ArrayBuffer, offset: number, length: number) => Column;
 
+/** Adds rows from other tables: for each `i`, row `rows[i]` of table `owners[i]`. */
+export type Gatherer = (owners: Uint16Array, rows: Uint32Array) => void;
+
+/** For a column whose values change as they are gathered: by table, the new value of each old one. */
+export type Renumbering = (column: string) => readonly (readonly number[])[] | undefined;
+
 /** Small, since a bundle has thousands of tables. */
 export const FIRST_CAPACITY = 8;
 
@@ -16,6 +22,10 @@ function byWidth(column: Column): Column {
 
 function gather(into: Column, first: number, columns: readonly Column[], owners: Uint16Array, rows: Uint32Array): void {
   for (let i = 0; i < owners.length; i++) into[first + i] = columns[owners[i]][rows[i]];
+}
+
+function renumber(column: Column, first: number, ids: readonly (readonly number[])[], owners: Uint16Array): void {
+  for (let i = 0; i < owners.length; i++) column[first + i] = ids[owners[i]][column[first + i]];
 }
 
 /** Rows kept as typed arrays. A subclass declares one array of `FIRST_CAPACITY` per column. */
@@ -74,13 +84,16 @@ export class Table {
     return found;
   }
 
-  /** Gives a function that adds rows from other tables of its kind: for each `i`, row `rows[i]` of `tables[owners[i]]`. */
-  gatherer(tables: readonly this[]): (owners: Uint16Array, rows: Uint32Array) => void {
-    const sources = this.columns().map(([name]) => tables.map((table) => byWidth(table[name as keyof this] as Column)));
+  gatherer(tables: readonly Table[], renumbering?: Renumbering): Gatherer {
+    const sources = this.columns().map(([name]) => tables.map((table) => byWidth(Reflect.get(table, name) as Column)));
+    const ids = this.columns().map(([name]) => renumbering?.(name));
     return (owners, rows) => {
       const first = this.length;
       this.grow(owners.length);
-      this.columns().forEach(([, column], i) => gather(byWidth(column), first, sources[i], owners, rows));
+      this.columns().forEach(([, column], i) => {
+        gather(byWidth(column), first, sources[i], owners, rows);
+        if (ids[i]) renumber(column, first, ids[i], owners);
+      });
     };
   }
 

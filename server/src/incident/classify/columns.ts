@@ -1,8 +1,8 @@
 // What is noted about each record while its text is at hand. All later analysis runs on these columns.
 import { Records } from '../../records/records';
-import { FIRST_CAPACITY, Table } from '../../records/table';
+import { FIRST_CAPACITY, Table, type Renumbering } from '../../records/table';
 
-/** Numbers of names. Nearly every log has few enough for 16 bits: see `widenFor`. */
+/** Numbers of names. Nearly every log has few enough for 16 bits: see `Tables.widen`. */
 type NameColumn = Uint16Array | Uint32Array;
 
 export class ClassifiedRecords extends Records {
@@ -47,6 +47,12 @@ export class RecordRows extends Table {
   record = new Uint32Array(FIRST_CAPACITY);
   private latest = 0;
 
+  addFor(record: number): number {
+    const row = this.add();
+    this.record[row] = record;
+    return row;
+  }
+
   /** The first row at or after the record. */
   rowFrom(record: number): number {
     const all = this.record;
@@ -63,13 +69,36 @@ export class RecordRows extends Table {
   /** -1 if the record has none. */
   rowOf(record: number): number {
     const all = this.record;
-    // Most who ask go through the records in order.
-    const isNear =
-      all[this.latest] <= record && this.latest + NEAR_ROWS < this.length && record <= all[this.latest + NEAR_ROWS];
-    let row = isNear ? this.latest : this.rowFrom(record);
-    while (isNear && all[row] < record) row++;
+    let row = this.latest;
+    // Most callers go through the records in order.
+    const isAhead = row <= this.length && (row === 0 || all[row - 1] < record);
+    if (!isAhead || (row + NEAR_ROWS < this.length && all[row + NEAR_ROWS] < record)) row = this.rowFrom(record);
+    while (row < this.length && all[row] < record) row++;
     this.latest = row;
     return row < this.length && all[row] === record ? row : -1;
+  }
+
+  /** Like `gatherer`, but copies the rows of the given records, which are numbered anew from `first` on. */
+  gathererByRecord(
+    tables: readonly RecordRows[],
+    renumbering: Renumbering,
+  ): (owners: Uint16Array, records: Uint32Array, first: number) => void {
+    const gather = this.gatherer(tables, renumbering);
+    return (owners, records, first) => {
+      const rowOwners = new Uint16Array(owners.length);
+      const rows = new Uint32Array(owners.length);
+      const numbers = new Uint32Array(owners.length);
+      let count = 0;
+      for (let i = 0; i < owners.length; i++) {
+        const row = tables[owners[i]].rowOf(records[i]);
+        if (row < 0) continue;
+        rowOwners[count] = owners[i];
+        rows[count] = row;
+        numbers[count++] = first + i;
+      }
+      gather(rowOwners.subarray(0, count), rows);
+      this.record.set(numbers.subarray(0, count), this.length - count);
+    };
   }
 }
 
@@ -120,38 +149,4 @@ export interface Withdrawal {
   record: number;
   row: number;
   start: number;
-}
-
-export interface RowTables {
-  evidence: Evidence;
-  failures: Failures;
-  requests: Requests;
-  withdrawals: Withdrawal[];
-}
-
-/** Takes back the rows of the records from this one on, which must still have their times. */
-export function withdraw(
-  { records, evidence, failures, requests, withdrawals }: RowTables & { records: Records },
-  record: number,
-): void {
-  const first = evidence.rowFrom(record);
-  let start = Infinity;
-  for (let row = first; row < evidence.length; row++)
-    start = Math.min(start, records.time[evidence.record[row]] - evidence.ms[row]);
-  withdrawals.push({ record, row: first, start });
-  for (const table of [evidence, failures, requests]) table.truncate(table.rowFrom(record));
-}
-
-/** One chunk cannot bring as many new names as 16 bits have room for beyond this. */
-const MOST_NARROW_NAMES = 30_000;
-
-/** Makes room for the numbers of this many names, before more records are added. */
-export function widenFor(
-  { records, evidence, requests }: RowTables & { records: ClassifiedRecords },
-  names: number,
-): void {
-  if (names < MOST_NARROW_NAMES) return;
-  records.widen('subject', 'client');
-  evidence.widen('webhook', 'lease');
-  requests.widen('user', 'verb', 'resource', 'namespace');
 }

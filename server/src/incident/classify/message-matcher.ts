@@ -1,4 +1,5 @@
 // What a message says, worked out once for all its repeats, even where their variables differ.
+import { cached } from '../../base/cached';
 import { CallFailure } from '../../components/terms';
 import { detached, type Bytes } from '../../input/source';
 import { tellsOfFailure, withoutPodNames } from '../../knowledge/failure';
@@ -11,7 +12,8 @@ import { durationOf } from '../../records/duration';
 import { Memo } from '../../records/memo';
 import type { Message } from '../../records/message';
 import { requestOfError, type Request } from '../../records/request';
-import { requestKeyOf, type NameTables, type RequestKey } from './request-key';
+import { requestKeyOf, type RequestKey } from './request-key';
+import type { Tables } from './tables';
 
 /** What a record's severity says. klog's JSON writes warnings as info, so there it is unknown. */
 export enum Level {
@@ -45,7 +47,7 @@ interface Reading {
 /** The part that each variable plays in the messages that differ only in their variables. */
 interface Pattern {
   /** Those that its meaning depends on, such as a member's id. */
-  telling: number[];
+  significant: number[];
   /** The one that is its audit-id, and the one that is the time taken. -1 for none. */
   auditId: number;
   ms: number;
@@ -66,13 +68,9 @@ function readingOf(text: Bytes, { messages, failures }: Knowledge, level: Level)
   const request = rule.call ? requestOfError(head) : undefined;
   const failure = isFailure(rule, level === Level.Warning, head) ? failures.signatureOf(text) : undefined;
   const mayHaveId = (mayBeProblem || rule.effect === 'namesRequest') && head.includes('udit');
+  const subject = subjectOf(rule, head) || (failure?.pod ?? '');
   return {
-    meaning: {
-      rule: id,
-      subject: subjectOf(rule, head) || (failure?.pod ?? ''),
-      request,
-      signature: failure?.signature,
-    },
+    meaning: { rule: id, subject, request, signature: failure?.signature },
     isOfPod: failure?.pod !== undefined && !rule.subject,
     auditId: mayHaveId ? (auditIdsIn(head).at(0)?.id ?? '') : '',
     ms: failure?.ms ?? 0,
@@ -102,17 +100,12 @@ function patternOf(
   });
   if (variables.some((variable, i) => places[i] < 0 && text.includes(variable))) return undefined;
   const others = variables.map(varied);
-  const readWith = (indexes: number[]): Reading => {
-    const changed = indexes.reduce(
-      (whole, i) => whole.slice(0, places[i]) + others[i] + whole.slice(places[i] + others[i].length),
-      text,
-    );
-    return read(changed);
-  };
+  const withOther = (whole: Bytes, i: number): Bytes =>
+    whole.slice(0, places[i]) + others[i] + whole.slice(places[i] + others[i].length);
   const meaning = JSON.stringify(reading.meaning);
-  /** Undefined if more changes than that. */
+  /** Varies these variables. Undefined if that changes more than the audit-id and the time taken. */
   const rolesOf = (indexes: number[]): Pick<Pattern, 'auditId' | 'ms'> | undefined => {
-    const other = readWith(indexes);
+    const other = read(indexes.reduce(withOther, text));
     const auditId = indexes.find((i) => variables[i] === reading.auditId && others[i] === other.auditId) ?? -1;
     const ms = indexes.find((i) => durationOf(variables[i]) === reading.ms && durationOf(others[i]) === other.ms) ?? -1;
     const isExplained = (auditId >= 0 || other.auditId === reading.auditId) && (ms >= 0 || other.ms === reading.ms);
@@ -120,91 +113,81 @@ function patternOf(
   };
   const all = places.flatMap((at, i) => (at < 0 ? [] : [i]));
   const usual = rolesOf(all);
-  if (usual) return { telling: [], ...usual };
-  const telling = all.filter((i) => !rolesOf([i]));
-  const roles = rolesOf(all.filter((i) => !telling.includes(i)));
-  return roles && { telling, ...roles };
+  if (usual) return { significant: [], ...usual };
+  const significant = all.filter((i) => !rolesOf([i]));
+  const roles = rolesOf(all.filter((i) => !significant.includes(i)));
+  return roles && { significant, ...roles };
 }
 
 /** Working out a pattern costs several readings, so it waits until this many messages have had it. */
 const READINGS_BEFORE_PATTERN = 4;
 const POD_FIELD = / pod="([a-z\d.-]+\/[a-z\d.-]+)"/;
 
-/** A reading, and its numbers in the source that had it last. */
+/** A reading, and its match for the matcher that used it last. Each source numbers names in its own way. */
 interface Known {
   reading: Reading;
   matcher: number;
   match: MessageMatch | undefined;
 }
 
-interface Caches {
-  /** By the hash of a whole message, or of its pattern and its telling variables. */
-  readings: HashCache<Known>;
-  /** A number counts the readings so far. */
-  patterns: HashCache<Pattern | number>;
-  /** By level, and then by a message without the names of its pod. */
-  ofAnyPod: Memo<Reading>[];
-}
-
 /** All sources share these, since the files of a bundle repeat each other. */
-const caches = new WeakMap<Knowledge, Caches>();
+const cachesOf = cached((knowledge: Knowledge) => ({
+  /** By the hash of a whole message, or of its pattern and its significant variables. */
+  readings: new HashCache<Known>(),
+  /** A number counts the readings so far. */
+  patterns: new HashCache<Pattern | number>(),
+  /** By level, and then by a message without the names of its pod. */
+  ofAnyPod: [Level.Info, Level.Unknown, Level.Warning].map(
+    (level) => new Memo((text) => readingOf(text, knowledge, level)),
+  ),
+}));
 let matchers = 0;
 
 export class MessageMatcher {
   private readonly id = ++matchers;
-  private readonly readings: Caches['readings'];
-  private readonly patterns: Caches['patterns'];
-  private readonly ofAnyPod: Caches['ofAnyPod'];
+  private readonly caches: ReturnType<typeof cachesOf>;
 
   constructor(
-    private readonly names: NameTables,
+    private readonly names: Tables,
     private readonly knowledge: Knowledge,
   ) {
-    const shared = caches.get(knowledge) ?? {
-      readings: new HashCache(),
-      patterns: new HashCache(),
-      ofAnyPod: [Level.Info, Level.Unknown, Level.Warning].map(
-        (level) => new Memo((text) => readingOf(text, knowledge, level)),
-      ),
-    };
-    caches.set(knowledge, shared);
-    ({ readings: this.readings, patterns: this.patterns, ofAnyPod: this.ofAnyPod } = shared);
+    this.caches = cachesOf(knowledge);
   }
 
   /** The result holds until the next call. */
   matchOf(message: Message, level: Level): MessageMatch {
     const seed = 8 * Number(message.isKlog) + 2 * level;
     const whole = message.hash(seed);
-    const repeat = this.readings.get(whole);
+    const repeat = this.caches.readings.get(whole);
     if (repeat) return this.numbered(repeat);
     const shape = message.hashBesideVariables(seed + 1);
-    const pattern = this.patterns.get(shape) ?? 0;
+    const pattern = this.caches.patterns.get(shape) ?? 0;
     if (typeof pattern !== 'number') return this.matchBy(pattern, shape, message, level);
     const variables = pattern === READINGS_BEFORE_PATTERN ? message.variables : undefined;
     const read = (text: Bytes): Reading => this.read(text, level);
     const { text } = message;
     const reading = read(text);
-    this.patterns.set(shape, (variables && patternOf(text, variables, reading, read)) ?? pattern + 1);
+    this.caches.patterns.set(shape, (variables && patternOf(text, variables, reading, read)) ?? pattern + 1);
     return this.remember(whole, reading);
   }
 
   /** A kubelet says the same of thousands of pods. */
   private read(text: Bytes, level: Level): Reading {
     const pod = POD_FIELD.exec(text)?.[1];
-    const shared = pod === undefined ? undefined : this.ofAnyPod[level].ofText(withoutPodNames(text));
+    const shared = pod === undefined ? undefined : this.caches.ofAnyPod[level].ofText(withoutPodNames(text));
     return pod !== undefined && shared?.isOfPod
       ? { ...shared, meaning: { ...shared.meaning, subject: detached(pod) } }
       : readingOf(text, this.knowledge, level);
   }
 
   private remember(hash: number, reading: Reading): MessageMatch {
-    return this.numbered(this.readings.set(hash, { reading, matcher: 0, match: undefined }));
+    return this.numbered(this.caches.readings.set(hash, { reading, matcher: 0, match: undefined }));
   }
 
-  private matchBy({ telling, auditId, ms }: Pattern, shape: number, message: Message, level: Level): MessageMatch {
+  private matchBy({ significant, auditId, ms }: Pattern, shape: number, message: Message, level: Level): MessageMatch {
     let hash = shape;
-    for (let i = 0; i < telling.length; i++) hash = message.hashOfVariable(telling[i], hash);
-    const known = this.readings.get(hash);
+    for (let i = 0; i < significant.length; i++) hash = message.hashOfVariable(significant[i], hash);
+    const known = this.caches.readings.get(hash);
     if (!known) return this.remember(hash, this.read(message.text, level));
     const match = this.numbered(known);
     if (auditId >= 0) match.auditHash = auditHashOf(message.variable(auditId));
@@ -215,11 +198,8 @@ export class MessageMatcher {
   private numbered(known: Known): MessageMatch {
     if (known.match && known.matcher === this.id) return known.match;
     const { names } = this;
-    const {
-      meaning: { rule, subject, request, signature },
-      auditId,
-      ms,
-    } = known.reading;
+    const { meaning, auditId, ms } = known.reading;
+    const { rule, subject, request, signature } = meaning;
     known.matcher = this.id;
     return (known.match = {
       rule,

@@ -8,14 +8,14 @@ import { HashCache } from '../../records/bindings/hash-cache';
 import type { AccessLine } from '../../records/klog/access';
 import type { TraceBlock } from '../../records/klog/trace';
 import type { Message } from '../../records/message';
-import type { RecordIndex } from '../../records/record-index';
 import type { RecordSink } from '../../records/record-sink';
 import { Format, Severity } from '../../records/records';
 import { isHealthCheck, resourceOf, type Answer } from '../../records/request';
 import { CAUSE_SHARE } from './attribution';
-import { Role, withdraw, type ClassifiedRecords, type Evidence, type RowTables } from './columns';
+import { Role, type ClassifiedRecords, type Evidence } from './columns';
 import { Level, MessageMatcher } from './message-matcher';
-import { clientKey, requestKeyOf, writtenBy, type NameTables, type RequestKey } from './request-key';
+import { clientKey, requestKeyOf, writtenBy, type RequestKey } from './request-key';
+import type { Tables } from './tables';
 import { failureOf } from './trace-classification';
 import { TraceClassifier } from './trace-classifier';
 
@@ -40,7 +40,7 @@ interface Target {
   api: Bytes;
 }
 
-/** By the hash of an info message: whether it words a failure. */
+/** By the hash of an info message: whether its words tell of a failure. */
 const failureWordings = new HashCache<boolean>();
 
 /** Fills the analysis's columns as the scanner passes each record. */
@@ -54,24 +54,22 @@ export class RecordClassifier implements RecordSink {
   private readonly keys = new HashCache<RequestKey>();
 
   constructor(
-    index: RecordIndex<ClassifiedRecords>,
-    private readonly names: NameTables & RowTables,
+    private readonly tables: Tables,
     private readonly knowledge: Knowledge,
   ) {
-    this.records = index.records;
-    this.evidence = names.evidence;
-    this.messages = new MessageMatcher(names, knowledge);
-    this.traces = new TraceClassifier(index.records, names.evidence, names);
+    this.records = tables.records;
+    this.evidence = tables.evidence;
+    this.messages = new MessageMatcher(tables, knowledge);
+    this.traces = new TraceClassifier(tables);
   }
 
   trace(record: number, trace: TraceBlock): void {
     const row = this.addRow(record, Role.Handler);
-    this.aim(row, this.traces.mark(record, row, trace));
+    this.noteRequest(row, this.traces.mark(record, row, trace));
   }
 
   forget(record: number): void {
-    const { evidence, failures, requests, withdrawals } = this.names;
-    withdraw({ records: this.records, evidence, failures, requests, withdrawals }, record);
+    this.tables.withdraw(record);
   }
 
   message(message: Message): void {
@@ -87,9 +85,8 @@ export class RecordClassifier implements RecordSink {
     records.subject[record] = match.subject;
     records.auditHash[record] = match.auditHash;
     if (match.signature >= 0) {
-      const { failures } = this.names;
-      const row = failures.add();
-      failures.record[row] = record;
+      const { failures } = this.tables;
+      const row = failures.addFor(record);
       failures.signature[row] = match.signature;
       failures.ms[row] = match.ms;
     }
@@ -101,7 +98,7 @@ export class RecordClassifier implements RecordSink {
       const row = this.addRow(record, Role.Echo);
       evidence.failure[row] = failure;
       if (failure === CallFailure.Etcd) evidence.cause[row] = Cause.Etcd;
-      if (match.target) this.aim(row, match.target);
+      if (match.target) this.noteRequest(row, match.target);
     }
   }
 
@@ -111,7 +108,7 @@ export class RecordClassifier implements RecordSink {
     this.records.client[record] = (this.clients.get(clientHash) ?? this.learnClient(line, '')).client;
     this.records.auditHash[record] = line.auditHash;
     this.addRequest(record, target.isStream ? NaN : latencyMs, status);
-    if (status === TOO_MANY_REQUESTS) this.records.subject[record] = this.names.subjects.idOf(line.priorityLevel);
+    if (status === TOO_MANY_REQUESTS) this.records.subject[record] = this.tables.subjects.idOf(line.priorityLevel);
     const row = this.answer(record, Role.Access, line, target, latencyMs);
     if (row < 0) return;
     if (line.text.includes('failed calling webhook')) this.evidence.failure[row] = CallFailure.Webhook;
@@ -123,7 +120,7 @@ export class RecordClassifier implements RecordSink {
   }
 
   audit(record: number, event: AuditEvent): void {
-    const { requests } = this.names;
+    const { requests } = this.tables;
     const { targetHash, clientHash, isFinal } = event;
     const target = this.targets.get(targetHash) ?? this.learnTarget(event, event);
     const { client, user } = this.clients.get(clientHash) ?? this.learnClient(event, event.caller);
@@ -148,7 +145,8 @@ export class RecordClassifier implements RecordSink {
   /** Reading the annotations of every event would be slow, and whether an API is deprecated depends on its path. */
   private noteDeprecation(record: number, event: AuditEvent, target: Target): void {
     const { removedIn, status } = event;
-    if (removedIn !== undefined) this.records.subject[record] = this.names.subjects.idOf(`${target.api}\t${removedIn}`);
+    if (removedIn !== undefined)
+      this.records.subject[record] = this.tables.subjects.idOf(`${target.api}\t${removedIn}`);
     else if (status < 400 && /v\d+$/.test(target.api)) target.api = '';
   }
 
@@ -160,7 +158,7 @@ export class RecordClassifier implements RecordSink {
   }
 
   private learnTarget({ request, targetHash }: Answer, event?: AuditEvent): Target {
-    const { requestNames } = this.names;
+    const { requestNames } = this.tables;
     return this.targets.set(targetHash, {
       isStream: request.isStream,
       isHealthCheck: isHealthCheck(request),
@@ -174,7 +172,7 @@ export class RecordClassifier implements RecordSink {
   }
 
   private learnClient({ request, clientHash }: Answer, user: Bytes): { client: number; user: number } {
-    const { clients, requestNames } = this.names;
+    const { clients, requestNames } = this.tables;
     return this.clients.set(clientHash, {
       client: clients.idOf(clientKey(request.agent, request.address)),
       user: requestNames.idOf(user),
@@ -186,13 +184,13 @@ export class RecordClassifier implements RecordSink {
     const { status } = answer;
     this.records.status[record] = status;
     if (status === TOO_MANY_REQUESTS && target.isEviction)
-      this.records.subject[record] = this.names.subjects.idOf(EVICTION);
+      this.records.subject[record] = this.tables.subjects.idOf(EVICTION);
     // A probe that says "not ready" has been answered correctly.
     const hasFailed = status >= 500 && !target.isHealthCheck;
     if (!hasFailed && (latencyMs < SLOW_MS || target.isStream)) return -1;
     const row = this.addRow(record, role);
     const hash = answer.targetHash + answer.clientHash;
-    this.aim(row, this.keys.get(hash) ?? this.keys.set(hash, requestKeyOf(answer.request, this.names)));
+    this.noteRequest(row, this.keys.get(hash) ?? this.keys.set(hash, requestKeyOf(answer.request, this.tables)));
     this.evidence.ms[row] = Math.max(0, latencyMs);
     if (hasFailed)
       this.evidence.failure[row] = status === GATEWAY_TIMEOUT ? CallFailure.Timeout : CallFailure.ServerError;
@@ -206,22 +204,20 @@ export class RecordClassifier implements RecordSink {
   }
 
   private addRequest(record: number, ms: number, status: number): number {
-    const { requests } = this.names;
-    const row = requests.add();
-    requests.record[row] = record;
+    const { requests } = this.tables;
+    const row = requests.addFor(record);
     requests.ms[row] = Math.max(0, ms);
     requests.status[row] = status;
     return row;
   }
 
   private addRow(record: number, role: Role): number {
-    const row = this.evidence.add();
-    this.evidence.record[row] = record;
+    const row = this.evidence.addFor(record);
     this.evidence.role[row] = role;
     return row;
   }
 
-  private aim(row: number, target: RequestKey): void {
+  private noteRequest(row: number, target: RequestKey): void {
     const { evidence } = this;
     this.records.client[evidence.record[row]] = target.client;
     evidence.flags[row] |= target.flags;

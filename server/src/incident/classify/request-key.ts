@@ -1,8 +1,9 @@
 // A request boiled down to the numbers that the columns hold.
 import type { Bytes } from '../../input/source';
-import { hashOf, type Names } from '../../records/names';
+import { hashOf } from '../../records/names';
 import { isWrite, type Request } from '../../records/request';
 import { Flag } from './columns';
+import type { Tables } from './tables';
 
 export interface RequestKey {
   client: number;
@@ -10,13 +11,6 @@ export interface RequestKey {
   lease: number;
   object: number;
   family: number;
-}
-
-export interface NameTables {
-  subjects: Names;
-  clients: Names;
-  signatures: Names;
-  requestNames: Names;
 }
 
 const MAX_AGENT_BYTES = 300;
@@ -38,7 +32,7 @@ function isElection({ verb, resource, namespace, name, agent }: Request): boolea
   return namespace !== 'kube-node-lease' && !/^(?:kube-)?apiserver-/.test(name);
 }
 
-export function requestKeyOf(request: Request, { subjects, clients }: NameTables): RequestKey {
+export function requestKeyOf(request: Request, { subjects, clients }: Tables): RequestKey {
   const { verb, name, namespace, resource } = request;
   const isCollection = verb === 'list' || (verb === 'delete' && !name);
   return {

@@ -6,8 +6,9 @@ import type { Item, TraceBlock } from '../../records/klog/trace';
 import { hashOf } from '../../records/names';
 import { requestOfTrace } from '../../records/request';
 import { Attribution } from './attribution';
-import { type ClassifiedRecords, type Evidence, Flag, Role } from './columns';
-import { familyOf, type NameTables, type RequestKey, requestKeyOf } from './request-key';
+import { Flag, Role } from './columns';
+import { familyOf, type RequestKey, requestKeyOf } from './request-key';
+import type { Tables } from './tables';
 import { classifyTrace } from './trace-classification';
 
 export function webhookOf(fields: Bytes): Bytes {
@@ -23,19 +24,15 @@ export class TraceClassifier {
   private readonly targets = new HashCache<RequestKey>();
   private readonly webhooks = new HashCache<number>();
 
-  constructor(
-    private readonly records: ClassifiedRecords,
-    private readonly evidence: Evidence,
-    private readonly names: NameTables,
-  ) {}
+  constructor(private readonly tables: Tables) {}
 
-  /** Returns the target of the row that was added. */
+  /** Fills the block's evidence row, and returns its request. */
   mark(record: number, row: number, trace: TraceBlock): RequestKey {
-    const { evidence, targets } = this;
+    const { records, evidence } = this.tables;
     const shape = classifyTrace(trace);
     const found = attribution.read(trace, shape);
     const isInternal = shape.role === Role.Block && trace.hasEmptyAuditId;
-    this.records.auditHash[record] = trace.auditHash;
+    records.auditHash[record] = trace.auditHash;
     evidence.role[row] = isInternal ? Role.Work : shape.role;
     evidence.ms[row] = trace.totalMs;
     evidence.cause[row] = found.cause;
@@ -43,23 +40,19 @@ export class TraceClassifier {
     evidence.failure[row] = shape.failure;
     if (!shape.hasOwnStep) evidence.flags[row] = Flag.Stepless;
     if (found.cause === Cause.Webhook && found.webhook) evidence.webhook[row] = this.webhookIdOf(trace, found.webhook);
-    return (
-      targets.get(trace.headHash) ?? targets.set(trace.headHash, this.requestKeyOf(trace.name, trace.lastingFields))
-    );
+    return this.targets.get(trace.headHash) ?? this.targets.set(trace.headHash, this.requestKeyOf(trace));
   }
 
   private webhookIdOf(trace: TraceBlock, item: Item): number {
+    const { webhooks, tables } = this;
     const hash = trace.fieldsHashOf(item);
-    return (
-      this.webhooks.get(hash) ??
-      this.webhooks.set(hash, this.names.subjects.idOf(webhookOf(trace.lastingFieldsOf(item))))
-    );
+    return webhooks.get(hash) ?? webhooks.set(hash, tables.subjects.idOf(webhookOf(trace.lastingFieldsOf(item))));
   }
 
-  private requestKeyOf(name: Bytes, text: Bytes): RequestKey {
-    const fields = traceFields(text);
+  private requestKeyOf({ name, lastingFields }: TraceBlock): RequestKey {
+    const fields = traceFields(lastingFields);
     const request = requestOfTrace(name, fields);
-    if (request) return requestKeyOf(request, this.names);
+    if (request) return requestKeyOf(request, this.tables);
     const resource = /(?:^|[.=])(\w+)$/.exec(fields.get('type') ?? fields.get('resource') ?? name)?.[1];
     const flags = /List|Reflector/i.test(name) ? Flag.List : 0;
     const key = fields.get('key') ?? '';
