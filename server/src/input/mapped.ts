@@ -51,7 +51,7 @@ export class Rewritten implements Mapped {
 
   constructor(private readonly escape = 0) {}
 
-  copy(parent: Mapped, from: number, to: number): this {
+  copy(parent: Mapped, from = 0, to = parent.text.length): this {
     return this.put(parent.text.slice(from, to), parent, from, to);
   }
 
@@ -64,10 +64,8 @@ export class Rewritten implements Mapped {
 
   private indexOf(index: number, isEnd: boolean): number {
     const { segments } = this;
-    return Math.max(
-      0,
-      firstWhere(segments.length, (i) => (isEnd ? segments[i].at >= index : segments[i].at > index)) - 1,
-    );
+    const next = firstWhere(segments.length, (i) => (isEnd ? segments[i].at >= index : segments[i].at > index));
+    return Math.max(0, next - 1);
   }
 
   toSource(index: number, isEnd: boolean): number {

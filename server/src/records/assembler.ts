@@ -205,9 +205,8 @@ export class Assembler implements LineSink {
   private openHeaderless(line: Line): PendingRecord {
     const { records, clock } = this.index;
     const latest = this.queue.latestOf(line.name)?.record;
-    const previous = latest ?? records.length - 1;
     const stream = latest === undefined ? this.streams.ofKlog(line, 0) : records.stream[latest];
-    const pending = this.queue.open(line, stream, previous < 0 ? clock.today : records.time[previous]);
+    const pending = this.queue.open(line, stream, clock.timeOfRecord(latest ?? records.length - 1));
     pending.hasHeader = false;
     return pending;
   }

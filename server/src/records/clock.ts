@@ -1,13 +1,13 @@
 // A time is the log's wall clock, counted as if it were UTC. klog prints no year: until the log shows one,
 // times lie in a stand-in year that `isDated` tells apart and that is never shown.
-import { DAY_MS, isDated } from '../base/time';
+import { DAY_MS, HOUR_MS, isDated } from '../base/time';
 import type { Records } from './records';
-import { wallTimeOf, type Stamp, type TimeOfYear } from './stamp';
+import { utcOfStamp, wallTimeOf, type Stamp, type TimeOfYear } from './stamp';
 
 export const YEAR_MS = 365.25 * DAY_MS;
 const STAND_IN_YEAR = 1977;
 const QUARTER_HOUR_MS = 900_000;
-const MAX_OFFSET_MS = 15 * 3_600_000;
+const MAX_OFFSET_MS = 15 * HOUR_MS;
 
 export function yearOf(time: number): number {
   return new Date(time).getUTCFullYear();
@@ -42,11 +42,12 @@ export class Clock {
     return this.dayStart + msOfDay;
   }
 
-  get today(): number {
-    return this.dayStart;
+  /** The start of the current day if there is no such record. */
+  timeOfRecord(record: number): number {
+    return record < 0 ? this.dayStart : this.records.time[record];
   }
 
-  /** A time from before the year was learned, in that year. */
+  /** Moves a time from the stand-in year to the year that has since been learned. */
   dated(time: number): number {
     return addYears(time, Math.round((this.dayStart - time) / YEAR_MS));
   }
@@ -71,7 +72,7 @@ export class Clock {
     for (const stamp of stamps) {
       const { year, utcOffsetMs } = stamp;
       if (year === undefined) continue;
-      const utc = wallTimeOf(stamp, year) - (utcOffsetMs ?? 0);
+      const utc = utcOfStamp(stamp);
       const gaps = [-1, 0, 1].map((years) => wallTimeOf(header, year + years) - utc);
       const offset = zoneOf(gaps.find((gap) => Math.abs(gap) < MAX_OFFSET_MS) ?? NaN, 30_000);
       if (offset === undefined) continue;

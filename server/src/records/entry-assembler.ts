@@ -7,7 +7,7 @@ import { readLine } from './formats';
 import { isNewDeath } from './go-exit/format';
 import { LineText, type Entry } from './line-format';
 import { Buffered } from './lines/buffered';
-import { Line, NO_WRAPPER } from './lines/line';
+import { Line, type Wrapped } from './lines/line';
 import type { PendingQueue } from './pending-queue';
 import type { PendingRecord } from './pending-record';
 import type { RecordIndex } from './record-index';
@@ -47,16 +47,11 @@ export class EntryAssembler implements FactSink, EventSink {
     return !isInDump && this.entry(line, text, false);
   }
 
-  /** Begins a record of the program that the line's form shows. It takes no time from the record before, which may be long past. */
+  /** Begins a record of the program that the line's form shows. It never joins the stream of the record before. */
   ofProgram(line: Line, format: Format, entry: Entry, program: string): PendingRecord {
-    const { streams, index } = this;
     const { wrapper } = line;
     const writer = { name: `${wrapper.trim() && line.name} ${program}`.trim(), wrapper, program };
-    const stamp = entry.stamp ?? stampsOf(wrapper).at(0);
-    const pending = stamp
-      ? this.queue.open(line, streams.ofOther(writer, format, stamp), index.clock.timeOfStamp(stamp))
-      : this.queue.open(line, streams.withoutTime(writer, format), this.latestTime);
-    return this.fill(pending, format, entry);
+    return this.fill(this.open(line, format, entry.stamp ?? stampsOf(wrapper).at(0), writer), format, entry);
   }
 
   event(from: number, to: number, stamp: Stamp | undefined): void {
@@ -70,10 +65,17 @@ export class EntryAssembler implements FactSink, EventSink {
     this.queue.closeLatest();
   }
 
-  fact(fact: Fact, raw: Mapped): void {
+  fact({ kind, severity, stamp, path: _, ...kept }: Fact, raw: Mapped): void {
+    const { records, sites, state } = this.index;
     const line = new Line();
     ({ from: line.from, to: line.to } = line.text = Buffered.of(raw));
-    this.addFact(fact, line);
+    const pending = this.open(line, Format.State, stamp);
+    records.format[pending.record] = Format.State;
+    records.severity[pending.record] = severity;
+    records.site[pending.record] = sites.idOf(kind === Kind.Event ? 'events:0' : 'state:0');
+    state.facts.set(pending.record, kept);
+    pending.kind = kind;
+    pending.isComplete = true;
   }
 
   broken(offset: number): void {
@@ -93,15 +95,15 @@ export class EntryAssembler implements FactSink, EventSink {
       format !== Format.Journal && (time === undefined || Math.abs(time - records.time[previous]) < SAME_MOMENT_MS);
     if (isSameWriter && takesOver) return this.queue.open(line, records.stream[previous], records.time[previous]);
     if (stamp) return this.open(line, format, stamp);
-    return this.queue.open(
-      line,
-      this.streams.withoutTime(line, format),
-      previous < 0 ? clock.today : records.time[previous],
-    );
+    return this.queue.open(line, this.streams.withoutTime(line, format), clock.timeOfRecord(previous));
   }
 
-  private open(line: Line, format: Format, stamp: Stamp): PendingRecord {
-    return this.queue.open(line, this.streams.ofOther(line, format, stamp), this.index.clock.timeOfStamp(stamp));
+  /** A record without a stamp gets the time of the latest one. */
+  private open(line: Line, format: Format, stamp: Stamp | undefined, writer: Wrapped = line): PendingRecord {
+    const { records, clock } = this.index;
+    return stamp
+      ? this.queue.open(line, this.streams.ofOther(writer, format, stamp), clock.timeOfStamp(stamp))
+      : this.queue.open(line, this.streams.withoutTime(writer, format), clock.timeOfRecord(records.length - 1));
   }
 
   private entry(line: Line, text: LineText, isAnchored: boolean): boolean {
@@ -123,23 +125,5 @@ export class EntryAssembler implements FactSink, EventSink {
     pending.kind = entry.kind ?? Kind.Message;
     pending.bareMessage = entry.message;
     return pending;
-  }
-
-  private get latestTime(): number {
-    const { records, clock } = this.index;
-    return records.length > 0 ? records.time[records.length - 1] : clock.today;
-  }
-
-  private addFact({ kind, severity, stamp, path: _, ...kept }: Fact, line: Line): void {
-    const { records, sites, state } = this.index;
-    const pending = stamp
-      ? this.open(line, Format.State, stamp)
-      : this.queue.open(line, this.streams.withoutTime(NO_WRAPPER, Format.State), this.latestTime);
-    records.format[pending.record] = Format.State;
-    records.severity[pending.record] = severity;
-    records.site[pending.record] = sites.idOf(kind === Kind.Event ? 'events:0' : 'state:0');
-    state.facts.set(pending.record, kept);
-    pending.kind = kind;
-    pending.isComplete = true;
   }
 }

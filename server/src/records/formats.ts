@@ -17,14 +17,14 @@ import { RECORD } from './kernel/memory';
 import { findKlog, headersIn, isKlogAt } from './klog/header';
 import { isKlogObject, klogJson } from './klog/json';
 import { LineText, type Entry, type LineFormat } from './line-format';
-import { Escape, unescapeInto } from './lines/escapes';
+import { unbackslashInto } from './lines/escapes';
 import { logfmt } from './logfmt/format';
 import { logrusTerminal } from './logrus/format';
 import type { Format } from './records';
 import { zapConsole } from './zap/console';
 import { zapJson } from './zap/json';
 
-/** The first that reads a line has it. */
+/** In the order in which they are tried. */
 const FORMATS: readonly LineFormat[] = [
   zapJson,
   klogJson,
@@ -81,7 +81,7 @@ export function asKlog(id: Format, header: Bytes, record: Mapped): Mapped {
   const fields = format?.fields?.(line) ?? [];
   const out = new Rewritten().put(header, record, 0, from);
   if (fields.length > 0) out.put('"', record, from, from).copy(record, from, to).put('"', record, to, to);
-  else if (entry.isQuoted) unescapeInto(out, record, from, to, Escape.Backslash);
+  else if (entry.isQuoted) unbackslashInto(out, record, from, to);
   else out.copy(record, from, to);
   for (const [key, span, replacement] of fields) {
     out.put(` ${key}=`, record, span[0], span[0]);
@@ -89,5 +89,5 @@ export function asKlog(id: Format, header: Bytes, record: Mapped): Mapped {
     else out.put(replacement, record, ...span);
   }
   const rest = format?.hasMoreLines ? text.indexOf('\n') : -1;
-  return rest < 0 ? out : out.copy(record, rest, text.length);
+  return rest < 0 ? out : out.copy(record, rest);
 }

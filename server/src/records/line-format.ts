@@ -31,12 +31,12 @@ export class LineText {
     return fields.readPairs(this.from, this.to);
   }
 
-  /** Of a value, without its quotes. */
+  /** The span of a value without its quotes. */
   insideOf(member: Member): Span {
     return [fields.from(member) - this.from, fields.to(member) - this.from];
   }
 
-  /** The same with them. */
+  /** The span of a value with its quotes. */
   spanOf(member: Member): Span {
     const quote = Number(fields.isQuoted(member));
     return [fields.from(member) - quote - this.from, Math.min(fields.to(member) + quote, this.to) - this.from];
@@ -71,16 +71,28 @@ export interface LineFormat {
   readonly id: Format;
   /** The source of a pattern for the start of its lines, by which they are found under any wrapper. */
   readonly anchor?: string;
-  /** For a format that has no anchor: whether it takes this line of this program. */
+  /** For a format that has no anchor: whether this line of this program is in it. */
   claims?(line: Bytes, program: string | undefined): boolean;
   /** Only the lines around one show that it is of this format, so `console/reader.ts` decides that. */
   readonly isSetByContext?: boolean;
   /** Undefined if the line is not of this format. It must give the same for a record's text with its later lines. */
   read(line: LineText): Entry | undefined;
-  /** Those of the line that `read` has just taken. */
+  /** The fields of the line that `read` has just taken. */
   fields?(line: LineText): Field[];
   /** Whether lines that have no anchor may follow, as a stack does. */
   readonly hasMoreLines?: boolean;
+}
+
+/** The `read` of a format whose lines are a header and then their message. `entryOf` gets the header's groups. */
+export function headerReader(
+  header: string,
+  entryOf: (groups: RegExpExecArray, message: Span) => Entry | undefined,
+): LineFormat['read'] {
+  const start = new RegExp(`^(?:${header})`);
+  return ({ text }) => {
+    const found = start.exec(text);
+    return found ? entryOf(found, [found[0].length, text.length]) : undefined;
+  };
 }
 
 export const UNKNOWN_SITE = '???:1';
@@ -89,6 +101,12 @@ export const UNKNOWN_SITE = '???:1';
 export function severityOfLevel(level: Bytes): Severity {
   if (/^(?:fata|pani|crit)/i.test(level)) return Severity.Fatal;
   return /^(?:err|dpanic)/i.test(level) ? Severity.Error : /^warn/i.test(level) ? Severity.Warning : Severity.Info;
+}
+
+/** The severity of a level's first letter, where C stands for critical. */
+export function severityOfLetter(letter: Bytes): Severity {
+  if (letter === 'C') return Severity.Fatal;
+  return letter === 'E' ? Severity.Error : letter === 'W' ? Severity.Warning : Severity.Info;
 }
 
 /** The last folder and the file of a caller, since etcd has many files of one name. */

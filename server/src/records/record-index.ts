@@ -51,11 +51,9 @@ export class RecordIndex<R extends Records = Records> {
 
   private textOfPiece(piece: number): Mapped {
     const { from, size, escapes } = this.pieces;
-    const text = unescapeAll(
-      new Raw(this.source.read(from[piece], from[piece] + size[piece]), from[piece]),
-      escapes[piece],
-    );
-    return text.text.includes('\r') ? unescape(text, 0, text.text.length, Escape.LineEnd) : text;
+    const raw = new Raw(this.source.read(from[piece], from[piece] + size[piece]), from[piece]);
+    const text = unescapeAll(raw, escapes[piece]);
+    return text.text.includes('\r') ? unescape(text, Escape.LineEnd) : text;
   }
 
   private joinedPiecesOf(record: number): Mapped {
@@ -63,19 +61,13 @@ export class RecordIndex<R extends Records = Records> {
     let piece = this.records.firstPiece[record];
     let part = this.textOfPiece(piece);
     if (next[piece] === 0) return part;
-    const joined = new Rewritten().copy(part, 0, part.text.length);
+    const joined = new Rewritten().copy(part);
     while ((piece = next[piece]) > 0) {
       if (joint[piece]) joined.put(String.fromCharCode(joint[piece]), part, part.text.length, part.text.length);
       part = this.textOfPiece(piece);
-      joined.copy(part, 0, part.text.length);
+      joined.copy(part);
     }
     return joined;
-  }
-
-  piecesOf(record: number): number[] {
-    const all = [this.records.firstPiece[record]];
-    for (let piece; (piece = this.pieces.next[all[all.length - 1]]) > 0;) all.push(piece);
-    return all;
   }
 
   sizeOf(record: number): number {
@@ -96,10 +88,12 @@ export class RecordIndex<R extends Records = Records> {
 
   /** From the record's first byte in the source to its last, whatever lies between. */
   extentOf(record: number): [from: number, to: number] {
-    const { from, size } = this.pieces;
-    let [first, last] = [Infinity, 0];
-    for (const piece of this.piecesOf(record))
-      [first, last] = [Math.min(first, from[piece]), Math.max(last, from[piece] + size[piece])];
+    const { from, size, next } = this.pieces;
+    let [first, last, piece] = [Infinity, 0, this.records.firstPiece[record]];
+    do {
+      first = Math.min(first, from[piece]);
+      last = Math.max(last, from[piece] + size[piece]);
+    } while ((piece = next[piece]) > 0);
     return [first, last];
   }
 

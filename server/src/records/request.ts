@@ -77,19 +77,6 @@ export function requestOfError(message: Bytes): Request | undefined {
   return found ? describeRequest(found[1], found[2]) : undefined;
 }
 
-/** What an access line and an audit event both say. A hash stands for a text that few of them need as a string. */
-export interface Answer {
-  readonly request: Request;
-  /** Those that share it have one `request`, but for its agent and address. */
-  readonly targetHash: number;
-  /** Of the agent and address. */
-  readonly clientHash: number;
-  readonly auditHash: number;
-  readonly latencyMs: number;
-  /** 0 where none was recorded. */
-  readonly status: number;
-}
-
 /** Whether it had to go to etcd and back. */
 export function isStoredWrite(request: Request | undefined): boolean {
   return request !== undefined && isWrite(request) && !request.resource.endsWith('reviews');

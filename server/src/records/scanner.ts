@@ -44,7 +44,7 @@ export class Scanner implements PendingRecordSink {
   }
 
   get bytesRead(): number {
-    return this.reader.bytesRead;
+    return this.reader.offset;
   }
 
   /** Such a file's rows become records only when its end has been reached. */
@@ -144,7 +144,7 @@ export class Scanner implements PendingRecordSink {
     const { resume, index } = this;
     this.finishedAt = undefined;
     this.rowOfLastRecord = -1;
-    this.reader.rewind(resume.offset);
+    this.reader.offset = resume.offset;
     this.sink.forget(resume.records);
     index.truncate(resume.records, resume.pieces);
     index.skipped.all = resume.skipped;

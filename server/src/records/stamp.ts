@@ -17,17 +17,13 @@ export interface Stamp extends TimeOfYear {
   utcOffsetMs?: number;
 }
 
-/** For anchors. */
+/** The source of a pattern, for the formats' anchors. */
 export const DATE_TIME = String.raw`\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?`;
 
 const SYSLOG = /^(\S+) +(\d\d?) (\d\d):(\d\d):(\d\d(?:\.\d{1,6})?)/;
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const MAX_BYTES = 64;
 const LAST_TIME = Date.UTC(LAST_YEAR, 0);
-
-function msOf(hours: string, minutes: string, seconds: string): number {
-  return (Number(hours) * 60 + Number(minutes)) * 60_000 + Number(seconds) * 1000;
-}
 
 export function stampOfUtc(time: number): Stamp | undefined {
   if (!(time > 0 && time < LAST_TIME)) return undefined;
@@ -63,7 +59,8 @@ function undatedStampOf(text: string): Stamp | undefined {
   const syslog = SYSLOG.exec(text);
   if (syslog) {
     const month = MONTHS.indexOf(syslog[1].slice(0, 3).toLowerCase()) + 1;
-    return { month, day: Number(syslog[2]), msOfDay: msOf(syslog[3], syslog[4], syslog[5]) };
+    const msOfDay = (Number(syslog[3]) * 60 + Number(syslog[4])) * 60_000 + Number(syslog[5]) * 1000;
+    return { month, day: Number(syslog[2]), msOfDay };
   }
   const unix = Number(text);
   return unix < 1e9 ? undefined : stampOfUtc(unix > 1e14 ? unix / 1000 : unix > 1e11 ? unix : unix * 1000);
@@ -79,7 +76,7 @@ export function wallTimeOf({ month, day, msOfDay }: TimeOfYear, year: number): n
 }
 
 /** Epoch milliseconds, with their microseconds. NaN if there is no stamp, or it has no year. */
-function utcOfStamp(stamp: Stamp | undefined): number {
+export function utcOfStamp(stamp: Stamp | undefined): number {
   return stamp?.year === undefined ? NaN : wallTimeOf(stamp, stamp.year) - (stamp.utcOffsetMs ?? 0);
 }
 

@@ -8,6 +8,7 @@ import { readStamp, type Stamp, type TimeOfYear } from './stamp';
 
 /** What is known of the lines that have one name in one section. */
 class Writer {
+  readonly name: Bytes;
   readonly labels: Labels;
   /** Whether its wrapper is a journal's, which may give a process id. */
   readonly mayShowPid: boolean;
@@ -16,10 +17,8 @@ class Writer {
   /** Its latest stream, which nearly every record of it is in. */
   latest: { pid: number; format: Format; utcOffsetMs: number | undefined; id: number } | undefined;
 
-  constructor(
-    readonly name: Bytes,
-    { wrapper, program }: Wrapped,
-  ) {
+  constructor({ name, wrapper, program }: Wrapped) {
+    this.name = name;
     this.labels = { ...labelsIn(wrapper), ...(program && { program }) };
     this.mayShowPid = this.labels.program !== undefined || pidIn(wrapper) > 0;
   }
@@ -64,32 +63,20 @@ export class StreamTracker {
   }
 
   withoutTime(line: Wrapped, format: Format): number {
-    const { name, labels } = this.writerOf(line);
-    return this.index.streams.idOf({
-      section: this.title,
-      name,
-      labels,
-      pid: 0,
-      format,
-      utcOffsetMs: undefined,
-      hasTime: false,
-    });
+    return this.idOf(this.writerOf(line), 0, format, undefined, false);
   }
 
-  private idOf(writer: Writer, pid: number, format: Format, utcOffsetMs: number | undefined): number {
+  private idOf(writer: Writer, pid: number, format: Format, utcOffsetMs: number | undefined, hasTime = true): number {
     const { name, labels } = writer;
-    const id = this.index.streams.idOf({ section: this.title, name, labels, pid, format, utcOffsetMs, hasTime: true });
-    writer.latest = { pid, format, utcOffsetMs, id };
+    const id = this.index.streams.idOf({ section: this.title, name, labels, pid, format, utcOffsetMs, hasTime });
+    if (hasTime) writer.latest = { pid, format, utcOffsetMs, id };
     return id;
   }
 
   private writerOf(line: Wrapped): Writer {
     if (this.latest?.name === line.name) return this.latest;
     let writer = this.writers.get(line.name);
-    if (!writer) {
-      writer = new Writer(line.name, line);
-      this.writers.set(line.name, writer);
-    }
+    if (!writer) this.writers.set(line.name, (writer = new Writer(line)));
     return (this.latest = writer);
   }
 }

@@ -1,10 +1,10 @@
 import type { Bytes } from '../../input/source';
-import { AnswerRow } from '../answer-row';
+import { Answer } from '../answer';
 import { fields, pathOf, type Member, type Path } from '../bindings/fields';
 import { kernel, load, slots } from '../bindings/kernel';
 import { NONE, RECORD, Slot } from '../kernel/memory';
 import { Memo } from '../memo';
-import { describeRequest, type Answer, type Request } from '../request';
+import { describeRequest, type Request } from '../request';
 
 const [URI, VERB, AGENT, ADDRESSES] = ['requestURI', 'verb', 'userAgent', 'sourceIPs'].map((key) => pathOf(key));
 const CALLER = pathOf('user', 'username');
@@ -22,7 +22,7 @@ const layerPaths = new Memo((layer) => pathOf('annotations', `apiserver.latency.
  * A view of the event that was read last. It holds until the next record of any kind is read.
  * Its `targetHash` also stands for `verb` and `namespace`, and its `clientHash` for `caller`.
  */
-export class AuditEvent extends AnswerRow implements Answer {
+export class AuditEvent extends Answer {
   /** False for an event that was cut short. */
   read(from: number, to: number): boolean {
     if (fields.readJson(from, to).end === NONE) return false;

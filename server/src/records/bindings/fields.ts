@@ -22,7 +22,7 @@ function slotOf(member: Member, slot: MemberSlot): number {
   return rows[(member + 1) * MemberSlot.Count + slot];
 }
 
-class Fields {
+export class Fields {
   /** The end of the JSON object, or `NONE` if it is damaged. */
   end = NONE;
   private start = NONE;
@@ -39,7 +39,7 @@ class Fields {
     return this;
   }
 
-  /** The kernel has listed the members of something else. */
+  /** Call this when the kernel has listed members by itself, so that the next `readJson` reads again. */
   forget(): void {
     this.start = NONE;
   }
@@ -54,7 +54,7 @@ class Fields {
     return slots[Slot.Members];
   }
 
-  /** Of all paths, in whatever order. */
+  /** A hash of all paths, whatever their order. */
   get keysHash(): number {
     return doubleAt(0, Double.KeysHash);
   }
@@ -67,14 +67,14 @@ class Fields {
     return this.find(path) !== ABSENT;
   }
 
-  /** The first of them that is there. */
+  /** The member at the first of these paths that has one. */
   findAny(paths: readonly Path[]): Member {
     let member = ABSENT;
     for (let i = 0; i < paths.length && member === ABSENT; i++) member = this.find(paths[i]);
     return member;
   }
 
-  /** Those of the object at this path, in their order. */
+  /** The members of the object at this path, in their order. */
   membersOf(parent: Path = ROOT): Member[] {
     const members: Member[] = [];
     for (let member = 0; member < this.count; member++)
@@ -113,11 +113,6 @@ class Fields {
     return this.isQuoted(member) ? textAt(SCRATCH, kernel.unescape(this.from(member), this.to(member), SCRATCH)) : '';
   }
 
-  /** 0 unless it is a number of up to nine digits. */
-  integer(member: Member): number {
-    return kernel.integerOf(member);
-  }
-
   /** NaN unless it is a Go duration. */
   durationMs(member: Member): number {
     return kernel.durationAt(this.from(member));
@@ -131,8 +126,6 @@ class Fields {
     return memo.get(this.from(member), this.to(member));
   }
 }
-
-export type { Fields };
 
 /** The kernel keeps one list, which holds until the next is read. */
 export const fields = new Fields();

@@ -34,7 +34,6 @@ interface Kernel {
   hashBesideVariables: (from: number, to: number, seed: number) => number;
   hashOf: (from: number, to: number, seed: number) => number;
   hashOfPrefix: (from: number, to: number) => number;
-  integerOf: (member: number) => number;
   memberAt: (path: number) => number;
   pathOf: (parent: number, from: number, to: number) => number;
   readAccess: (from: number, to: number) => void;

@@ -1,28 +1,16 @@
 // etcd's plain text, the default up to 3.4: `2020-06-04 07:42:17.104211 E | rafthttp: …`, and its raft library's lines.
-import { severityOfLevel, type Entry, type LineFormat, type LineText } from '../line-format';
-import { Format, Severity } from '../records';
+import { headerReader, severityOfLetter, severityOfLevel, type LineFormat } from '../line-format';
+import { Format } from '../records';
 import { readStamp } from '../stamp';
 
 const OWN = String.raw`(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\.\d{6}) ([CEWNIDT]) \| `;
 const RAFT = String.raw`raft(\d{4}/\d\d/\d\d \d\d:\d\d:\d\d) ([A-Z]{4,5}): `;
-const START = new RegExp(String.raw`^(?:${OWN}(?:([\w/.-]{1,60}): )?|${RAFT})`);
-const SEVERITIES = new Map([
-  ['C', Severity.Fatal],
-  ['E', Severity.Error],
-  ['W', Severity.Warning],
-]);
+const HEADER = String.raw`${OWN}(?:([\w/.-]{1,60}): )?|${RAFT}`;
 
-function read({ text }: LineText): Entry | undefined {
-  const found: (string | undefined)[] | null = START.exec(text);
-  const stamp = found && readStamp(found[1] ?? found[4] ?? '');
-  if (!stamp) return undefined;
-  const [start = '', , letter, source, , level] = found;
-  return {
-    stamp,
-    severity: level ? severityOfLevel(level) : (SEVERITIES.get(letter ?? '') ?? Severity.Info),
-    site: `${source ?? (level ? 'raft' : 'etcd')}:0`,
-    message: [start.length, text.length],
-  };
-}
+const read = headerReader(HEADER, ({ 1: time, 2: letter, 3: source, 4: raftTime, 5: raftLevel }, message) => {
+  const stamp = readStamp(time || raftTime);
+  const severity = raftLevel ? severityOfLevel(raftLevel) : severityOfLetter(letter);
+  return stamp && { stamp, severity, site: `${source || (raftLevel ? 'raft' : 'etcd')}:0`, message };
+});
 
 export const etcdText: LineFormat = { id: Format.EtcdText, anchor: `${OWN}|${RAFT}`, read };

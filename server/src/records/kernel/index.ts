@@ -7,7 +7,7 @@ export { readBatch } from './batch';
 export { endOfContinuation } from './continuation';
 export { durationAt } from './duration';
 export { afterUnescaped, readEscape, unescape } from './escapes';
-export { endOfValue, integerOf, memberAt, pathOf, readJson, readPairs } from './fields';
+export { endOfValue, memberAt, pathOf, readJson, readPairs } from './fields';
 export { hashBesideVariables, hashOfPrefix } from './variables';
 export { hashOf, shortHashOf } from './hash';
 export { anchorAt, endsBlock, findAnchor, findHeader, findUnheadedLine, readAnchor } from './header';

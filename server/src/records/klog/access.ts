@@ -1,11 +1,11 @@
 // The access log of -v=3, in its three forms: `GET /api: (1ms) 200`, then pairs, and then pairs behind `"HTTP"`.
 import { MAX_RECORD_BYTES } from '../../input/limits';
 import type { Bytes } from '../../input/source';
-import { AnswerRow } from '../answer-row';
+import { Answer } from '../answer';
 import { fields, pathOf, type Fields, type Path } from '../bindings/fields';
 import { kernel, load, slots, textAt } from '../bindings/kernel';
 import { AccessForm, RECORD, Slot } from '../kernel/memory';
-import { describeRequest, type Answer, type Request } from '../request';
+import { describeRequest, type Request } from '../request';
 
 const OLDEST = /^(\w+) (\S+): \((\S+)\) (\d+|hijacked)/;
 /** It ends the message, behind the stack and the body of a 500. */
@@ -34,14 +34,13 @@ function errorOutputOf(message: Bytes): Bytes {
   return words.replace(/\\+"/g, '"');
 }
 
-/** The oldest form as the next one has it, so that one reader serves all. */
+/** Rewrites the oldest form as pairs, so that one reader serves all forms. */
 function asPairs(from: number, to: number): Bytes {
   const found = OLDEST.exec(textAt(from, Math.min(to, from + MAX_OLDEST_BYTES)));
   if (!found) return '';
   const end = textAt(Math.max(from, to - MAX_CLIENT_BYTES), to);
-  const client = OLDEST_CLIENT.exec(end.slice(Math.max(0, end.lastIndexOf('" ['), end.lastIndexOf('\n ['))))?.slice(
-    1,
-  ) ?? ['', ''];
+  const clientStart = Math.max(0, end.lastIndexOf('" ['), end.lastIndexOf('\n ['));
+  const client = OLDEST_CLIENT.exec(end.slice(clientStart))?.slice(1) ?? ['', ''];
   const [verb, uri, latency, status, agent, address] = [...found.slice(1), ...client].map(
     (value) => `"${value.replace(/["\\]/g, '\\$&')}"`,
   );
@@ -50,7 +49,7 @@ function asPairs(from: number, to: number): Bytes {
 }
 
 /** A view of the line that was read last. It holds until the next record of any kind is read. */
-export class AccessLine extends AnswerRow implements Answer {
+export class AccessLine extends Answer {
   private hasPairs = false;
 
   override take(row: number, from: number, to: number): this {

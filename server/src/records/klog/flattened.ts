@@ -72,5 +72,5 @@ export function restored(record: Mapped): Mapped {
     copied = item;
     if (opens) depth++;
   }
-  return out.copy(record, copied, text.length);
+  return out.copy(record, copied);
 }

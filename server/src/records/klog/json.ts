@@ -5,15 +5,10 @@ import type { Bytes } from '../../input/source';
 import { pathOf, type Fields, type Path } from '../bindings/fields';
 import { RangeMemo } from '../bindings/hash-cache';
 import { fieldsAmong, messageIn } from '../json-fields';
-import { UNKNOWN_SITE, type Entry, type Field, type LineFormat, type LineText } from '../line-format';
+import { severityOfLetter, UNKNOWN_SITE, type Entry, type Field, type LineFormat, type LineText } from '../line-format';
 import { Format, Severity } from '../records';
 
 const HEADER_KEYS = new Set(['ts', 'caller', 'msg', 'v', 'message', 'pid']);
-const ENTRY_SEVERITIES = new Map([
-  ['W', Severity.Warning],
-  ['E', Severity.Error],
-  ['C', Severity.Fatal],
-]);
 
 /** zap's logs have a level, which klog's never has. */
 export function isKlogObject(object: Bytes): boolean {
@@ -43,7 +38,7 @@ function bodyOf(json: Fields): Body {
 }
 
 function severityOf(json: Fields, { ts, v, err, caller }: Body): Severity {
-  if (!json.has(ts)) return ENTRY_SEVERITIES.get(json.raw(json.find(SEVERITY)).charAt(0)) ?? Severity.Info;
+  if (!json.has(ts)) return severityOfLetter(json.raw(json.find(SEVERITY)).charAt(0));
   // Only an error lacks a verbosity. Up to 1.21, which has no caller, only its `err` shows it.
   return !json.has(v) || (json.has(err) && !json.has(caller)) ? Severity.Error : Severity.Info;
 }

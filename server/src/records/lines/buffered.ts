@@ -93,8 +93,7 @@ export class Buffered {
     const { parent, original } = this;
     if (original) return new Rewritten().copy(original, from - this.from, to - this.from);
     if (!parent) return new Raw(textAt(from, to), from + this.shift);
-    const escaped = parent.keep(this.inParent(from), this.inParent(to));
-    return unescape(escaped, 0, escaped.text.length, Escape.Backslash);
+    return unescape(parent.keep(this.inParent(from), this.inParent(to)), Escape.Backslash);
   }
 
   private inParent(at: number): number {

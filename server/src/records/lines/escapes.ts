@@ -15,18 +15,13 @@ export enum Escape {
   Typography,
 }
 
-interface Rule {
-  pattern: RegExp;
-  meaning: (found: Bytes) => Bytes;
-}
-
 const ENTITIES: Record<string, string> = { '&lt;': '<', '&gt;': '>', '&amp;': '&', '&#39;': "'" };
 const NO_BREAK_SPACE = '\xc2\xa0';
 
 /** The kernel reads the backslashes. */
 type RareEscape = Exclude<Escape, Escape.Backslash>;
 
-const RULES: Record<RareEscape, Rule> = {
+const RULES: Record<RareEscape, { pattern: RegExp; meaning: (found: Bytes) => Bytes }> = {
   [Escape.DoubledQuote]: { pattern: /""/g, meaning: () => '"' },
   [Escape.HiddenBreak]: {
     pattern: /#0(?:1[125]|33)|\0+/g,
@@ -48,7 +43,7 @@ export function hasEscape(text: Bytes, escape: RareEscape): boolean {
   return text.search(RULES[escape].pattern) >= 0;
 }
 
-function unbackslashInto(out: Rewritten, parent: Mapped, from: number, to: number): Rewritten {
+export function unbackslashInto(out: Rewritten, parent: Mapped, from: number, to: number): Rewritten {
   const text = parent.text.slice(from, to);
   const end = load(text);
   let copied = 0;
@@ -63,28 +58,23 @@ function unbackslashInto(out: Rewritten, parent: Mapped, from: number, to: numbe
   return out.copy(parent, from + copied, to);
 }
 
-export function unescapeInto(out: Rewritten, parent: Mapped, from: number, to: number, escape: Escape): Rewritten {
-  if (escape === Escape.Backslash) return unbackslashInto(out, parent, from, to);
+export function unescape(parent: Mapped, escape: Escape): Mapped {
+  const { text } = parent;
+  const out = new Rewritten(escape);
+  if (escape === Escape.Backslash) return unbackslashInto(out, parent, 0, text.length);
   const { pattern, meaning } = RULES[escape];
-  const text = parent.text.slice(from, to);
   let copied = 0;
   pattern.lastIndex = 0;
   for (let found; (found = pattern.exec(text)); copied = pattern.lastIndex) {
-    if (found.index > copied) out.copy(parent, from + copied, from + found.index);
-    out.put(meaning(found[0]), parent, from + found.index, from + pattern.lastIndex);
+    if (found.index > copied) out.copy(parent, copied, found.index);
+    out.put(meaning(found[0]), parent, found.index, pattern.lastIndex);
   }
-  return out.copy(parent, from + copied, to);
-}
-
-export function unescape(parent: Mapped, from: number, to: number, escape: Escape): Mapped {
-  return unescapeInto(new Rewritten(escape), parent, from, to, escape);
+  return out.copy(parent, copied);
 }
 
 /** Undoes a stack of escapes as `Mapped.cover` packs it: the outermost in the lowest bits. */
 export function unescapeAll(raw: Mapped, escapes: number): Mapped {
   let mapped = raw;
-  for (let left = escapes; left > 0; left >>>= ESCAPE_BITS) {
-    mapped = unescape(mapped, 0, mapped.text.length, left & ((1 << ESCAPE_BITS) - 1));
-  }
+  for (let left = escapes; left > 0; left >>>= ESCAPE_BITS) mapped = unescape(mapped, left & ((1 << ESCAPE_BITS) - 1));
   return mapped;
 }

@@ -4,7 +4,7 @@ import { findLineStart, MESSAGE_KEY } from '../../input/line-start';
 import { knownPayloadIn, streamNameIn } from '../../input/payload';
 import type { Bytes } from '../../input/source';
 import { streamKeysIn } from '../../input/stream-keys';
-import { fields, type Member, type Path } from '../bindings/fields';
+import { fields, type Path } from '../bindings/fields';
 import { HashCache } from '../bindings/hash-cache';
 import { kernel, textAt } from '../bindings/kernel';
 
@@ -13,7 +13,7 @@ function pathsWhere(isWanted: (key: Bytes) => boolean): Path[] {
   return members.filter((member) => isWanted(fields.keyOf(member))).map((member) => fields.pathOf(member));
 }
 
-/** Its methods go by the object that `fields` has just read. */
+/** Its methods look at the object that `fields` has just read. */
 export class JsonShape {
   /** Where such a line was seen to hold a line. */
   payload: { path: Path; opener: Bytes } | undefined;
@@ -56,13 +56,11 @@ export class JsonShape {
     const names = (this.streamNames ??= new HashCache());
     let hash = 0;
     for (const path of this.streamPaths) hash = fields.hashOf(fields.find(path), hash);
-    return (
-      names.get(hash) ??
-      names.set(hash, streamNameIn(`{${this.streamPaths.map((path) => pairOf(fields.find(path))).join()}`))
-    );
+    const known = names.get(hash);
+    return known ?? names.set(hash, streamNameIn(`{${this.streamPaths.map(pairAt).join()}`));
   }
 
-  /** A line had its payload at `from`. That is remembered if its members alone give the name that its whole wrapper gave. */
+  /** Remembers which member holds the payload at `from`, unless the stream's name depends on more than the members. */
   learn(from: number, opener: Bytes, streamName: Bytes): void {
     for (let member = 0; member < fields.count; member++)
       if (fields.from(member) === from && this.streamName === streamName)
@@ -70,7 +68,8 @@ export class JsonShape {
   }
 }
 
-function pairOf(member: Member): Bytes {
+function pairAt(path: Path): Bytes {
+  const member = fields.find(path);
   return fields.isQuoted(member) ? `"${fields.keyOf(member)}":"${fields.raw(member)}"` : '';
 }
 

@@ -28,7 +28,8 @@ export class Reader {
   logStart: number | undefined;
   layout = PLAIN;
   unwrapper: Unwrapper;
-  private offset = 0;
+  /** How far it has read. The scanner sets it back after an append. */
+  offset = 0;
   /** How far the first record has been sought. */
   private sought = 0;
   /** How many lines `readLines` has passed. */
@@ -46,14 +47,6 @@ export class Reader {
     private readonly chunkBytes: number,
   ) {
     this.unwrapper = new Unwrapper(PLAIN, anchors, sink);
-  }
-
-  get bytesRead(): number {
-    return this.offset;
-  }
-
-  rewind(offset: number): void {
-    this.offset = offset;
   }
 
   /** Reads one chunk. False when nothing is left. */
@@ -132,7 +125,7 @@ export class Reader {
     let { from } = chunk;
     this.lines = 0;
     for (let to; ; from = to + 1, this.lines++) {
-      const batch = this.unwrapper.takeBatch(chunk, from);
+      const batch = this.unwrapper.allowsBatch ? this.sink.takeBatch(chunk, from) : undefined;
       if (batch) {
         from = batch.end;
         this.lines += batch.lines;
@@ -141,7 +134,8 @@ export class Reader {
       if (to === chunk.to) return from;
       this.row(chunk, from, to, slots[Slot.MayBeDecorated] === 1);
       if (codes[to + 1] !== Char.Tab && codes[to + 1] !== Char.UpperT) continue;
-      const end = this.unwrapper.takeContinuation(chunk, from, to);
+      if (codes[to] !== Char.Newline || !this.unwrapper.isUnprefixed) continue;
+      const end = this.sink.takeContinuation(chunk, from, to, this.unwrapper.valueStream === '');
       if (end > to) this.lines += slots[Slot.Lines];
       to = end;
     }
@@ -164,7 +158,7 @@ export class Reader {
     this.unwrapper.row(chunk, from, to, mayBeDecorated);
   }
 
-  /** Above the first row of a newest-first log, words that no record has. Held, they would continue its latest record. */
+  /** Whether this is prose above the first row of a newest-first log. If held, it would continue the latest record. */
   private isNote(from: number, to: number): boolean {
     const row = this.heldRows.length === 0 && !this.rowEnd ? textAt(from, to) : '';
     return /^[^\s\d[{]/.test(row) && startOfLog(row, this.anchors) < 0;

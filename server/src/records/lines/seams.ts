@@ -18,7 +18,7 @@ function holdsFurtherLine(from: number, to: number): boolean {
 }
 
 /** Hands on the lines within a line of klog, and says whether it has any. */
-export function splitAtPrefixes(line: Line, prefix: Prefix, sink: LineSink): boolean {
+export function splitAtPrefixes(line: Line, prefix: Prefix, sink: Pick<LineSink, 'line'>): boolean {
   const { from, to } = line;
   const isPadded = codes[from + PID_COLUMN] === Char.Space;
   if ((isPadded && to - from <= USUAL_LINE_BYTES) || !holdsFurtherLine(from, to)) return false;

@@ -18,7 +18,7 @@ import { Anchor, LINES, NONE, Slot } from '../kernel/memory';
 import { Buffered, lineArea } from './buffered';
 import { Escape, hasEscape, unescape } from './escapes';
 import { JsonShapes } from './json-shapes';
-import { Line, LineKind, type LineSink, type Stretch } from './line';
+import { Line, LineKind, type LineSink } from './line';
 import { splitAtPrefixes } from './seams';
 import { Templates, type Template } from './templates';
 
@@ -31,6 +31,12 @@ class Level {
   keys: Bytes = '';
   /** Docker ends each whole line's payload with a newline, so one without is a part. */
   endsLines = false;
+
+  /** Notes a line that has this prefix and no quoted payload. */
+  useUnquoted(template: Template | undefined): void {
+    this.templates.use(template);
+    this.opener = undefined;
+  }
 }
 
 /** Docker splits a line into parts of this size. */
@@ -41,9 +47,8 @@ function joinNames(outer: Bytes, inner: Bytes): Bytes {
   return outer && inner ? `${outer} ${inner}` : outer || inner;
 }
 
-function undone(escape: Escape, text: Buffered, from: number, to: number): Buffered {
-  const escaped = text.keep(from, to);
-  return Buffered.of(unescape(escaped, 0, escaped.text.length, escape));
+function unescaped(escape: Escape, text: Buffered, from: number, to: number): Buffered {
+  return Buffered.of(unescape(text.keep(from, to), escape));
 }
 
 /**
@@ -53,6 +58,8 @@ function undone(escape: Escape, text: Buffered, from: number, to: number): Buffe
 export class Unwrapper {
   /** No line was waiting for a further part when the current row began. */
   isBetweenLines = true;
+  /** The stream that is inside a `key=<` value, whose lines may quote other logs. */
+  valueStream: Bytes | undefined;
 
   private readonly isLineByLine: boolean;
   private readonly out = new Line();
@@ -62,35 +69,25 @@ export class Unwrapper {
   private levels: Level[] = [];
   /** The lines that wait for a further part. A runtime splits stdout and stderr apart, so they wait apart. */
   private readonly parts = new Map<Bytes, { text: Rewritten; depth: number; stream: Bytes }>();
-  /** The stream that is inside a `key=<` value, whose lines may quote other logs. */
-  private valueStream: Bytes | undefined;
   /** The stream of the Fluent Bit record whose text has not ended on its line. */
   private openText: { depth: number; stream: Bytes } | undefined;
 
   constructor(
     private readonly layout: Layout,
     private readonly anchors: Anchors,
-    private readonly sink: LineSink,
+    private readonly sink: Pick<LineSink, 'line' | 'takesLine' | 'beginSection' | 'release'>,
   ) {
     this.shapes = new JsonShapes(anchors);
     this.isLineByLine =
       !layout.columns && !layout.wrapWidth && !layout.entryStart && !layout.isEscaped && !layout.isRetyped;
   }
 
-  /** A logfmt line is a wrapper or a program's own. The first line with klog shows which, for those before it too. */
+  /** A logfmt line is a wrapper or a program's own. This looks ahead to the first line with klog to see which. */
   learnWrappers(head: Bytes): void {
     const anchor = head.includes('level=') ? this.anchors.findKlog(head) : -1;
     if (anchor < 0) return;
     const ignore = (): undefined => undefined;
-    const sink = {
-      line: ignore,
-      takesLine: (): boolean => false,
-      takeContinuation: Number,
-      takeBatch: ignore,
-      beginLog: ignore,
-      beginSection: ignore,
-      release: ignore,
-    };
+    const sink = { line: ignore, takesLine: (): boolean => false, beginSection: ignore, release: ignore };
     const scout = new Unwrapper(this.layout, this.anchors, sink);
     const start = this.layout.entryStart
       ? head.lastIndexOf(this.layout.entryStart, anchor)
@@ -112,23 +109,15 @@ export class Unwrapper {
     else this.line(chunk, from, to, 0, '');
   }
 
-  /** See `LineSink`. */
-  takeContinuation(chunk: Buffered, from: number, to: number): number {
-    const isPlain = this.isLineByLine && codes[to] === Char.Newline && this.levelAt(0).templates.latest === undefined;
-    return isPlain ? this.sink.takeContinuation(chunk, from, to, this.valueStream === '') : to;
+  /** Each row is a line, and the latest had no prefix. */
+  get isUnprefixed(): boolean {
+    return this.isLineByLine && this.levelAt(0).templates.latest === undefined;
   }
 
-  /** See `LineSink`. */
-  takeBatch(chunk: Buffered, from: number): Stretch | undefined {
-    const { templates, opener } = this.levelAt(0);
-    const isPlain =
-      this.isLineByLine &&
-      !this.layout.newestFirst &&
-      !templates.latest &&
-      opener === undefined &&
-      !this.openText &&
-      this.parts.size === 0;
-    return isPlain ? this.sink.takeBatch(chunk, from) : undefined;
+  /** The latest line had no wrapper of any kind, and none waits for a further part. */
+  get allowsBatch(): boolean {
+    const isWaiting = this.parts.size > 0 || this.openText !== undefined;
+    return this.isUnprefixed && !isWaiting && !this.layout.newestFirst && this.levels[0].opener === undefined;
   }
 
   /** Hands on the lines whose last part never came. */
@@ -148,9 +137,9 @@ export class Unwrapper {
   private exportedRow(chunk: Buffered, from: number, to: number): void {
     const { columns, wrapWidth, isEscaped, isRetyped } = this.layout;
     if (columns) this.tableRow(chunk, from, to, columns);
-    else if (wrapWidth) this.lines(undone(Escape.HardWrap, chunk, from, to), 0, '');
+    else if (wrapWidth) this.lines(unescaped(Escape.HardWrap, chunk, from, to), 0, '');
     else if (isEscaped && hasEscapedBreaks(textAt(from, to), this.anchors)) this.escapedRow(chunk, from, to);
-    else if (isRetyped) this.lines(undone(Escape.Typography, chunk, from, to), 0, '');
+    else if (isRetyped) this.lines(unescaped(Escape.Typography, chunk, from, to), 0, '');
     else this.decorated(chunk, from, to, 0, '');
   }
 
@@ -171,7 +160,7 @@ export class Unwrapper {
     const [first, last] = [cells[message], cells[message + cells.length - count]];
     this.out.addWrapper(from, from + first.from);
     this.out.addWrapper(from + last.to, to);
-    if (first.quoted) this.lines(undone(Escape.DoubledQuote, chunk, from + first.from, from + first.to), 1, stream);
+    if (first.quoted) this.lines(unescaped(Escape.DoubledQuote, chunk, from + first.from, from + first.to), 1, stream);
     else this.decorated(chunk, from + first.from, from + last.to, 1, stream);
   }
 
@@ -190,9 +179,9 @@ export class Unwrapper {
   private decorated(text: Buffered, from: number, to: number, depth: number, stream: Bytes): void {
     const line = textAt(from, to);
     if (hasEscape(line, Escape.HiddenBreak))
-      return this.lines(undone(Escape.HiddenBreak, text, from, to), depth, stream);
+      return this.lines(unescaped(Escape.HiddenBreak, text, from, to), depth, stream);
     if (!hasEscape(line, Escape.Decoration)) return this.line(text, from, to, depth, stream);
-    const plain = undone(Escape.Decoration, text, from, to);
+    const plain = unescaped(Escape.Decoration, text, from, to);
     this.line(plain, plain.from, plain.to, depth, stream);
   }
 
@@ -237,7 +226,7 @@ export class Unwrapper {
     return true;
   }
 
-  /** Takes the line if it has this prefix, and what stands behind that has been seen before. */
+  /** The fast path. Takes the line if it has this prefix, and klog or a known shape stands behind that. */
   private takesFamiliar(
     text: Buffered,
     from: number,
@@ -253,16 +242,10 @@ export class Unwrapper {
     const isOfValue = codes[start] === Char.Tab && this.valueStream === stream;
     if (anchor === Anchor.None && !isOfValue) return this.takesInner(text, from, start, to, depth, stream, template);
     const level = this.levels[depth];
-    if (template !== level.templates.latest) {
-      level.templates.use(template);
-      level.opener = undefined;
-    }
+    if (template !== level.templates.latest) level.useUnquoted(template);
     // Nothing stands between the runtime's prefix and this klog, whatever stood there in an earlier line.
     const inner = template?.prefix.marksParts ? this.levels.at(depth + 1) : undefined;
-    if (inner?.templates.latest) {
-      inner.templates.use(undefined);
-      inner.opener = undefined;
-    }
+    if (inner?.templates.latest) inner.useUnquoted(undefined);
     if (template) this.out.addWrapper(from, start);
     this.out.anchor = anchor;
     this.emit(text, start, to, isOfValue ? LineKind.Plain : LineKind.Klog, stream, depth, template?.prefix);
@@ -289,8 +272,7 @@ export class Unwrapper {
     }
     const shape = codes[start] === Char.OpenBrace ? this.shapes.of(start, to) : undefined;
     if (shape?.isRecord(start, to)) {
-      level.templates.use(template);
-      level.opener = undefined;
+      level.useUnquoted(template);
       if (template) this.out.addWrapper(from, start);
       this.emit(text, start, to, LineKind.OtherFormat, stream, depth, template?.prefix);
       return true;
@@ -434,10 +416,7 @@ export class Unwrapper {
     const key = `${depth} ${wrapper.includes('stdout')} ${stream}`;
     if (!goesOn && !this.parts.has(key)) return false;
     const waiting = this.parts.get(key) ?? { text: new Rewritten(), depth: depth + 1, stream };
-    if (waiting.text.text.length < MAX_RECORD_BYTES) {
-      const part = text.keep(from, to);
-      waiting.text.copy(part, 0, part.text.length);
-    }
+    if (waiting.text.text.length < MAX_RECORD_BYTES) waiting.text.copy(text.keep(from, to));
     this.parts.set(key, waiting);
     if (goesOn) return true;
     this.parts.delete(key);
@@ -445,7 +424,7 @@ export class Unwrapper {
     return true;
   }
 
-  /** Its parts may be of many chunks, so one step can bring any amount of such text. */
+  /** Its parts may come from many chunks, so the memory for lines can fill up within one step. */
   private joinedLine(text: Rewritten, depth: number, stream: Bytes): void {
     const { top } = lineArea;
     this.lines(Buffered.of(text), depth, stream);

@@ -20,11 +20,10 @@ const START = new RegExp(String.raw`^(${TIME})\s+(${LEVEL})\s+`);
 const CELL = /(?:[^\t ]| (?! |\{"))+/g;
 const NO_KEYS = new Set<string>();
 
+type Cells = { message: Span; caller?: Span; logger?: Span; pairs?: Span; brace: number };
+
 /** The cells behind the level, which ends at `start`. `brace` is where the JSON begins, or 0. */
-function cellsOf(
-  text: Bytes,
-  start: number,
-): { message: Span; caller?: Span; logger?: Span; pairs?: Span; brace: number } {
+function cellsOf(text: Bytes, start: number): Cells {
   const end = (text.indexOf('\n') + 1 || text.length + 1) - 1;
   const brace = text.slice(0, end).search(/\s\{"/) + 1;
   const cells = Array.from(text.slice(start, brace || end).matchAll(CELL), ({ 0: cell, index }): Span => [
@@ -43,12 +42,8 @@ function read({ text }: LineText): Entry | undefined {
   const stamp = start && readStamp(start[1]);
   if (!stamp) return undefined;
   const { message, caller } = cellsOf(text, start[0].length);
-  return {
-    stamp,
-    severity: severityOfLevel(start[2]),
-    site: siteOfCaller(caller ? text.slice(...caller) : '', 'zap:0'),
-    message,
-  };
+  const site = siteOfCaller(caller ? text.slice(...caller) : '', 'zap:0');
+  return { stamp, severity: severityOfLevel(start[2]), site, message };
 }
 
 function fields(line: LineText): Field[] {
