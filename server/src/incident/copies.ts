@@ -1,5 +1,5 @@
 // Finds the records that stand in two files: kind exports each pod's log twice, and a journal holds its units' logs.
-import { groupBy } from '../base/lists';
+import { addTo } from '../base/lists';
 import { firstWhere } from '../base/search';
 import { UNKNOWN } from '../components/registry';
 import type { Bytes } from '../input/source';
@@ -32,40 +32,34 @@ function isSamePlace(a: IncidentStream, b: IncidentStream): boolean {
   return a.source === b.source && a.stream.section === b.stream.section;
 }
 
-/** Pairs the records of one moment. Two that share a call site and a microsecond are twins; with a coarser stamp, their text must show it. */
+/** Pairs the equal records of one moment. A call site and a microsecond identify one; with a coarser stamp, the text is compared too. */
 function pairUp(
   moment: number[],
   all: AllRecords,
   streams: readonly IncidentStream[],
-  overlaps: Map<number, Overlap>,
+  addPair: (record: number, twin: number) => void,
 ): void {
   const { stream, site, times } = all;
   const sizeOf = (record: number): number => streams[stream[record]].signs.records;
   const seen = new Map<string, { originals: number[]; stream: number; taken: number }>();
   for (const record of moment.sort((a, b) => sizeOf(b) - sizeOf(a) || stream[a] - stream[b] || a - b)) {
     const time = times[record];
-    const { format, hasTime } = streams[stream[record]].stream;
+    const ours = streams[stream[record]];
+    const { format, hasTime } = ours.stream;
     const isCoarse = time % 1 === 0 || !hasTime || format === Format.State;
     const key = `${site[record]} ${time} ${isCoarse ? hashOf(all.textOf(record)) : ''}`;
     const same = seen.get(key) ?? { originals: [], stream: -1, taken: 0 };
     seen.set(key, same);
     if (same.stream !== stream[record]) [same.stream, same.taken] = [stream[record], 0];
-    const { node } = streams[stream[record]].process;
+    const { node } = ours.process;
     const fits = (other: number): boolean => {
       const theirs = streams[stream[other]];
-      return (
-        !isSamePlace(theirs, streams[stream[record]]) && (theirs.process.node ?? node) === (node ?? theirs.process.node)
-      );
+      return !isSamePlace(theirs, ours) && (theirs.process.node ?? node) === (node ?? theirs.process.node);
     };
     while (same.taken < same.originals.length && !fits(same.originals[same.taken])) same.taken++;
     const twin = same.originals.at(same.taken++);
-    if (twin === undefined) {
-      same.originals.push(record);
-      continue;
-    }
-    const pair = stream[record] * streams.length + stream[twin];
-    if (!overlaps.get(pair)?.twins.push(record, twin))
-      overlaps.set(pair, { copy: stream[record], original: stream[twin], twins: [record, twin] });
+    if (twin === undefined) same.originals.push(record);
+    else addPair(record, twin);
   }
 }
 
@@ -76,39 +70,31 @@ export function* findCopies(
 ): Generator<number, { overlaps: Overlap[]; isClose: boolean }> {
   const { order, keys, stream } = all;
   const overlaps = new Map<number, Overlap>();
+  /** By stream: the keys of its records that have a twin, in order. A copy of a copy has twins in several streams. */
+  const twinned = new Map<number, number[]>();
+  const addPair = (record: number, twin: number): void => {
+    const pair = stream[record] * streams.length + stream[twin];
+    if (!overlaps.get(pair)?.twins.push(record, twin))
+      overlaps.set(pair, { copy: stream[record], original: stream[twin], twins: [record, twin] });
+    addTo(twinned, stream[record], keys[record]);
+  };
   for (let from = 0, paused = 0, to; from < order.length; from = to) {
     let isShared = false;
     for (to = from + 1; to < order.length && keys[order[to]] === keys[order[from]]; to++)
       isShared ||= !isSamePlace(streams[stream[order[to]]], streams[stream[order[from]]]);
-    if (isShared) pairUp(Array.from(order.subarray(from, to)), all, streams, overlaps);
+    if (isShared) pairUp(Array.from(order.subarray(from, to)), all, streams, addPair);
     if (to - paused < RECORDS_PER_STEP) continue;
     paused = to;
     yield 1;
   }
-  const sorted = new Map<number, number[]>(
-    [...overlaps.values()].flatMap(({ copy, original }) => [
-      [copy, []],
-      [original, []],
-    ]),
-  );
+  const sorted = new Map<number, number[]>();
+  for (const { copy, original } of overlaps.values()) sorted.set(copy, []).set(original, []);
   if (sorted.size > 0) for (const record of order) sorted.get(stream[record])?.push(keys[record]);
-  // A copy of a copy has its twins in several streams.
-  const twinned = new Map(
-    groupBy(overlaps.values(), ({ copy }) => copy).map((ofCopy) => [
-      ofCopy[0].copy,
-      Float64Array.from(
-        ofCopy.flatMap(({ twins }) => twins.filter((_, i) => i % 2 === 0)),
-        (record) => keys[record],
-      ).sort(),
-    ]),
-  );
   const shares = Array.from(overlaps.values(), ({ copy, original }) => {
     const both = [copy, original].map((stream) => sorted.get(stream) ?? []);
-    const [start, end] = [
-      Math.max(...both.map((times) => times[0])),
-      Math.min(...both.map((times) => times[times.length - 1])),
-    ];
-    const countIn = (times: ArrayLike<number>): number =>
+    const start = Math.max(...both.map((times) => times[0]));
+    const end = Math.min(...both.map((times) => times[times.length - 1]));
+    const countIn = (times: number[]): number =>
       firstWhere(times.length, (i) => times[i] > end) - firstWhere(times.length, (i) => times[i] >= start);
     return countIn(twinned.get(copy) ?? []) / Math.min(...both.map(countIn));
   });
@@ -118,7 +104,7 @@ export function* findCopies(
   };
 }
 
-/** A copy is from the same process and writer as its original. Each tells what the other does not of who that is. */
+/** A copy is from the same process and writer as its original. What either knows of that process is kept. */
 export function joinCopies(streams: readonly IncidentStream[], overlaps: readonly Overlap[]): void {
   const [processes, writers] = [new Map<Process, Process>(), new Map<number, number>()];
   const rootOf = <T>(links: Map<T, T>, start: T): T =>

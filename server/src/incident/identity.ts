@@ -1,30 +1,29 @@
 // Says which process each stream is from: by its path, its section's title, its wrapper and its content.
 import { groupBy, shortestTails } from '../base/lists';
 import { baseName, clip } from '../base/words';
-import { APISERVER } from '../components/registry';
-import { ETCD } from '../components/registry';
-import { CLUSTER_STATE } from '../components/registry';
-import { componentCalled, componentNamed, COMPONENTS, UNKNOWN } from '../components/registry';
+import {
+  APISERVER,
+  CLUSTER_STATE,
+  componentCalled,
+  componentNamed,
+  COMPONENTS,
+  ETCD,
+  UNKNOWN,
+} from '../components/registry';
 import type { Component } from '../components/terms';
 import { LAST_START, TABLE_COMMANDS } from '../input/sections';
 import { toText } from '../input/source';
 import { Format, isKlog } from '../records/records';
 import type { Stream } from '../records/streams';
 import type { IndexedSource } from './indexed-source';
-import type { Naming } from './label-sets';
-import { namingsOf } from './label-sets';
+import { namingsOf, type Naming } from './label-sets';
 import { nodeOfFolder, nodeOfStaticPod, PATH_LAYOUTS, placeIn, SECTION_LAYOUTS, stemOf, type Place } from './layouts';
 import type { IncidentStream } from './process';
-import { componentShownBy, type StreamSigns } from './signs';
+import { componentShownBy } from './signs';
 
 /** All that is known of a stream before it has a process. */
-interface Candidate extends Place {
-  source: number;
-  stream: Stream;
+interface Candidate extends Place, Pick<IncidentStream, 'source' | 'stream' | 'signs' | 'stem' | 'label'> {
   naming: Naming;
-  signs: StreamSigns;
-  stem: string;
-  label: string;
   /** The program's name in a journal. */
   program?: string;
   /** Streams that share this are from one node. */
@@ -80,10 +79,8 @@ function fillInNodes(candidates: readonly Candidate[], sources: readonly Indexed
   const placed = new Map(sources.flatMap(({ index }) => [...index.state.nodesOfPods]));
   for (const candidate of candidates)
     candidate.node = placed.get(`${candidate.namespace}/${candidate.pod}`) ?? candidate.node;
-  for (const group of groupBy(
-    candidates.filter(({ nodeGroup }) => nodeGroup !== undefined),
-    (candidate) => candidate.nodeGroup,
-  )) {
+  const grouped = candidates.filter(({ nodeGroup }) => nodeGroup !== undefined);
+  for (const group of groupBy(grouped, ({ nodeGroup }) => nodeGroup)) {
     const nodes = new Set([...group.flatMap(({ node }) => node ?? []), ...sources[group[0].source].index.state.nodes]);
     if (nodes.size === 1) for (const candidate of group) [candidate.node] = nodes;
   }
@@ -109,18 +106,16 @@ function componentOf(group: readonly Candidate[], isWholeFile: boolean): Compone
     return (program ? componentCalled(program) : undefined) ?? (shown && (hasBanner || shown === ETCD) ? shown : named);
   }
   const hasKlog = group.some((candidate) => isKlog(candidate.stream.format));
-  const words = [
-    pod ?? '',
-    ...toText(naming.name).split(/[ /]/).reverse(),
-    isWholeFile || hasKlog ? stem.replace(/^.*\//, '') : '',
-  ];
-  const called = words.map(componentCalled).find(Boolean);
+  const fileName = isWholeFile || hasKlog ? stem.replace(/^.*\//, '') : '';
+  const called = [pod ?? '', ...toText(naming.name).split(/[ /]/).reverse(), fileName]
+    .map(componentCalled)
+    .find(Boolean);
   if (called?.hosts || called?.role === 'tool') return called;
   const serves = group.some((candidate) => candidate.signs.serves || candidate.stream.format === Format.Audit);
   return shown ?? called ?? (serves ? APISERVER : UNKNOWN);
 }
 
-/** k3s runs etcd inside itself. It has a life and a log of its own, and so is a process of its own. */
+/** k3s runs etcd inside itself. That etcd starts, stops and logs separately, so it counts as a separate process. */
 function apartFromEtcd(group: Candidate[]): Candidate[][] {
   const isEtcd = ({ stream, signs }: Candidate): boolean =>
     (stream.format === Format.ZapJson || stream.format === Format.EtcdText) && componentShownBy([signs]) === ETCD;
@@ -133,10 +128,10 @@ function apartFromEtcd(group: Candidate[]): Candidate[][] {
     : [group];
 }
 
-/** By stream: the pid that tells its writer from the others of one container, or 0 if it has none that does. */
+/** By stream: the pid that tells its writer from the container's others, or 0 if it has no such pid. */
 function pidsOf(group: readonly Candidate[]): number[] {
   const ofKlog = new Set(group.filter(({ stream }) => stream.format === Format.Klog).map(({ stream }) => stream.pid));
-  // In a container the journal's pid is another than the one that klog prints.
+  // For a container, the journal and klog give pids of different namespaces.
   const isSameSpace =
     ofKlog.size === 0 || group.some(({ stream }) => stream.format !== Format.Klog && ofKlog.has(stream.pid));
   const pids = group.map(({ stream }) => (stream.format === Format.Klog || isSameSpace ? stream.pid : 0));
@@ -158,29 +153,18 @@ export function identify(sources: readonly IndexedSource[]): IncidentStream[] {
   for (const group of groups.flatMap(apartFromEtcd)) {
     const [{ namespace, pod, container, stem, label }] = group;
     const component = componentOf(group, groupsInFile.get(stem) === 1);
-    const node =
-      component.role === 'tool' || component === CLUSTER_STATE
-        ? undefined
-        : group.find((candidate) => candidate.node)?.node;
+    const hasNode = component.role !== 'tool' && component !== CLUSTER_STATE;
+    const node = hasNode ? group.find((candidate) => candidate.node)?.node : undefined;
     const isInSnapshot = group.some((candidate) => candidate.isInSnapshot);
     const file = clip(baseName(sources[group[0].source].name), 60);
     const process = { component, node, namespace, pod, container, label, file, isInSnapshot };
     for (const life of groupBy(group, ({ instance }) => instance)) {
       const pids = component.role === 'tool' || component.role === 'host' ? life.map(() => 1) : pidsOf(life);
       const ids = new Map([...new Set(pids)].map((pid) => [pid, writers++]));
-      life.forEach(({ source, stream, signs, stem: fileStem, label: mark, naming }, i) =>
-        found.set(stream, {
-          source,
-          stream,
-          signs,
-          process,
-          writer: ids.get(pids[i]) ?? 0,
-          isFloating: pids[i] === 0,
-          lacksLabels: naming.lacksLabels === true,
-          label: mark,
-          stem: fileStem,
-        }),
-      );
+      life.forEach(({ source, stream, signs, stem, label, naming: { lacksLabels = false } }, i) => {
+        const [writer, isFloating] = [ids.get(pids[i]) ?? 0, pids[i] === 0];
+        found.set(stream, { source, stream, signs, process, writer, isFloating, lacksLabels, label, stem });
+      });
     }
   }
   return candidates.flatMap(({ stream }) => found.get(stream) ?? []);

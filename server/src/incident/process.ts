@@ -13,7 +13,7 @@ export interface Process {
   label: string;
   /** The name of its first file. */
   file: string;
-  /** Its log was gathered with the others of a dump or bundle, and so is whole up to the moment of that. */
+  /** Its log is part of a dump or bundle, and so is complete up to the moment that was collected. */
   isInSnapshot: boolean;
 }
 
@@ -25,7 +25,7 @@ export interface IncidentStream {
   process: Process;
   /** The same for the streams that one operating-system process wrote, as far as pids and containers tell. */
   writer: number;
-  /** It has no pid among streams that have several, so each of its records goes with the writer that spoke last. */
+  /** It has no pid while its process has several, so each of its records goes to the latest writer. */
   isFloating: boolean;
   /** logcli left out the labels that would say whose it is. */
   readonly lacksLabels: boolean;

@@ -4,11 +4,11 @@ import type { RecordIndex } from '../records/record-index';
 import type { Incident } from './incident';
 import type { IndexedSource } from './indexed-source';
 
-/** Goroutines' stamps cross by less than this, and two of them can log the same words in one microsecond. */
+/** Goroutines' lines are out of order by less than this, and two can log the same words in one microsecond. */
 const CROSSING_MS = 100;
 /** Equal records at so many different times in a row are no chance. */
 const MIN_MOMENTS = 3;
-/** Of the earlier records with one time and call site. A stretch that is missed at one record is found at its next. */
+/** How many earlier records with the same time and call site are tried. A copy that is missed is found at its next record. */
 const MAX_TRIED = 8;
 const RECORDS_PER_STEP = 2 ** 14;
 
@@ -63,7 +63,7 @@ function isSame(index: RecordIndex, a: number, b: number): boolean {
   return (!areTimed || (microsOf(time[a]) === microsOf(time[b]) && stream[a] === stream[b])) && saySame(index, a, b);
 }
 
-/** The records at which a stream's clock comes back to a time that it has passed, and those that share the moment of the record before. */
+/** `returns` are the records at a time that their stream has already passed. `ties` have the time of the record before. */
 function returnsIn({ records, streams }: RecordIndex): { returns: Map<number, number>; ties: number[] } {
   const { time, stream, length } = records;
   const [previous, latest] = [0, 0].map(() => new Float64Array(streams.all.length).fill(-Infinity));
@@ -135,7 +135,7 @@ function* addStretches(index: RecordIndex, returns: Map<number, number>, repeats
       while (from > Math.max(done, distance) && isSame(index, from - 1 - distance, from - 1)) from--;
       done = to;
       if (!isCopy(index, from, to, time[record] - before)) continue;
-      // Lines that were quoted above the whole log give way to those that stand in their place.
+      // If lines were quoted above the whole log, the later ones are kept, since those are in their context.
       const isInPlace = before < time[record];
       for (let later = from; later < to; later++)
         repeats.add(isInPlace ? later - distance : later, isInPlace ? later : later - distance);

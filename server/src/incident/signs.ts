@@ -10,7 +10,7 @@ import type { Tables } from './classify/tables';
 
 export class StreamSigns {
   records = 0;
-  /** How many of its records only that component prints. */
+  /** By component: how many of its records are ones that only that component prints. */
   readonly counts = new Map<Component, number>();
   /** The components whose banners it has. */
   readonly banners = new Set<Component>();

@@ -23,9 +23,8 @@ export function hasOwnTimes({ index }: IndexedSource): boolean {
 }
 
 /**
- * Gives the records without a time a place among the others. Last words came before what follows them in their section,
- * and a tool's line after what precedes it. A dump's state is how things stood at the end, and an Event's age counts
- * back from there.
+ * Gives the records without a time a place among the others. An exit text goes before the next record of its section,
+ * and a tool's line after the previous one. A dump's state goes at the end, and an Event's age counts back from there.
  */
 export function placeUntimed(sources: readonly IndexedSource[], times: readonly Float64Array[]): void {
   if (sources.every(hasOwnTimes)) return;

@@ -65,7 +65,7 @@ export function findColumns(head: Bytes, anchors: Anchors): Columns | undefined 
     const isTitles = (cells: Cell[]): boolean =>
       count > 1 &&
       cells.length === count &&
-      // A sentence with a comma is none. It would cut each line at its first.
+      // A sentence with a comma is no row of titles. Taking it for one would cut every line at its first comma.
       (message > 0 || cells.every(({ from }) => head[from] !== ' ')) &&
       cells.every((cell) => /^[@_A-Za-z][\w.@ ()[\]/-]{0,60}$/.test(textOf(cell)));
     const titles = rows.slice(0, rows.indexOf(logRows[0])).find(isTitles);

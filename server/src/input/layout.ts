@@ -42,11 +42,9 @@ function findEntryStart(head: Bytes, anchors: Anchors): Bytes | undefined {
     else if ('}]'.includes(head[at])) open.pop();
   }
   if (head[record] === '{' && !/["\\]/.test(head[record - 1] ?? '') && head[record + 1] === '"') open.push(record);
-  const depth = Math.max(
-    0,
-    open.findLastIndex((_, i) => i > 0 && head[open[i - 1]] === '['),
-  );
   if (open.length === 0) return undefined;
+  const element = open.findLastIndex((_, i) => i > 0 && head[open[i - 1]] === '[');
+  const depth = Math.max(0, element);
   const entry = open[depth];
   const line = head.slice(head.lastIndexOf('\n', entry) + 1, entry + 1);
   if (/^\r?\n/.test(head.slice(entry + 1, entry + 3))) return /^\s*.$/.test(line) ? `\n${line}` : undefined;
@@ -59,8 +57,8 @@ function hasOpenQuote(line: Bytes): boolean {
 }
 
 /**
- * A few lines show their wrapping too, even through a header: the widest run on into a line as wide, or end inside
- * a quoted value, and together with the next they hold one record.
+ * The wrap width of a paste that is too short for statistics. A widest line counts as wrapped if it holds one record
+ * together with the next, and either that is as wide or the line ends inside a quoted value.
  */
 function widthOfShortPaste(lines: Bytes[], widths: number[], anchors: Anchors): number | undefined {
   const width = widths.reduce((a, b) => Math.max(a, b), 0);
@@ -76,7 +74,7 @@ function widthOfShortPaste(lines: Bytes[], widths: number[], anchors: Anchors): 
   return width >= MIN_WRAP_WIDTH && lines.some(startsWrap) && !lines.some(isBrokenEarly) ? width : undefined;
 }
 
-/** Wrapped or cut lines are all of one width, and no klog line is longer. What follows a wrapped one is no line's start. */
+/** Wrapped or cut lines all have one width, and no klog line is longer. After a wrapped one, no new record begins. */
 function findWidths(head: Bytes, lines: Bytes[], anchors: Anchors): Pick<Layout, 'wrapWidth' | 'damagedWidth'> {
   const widths = lines.map((line) => columnsIn(line, 0, line.length));
   const wrapWidth = widthOfShortPaste(lines, widths, anchors);
@@ -104,7 +102,7 @@ function findWidths(head: Bytes, lines: Bytes[], anchors: Anchors): Pick<Layout,
   return isCommon(full) && sites.size >= 3 ? { damagedWidth: width } : {};
 }
 
-/** Of logs that have no klog header: JSON's stamps, logfmt's, one that begins a line, and a journal's. */
+/** The timestamps of logs without klog headers: in JSON, in logfmt or at a line's start, and a journal's. */
 const CLOCKS = [
   /"ts\\*": ?(\d{10}[\d.]*)/g,
   /"(?:stageTimestamp|timestamp|ts)\\*": ?\\*"(\d{4}-[\d:T.-]{1,21})/g,

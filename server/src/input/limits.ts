@@ -4,7 +4,7 @@ export const MAX_RECORD_BYTES = 4 * 1024 * 1024;
 /** A file's layout is judged from this much of its start. */
 export const HEAD_BYTES = 64 * 1024;
 
-/** Quoted payloads and container runtimes' lines, inside one another. */
+/** How deep quoted payloads and container runtimes' prefixes may nest. */
 export const MAX_PAYLOAD_DEPTH = 6;
 
 /** A text with no record in this much of its start is no log. */

@@ -18,7 +18,7 @@ interface LearnedWrapper {
 }
 
 export const MESSAGE_KEY = /^"?(?:msg|message|log|line)\b/i;
-/** What leads up to a quotation, and stands in no prefix. */
+/** Words that introduce a quoted line. A prefix never has them. */
 const PROSE = /(?:^| )[A-Za-z]{2,} [a-z]{2,}[ :,]|\b(?:err|error|failed|stderr|output): /i;
 
 export function keysOf(logfmt: Bytes): Bytes {

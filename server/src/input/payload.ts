@@ -41,7 +41,7 @@ export function streamNameIn(wrapper: Bytes): Bytes {
   return [start > 0 ? streamNameOf(wrapper.slice(0, start)) : '', ...names].join(' ').trim();
 }
 
-/** The payload of Docker's json-file, logcli's jsonl and `journalctl -o json`, whose keys are known before any anchor shows them. */
+/** The payload of Docker's json-file, logcli's jsonl or `journalctl -o json`. Their keys are known, so no anchor is needed. */
 export function knownPayloadIn(line: Bytes): Payload | undefined {
   if (line.startsWith('{"log":"')) return payloadAfter(line, '"log":"');
   if (LOGCLI_OBJECT.test(line)) return payloadAfter(line, '"line":"');

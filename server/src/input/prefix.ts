@@ -33,7 +33,7 @@ const ANY_VARYING = new RegExp(VARYING.map(([found]) => `(${found})`).join('|'),
 export class Prefix {
   /** The part that stays the same: a pod, host or file. Empty for a bare time or indentation. */
   readonly name: Bytes;
-  /** A container runtime's, which says whether the line goes on in the next one. */
+  /** It is a container runtime's prefix, whose P or F says whether the line goes on in the next one. */
   readonly marksParts: boolean;
   private compiled: RegExp | undefined;
 

@@ -18,7 +18,7 @@ export function firstBannerIn(text: Bytes): number {
 /** minikube's own log. It quotes the output of the programs that it runs, their klog included. */
 export const LAST_START = 'Last Start';
 
-/** The parts that are the output of a command that minikube ran for them, and no program's log. */
+/** The sections of `minikube logs` that hold a command's output and not a log, with that command. */
 export const TABLE_COMMANDS = new Map([
   ['container status', 'crictl'],
   ['describe nodes', 'kubectl'],

@@ -63,7 +63,7 @@ export class Assembler implements LineSink {
     this.console = new ConsoleReader(index, this.queue, this.streams, this.entries);
   }
 
-  /** It has lines that are in no record yet, or that say how later ones are read. */
+  /** It holds lines that are in no record yet, or state on which later lines depend. */
   get isHolding(): boolean {
     return this.early.lines.length > 0 || this.lists.isOpen || this.console.isOpen || this.isQuoting;
   }
@@ -225,7 +225,7 @@ export class Assembler implements LineSink {
     if (this.console.takes(line, whole, open)) return;
     if (open?.isComplete) open = undefined;
     if (to > from && this.entries.takesBare(line, whole, open)) return;
-    // What was wrapped between words has lost its prefix with its line.
+    // The rest of a line that was wrapped between words has no prefix.
     const mayBeRest =
       this.isNarrow && kind === LineKind.Foreign && latest?.isComplete === false && latest.kind === Kind.Message;
     if (mayBeRest && to > from && !isForeign(whole.text)) return latest.append(line, Char.Space);

@@ -4,7 +4,7 @@ import type { Mapped } from '../input/mapped';
 import { isAuditObject, readEvents, type EventSink } from './audit/lines';
 import { codes } from './bindings/kernel';
 import { readLine } from './formats';
-import { isNewDeath } from './go-exit/format';
+import { isNewExit } from './go-exit/format';
 import { LineText, type Entry } from './line-format';
 import { Buffered } from './lines/buffered';
 import { Line, type Wrapped } from './lines/line';
@@ -43,7 +43,7 @@ export class EntryAssembler implements FactSink, EventSink {
 
   /** Whether a line without an anchor begins a record. `open` is the record that it would otherwise continue. */
   takesBare(line: Line, text: LineText, open: PendingRecord | undefined): boolean {
-    const isInDump = open?.kind === Kind.Dump && !isNewDeath(text.text, open.firstWords);
+    const isInDump = open?.kind === Kind.Dump && !isNewExit(text.text, open.firstWords);
     return !isInDump && this.entry(line, text, false);
   }
 
@@ -66,15 +66,11 @@ export class EntryAssembler implements FactSink, EventSink {
   }
 
   fact({ kind, severity, stamp, path: _, ...kept }: Fact, raw: Mapped): void {
-    const { records, sites, state } = this.index;
     const line = new Line();
     ({ from: line.from, to: line.to } = line.text = Buffered.of(raw));
-    const pending = this.open(line, Format.State, stamp);
-    records.format[pending.record] = Format.State;
-    records.severity[pending.record] = severity;
-    records.site[pending.record] = sites.idOf(kind === Kind.Event ? 'events:0' : 'state:0');
-    state.facts.set(pending.record, kept);
-    pending.kind = kind;
+    const site = kind === Kind.Event ? 'events:0' : 'state:0';
+    const pending = this.fill(this.open(line, Format.State, stamp), Format.State, { kind, severity, site });
+    this.index.state.facts.set(pending.record, kept);
     pending.isComplete = true;
   }
 
@@ -117,7 +113,7 @@ export class EntryAssembler implements FactSink, EventSink {
     return true;
   }
 
-  private fill(pending: PendingRecord, format: Format, entry: Entry): PendingRecord {
+  private fill(pending: PendingRecord, format: Format, entry: Partial<Entry> & Omit<Entry, 'message'>): PendingRecord {
     const { records, sites } = this.index;
     records.format[pending.record] = format;
     records.severity[pending.record] = entry.severity;

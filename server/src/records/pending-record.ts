@@ -25,7 +25,7 @@ export class PendingRecord {
   headerBytes = 0;
   /** For a format other than klog: its message, without its fields. */
   bareMessage: Span | undefined = undefined;
-  /** The start of a Go program's last words. */
+  /** How the text of a Go program's exit begins. */
   firstWords: Bytes = '';
   /** The last byte of its text. */
   lastCode = 0;
@@ -88,7 +88,7 @@ export class PendingRecord {
     this.lastCode = codes[to - 1];
   }
 
-  /** For a line of an earlier step. */
+  /** Appends a line that was kept from an earlier step. */
   appendKept(line: Mapped): void {
     const { length } = line.text;
     if (!this.hasRoomFor(length)) return;

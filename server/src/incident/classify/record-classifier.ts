@@ -20,7 +20,7 @@ import type { Tables } from './tables';
 import { failureOf } from './trace-classification';
 import { TraceClassifier } from './trace-classifier';
 
-/** The apiserver traces a request from here on, and access lines and audit events are held to the same. */
+/** The apiserver's threshold for a Trace. Access lines and audit events count as slow from the same. */
 export const SLOW_MS = 500;
 export const TOO_MANY_REQUESTS = 429;
 /** In place of a priority level: a 429 to an eviction comes from a disruption budget. */

@@ -6,7 +6,7 @@ import { HashCache } from '../../records/bindings/hash-cache';
 import type { Item, TraceBlock } from '../../records/klog/trace';
 import { Role } from './columns';
 
-/** How much an item says about the moments that it covers. */
+/** Where items overlap, the time goes to the one with the highest rank. */
 export enum Rank {
   VagueStep = 1,
   VagueSpan,
@@ -42,10 +42,8 @@ export function failureOf(error: Bytes): CallFailure {
 }
 
 /** The error of a step that failed, which may be empty. */
-export function errorOf(
-  trace: TraceBlock,
-  { isStep, nameFrom, nameTo, fieldsFrom, fieldsTo }: Item,
-): Bytes | undefined {
+export function errorOf(trace: TraceBlock, item: Item): Bytes | undefined {
+  const { isStep, nameFrom, nameTo, fieldsFrom, fieldsTo } = item;
   const error = fieldsTo > fieldsFrom ? ERROR_FIELD.exec(trace.slice(fieldsFrom, fieldsTo))?.[1] : undefined;
   return error ?? (isStep && trace.slice(nameFrom, nameTo).endsWith(' failed') ? '' : undefined);
 }
@@ -61,31 +59,23 @@ export function classifyTrace(trace: TraceBlock): TraceClassification {
 }
 
 function classificationOf(trace: TraceBlock): TraceClassification {
-  const { name, items, count } = trace;
+  const { name } = trace;
+  const items = trace.items.slice(0, trace.count);
   const meaning = partMeaning(name);
-  const role = HANDLER.test(name) ? Role.Handler : meaning ? Role.Block : Role.Work;
-  const shape: TraceClassification = {
-    role,
+  const meanings = items.map(({ isStep, nameFrom, nameTo }) => {
+    const text = trace.slice(nameFrom, nameTo);
+    return isStep ? stepMeaning(text, name.startsWith('Get') ? 'Get' : '') : partMeaning(text);
+  });
+  const causes = meanings.map((ofItem) => ofItem?.cause ?? Cause.Unknown);
+  const errors = items.flatMap((item) => (item.isStep ? (errorOf(trace, item) ?? []) : []));
+  return {
+    role: HANDLER.test(name) ? Role.Handler : meaning ? Role.Block : Role.Work,
     meaning,
-    meanings: [],
-    causes: [],
-    ranks: [],
-    failure: CallFailure.None,
-    hasOwnStep: false,
-    hasWebhook: false,
+    meanings,
+    causes,
+    ranks: items.map((item, i) => rankOf(item, causes[i])),
+    failure: Math.max(CallFailure.None, ...errors.map(failureOf)),
+    hasOwnStep: items.some(({ isStep, depth }) => isStep && depth === 0),
+    hasWebhook: causes.includes(Cause.Webhook),
   };
-  for (let i = 0; i < count; i++) {
-    const item = items[i];
-    const text = trace.slice(item.nameFrom, item.nameTo);
-    const ofItem = item.isStep ? stepMeaning(text, name.startsWith('Get') ? 'Get' : '') : partMeaning(text);
-    const cause = ofItem?.cause ?? Cause.Unknown;
-    shape.meanings.push(ofItem);
-    shape.causes.push(cause);
-    shape.ranks.push(rankOf(item, cause));
-    shape.hasOwnStep ||= item.isStep && item.depth === 0;
-    shape.hasWebhook ||= cause === Cause.Webhook;
-    const error = item.isStep ? errorOf(trace, item) : undefined;
-    if (error !== undefined) shape.failure = Math.max(shape.failure, failureOf(error));
-  }
-  return shape;
 }

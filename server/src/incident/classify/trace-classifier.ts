@@ -46,11 +46,11 @@ export class TraceClassifier {
   private webhookIdOf(trace: TraceBlock, item: Item): number {
     const { webhooks, tables } = this;
     const hash = trace.fieldsHashOf(item);
-    return webhooks.get(hash) ?? webhooks.set(hash, tables.subjects.idOf(webhookOf(trace.lastingFieldsOf(item))));
+    return webhooks.get(hash) ?? webhooks.set(hash, tables.subjects.idOf(webhookOf(trace.stableFieldsOf(item))));
   }
 
-  private requestKeyOf({ name, lastingFields }: TraceBlock): RequestKey {
-    const fields = traceFields(lastingFields);
+  private requestKeyOf({ name, stableFields }: TraceBlock): RequestKey {
+    const fields = traceFields(stableFields);
     const request = requestOfTrace(name, fields);
     if (request) return requestKeyOf(request, this.tables);
     const resource = /(?:^|[.=])(\w+)$/.exec(fields.get('type') ?? fields.get('resource') ?? name)?.[1];

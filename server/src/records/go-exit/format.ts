@@ -2,7 +2,7 @@
 import type { LineFormat } from '../line-format';
 import { Format, Kind, Severity } from '../records';
 
-const LAST_WORDS = new RegExp(
+const EXIT_TEXT = new RegExp(
   [
     String.raw`panic: |fatal error: |SIG(?:QUIT|ABRT|SEGV|BUS): `, // the runtime
     String.raw`[Ee]rror: \S`, // cobra
@@ -15,18 +15,18 @@ const LAST_WORDS = new RegExp(
     .join('|'),
 );
 
-/** All else that these write is logfmt. */
+/** These write logfmt until they exit. */
 const RUNTIME = /^(?:dockerd|containerd|cri-dockerd)$/;
 
 export const goExit: LineFormat = {
   id: Format.GoExit,
   claims: (line, program = '') =>
-    LAST_WORDS.test(line) || (RUNTIME.test(program) && /^(?!goroutine )[a-zA-Z][^=]*: /.test(line)),
+    EXIT_TEXT.test(line) || (RUNTIME.test(program) && /^(?!goroutine )[a-zA-Z][^=]*: /.test(line)),
   read: ({ text }) => ({ severity: Severity.Fatal, site: '', kind: Kind.Dump, message: [0, text.length] }),
   hasMoreLines: true,
 };
 
-/** The runtime repeats a panic that was recovered, and kubeadm lists its errors, within one text. A second `Error:` is a second death. */
-export function isNewDeath(line: string, previous: string): boolean {
+/** The runtime repeats a panic that was recovered, and kubeadm lists its errors, within one text. A second `Error:` is another exit. */
+export function isNewExit(line: string, previous: string): boolean {
   return line.slice(0, 6) === previous.slice(0, 6) || /^[Ee]rror: /.test(line);
 }

@@ -1,9 +1,12 @@
 // The backslash escapes of JSON and of Go.
 import { CASE_BIT, Char } from '../../input/char';
 import { Slot } from './memory';
-import { byteAt, find, firstLane, has, isDigitAt, lanesOf, put, VECTOR_BYTES, vectorAt } from './text';
+import { byteAt, find, firstLane, has, isDigitAt, lanesOf, put, VECTOR_BYTES, vectorAt, vectorOf } from './text';
 
 const REPLACEMENT_CHARACTER = 0xfffd;
+/** The letters that stand for the codes from BEL on. */
+const CONTROLS = 'abtnvfr';
+const BEL = 7;
 
 // What the latest escape stands for: up to four bytes, the first in the lowest bits.
 let meaning = 0;
@@ -36,24 +39,8 @@ function hexAt(from: i32, digits: i32, to: i32): i32 {
 }
 
 function controlOf(letter: i32): i32 {
-  switch (letter) {
-    case Char.LowerN:
-      return Char.Newline;
-    case Char.LowerT:
-      return Char.Tab;
-    case Char.LowerR:
-      return Char.Return;
-    case Char.LowerA:
-      return 7;
-    case Char.LowerB:
-      return 8;
-    case Char.LowerV:
-      return 11;
-    case Char.LowerF:
-      return 12;
-    default:
-      return letter;
-  }
+  const index = firstLane(lanesOf(vectorOf(CONTROLS), letter));
+  return index < CONTROLS.length ? BEL + index : letter;
 }
 
 /** The length of the escape at `at`. A backslash at the end of a line stands for itself. */

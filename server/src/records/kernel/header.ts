@@ -146,7 +146,7 @@ export function findAnchor(from: i32, to: i32): i32 {
   return search(from, to, true);
 }
 
-/** In a flattened log: the first start of a line that has no header, which is etcd's JSON or a Go program's death. */
+/** In a flattened log: the first start of a line that has no header, which is etcd's JSON or a Go program's exit text. */
 export function findUnheadedLine(from: i32, to: i32): i32 {
   for (let at = from; at < to;) {
     const bytes = vectorAt(at);

@@ -1,6 +1,6 @@
 // What lies where in the kernel's memory. Both the kernel and `../bindings/` compile this file.
 
-/** A place that there is none of. No text lies at this address. */
+/** The null address. No text lies there. */
 export const NONE = 0;
 
 /** A row says what a call found, as 32-bit integers. A batch fills one row for each record, and other calls the first. */
@@ -132,9 +132,9 @@ export enum Anchor {
 /** The length of `I0423 01:13:35.785898`, and the room that klog leaves for the process id behind it. */
 export const CLOCK_END = 21;
 export const PID_WIDTH = 7;
-/** A member that there is none of. */
+/** The number of a member that was not found. */
 export const ABSENT = -1;
-/** The path of an object's own members' parent. */
+/** The parent path of top-level members. */
 export const ROOT = 0;
 /** Further items of one block are counted in its total but not listed. */
 export const MAX_ITEMS = 200;

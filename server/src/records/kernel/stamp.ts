@@ -8,10 +8,6 @@ const MAX_FRACTION_DIGITS = 6;
 /** What `utcOfLatest` would otherwise count for 1 January 1970. */
 const EPOCH_DAY = 719_469;
 
-function isDateSeparator(code: i32): boolean {
-  return code == Char.Minus || code == Char.Slash;
-}
-
 function zoneAt(from: i32, to: i32): i32 {
   if (from < to && byteAt(from) == Char.UpperZ) return 0;
   const sign = from + i32(byteAt(from) == Char.Space);
@@ -23,8 +19,7 @@ function zoneAt(from: i32, to: i32): i32 {
 
 /** Notes the date and the zone, and returns the milliseconds since midnight. NaN if the text starts otherwise. */
 export function readDateTime(from: i32, to: i32): f64 {
-  const hasDate =
-    has(from, '0000-00-00') || (has(from, '0000') && isDateSeparator(byteAt(from + 4)) && has(from + 5, '00/00'));
+  const hasDate = has(from, '0000-00-00') || has(from, '0000/00/00') || has(from, '0000-00/00');
   const hasClock = (byteAt(from + 10) == Char.UpperT || byteAt(from + 10) == Char.Space) && has(from + 11, '00:00:00');
   let end = from + SECONDS_END;
   if (!hasDate || !hasClock || end > to) return NaN;

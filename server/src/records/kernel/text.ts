@@ -71,10 +71,15 @@ export function firstOtherLane(lanes: v128): i32 {
   return ctz(~i8x16.bitmask(lanes));
 }
 
+/** A literal of at most 16 characters as bytes. The lanes behind it hold anything. */
+export function vectorOf(literal: string): v128 {
+  const utf16 = changetype<usize>(literal);
+  return i8x16.narrow_i16x8_u(v128.load(utf16), v128.load(utf16 + VECTOR_BYTES));
+}
+
 /** Whether the text at `at` is this pattern of at most 16 characters, in which 0 stands for any digit. */
 export function has(at: i32, pattern: string): boolean {
-  const utf16 = changetype<usize>(pattern);
-  const wanted = i8x16.narrow_i16x8_u(v128.load(utf16), v128.load(utf16 + VECTOR_BYTES));
+  const wanted = vectorOf(pattern);
   const bytes = vectorAt(at);
   const anyDigit = v128.and(digitLanes(bytes), lanesOf(wanted, Char.Zero));
   return firstOtherLane(v128.or(i8x16.eq(bytes, wanted), anyDigit)) >= pattern.length;

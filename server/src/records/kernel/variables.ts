@@ -82,7 +82,7 @@ export function hashBesideVariables(from: i32, to: i32, seed: f64): f64 {
   return hashOfRest(from, to, seed, false);
 }
 
-/** The same for the prefixes of one stream, but for their numbers, and for hardly any other's. */
+/** A hash that the prefixes of one stream share, and those of other streams rarely do. */
 export function hashOfPrefix(from: i32, to: i32): f64 {
   return hashOfRest(from, to, 0, true);
 }

@@ -17,7 +17,7 @@ function isOfSameLog(header: Header, at: number, to: number): boolean {
   return inner.take(at).pid === header.pid || Math.abs(inner.msOfDay - header.msOfDay) < 600_000;
 }
 
-/** Joining two texts that lack their last line feed leaves a header right behind a message. After these signs it is quoted. */
+/** Concatenating files that lack their last line feed puts a header right behind a message. A quoted header does not count. */
 function isGluedOn(header: Header, at: number, to: number): boolean {
   const isQuoted =
     /(?:[=:[(<'`\t]|\\[nt])$/.test(textAt(at - 2, at)) ||

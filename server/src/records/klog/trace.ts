@@ -62,7 +62,7 @@ export class TraceBlock {
   auditHash = 0;
   /** It has the key of an audit-id but no value, as the server's own work does. */
   hasEmptyAuditId = false;
-  /** Of its name and `lastingFields`. */
+  /** Of its name and `stableFields`. */
   headHash = UNSET_MS;
   /** Of its names, nesting and errors. Blocks that share it differ only in their variables and fields. */
   shapeHash = UNSET_MS;
@@ -102,17 +102,17 @@ export class TraceBlock {
   }
 
   /** The header's fields less the audit-id and a webhook's UID. Few distinct requests make these up. */
-  get lastingFields(): Bytes {
+  get stableFields(): Bytes {
     const { head, auditFrom, auditTo } = this;
-    if (auditFrom < 0) return this.lastingFieldsOf(head);
+    if (auditFrom < 0) return this.stableFieldsOf(head);
     return (this.slice(head.fieldsFrom, auditFrom) + this.slice(auditTo, head.fieldsTo)).replace(UID, '');
   }
 
-  lastingFieldsOf({ fieldsFrom, fieldsTo }: Item): Bytes {
+  stableFieldsOf({ fieldsFrom, fieldsTo }: Item): Bytes {
     return this.slice(fieldsFrom, fieldsTo).replace(UID, '');
   }
 
-  /** A hash that all items have that have the same `lastingFieldsOf`. Only during a scan. */
+  /** A hash of `stableFieldsOf` that needs no string. Only valid during a scan. */
   fieldsHashOf({ fieldsFrom, fieldsTo }: Item): number {
     const uid = this.base + fieldsTo - UID_BYTES;
     const hasUid = fieldsTo - UID_BYTES > fieldsFrom && codes[uid] === Char.Comma && codes[uid + 1] === Char.UpperU;

@@ -6,7 +6,7 @@ import { codes, endText, kernel, load, textAt } from '../bindings/kernel';
 import { LINES, MEMORY_BYTES } from '../kernel/memory';
 import { Escape, unescape } from './escapes';
 
-/** The memory for such texts, which is taken from its start on and given back at once. */
+/** An arena for such texts: they are allocated one after another and freed together. */
 export const lineArea = {
   top: LINES,
   /** Counts how often memory was given back. */

@@ -15,7 +15,7 @@ export enum LineKind {
   Foreign,
 }
 
-/** Whose a line is, as far as its wrappers say. */
+/** What a line's wrappers say of who wrote it. */
 export interface Wrapped {
   /** The name of its stream. */
   readonly name: Bytes;
@@ -46,7 +46,7 @@ export class Line implements Wrapped {
     return text;
   }
 
-  /** What was taken for its wrappers is part of it. */
+  /** Puts back the text that was mistaken for a wrapper. */
   dropWrapper(): void {
     if (this.wrapperEdges > 0) this.from = this.edges[0];
   }

@@ -17,7 +17,7 @@ function holdsFurtherLine(from: number, to: number): boolean {
   return (isOwnMarker ? kernel.findAnchor(anchor + 1, to) : anchor) !== NONE;
 }
 
-/** Hands on the lines within a line of klog, and says whether it has any. */
+/** If this klog line is several flattened lines, hands each on and returns true. */
 export function splitAtPrefixes(line: Line, prefix: Prefix, sink: Pick<LineSink, 'line'>): boolean {
   const { from, to } = line;
   const isPadded = codes[from + PID_COLUMN] === Char.Space;

@@ -14,11 +14,11 @@ import { ANY_DIGIT, MORE_DIGITS, NONE, SCRATCH } from '../kernel/memory';
 import { lineArea } from './buffered';
 
 const [DIGIT, DIGITS] = String.fromCharCode(ANY_DIGIT, MORE_DIGITS);
-/** So many are tried on a line that has no klog anchor to show where its prefix ends. */
+/** How many templates are tried on a line where no klog anchor shows the prefix's end. */
 const MAX_TRIED = 8;
 
 export class Template {
-  /** A container runtime's, and those that name a writer, are prefixes by their form, whatever they wrap. */
+  /** It is a container runtime's prefix or names a writer. Such a prefix needs no anchor behind it. */
   readonly isKnownForm: boolean;
   private readonly template: Bytes;
   private address = NONE;
@@ -46,7 +46,7 @@ export class Template {
 /** The prefixes of one level of quoting. */
 export class Templates {
   readonly prefixes = new Prefixes();
-  /** That of the latest line that had an anchor. */
+  /** The template of the latest line that had an anchor. */
   latest: Template | undefined;
   private readonly newest: Template[] = [];
   private readonly byHash = new HashCache<Template>();
@@ -68,7 +68,7 @@ export class Templates {
     this.use(template);
   }
 
-  /** One that the line may fit, if the latest does not. */
+  /** A template to try if the line does not fit the latest. */
   guess(from: number, to: number): Template | undefined {
     const anchor = kernel.findAnchor(from, Math.min(to, from + 2 * MAX_PREFIX_BYTES));
     if (anchor !== NONE) return this.byHash.get(kernel.hashOfPrefix(from, anchor));
