@@ -81,7 +81,7 @@ export class Merger {
     this.firstStreams = runningTotals(sources.map(({ index }) => index.streams.all.length));
   }
 
-  /** Copies, records without a time and a zone that changes are all judged from the whole of the logs. */
+  /** Copies, records without a time and a changing zone are judged from the whole logs, so they need a new merge. */
   canResume(sources: readonly IndexedSource[], clocks: Clocks, repeats: readonly Repeats[]): boolean {
     return (
       this.origins.copies === 0 &&
@@ -154,17 +154,17 @@ export class Merger {
   ): Generator<number, Candidates> {
     const { places, inputs, sources } = this;
     const firsts = [...changed];
-    let most = inputs.reduce((sum, { length }, i) => sum + length - changed[i] - this.repeats[i].count, 0);
+    let total = inputs.reduce((sum, { length }, i) => sum + length - changed[i] - this.repeats[i].count, 0);
     for (let at = kept; at < places.length; at++) {
-      if (places.record[at] < changed[places.source[at]]) most++;
+      if (places.record[at] < changed[places.source[at]]) total++;
       firsts[places.source[at]] = Math.min(firsts[places.source[at]], places.record[at]);
     }
-    const [source, stream, site] = [0, 0, 0].map(() => new Uint16Array(most));
-    const [record, keys, times] = [new Uint32Array(most), new Float64Array(most), new Float64Array(most)];
+    const [source, stream, site] = [0, 0, 0].map(() => new Uint16Array(total));
+    const [record, keys, times] = [new Uint32Array(total), new Float64Array(total), new Float64Array(total)];
     let count = 0;
     const add = (i: number, values: Float64Array): void => {
       const { key, merged, ids, length } = inputs[i];
-      const { records } = sources[i].index;
+      const { records } = sources[i];
       for (let row = firsts[i]; row < length; row++) {
         if ((row < changed[i] && merged[row] < kept) || this.repeats[i].has(row)) continue;
         source[count] = i;

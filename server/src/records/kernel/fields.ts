@@ -54,23 +54,14 @@ export function pathOfKey(parent: i32, key: string): i32 {
 }
 
 /** A large object within must leave room for the members behind it, so each depth may fill only part of the list. */
-function note(
-  path: i32,
-  parent: i32,
-  keyFrom: i32,
-  keyTo: i32,
-  from: i32,
-  to: i32,
-  isQuoted: boolean,
-  depth: i32,
-): void {
+function note(path: i32, parent: i32, keyFrom: i32, keyTo: i32, from: i32, to: i32, depth: i32): void {
   if (members >= MAX_MEMBERS >> (2 * depth)) return;
   const member = members++;
   store<i32>(placeOf(member, MemberSlot.KeyFrom), keyFrom);
   store<i32>(placeOf(member, MemberSlot.KeyTo), keyTo);
   store<i32>(placeOf(member, MemberSlot.ValueFrom), from);
   store<i32>(placeOf(member, MemberSlot.ValueTo), to);
-  store<i32>(placeOf(member, MemberSlot.IsQuoted), i32(isQuoted));
+  store<i32>(placeOf(member, MemberSlot.IsQuoted), i32(byteAt(from - 1) == Char.Quote));
   store<i32>(placeOf(member, MemberSlot.Path), path);
   store<i32>(placeOf(member, MemberSlot.Parent), parent);
   keys += u64(path) * u64(path);
@@ -171,7 +162,7 @@ function readObject(from: i32, to: i32, parent: i32, depth: i32): i32 {
     if (isQuoted) end = closingQuote(value + 1, to);
     else if (byteAt(value) == Char.OpenBrace && depth < MAX_DEPTH) end = readObject(value, to, path, depth + 1);
     else end = endOfValue(value, to);
-    note(path, parent, at + 1, keyTo, value + i32(isQuoted), end, isQuoted, depth);
+    note(path, parent, at + 1, keyTo, value + i32(isQuoted), end, depth);
     at = afterBlanks(end + i32(isQuoted), to);
     if (byteAt(at) != Char.Comma) break;
     at = afterBlanks(at + 1, to);
@@ -212,7 +203,7 @@ export function readPairs(from: i32, to: i32): void {
       const keyTo = end;
       const isQuoted = byteAt(keyTo + 1) == Char.Quote && keyTo + 1 < to;
       end = isQuoted ? closingQuote(keyTo + 2, to) : endOfBareValue(keyTo + 1, to);
-      note(pathOf(ROOT, at, keyTo), ROOT, at, keyTo, keyTo + 1 + i32(isQuoted), end, isQuoted, 0);
+      note(pathOf(ROOT, at, keyTo), ROOT, at, keyTo, keyTo + 1 + i32(isQuoted), end, 0);
     }
     at = afterBlanks(end + 1, to);
   }
