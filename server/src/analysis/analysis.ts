@@ -9,7 +9,7 @@ import { Format, Kind } from '../records/records';
 import { Calls } from './calls/calls';
 import { Clients } from './calls/clients';
 import { GAP_MS } from './calls/joining';
-import { findLeases, isOfLeader, type Lease } from './calls/leases';
+import { findLeases, type Lease } from './calls/leases';
 import { Stalls } from './calls/stalls';
 import { Runs } from './runs/runs';
 
@@ -64,13 +64,7 @@ export class Analysis {
     this.stalls.findFrom(firstCall, this.runs, incident.records);
     yield 1;
     this.span = this.findSpan();
-    const ofLeases = this.problemsWhere(({ effect }) => effect === 'leaseFailed' || effect === 'leaseLost');
-    this.leases = findLeases(
-      incident,
-      calls,
-      ofLeases.filter((record) => isOfLeader(incident, this.runs, record)),
-      this.settings.renewDeadlineSeconds * 1000,
-    );
+    this.leases = findLeases(incident, calls, this.runs, this.settings.renewDeadlineSeconds * 1000);
     this.clients = new Clients(incident, calls, this.leases);
     return this;
   }
@@ -103,15 +97,11 @@ export class Analysis {
   /** Undefined for a stream that ended well, however long it lasted. */
   levelOf(call: number): Level | undefined {
     const { calls } = this;
-    if (calls.failure[call] === CallFailure.None) {
+    const failure: CallFailure = calls.failure[call];
+    if (failure === CallFailure.None)
       return calls.isStream(call) ? undefined : calls.ms[call] >= this.targetMsOf(call) ? 'warning' : 'info';
-    }
-    if (calls.isSlow(call)) return 'error';
-    const isMinor =
-      calls.failure[call] === CallFailure.GaveUp ||
-      calls.failure[call] === CallFailure.Abandoned ||
-      calls.isStream(call);
-    if (calls.failure[call] !== CallFailure.ServerError && !isMinor) return 'error';
+    const isMinor = failure === CallFailure.GaveUp || failure === CallFailure.Abandoned || calls.isStream(call);
+    if (calls.isSlow(call) || (failure !== CallFailure.ServerError && !isMinor)) return 'error';
     // A server that is not up yet, or on its way down, turns requests away.
     return this.runs.of(calls.record[call])?.isOutOfService(calls.end(call)) ? 'info' : isMinor ? 'warning' : 'error';
   }

@@ -8,6 +8,16 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): T[][] 
   return [...groups.values()];
 }
 
+/** As `groupBy`, with the largest group first. Ties go to the earlier. */
+export function byFrequency<T, K>(items: Iterable<T>, keyOf: (item: T) => K): T[][] {
+  return groupBy(items, keyOf).sort((a, b) => b.length - a.length);
+}
+
+/** The last item of a list that is not empty. */
+export function lastOf<T>(items: readonly T[]): T {
+  return items[items.length - 1];
+}
+
 /** As `flat`, which takes ten times as long. A finding can have a million records. */
 export function concatenated<T>(lists: readonly (readonly T[])[]): T[] {
   // A call takes only so many arguments.

@@ -10,24 +10,19 @@ import { Harm } from '../knowledge/rule';
 import type { Link } from '../knowledge/schema';
 import { Kind } from '../records/records';
 import type { Course } from './course';
-import { lastTimeOf, type Episode, startOf } from './episode';
+import { type Episode, lastTimeOf, startOf } from './episode';
 
 /** Peers are probed every 5 s, so an effect may be logged this long before its cause is, and this long after it has ended. */
 const LEAD_MS = 6000;
 const LAG_MS = 6000;
-/**
- * These conditions are logged once but do harm for this long: a killed program stays down, and a lost node keeps its
- * pods.
- */
+/** These are logged once but do harm for this long: a killed program stays down, and a lost node keeps its pods. */
 const AFTERMATH_MS: Partial<Record<Condition, number>> = { outOfMemory: 120_000, nodeNotReady: 360_000 };
 /** A process waits about this long for what it needs before it exits. */
 const GIVING_UP_MS = 30_000;
 const MAX_MOMENTS = 50;
 const KERNEL_NAME_LENGTH = 15;
 
-/**
- * Whether a pod is named after a program. The kernel cuts a program's name to 15 letters, so that may be only a prefix.
- */
+/** Whether a pod is named after a program. The kernel cuts a program's name to 15 letters, so that may be a prefix. */
 export function isNamedAfter(name: string, program: string | undefined): boolean {
   const pod = bareNameOf(name);
   if (!program) return false;
@@ -108,6 +103,12 @@ function descendsFrom(episode: Episode | undefined, ancestor: Episode): boolean 
   return episode !== undefined && (episode === ancestor || descendsFrom(episode.cause?.episode, ancestor));
 }
 
+/** Of several causes that fit, the gravest is taken, and of those the one that began last. */
+const likeliestFirst = descendingBy<Episode>(
+  ({ harm }) => harm,
+  (cause) => startOf(cause) || 0,
+);
+
 export function* linkCauses(course: Course, episodes: readonly Episode[]): Generator<number> {
   const byCondition = new Map<Condition, number[]>();
   episodes.forEach((episode, i) => episode.conditions.forEach((condition) => addTo(byCondition, condition, i)));
@@ -116,15 +117,10 @@ export function* linkCauses(course: Course, episodes: readonly Episode[]): Gener
       .sort((a, b) => a - b)
       .map((i) => episodes[i]);
   for (const link of course.analysis.incident.knowledge.links) {
-    // A wait that is within its target explains nothing. Of several that fit, the gravest explains it, and of those the one that began last.
+    // A wait that is within its target explains nothing.
     const causes = having(link.causes)
       .filter(({ waits, harm }) => !waits || (waits.count > 0 && harm > Harm.None))
-      .sort(
-        descendingBy(
-          ({ harm }) => harm,
-          (cause) => startOf(cause) || 0,
-        ),
-      );
+      .sort(likeliestFirst);
     for (const effect of causes.length > 0 ? having(link.effects) : []) {
       if (effect.cause || effect.isExplained) continue;
       const episode = causes.find(
@@ -137,9 +133,7 @@ export function* linkCauses(course: Course, episodes: readonly Episode[]): Gener
   }
 }
 
-/**
- * Ends each symptom that stopped when its cause did. Other effects, such as a death, need their own sign of recovery.
- */
+/** Ends each symptom that stopped when its cause did. Other effects, such as a death, need their own recovery. */
 export function endWithCauses(episodes: readonly Episode[]): void {
   const settle = (episode: Episode): void => {
     const cause = episode.cause?.episode;

@@ -1,8 +1,8 @@
 // How the incident went: when its processes came and went, up to when each is known, and which are seen to work.
 
 import type { Analysis } from '../analysis/analysis';
-import type { Run } from '../analysis/runs/run';
 import type { Interval } from '../analysis/repeats';
+import type { Run } from '../analysis/runs/run';
 import { ClusterState, type PodState } from '../analysis/state';
 import { groupBy } from '../base/lists';
 import { firstWhere } from '../base/search';
@@ -122,6 +122,7 @@ export class Course {
     return this.working.has(process);
   }
 
+  /** Fills `ends`, and returns when the dump was taken. */
   private findEnds(): number {
     const { incident, runs } = this.analysis;
     const { time, stream, kind, length } = incident.records;
@@ -129,19 +130,20 @@ export class Course {
     const lastRecords = new Int32Array(incident.streams.length).fill(-1);
     for (let record = length - 1, missing = lastRecords.length; record >= 0 && missing > 0; record--)
       if (lastRecords[stream[record]] < 0) [lastRecords[stream[record]], missing] = [record, missing - 1];
-    const lastOf = (one: IncidentStream, id: number): number => {
+    const lastTimeOf = (one: IncidentStream, id: number): number => {
       const record = one.stream.hasTime ? lastRecords[id] : -1;
       return record < 0 || kind[record] === Kind.State ? -Infinity : time[record];
     };
-    const lasts = new Map(incident.streams.map((one, id) => [one, lastOf(one, id)]));
+    const lasts = new Map(incident.streams.map((one, id) => [one, lastTimeOf(one, id)]));
     const latestOf = (streams: readonly IncidentStream[]): number =>
       streams.reduce((latest, one) => Math.max(latest, lasts.get(one) ?? -Infinity), -Infinity);
+    const extend = (process: Process, end: number): unknown =>
+      this.ends.set(process, Math.max(end, this.ends.get(process) ?? end));
     for (const file of groupBy(incident.streams, (one) => `${one.source} ${isTool(one)}`)) {
       const end = latestOf(file);
-      for (const { process } of file) this.ends.set(process, Math.max(end, this.ends.get(process) ?? end));
+      for (const { process } of file) extend(process, end);
     }
-    for (const { process, end, hasTime } of runs.all)
-      if (hasTime) this.ends.set(process, Math.max(end, this.ends.get(process) ?? end));
+    for (const { process, end, hasTime } of runs.all) if (hasTime) extend(process, end);
     const event = kind.lastIndexOf(Kind.Event, length - 1);
     const events = event >= 0 && incident.streamOf(event).stream.hasTime ? time[event] : -Infinity;
     const stated = [

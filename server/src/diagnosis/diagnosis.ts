@@ -1,7 +1,6 @@
 // From records to findings: observe → episodes → causes → policy → findings.
 
 import type { Analysis } from '../analysis/analysis';
-import { NO_CALL } from '../analysis/calls/calls';
 import { sortedTogether } from '../base/lists';
 import { Harm } from '../knowledge/rule';
 import { Severity } from '../records/records';
@@ -10,6 +9,7 @@ import { Course } from './course';
 import { type Doubt, doubtOn, doubtsOf } from './doubts';
 import { type Episode, type Finding, isAlarm } from './episode';
 import { failedCallEpisodes, leaseEpisodes, webhookEpisodes } from './episodes/calls';
+import { deathEpisodes, unfinishedEpisodes } from './episodes/deaths';
 import { deprecationEpisodes } from './episodes/deprecations';
 import { withLastWords } from './episodes/last-words';
 import { loggedEpisodes } from './episodes/logged';
@@ -50,36 +50,39 @@ export interface DiagnosisOptions {
   site?: Pick<AtSite, 'matches' | 'isIgnored' | 'ignored'>;
 }
 
+/** The finders that need no other episodes. */
+const FINDERS = [
+  deathEpisodes,
+  unfinishedEpisodes,
+  runEpisodes,
+  heavyListEpisodes,
+  webhookEpisodes,
+  leaseEpisodes,
+  requestEpisodes,
+  deprecationEpisodes,
+];
+
 function* episodesOf(course: Course, site: DiagnosisOptions['site']): Generator<number, Episode[]> {
   const stalls = stallEpisodes(course);
   yield 1;
   const failed = failedCallEpisodes(course, stalls);
-  // A lone call that was slow and failed is told once.
+  // A lone call that was slow and failed is reported as failed, and its stall is dropped.
   const lone = failed.filter(({ count, cause }) => count === 1 && cause?.episode.count === 1);
   const echoes = new Set(lone.map(({ cause }) => cause?.episode));
   for (const episode of lone) episode.cause = undefined;
   const measured = [stalls.filter((stall) => !echoes.has(stall)), failed];
-  for (const find of [
-    runEpisodes,
-    heavyListEpisodes,
-    webhookEpisodes,
-    leaseEpisodes,
-    requestEpisodes,
-    deprecationEpisodes,
-  ]) {
+  for (const find of FINDERS) {
     yield 1;
     measured.push(find(course));
   }
   const taken = new Set<number>();
   const ofSite = site ? siteEpisodes(course, site.matches, taken) : [];
-  const observed = yield* observeAll(course, (record) => taken.has(record));
-  const logged = yield* loggedEpisodes(
-    course,
-    observed.filter(({ basis }) => basis !== 'pod'),
-  );
+  const observed = yield* observeAll(course, taken);
+  const ofProcesses = observed.filter(({ basis }) => basis !== 'pod');
+  const logged = yield* loggedEpisodes(course, ofProcesses);
   const ofPods = yield* podEpisodes(course, observed.find(({ basis }) => basis === 'pod')?.records ?? []);
   const all = withLastWords(course, [...measured, logged, ofPods, vanishedEpisodes(course, logged)].flat());
-  // What a site has words for is told in those. A death is still a death.
+  // An episode of a site's rule replaces ours on the same records, unless ours is a death.
   const isLeft = ({ kind, records }: Episode): boolean =>
     !records.every((record) => site?.isIgnored(record) ?? false) &&
     (kind === 'deaths' || !records.every((record) => taken.has(record)));
@@ -169,5 +172,5 @@ export function recordsBehind({ calls, stalls, runs }: Analysis, finding: Findin
   const exits = finding.conditions.includes('leaseLost') ? records.map((loss) => runs.of(loss)?.crash ?? -1) : [];
   return [record, witness ?? [], main, exits.filter((exit) => exit >= 0)]
     .flat()
-    .flatMap((one) => (calls.of(one) === NO_CALL ? one : calls.recordsOf(calls.of(one))));
+    .flatMap((one) => calls.withItsCall(one));
 }

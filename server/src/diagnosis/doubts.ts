@@ -1,12 +1,13 @@
 // An all-clear needs evidence. A doubt is something that shows no harm, and yet stands against "healthy" or "recovered".
 
 import type { Run } from '../analysis/runs/run';
+import { lastOf } from '../base/lists';
 import { Phase } from '../components/terms';
 import { isLoss, type SkippedFile } from '../incident/incident';
 import { Harm } from '../knowledge/rule';
 import { Kind, Severity } from '../records/records';
 import type { Course } from './course';
-import { Breadth, type Finding, isAlarm, lastTimeOf, lengthMsOf } from './episode';
+import { Breadth, type EpisodeKind, type Finding, isAlarm, lastTimeOf, lengthMsOf } from './episode';
 
 export type Doubt =
   | { kind: 'atTheEnd' | 'unanswered' | 'untilStop' | 'inStall'; finding: Finding }
@@ -20,6 +21,7 @@ const MANY = 10;
 const LARGE_SHARE = 0.05;
 /** A run that has gone on for this long is up, even if it never says so. */
 const LONGEST_START_MS = 60_000;
+const NEVER_IN_DOUBT: EpisodeKind[] = ['start', 'downtime', 'site'];
 
 export function doubtOn(course: Course, finding: Finding): Extract<Doubt, { finding: Finding }>['kind'] | undefined {
   const { incident, runs } = course.analysis;
@@ -27,14 +29,7 @@ export function doubtOn(course: Course, finding: Finding): Extract<Doubt, { find
   const quietMs = course.endOf(processes[0]) - lastTimeOf(finding);
   const share = finding.records.length / (runs.of(record)?.size ?? incident.records.length);
   if (kind === 'unaudited') return 'unanswered';
-  if (
-    breadth === Breadth.None ||
-    kind === 'start' ||
-    kind === 'downtime' ||
-    kind === 'site' ||
-    policy.name === 'attempt'
-  )
-    return undefined;
+  if (breadth === Breadth.None || NEVER_IN_DOUBT.includes(kind) || policy.name === 'attempt') return undefined;
   if (kind === 'stall') return isAlarm(finding) && quietMs < AFTER_STALL_MS ? 'inStall' : undefined;
   if (kind === 'stops') return end ? undefined : 'atTheEnd';
   // A dump says how things stand, so there only what harms something, and goes on, is in doubt.
@@ -42,10 +37,8 @@ export function doubtOn(course: Course, finding: Finding): Extract<Doubt, { find
   if (nodes.length > 0 ? nodes.some(({ isReady }) => isReady) : pods.some(({ status }) => status === 'running'))
     return !end && harm >= Harm.Major && (count > 2 || kind === 'idlePod') && !finding.waits ? 'atTheEnd' : undefined;
   if (isAlarm(finding)) {
-    const lastedToStop =
-      end?.by === 'stop' &&
-      (runs.of(finding.records[finding.records.length - 1])?.end ?? 0) - lastTimeOf(finding) < 60_000;
-    if (lastedToStop) return 'untilStop';
+    if (end?.by === 'stop' && (runs.of(lastOf(finding.records))?.end ?? 0) - lastTimeOf(finding) < 60_000)
+      return 'untilStop';
     // Controllers retry ever more rarely and the cluster drops repeats, so an old Event may still hold.
     const maySpeakAgain =
       incident.records.kind[record] === Kind.Event || (harm === Harm.Critical && quietMs < lengthMsOf(finding));
@@ -58,15 +51,11 @@ export function doubtOn(course: Course, finding: Finding): Extract<Doubt, { find
   const isMuch = count >= MANY || (share >= LARGE_SHARE && incident.records.severity[record] !== Severity.Info);
   if (finding.waits || policy.name === 'part-of-a-stop') return undefined;
   // Every start logs a few errors that say little: those that rules know, and in a whole cluster any.
-  if (
-    policy.name === 'part-of-a-start' &&
-    (end || (harm === Harm.Minor && (finding.code !== 'unknown-problem' || course.showsCluster) && count < MANY))
-  )
-    return undefined;
+  const saysLittle = harm === Harm.Minor && (finding.code !== 'unknown-problem' || course.showsCluster) && count < MANY;
+  if (policy.name === 'part-of-a-start' && (end || saysLittle)) return undefined;
   if (!end) return isError || isMuch || (finding.episodes[0].attempts ?? 0) > 2 ? 'atTheEnd' : undefined;
-  return (end.by === 'silence' || end.by === 'stop') && isMuch && (isError || share >= LARGE_SHARE)
-    ? 'unanswered'
-    : undefined;
+  const lacksSuccess = end.by === 'silence' || end.by === 'stop';
+  return lacksSuccess && isMuch && (isError || share >= LARGE_SHARE) ? 'unanswered' : undefined;
 }
 
 /** A server whose log ends while it is still coming up, or a command before it is done. A standby waits for its lease for ever. */
@@ -84,12 +73,9 @@ export function doubtsOf(course: Course, findings: readonly Finding[]): Doubt[] 
       const kind = doubtOn(course, finding);
       return kind ? { kind, finding } : [];
     }),
-    ...runs.lives
-      .map((lives) => lives[lives.length - 1])
-      .filter((run) => isNotUp(course, run))
-      .map((run) => ({ kind: 'notUp' as const, run })),
-    ...incident.skippedFiles
-      .filter((file) => isLoss(file) || file.failure)
-      .map((file) => ({ kind: 'unread' as const, file })),
+    ...runs.lives.map(lastOf).flatMap((run): Doubt[] => (isNotUp(course, run) ? [{ kind: 'notUp', run }] : [])),
+    ...incident.skippedFiles.flatMap((file): Doubt[] =>
+      isLoss(file) || file.failure ? [{ kind: 'unread', file }] : [],
+    ),
   ];
 }

@@ -1,11 +1,10 @@
-// Whether a failure is over. It goes on if it is its subject's last word, unless something worked after it,
-// or the log went on for much longer than the failure's rhythm.
+// Whether a failure is over: something worked after it, or the log went on for much longer than the failure's rhythm.
 
 import { wentToStore } from '../analysis/calls/witnesses';
 import { episodesOf, gapsOf, spanMsOf, USUAL_GAP_MS } from '../analysis/repeats';
 import { agesOf, bareNameOf } from '../analysis/state';
-import { cached } from '../base/cached';
-import { addTo } from '../base/lists';
+import { cached, getOrSet } from '../base/cached';
+import { addTo, lastOf } from '../base/lists';
 import { firstWhere } from '../base/search';
 import { APISERVER, ETCD, isOrHosts } from '../components/registry';
 import { Phase } from '../components/terms';
@@ -66,17 +65,14 @@ export interface Repeats {
   patienceMs?: number;
 }
 
-/** By the conditions that they end. Each episode looks through those of its own. */
+/** The successes that resolve each list of conditions. */
 const successesBy = cached<Course, Map<string, number[]>>(() => new Map());
 
 function successesFor(course: Course, conditions: readonly Condition[]): number[] {
   const { incident, runs } = course.analysis;
-  const known = successesBy(course);
-  const found =
-    known.get(conditions.join()) ??
-    runs.successes.filter((record) => incident.ruleOf(record).resolves.some((ended) => conditions.includes(ended)));
-  known.set(conditions.join(), found);
-  return found;
+  return getOrSet(successesBy(course), conditions.join(), () =>
+    runs.successes.filter((record) => incident.ruleOf(record).resolves.some((ended) => conditions.includes(ended))),
+  );
 }
 
 /** The first success after the failures, of their own process or for the node that they name. */
@@ -85,14 +81,13 @@ function successAfter(course: Course, { records, conditions = [], node }: Repeat
   const { incident } = course.analysis;
   const successes = successesFor(course, conditions);
   const { time, rule, subject } = incident.records;
-  const last = records[records.length - 1];
+  const last = lastOf(records);
   const process = incident.processOf(last);
   // If the failure went on after a kind of success, a later success of that kind does not end it.
   const outlived = new Set<string>();
   for (let i = firstWhere(successes.length, (at) => successes[at] > records[0]); i < successes.length; i++) {
     const record = successes[i];
     const resolved = incident.ruleOf(record).resolves.filter((condition) => conditions.includes(condition));
-
     const named = nodeIn(chainOf(incident.messageOf(record)));
     const writer = incident.processOf(record);
     // Any process can log that etcd is failing, and etcd's own success ends that.
@@ -111,7 +106,7 @@ function successAfter(course: Course, { records, conditions = [], node }: Repeat
 function answerAfter(course: Course, { records: failures, conditions = [] }: Repeats): number | undefined {
   const { incident, clients, runs } = course.analysis;
   const { requests, records } = incident;
-  const last = failures[failures.length - 1];
+  const last = lastOf(failures);
   const process = incident.processOf(last);
   const needsWrites = conditions.some((condition) => RESOLVED_BY_WRITES.includes(condition));
   if (!needsWrites && !conditions.some((condition) => RESOLVED_BY_ANSWER.includes(condition))) return undefined;
@@ -138,6 +133,10 @@ function answerAfter(course: Course, { records: failures, conditions = [] }: Rep
   return answer === undefined || wereAnswered() ? undefined : answer;
 }
 
+function namesIn(message: string): Set<string> {
+  return new Set(message.match(/[\w.-]+\/[\w.-]*\w|[\w.-]*\w/g)?.flatMap((word) => [word, bareNameOf(word)]));
+}
+
 /** By stream and name: the info lines that say that something was done and hold that name. */
 const tasksDone = cached((incident: Incident): Map<string, number[]> => {
   const { length, severity, stream, site, kind } = incident.records;
@@ -147,11 +146,7 @@ const tasksDone = cached((incident: Incident): Map<string, number[]> => {
   for (let record = 0; record < length; record++) {
     if (severity[record] !== Severity.Info || kind[record] !== Kind.Message || isOtherSite[site[record]]) continue;
     const message = incident.messageOf(record);
-    if (DONE.test(message))
-      for (const name of new Set(
-        message.match(/[\w.-]+\/[\w.-]*\w|[\w.-]*\w/g)?.flatMap((word) => [word, bareNameOf(word)]),
-      ))
-        addTo(index, `${stream[record]} ${name}`, record);
+    if (DONE.test(message)) for (const name of namesIn(message)) addTo(index, `${stream[record]} ${name}`, record);
     else if (!incident.sites.bytesOf(site[record]).endsWith(':0')) isOtherSite[site[record]] = 1;
   }
   return index;
@@ -159,12 +154,11 @@ const tasksDone = cached((incident: Incident): Map<string, number[]> => {
 
 /** Controllers word their successes freely, but name the object in them. */
 function taskDoneAfter(incident: Incident, last: number, task: string): number | undefined {
-  return tasksDone(incident)
-    .get(`${incident.records.stream[last]} ${task}`)
-    ?.find((record) => record > last);
+  const done = tasksDone(incident).get(`${incident.records.stream[last]} ${task}`);
+  return done?.find((record) => record > last);
 }
 
-/** For how long a failure must stay away before that counts for anything. */
+/** For how long a failure must stay away before it counts as over. */
 export function patienceMsOf(incident: Incident, records: readonly number[]): number {
   if (records.length === 1) return LONE_PATIENCE_MS;
   const gaps = gapsOf(incident, episodesOf(incident, records.slice(-200)).at(-1) ?? []);
@@ -179,7 +173,7 @@ export function endOf(course: Course, repeats: Repeats): End | undefined {
   const { incident, runs } = course.analysis;
   const { time, kind } = incident.records;
   const { records, conditions = [], node } = repeats;
-  const last = records[records.length - 1];
+  const last = lastOf(records);
   const replacement = course.state.podAt(last)?.replacedBy;
   if (kind[last] === Kind.State) return replacement && { by: 'deletion', record: replacement.record };
   const ages = agesOf(incident, records);

@@ -8,72 +8,44 @@ import type { Incident } from '../incident/incident';
 import type { Process } from '../incident/process';
 import type { Condition } from '../knowledge/conditions';
 import type { Failure } from '../knowledge/failure';
-import type { Harm, Rule } from '../knowledge/rule';
+import { Harm, type Rule } from '../knowledge/rule';
 import type { Link } from '../knowledge/schema';
 
-/** Findings and diagnostics share these. Each has its section in docs/diagnostics.md. */
-export const CODES = [
-  'slow-call',
-  'failed-call',
-  'webhook-failed',
-  'auth-failed',
-  'throttled',
-  'request-refused',
-  'heavy-lists',
-  'write-fight',
-  'deprecated-api',
-  'lease-at-risk',
-  'startup-failed',
-  'process-crashed',
-  'process-restarted',
-  'process-stopped',
-  'cache-not-synced',
-  'known-problem',
-  'unknown-problem',
-  'start-up-noise',
-  'traces-off',
-  'input-skipped',
-  'input-repeated',
-  'clock-assumed',
-  'more-problems',
-] as const;
+/**
+ * Findings and diagnostics share these codes, and each has its section in docs/diagnostics.md. With each are the kinds
+ * of episode that have it by default. A kind says what found an episode, and fingerprints hold these names.
+ */
+const KINDS_BY_CODE = {
+  'slow-call': ['stall'],
+  'failed-call': ['failedCalls'],
+  'webhook-failed': ['webhook'],
+  'auth-failed': ['unauthenticated'],
+  throttled: ['throttled'],
+  'request-refused': ['refused', 'evictions'],
+  'heavy-lists': ['heavyLists'],
+  'write-fight': ['writeFight'],
+  'deprecated-api': ['deprecatedApi', 'unaudited'],
+  'lease-at-risk': ['lease'],
+  'startup-failed': ['unfinished'],
+  'process-crashed': ['deaths'],
+  'process-restarted': ['restarts', 'stops'],
+  'process-stopped': ['vanished', 'downtime', 'slowShutdown'],
+  'cache-not-synced': ['unsynced'],
+  'known-problem': ['logged', 'site', 'pod', 'idlePod'],
+  'unknown-problem': [],
+  'start-up-noise': ['start'],
+  'traces-off': ['tracesOff'],
+  'input-skipped': ['skippedText', 'skippedFile', 'unlabelled'],
+  'input-repeated': ['repeated'],
+  'clock-assumed': ['zoneAssumed'],
+  'more-problems': ['cut'],
+} as const;
 
-export type Code = (typeof CODES)[number];
+export type Code = keyof typeof KINDS_BY_CODE;
+export type EpisodeKind = (typeof KINDS_BY_CODE)[Code][number];
 
-/** What found an episode, and so how it is told. Fingerprints hold these names. */
-export type EpisodeKind =
-  | 'logged'
-  | 'site'
-  | 'pod'
-  | 'idlePod'
-  | 'stall'
-  | 'failedCalls'
-  | 'heavyLists'
-  | 'throttled'
-  | 'evictions'
-  | 'refused'
-  | 'unauthenticated'
-  | 'writeFight'
-  | 'deprecatedApi'
-  | 'webhook'
-  | 'lease'
-  | 'deaths'
-  | 'unfinished'
-  | 'restarts'
-  | 'stops'
-  | 'vanished'
-  | 'downtime'
-  | 'slowShutdown'
-  | 'unsynced'
-  | 'start'
-  | 'tracesOff'
-  | 'skippedText'
-  | 'skippedFile'
-  | 'repeated'
-  | 'zoneAssumed'
-  | 'unaudited'
-  | 'unlabelled'
-  | 'cut';
+export const CODES = Object.keys(KINDS_BY_CODE) as Code[];
+const CODE_BY_KIND = Object.fromEntries(CODES.flatMap((code) => KINDS_BY_CODE[code].map((kind) => [kind, code])));
 
 /** How much stops working with the subject. */
 export enum Breadth {
@@ -105,8 +77,6 @@ export interface Observation {
   failure: Failure;
   /** The same for all subjects that fail in this way. */
   key: string;
-  /** What tells those subjects apart within one process. */
-  instance: string;
   harm: Harm;
   conditions: Condition[];
 }
@@ -147,7 +117,7 @@ export interface Episode {
   pods?: string[];
   /** The stalls that it stands for. */
   stalls?: number[];
-  /** The calls that suffered from it. */
+  /** For heavy lists: the calls of other clients that were slow meanwhile. */
   victims?: number[];
   /** What `record` says, if the episode was logged and not measured. */
   observation?: Observation;
@@ -197,6 +167,7 @@ export interface Policy {
 }
 
 export const LEVELS: readonly Level[] = ['info', 'warning', 'error'];
+export const HARM_BY_LEVEL: Record<Level, Harm> = { error: Harm.Critical, warning: Harm.Major, info: Harm.None };
 
 export function worstOf(levels: Iterable<Level | undefined>): Level {
   const all = new Set(levels);
@@ -226,13 +197,20 @@ export function breadthOf(component: Component): Breadth {
   return { tool: Breadth.Command, node: Breadth.Node, host: Breadth.Node, workload: Breadth.Workload }[component.role];
 }
 
-/** The facts that follow from an episode's records. */
-export function factsOf(
+/** An episode of these records. Unless `facts` say otherwise, it does major harm to calls, and goes on. */
+export function newEpisode(
   incident: Incident,
+  kind: EpisodeKind,
   records: readonly number[],
-): Pick<Episode, 'record' | 'records' | 'count' | 'intervals' | 'processes' | 'names' | 'conditions'> {
+  facts: Partial<Episode>,
+): Episode {
   const hasTime = incident.streamOf(records[0]).stream.hasTime;
   return {
+    kind,
+    code: CODE_BY_KIND[kind],
+    breadth: Breadth.Call,
+    harm: Harm.Major,
+    end: undefined,
     record: records[0],
     records,
     count: records.length,
@@ -240,6 +218,7 @@ export function factsOf(
     processes: [...new Set(evenSample(records, 200).map((record) => incident.processOf(record)))],
     names: [],
     conditions: [],
+    ...facts,
   };
 }
 

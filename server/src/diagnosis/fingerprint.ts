@@ -11,7 +11,7 @@ import { chainOf } from '../knowledge/chain';
 import type { Failure } from '../knowledge/failure';
 import type { Finding } from './episode';
 
-/** A finding on more is known only as a whole. */
+/** A finding on more workloads than this has no fingerprint for each of them. */
 const MAX_WORKLOADS = 500;
 /** Kubernetes cuts a generated name to this, suffix included, and so may cut into its ReplicaSet's hash. */
 const LONGEST_NAME = 63;
@@ -52,13 +52,9 @@ function partsOf({ incident, stalls, calls }: Analysis, finding: Finding): (stri
   if (basis === 'site') return [rule?.id];
   if (basis === 'pod' || basis === 'fault') return [whyOf(failure)];
   if (basis === 'message') return [program, rule?.fingerprint, steady(incident.subjectOf(record))];
-  return [
-    program,
-    failure.peer?.fingerprint,
-    basis === 'action' ? rule?.fingerprint : '',
-    whyOf(failure),
-    basis === 'unknown' || basis === 'wait' ? about : '',
-  ];
+  const action = basis === 'action' ? rule?.fingerprint : '';
+  const site = basis === 'unknown' || basis === 'wait' ? about : '';
+  return [program, failure.peer?.fingerprint, action, whyOf(failure), site];
 }
 
 /** A Service that is missing, has no endpoints or refuses is one fault at three moments of its pods' start. */
@@ -70,7 +66,7 @@ function podsOf({ kind, episodes }: Finding): string[] {
   return kind === 'pod' || kind === 'idlePod' ? concatenated(episodes.map(({ pods = [] }) => pods)) : [];
 }
 
-/**  Worked out once, since a finding may be on a million pods. */
+/** Worked out once, since a finding may be on a million pods. */
 const workloadsOf = cached((finding: Finding): string[] =>
   podsOf(finding)
     .map(workloadOfPod)
@@ -122,12 +118,8 @@ export function particularsOf({ incident }: Analysis, finding: Finding): string[
   const pods =
     kind === 'deaths' ? (finding.pods ?? []) : workloadsOf(finding).length > MAX_WORKLOADS ? [] : podsOf(finding);
   const isLogged = observation !== undefined && observation.basis !== 'site';
-  const read =
-    kind === 'deaths'
-      ? [record]
-      : isLogged
-        ? [...episodes.map((one) => one.record), ...evenSample(records, MAX_RECORDS_READ)]
-        : [];
+  const sample = isLogged ? [...episodes.map((one) => one.record), ...evenSample(records, MAX_RECORDS_READ)] : [];
+  const read = kind === 'deaths' ? [record] : sample;
   const panic = read.length > 0 ? panicOf(incident, record) : [];
   const distinct = new Map(panic.length > 0 ? [] : read.map((one) => [incident.failureOf(one), one]));
   const all = [

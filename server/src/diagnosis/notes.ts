@@ -10,7 +10,7 @@ import { firstRepeatIn } from '../incident/repetition';
 import { Harm } from '../knowledge/rule';
 import { Format } from '../records/records';
 import type { Skip, SkipReason } from '../records/skipped';
-import { Breadth, type Code, type Episode, type EpisodeKind, factsOf } from './episode';
+import { Breadth, type Episode, type EpisodeKind, newEpisode } from './episode';
 
 const FIRST_QUIET_MINOR = 31;
 
@@ -38,65 +38,52 @@ function hasTracesOff(run: Run): boolean {
   return run.servesApi && run.minor >= FIRST_QUIET_MINOR && !run.isVerbose && !run.hasTraces && !run.hasFailedToStart;
 }
 
+type NoteDetails = { check?: string; record?: number; count?: number };
+
 /** `omitted` is how many findings are not listed. */
 export function notesOf({ incident, runs, settings }: Analysis, omitted: number): Episode[] {
   const notes: Episode[] = [];
-  const add = (code: Code, kind: EpisodeKind, note: Episode['note'], record = 0, count = 1): void => {
-    const facts = { breadth: Breadth.None, harm: Harm.None, intervals: [], end: { by: 'silence' as const } };
-    notes.push({ ...factsOf(incident, [record]), ...facts, code, kind, note, count });
+  const add = (kind: EpisodeKind, headline: string, { check, record = 0, count = 1 }: NoteDetails = {}): void => {
+    const facts = { breadth: Breadth.None, harm: Harm.None, intervals: [], count, note: { headline, check } };
+    notes.push(newEpisode(incident, kind, [record], { ...facts, end: { by: 'silence' } }));
   };
   const quiet = runs.all.filter(hasTracesOff);
   const hasAudit = incident.streams.some(({ stream }) => stream.format === Format.Audit);
   if (settings.upgradeTo && !hasAudit)
-    add('deprecated-api', 'unaudited', {
-      headline: `what ${settings.upgradeTo} would break cannot be known without an audit log`,
+    add('unaudited', `what ${settings.upgradeTo} would break cannot be known without an audit log`, {
       check: '`kubectl get --raw /metrics`, for apiserver_requested_deprecated_apis',
     });
   if (quiet.length > 0) {
     const latency = hasAudit ? 'comes from the audit log alone' : 'is unknown';
     const headline = `${nameOfRun(quiet[0])} logs no traces below -v=2, so latency ${latency}`;
     const check = `Start it with -v=2${hasAudit ? '' : ', or read this log together with its audit log'}`;
-    add('traces-off', 'tracesOff', { headline, check }, quiet[0].first, quiet.length);
+    add('tracesOff', headline, { check, record: quiet[0].first, count: quiet.length });
   }
-  // Other programs' lines between the records are no damage.
-  for (const { source, offset, count, message } of skippedIn(incident).filter(
-    ({ reason }) => reason !== 'foreignLines',
-  )) {
+  for (const { source, offset, reason, count, message } of skippedIn(incident)) {
+    // Other programs' lines between the records are no damage.
+    if (reason === 'foreignLines') continue;
     const { index } = source;
-    const record = incident.recordOf(
-      source,
-      index.recordsBetween(offset, Infinity, 1).at(0) ?? index.records.length - 1,
-    );
+    const next = index.recordsBetween(offset, Infinity, 1).at(0);
+    const record = incident.recordOf(source, next ?? index.records.length - 1);
     const headline = `${message}, at line ${formatCount(index.positions.positionOf(offset).line + 1)}`;
-    if (record !== undefined) add('input-skipped', 'skippedText', { headline }, record, count);
+    if (record !== undefined) add('skippedText', headline, { record, count });
   }
   for (const { name, problem } of incident.skippedFiles.filter(isLoss))
-    add('input-skipped', 'skippedFile', { headline: `${clip(baseName(name))}: ${problem}` });
+    add('skippedFile', `${clip(baseName(name))}: ${problem}`);
   if (incident.streams.some(({ lacksLabels }) => lacksLabels))
-    add('input-skipped', 'unlabelled', {
-      headline: 'logcli left out the labels of some lines, so several processes may be mixed',
+    add('unlabelled', 'logcli left out the labels of some lines, so several processes may be mixed', {
       check: 'Query again with `logcli query --include-common-labels`, which needs logcli 3.4',
     });
   const repeat = firstRepeatIn(incident);
   if (repeat !== undefined)
-    add(
-      'input-repeated',
-      'repeated',
-      { headline: 'some records occur twice, as after a double paste, and count once' },
-      repeat,
-    );
+    add('repeated', 'some records occur twice, as after a double paste, and count once', { record: repeat });
   if (incident.isZoneAssumed)
-    add('clock-assumed', 'zoneAssumed', {
-      headline: "klog's local time was taken to be UTC, to line it up with the other files",
+    add('zoneAssumed', "klog's local time was taken to be UTC, to line it up with the other files", {
       check: 'If it is not, give `--utc-offset` or set klogLens.utcOffset',
     });
   if (omitted > 0)
-    add(
-      'more-problems',
-      'cut',
-      { headline: `at least ${counted(omitted, 'lesser finding is', 'lesser findings are')} not listed` },
-      0,
-      omitted,
-    );
+    add('cut', `at least ${counted(omitted, 'lesser finding is', 'lesser findings are')} not listed`, {
+      count: omitted,
+    });
   return notes;
 }

@@ -4,7 +4,7 @@ import type { Analysis } from '../analysis/analysis';
 import type { Incident } from '../incident/incident';
 import type { Condition } from '../knowledge/conditions';
 import { type Failure, podIn } from '../knowledge/failure';
-import { Harm, saysWhy, namesFault, type Rule, shows } from '../knowledge/rule';
+import { Harm, namesFault, type Rule, saysWhy, shows } from '../knowledge/rule';
 import { Kind, Severity } from '../records/records';
 import type { Course } from './course';
 import { Breadth, breadthOf, type Observation } from './episode';
@@ -99,20 +99,13 @@ export function observe(course: Course, record: number): Observation {
   const { incident } = course.analysis;
   const failure = incident.failureOf(record);
   const lead = leadOf(incident, record, failure);
-  const [basis, rule, , key, instance] = lead;
+  const [basis, rule, , key] = lead;
   const harm = harmHere(course, record, lead);
-  return {
-    basis,
-    rule,
-    failure,
-    key: [basis, ...key].join('\t'),
-    instance: String(instance),
-    harm,
-    conditions: conditionsOf(incident.ruleOf(record), failure, lead, harm),
-  };
+  const conditions = conditionsOf(incident.ruleOf(record), failure, lead, harm);
+  return { basis, rule, failure, key: [basis, ...key].join('\t'), harm, conditions };
 }
 
-/** A run's last words, and the line before them that says the same, are told with its death. */
+/** A run's fatal line, and the line before it with the same reason, belong to the episode of its death. */
 function isOfDeath({ incident, runs }: Analysis, record: number): boolean {
   const { time, kind } = incident.records;
   const run = kind[record] < Kind.State ? runs.of(record) : undefined;
@@ -141,16 +134,15 @@ function isLogged(incident: Incident, record: number, hasWebhookWarnings: boolea
   );
 }
 
-/** Sorts the failures that were logged. `isTaken` is true of the records that a site's rule has. */
-export function* observeAll(course: Course, isTaken: (record: number) => boolean): Generator<number, Observed[]> {
+/** Groups the failures that were logged, but for the records that a site's rule has `taken`. */
+export function* observeAll(course: Course, taken: ReadonlySet<number>): Generator<number, Observed[]> {
   const { analysis } = course;
   const { incident } = analysis;
   const { failures, streams, sites } = incident;
   const { stream, site, rule, subject } = incident.records;
   const rules = incident.knowledge.messages.all.length;
   const processes = new Map(streams.map(({ process }, id) => [process, id]));
-  const hasWebhookWarnings =
-    analysis.problemsWhere(({ effect }) => effect === 'failedOpen' || effect === 'failedClosed').length > 0;
+  const hasWebhookWarnings = analysis.runs.problemsWith('failedOpen', 'failedClosed').length > 0;
   const groups = new Map<string, Observed>();
   const groupOf = (record: number): Observed | undefined => {
     if (!isLogged(incident, record, hasWebhookWarnings)) return undefined;
@@ -166,7 +158,7 @@ export function* observeAll(course: Course, isTaken: (record: number) => boolean
   for (let row = 0; row < failures.length; row++) {
     if (row % ROWS_PER_STEP === 0) yield 1;
     const record = failures.record[row];
-    if (isTaken(record) || (hasDeaths && isOfDeath(analysis, record))) continue;
+    if (taken.has(record) || (hasDeaths && isOfDeath(analysis, record))) continue;
     // Many signatures occur only once, so a signature gets its cache at its second record.
     if (!isSeen[failures.signature[row]]) {
       isSeen[failures.signature[row]] = 1;

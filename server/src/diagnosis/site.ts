@@ -1,19 +1,18 @@
 // Applies a site's rules: which records they ignore, and which episodes they create.
 
 import type { Analysis } from '../analysis/analysis';
-import { NO_CALL } from '../analysis/calls/calls';
 import { analysisLike } from '../analysis/excerpts';
 import { candidatesOf, needlesOf } from '../analysis/query/prefilter';
 import { parseQuery, type Test } from '../analysis/query/query';
 import { QueryError } from '../base/errors';
-import { groupBy } from '../base/lists';
+import { groupBy, lastOf } from '../base/lists';
 import type { SiteRules } from '../base/site-rules';
 import { mutedIn } from '../incident/excerpt';
-import { compileRule, Harm } from '../knowledge/rule';
+import { compileRule } from '../knowledge/rule';
 import { Severity } from '../records/records';
 import type { Course } from './course';
 import { endOf } from './ends';
-import { Breadth, type End, type Episode, factsOf } from './episode';
+import { Breadth, type End, type Episode, HARM_BY_LEVEL, newEpisode } from './episode';
 
 export interface Ignored {
   match: string;
@@ -25,7 +24,6 @@ export interface Ignored {
 }
 
 const RECORDS_PER_STEP = 4096;
-const HARMS = { error: Harm.Critical, warning: Harm.Major, info: Harm.None };
 
 /** A rule is for all logs, so a key that this one lacks is no mistake. */
 function testOf(analysis: Analysis, query: string): Test {
@@ -73,10 +71,8 @@ export function* atSite(whole: Analysis): Generator<number, AtSite> {
   const { incident, calls, settings } = whole;
   const { rules = [], ignores = [] }: Partial<SiteRules> = settings.site ?? {};
   const ofRules = rules.flatMap(({ match, resolvedBy }) => [match, resolvedBy ?? []].flat());
-  const matches = yield* matchesOf(whole, [
-    ...ofRules,
-    ...ignores.flatMap(({ match, expired }) => (expired ? [] : match)),
-  ]);
+  const ofIgnores = ignores.flatMap(({ match, expired }) => (expired ? [] : match));
+  const matches = yield* matchesOf(whole, [...ofRules, ...ofIgnores]);
   const named = new Set(rules.flatMap(({ match }) => matches.get(match) ?? []));
   const { severity, status } = incident.records;
   const counts = (record: number): boolean =>
@@ -88,9 +84,8 @@ export function* atSite(whole: Analysis): Generator<number, AtSite> {
   const muted = new Set<number>();
   const ignored = ignores.map(({ match, reason, expired }): Ignored => {
     const before = muted.size;
-    // A call's lines stand or fall together.
     for (const record of expired ? [] : (matches.get(match) ?? []).filter(counts))
-      for (const one of calls.of(record) === NO_CALL ? [record] : calls.recordsOf(calls.of(record))) muted.add(one);
+      for (const one of calls.withItsCall(record)) muted.add(one);
     return { match, reason, records: muted.size - before, expired: expired ?? null };
   });
   const isIgnored = (record: number): boolean => muted.has(record);
@@ -113,33 +108,25 @@ export function siteEpisodes(course: Course, matches: AtSite['matches'], taken: 
     const successes = new Set(matches.get(entry.resolvedBy ?? ''));
     const records = (matches.get(entry.match) ?? []).filter((record) => !taken.has(record) && !successes.has(record));
     for (const record of records) taken.add(record);
-    const harm = HARMS[entry.severity];
+    const harm = HARM_BY_LEVEL[entry.severity];
     const rule = compileRule(entry, { source });
     const endIn = (ofProcess: number[]): End | undefined => {
       if (!entry.resolvedBy) return endOf(course, { records: ofProcess });
-      const last = ofProcess[ofProcess.length - 1];
+      const last = lastOf(ofProcess);
       const record = [...successes].find((one) => one > last && incident.processOf(one) === incident.processOf(last));
       return record === undefined ? undefined : { by: 'success', record };
     };
-    return groupBy(records, (record) => incident.processOf(record)).map((ofProcess) => ({
-      ...factsOf(incident, ofProcess),
-      kind: 'site',
-      code: 'known-problem',
-      about: entry.id,
-      key: `site ${entry.id}`,
-      observation: {
-        basis: 'site',
-        rule,
-        failure: incident.failureOf(ofProcess[0]),
-        key: entry.id,
-        instance: '',
+    return groupBy(records, (record) => incident.processOf(record)).map((ofProcess) => {
+      const failure = incident.failureOf(ofProcess[0]);
+      return newEpisode(incident, 'site', ofProcess, {
+        about: entry.id,
+        key: `site ${entry.id}`,
+        observation: { basis: 'site', rule, failure, key: entry.id, harm, conditions: [] },
+        breadth: entry.severity === 'error' ? Breadth.Cluster : Breadth.Workload,
         harm,
-        conditions: [],
-      },
-      breadth: entry.severity === 'error' ? Breadth.Cluster : Breadth.Workload,
-      harm,
-      end: endIn(ofProcess),
-      isExplained: true,
-    }));
+        end: endIn(ofProcess),
+        isExplained: true,
+      });
+    });
   });
 }

@@ -1,7 +1,7 @@
 // A rule as the engine reads it. schema.ts says what each field means.
 import { COMPONENTS } from '../components/registry';
-import { CallFailure, Phase, type Component } from '../components/terms';
-import { toBytes, type Bytes } from '../input/source';
+import { CallFailure, type Component, Phase } from '../components/terms';
+import { type Bytes, toBytes } from '../input/source';
 import type { Condition } from './conditions';
 import type { RuleEntry, RuleFile } from './schema';
 
@@ -17,30 +17,13 @@ export enum Harm {
   Critical,
 }
 
-type AsWritten = Pick<
-  RuleEntry,
-  | 'id'
-  | 'severity'
-  | 'scope'
-  | 'connection'
-  | 'ifSilent'
-  | 'inApiserver'
-  | 'transient'
-  | 'slowness'
-  | 'loggedOnce'
-  | 'untilResolved'
-  | 'commonplace'
-  | 'tolerable'
-  | 'perReason'
-  | 'code'
-  | 'fatal'
-  | 'effect'
-  | 'name'
-  | 'headline'
-  | 'means'
->;
+/** The keys of an entry that become other fields, or that the engine does not read. */
+type Replaced = 'message' | 'reason' | 'action' | 'peer' | 'where' | 'graceSeconds' | 'check';
+type Unread = 'match' | 'resolvedBy' | 'examples' | 'counterexamples';
 
-export interface Rule extends AsWritten {
+export interface Rule extends Compiled, Omit<RuleEntry, keyof Compiled | Replaced | Unread> {}
+
+interface Compiled {
   /** The file that it comes from. */
   source: string;
   /** The program that logs it. Undefined for a library's message, and for all rules but those of messages. */
@@ -135,4 +118,9 @@ export function namesFault(reason: Rule | undefined): boolean {
 /** Whether a reason says why, and not only that something failed. */
 export function saysWhy(reason: Rule | undefined): boolean {
   return reason !== undefined && reason.harm >= Harm.Major;
+}
+
+/** Whether a reason says why and points to no other fault or peer. */
+export function isRootReason(reason: Rule | undefined): boolean {
+  return saysWhy(reason) && reason?.conditions.length === 0 && !reason.connection;
 }

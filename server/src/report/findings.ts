@@ -2,22 +2,26 @@
 
 import type { Analysis } from '../analysis/analysis';
 import { concatenated, descendingBy, groupBy } from '../base/lists';
-import { clip, counted, listed } from '../base/words';
+import { clip, counted, joinParts, listed } from '../base/words';
 import { CAUSE_NAMES } from '../components/terms';
 import type { HarmSummary } from '../diagnosis/baseline';
+import type { Course } from '../diagnosis/course';
 import { type Diagnosis, recordsBehind } from '../diagnosis/diagnosis';
 import { Breadth, type EpisodeKind, familyOf, type Finding, isAlarm } from '../diagnosis/episode';
 import { fingerprintsOf, particularsOf } from '../diagnosis/fingerprint';
 import { Harm, saysWhy } from '../knowledge/rule';
-import { loggedParts, siteParts } from './parts/logged';
-import { idlePodParts, podParts } from './parts/pods';
-import { type Lead, MAX_HEADLINE, MAX_LEADS, namesOf, type Parts, type PartsOf } from './parts/parts';
-import * as requests from './parts/requests';
 import { deprecationParts } from './parts/deprecations';
-import { webhookParts } from './parts/webhooks';
-import * as runs from './parts/runs';
+import { extentOf } from './parts/extent';
+import { loggedParts, siteParts } from './parts/logged';
+import { contextOf, type Lead, MAX_HEADLINE, MAX_LEADS, namesOf, type Parts, type PartsOf } from './parts/parts';
+import { idlePodParts, podParts } from './parts/pods';
 import { heavyListParts, stallParts } from './parts/stalls';
+import { webhookParts } from './parts/webhooks';
 import type { Quote } from './quote';
+import * as requests from './parts/requests';
+import * as runs from './parts/runs';
+
+const MAX_NOTE = 400;
 
 const PARTS_BY_KIND: Partial<Record<EpisodeKind, PartsOf>> = {
   logged: loggedParts,
@@ -45,6 +49,13 @@ const PARTS_BY_KIND: Partial<Record<EpisodeKind, PartsOf>> = {
   unsynced: runs.unsyncedParts,
   start: runs.startParts,
 };
+
+function partsOf(course: Course, finding: Finding): Parts {
+  const parts = PARTS_BY_KIND[finding.kind]?.(finding, contextOf(course, finding));
+  if (!parts) return { ...finding.note, headline: clip(finding.note?.headline ?? '', MAX_NOTE) };
+  const extent = parts.extent ?? extentOf(course, finding, parts.often);
+  return { ...parts, headline: clip(parts.headline, MAX_HEADLINE), extent };
+}
 
 /** One row of what followed from a finding. */
 export interface Consequence {
@@ -87,8 +98,8 @@ export function withQuote(text: string, quote: { text: string } | undefined): st
   return quote ? `${text}: “${quote.text}”` : text;
 }
 
-function messageOf({ headline, extent, quote }: Pick<Parts, 'headline' | 'extent' | 'quote'>): string {
-  return withQuote(extent ? `${headline} (${extent})` : headline, quote);
+export function withExtent({ headline, extent }: Pick<Parts, 'headline' | 'extent'>): string {
+  return extent ? `${headline} (${extent})` : headline;
 }
 
 /** What a baseline, a survey and a comparison keep of a finding. */
@@ -125,24 +136,16 @@ function rowOf(alike: readonly ReportedFinding[], hasWords: (finding: ReportedFi
   const quote = hasWords(alike[0]) ? alike[0].quote : undefined;
   const leases = listed(alike.map(({ about = '' }) => clip(about.replace(/^kube-system\//, ''), 50)));
   if (alike.length === 1 || (kind !== 'lease' && kind !== 'failedCalls')) return { text: headline, quote };
-  if (kind === 'failedCalls')
-    return {
-      text: `${counted(
-        alike.reduce((sum, { count }) => sum + count, 0),
-        'call',
-      )} failed`,
-      quote,
-    };
+  const calls = alike.reduce((sum, { count }) => sum + count, 0);
+  if (kind === 'failedCalls') return { text: `${counted(calls, 'call')} failed`, quote };
   if (!conditions.includes('leaseLost')) return { text: `the leases of ${leases} were at risk` };
-  return {
-    text: `${leases} lost their leases${alike.every((lost) => lost.headline.endsWith(' exited')) ? ' and exited' : ''}`,
-    quote,
-  };
+  const haveExited = alike.every((lost) => lost.headline.endsWith(' exited'));
+  return { text: `${leases} lost their leases${haveExited ? ' and exited' : ''}`, quote };
 }
 
 function consequencesOf({ incident }: Analysis, [root, ...rest]: readonly ReportedFinding[]): Consequence[] {
   // Leave out minor errors, which follow any fault, and the stalls that a finding on heavy lists already counts.
-  const isTold = ({ kind, conditions, observation, harm }: ReportedFinding): boolean =>
+  const isLeftOut = ({ kind, conditions, observation, harm }: ReportedFinding): boolean =>
     (kind === 'logged' && observation?.basis !== 'fault' && (conditions.includes('sideEffect') || harm < Harm.Major)) ||
     (root.kind === 'heavyLists' && kind === 'stall');
   // A consequence is quoted only if its words name another fault, or say more than a timeout.
@@ -164,9 +167,8 @@ function consequencesOf({ incident }: Analysis, [root, ...rest]: readonly Report
     ({ observation, waits }) => observation?.basis === 'fault' && !waits,
     ({ severity }) => severity === 'error',
   );
-  return groupBy(rest.filter((finding) => isAlarm(finding) && !isTold(finding)).sort(order), keyOf).map((alike) =>
-    rowOf(alike, hasWords),
-  );
+  const shown = rest.filter((finding) => isAlarm(finding) && !isLeftOut(finding)).sort(order);
+  return groupBy(shown, keyOf).map((alike) => rowOf(alike, hasWords));
 }
 
 export function* describeFindings({ findings: all, course }: Diagnosis): Generator<number, ReportedFinding[]> {
@@ -176,8 +178,8 @@ export function* describeFindings({ findings: all, course }: Diagnosis): Generat
   const findings: ReportedFinding[] = [];
   for (const finding of all) {
     yield 1;
-    const parts: Parts = PARTS_BY_KIND[finding.kind]?.(course, finding) ?? finding.note ?? { headline: '' };
-    const headline = clip(parts.headline, finding.note ? 400 : MAX_HEADLINE);
+    const { then = [], hit = [], ...parts } = partsOf(course, finding);
+    const { record = finding.record, count = finding.count } = parts;
     const held = concatenated(finding.episodes.map((episode) => episode.stalls ?? []));
     const subject = held.length > 0 ? CAUSE_NAMES[stalls.cause[held[0]]] : finding.about;
     findings.push({
@@ -187,16 +189,15 @@ export function* describeFindings({ findings: all, course }: Diagnosis): Generat
       ...fingerprintsOf(analysis, finding),
       id: findings.length + 1,
       causedBy: finding.cause ? all.indexOf(finding.cause.finding) + 1 : null,
-      headline,
-      message: messageOf({ ...parts, headline }),
-      record: parts.record ?? finding.record,
-      count: parts.count ?? finding.count,
-      then: (parts.then ?? []).map((text) => ({ text })),
-      hit: parts.hit ?? [],
-      detail: [finding.cause?.link.because, parts.detail].filter(Boolean).join(' '),
+      message: withQuote(withExtent(parts), parts.quote),
+      record,
+      count,
+      then: then.map((text) => ({ text })),
+      hit,
+      detail: joinParts(' ', finding.cause?.link.because, parts.detail),
       particulars: particularsOf(analysis, finding),
       episodeCount: held.length || finding.intervals.length,
-      perMinute: minutes > 0 ? Number(((parts.count ?? finding.count) / minutes).toPrecision(3)) : null,
+      perMinute: minutes > 0 ? Number((count / minutes).toPrecision(3)) : null,
       worstMs:
         held.length > 0 ? Math.round(held.reduce((worst, stall) => Math.max(worst, stalls.worstMs(stall)), 0)) : null,
       name: subject ? `${finding.code}: ${subject}` : finding.code,
@@ -207,11 +208,11 @@ export function* describeFindings({ findings: all, course }: Diagnosis): Generat
     const family = familyOf(findings, finding);
     // Clients of failed and slow calls come first, since the other victims are named in the consequences already.
     const victims = family.filter(isAlarm).sort(descendingBy(({ kind }) => kind === 'failedCalls' || kind === 'stall'));
-    // A stall is measured, but etcd may have words for it.
+    // A stall that has no quote takes that of etcd's own line on the same slowness.
     finding.quote ??= family.find(
       ({ cause }) => cause?.link.sameFault && cause.finding.episodes === finding.episodes,
     )?.quote;
-    finding.message = messageOf(finding);
+    finding.message = withQuote(withExtent(finding), finding.quote);
     finding.then = [...consequencesOf(analysis, family), ...finding.then];
     // Whoever is at fault is not among those that it hit.
     const isOwnFault =

@@ -89,7 +89,8 @@ function wordsOf(message: string, reason: RegExp | undefined, isFromJson: boolea
   const valueOf = (key: string): string => toText(pairValue(toBytes(message), key) ?? '');
   const error =
     ERROR_KEYS.map(valueOf).find((value) => value && value !== '<nil>') ?? (WRAPPER.test(title) && valueOf('reason'));
-  const whole = unescaped(message.slice(title.length + 2).split(STACK_OR_USAGE, 1)[0]);
+  const [afterTitle] = message.slice(title.length + 2).split(STACK_OR_USAGE, 1);
+  const whole = unescaped(afterTitle);
   const inError = error ? decisiveLines(unescaped(error).replace(/\\+n/g, '\n').replace(/\\+t/g, ' '), reason) : '';
   const isElsewhere = reason !== undefined && !reason.test(inError) && reason.test(`"${title}"${whole}`);
   if (inError && (WRAPPER.test(title) || (inError.length > SHORT && !isElsewhere))) {
@@ -98,25 +99,13 @@ function wordsOf(message: string, reason: RegExp | undefined, isFromJson: boolea
   }
   const head = decisiveLines(unescaped(title).replace(/\\+n/g, '\n'), reason);
   if (inError === head) return head;
-  if (inError && (!isElsewhere || reason.test(head))) {
-    const took = isFromJson ? undefined : TOOK.exec(whole)?.[0].trim();
-    return [head, inError, took ?? []].flat().join(CUT);
-  }
+  if (inError && (!isElsewhere || reason.test(head)))
+    return [head, inError, (!isFromJson && TOOK.exec(whole)?.[0].trim()) || []].flat().join(CUT);
   if (!isFromJson)
     return whole.trim() ? decisiveLines(`"${head}"${whole}`.replace(/=<\n\s*/g, `=<${CUT}`), reason) : head;
-  const pairs = Array.from(
-    message
-      .slice(title.length + 2)
-      .split(STACK_OR_USAGE, 1)[0]
-      .matchAll(PAIR),
-  );
-  return [
-    head,
-    ...pairs
-      .filter(([, key]) => key !== 'logger')
-      .slice(0, head.length > 50 ? 0 : 2)
-      .map(([, key, value]) => `"${key}":${unescaped(value)}`),
-  ].join(CUT);
+  const pairs = Array.from(afterTitle.matchAll(PAIR)).filter(([, key]) => key !== 'logger');
+  const shown = pairs.slice(0, head.length > 50 ? 0 : 2).map(([, key, value]) => `"${key}":${unescaped(value)}`);
+  return [head, ...shown].join(CUT);
 }
 
 /** The start of the first word at or after `index`. */
@@ -192,7 +181,8 @@ export function quoteOf(incident: Incident, record: number, length = MAX_QUOTE):
   return shortened(wordsOf(message, reason, isJson(format[record])), reason, length);
 }
 
-export function quoteAt(incident: Incident, record: number): Quote | undefined {
+export function quoteAt(incident: Incident, record: number | undefined): Quote | undefined {
+  if (record === undefined) return undefined;
   const text = quoteOf(incident, record);
   return text ? { text, record } : undefined;
 }

@@ -63,6 +63,11 @@ export class Calls extends Table {
     return records;
   }
 
+  /** The records of the record's call, or the record alone. */
+  withItsCall(record: number): number[] {
+    return this.of(record) === NO_CALL ? [record] : this.recordsOf(this.of(record));
+  }
+
   /** Works out again all calls from this evidence row on, and returns the first of them. */
   *joinFrom(first: number): Generator<number, number> {
     const { evidence } = this.incident;

@@ -27,7 +27,7 @@ export interface Lease {
 const CHAIN_MS = 500;
 
 /** A standby polls the lease, and may be refused or lose the race for it. It renews nothing. */
-export function isOfLeader(incident: Incident, runs: Runs, record: number): boolean {
+function isOfLeader(incident: Incident, runs: Runs, record: number): boolean {
   const run = runs.of(record);
   if (incident.ruleOf(record).effect === 'leaseLost' || record > (run?.leadsFrom ?? Infinity)) return true;
   if (record > (run?.standsByFrom ?? Infinity) || incident.failureOf(record).reason?.harm === Harm.None) return false;
@@ -35,11 +35,13 @@ export function isOfLeader(incident: Incident, runs: Runs, record: number): bool
   return /update/.test(incident.messageOf(record).slice(0, 30)) || run?.ending === 'crashed';
 }
 
-/** `problems` are the messages in which a leader tells of a failed or lost lease, which no trace may show. */
-export function findLeases(incident: Incident, calls: Calls, problems: readonly number[], deadlineMs: number): Lease[] {
+type Tracked = Lease & { lastGet: number; lastClient: number; ownFailures: number };
+
+/** From the apiserver's slow and failed calls, and from the leaders' own messages. */
+export function findLeases(incident: Incident, calls: Calls, runs: Runs, deadlineMs: number): Lease[] {
   const { evidence, records } = incident;
-  const leases: ((Lease & { lastGet: number; lastClient: number; ownFailures: number }) | undefined)[] = [];
-  const leaseOf = (id: number): NonNullable<(typeof leases)[number]> =>
+  const leases: (Tracked | undefined)[] = [];
+  const leaseOf = (id: number): Tracked =>
     (leases[id] ??= {
       name: clip(incident.subjects.textOf(id)),
       slowestMs: 0,
@@ -55,7 +57,7 @@ export function findLeases(incident: Incident, calls: Calls, problems: readonly 
       ownFailures: 0,
     });
 
-  const renew = (call: number, lease: ReturnType<typeof leaseOf>): void => {
+  const renew = (call: number, lease: Tracked): void => {
     if (calls.client[call] !== lease.lastClient) lease.clients.add((lease.lastClient = calls.client[call]));
     const isUpdate = (calls.flags[call] & Flag.Write) !== 0;
     const get = lease.lastGet;
@@ -75,11 +77,11 @@ export function findLeases(incident: Incident, calls: Calls, problems: readonly 
     const id = evidence.lease[calls.row[call]];
     if (id !== 0) renew(call, leases[id] ?? leaseOf(id));
   }
-  for (const record of problems) {
-    const { effect } = incident.ruleOf(record);
-    if (records.subject[record] === 0) continue;
+  for (const record of runs.problemsWith('leaseFailed', 'leaseLost')) {
+    if (records.subject[record] === 0 || !isOfLeader(incident, runs, record)) continue;
     const lease = leaseOf(records.subject[record]);
-    if (effect === 'leaseFailed') lease.failures = Math.max(lease.failures, ++lease.ownFailures);
+    if (incident.ruleOf(record).effect === 'leaseFailed')
+      lease.failures = Math.max(lease.failures, ++lease.ownFailures);
     else lease.losses.push(record);
     if (lease.firstFailure < 0) lease.firstFailure = record;
   }

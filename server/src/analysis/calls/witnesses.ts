@@ -1,10 +1,10 @@
 // Whether calls that waited for etcd show that etcd stalled. What another process measured beats that inference.
 
-import { cached } from '../../base/cached';
+import { cached, getOrSet } from '../../base/cached';
 import { evenSample } from '../../base/lists';
 import { ETCD } from '../../components/registry';
 import { Cause } from '../../components/terms';
-import { Incident } from '../../incident/incident';
+import type { Incident } from '../../incident/incident';
 import type { Process } from '../../incident/process';
 import { namesFault, shows } from '../../knowledge/rule';
 import { Kind } from '../../records/records';
@@ -15,7 +15,7 @@ import { NO_CALL } from './calls';
 import { requestOfRecord } from './details';
 
 /** `stoodStill`: the apiserver itself did not run. `cutOff`: etcd served another apiserver at that time. */
-export type Testimony = { kind: 'stoodStill' } | { kind: 'cutOff'; record: number } | undefined;
+type OtherCause = 'stoodStill' | 'cutOff';
 
 const MIN_MS = 2000;
 /** A request that began just before the stall, or one that its end released, says nothing. */
@@ -31,10 +31,7 @@ export function wentToStore(incident: Incident, record: number): boolean {
   const { records, requests, requestNames } = incident;
   if (records.kind[record] === Kind.Audit && !WRITES.test(requestNames.bytesOf(requests.verb[requests.rowOf(record)])))
     return false;
-  const known = knownWrites(incident);
-  const found = known.get(record) ?? isStoredWrite(requestOfRecord(incident, record));
-  known.set(record, found);
-  return found;
+  return getOrSet(knownWrites(incident), record, () => isStoredWrite(requestOfRecord(incident, record)));
 }
 
 function stoodStill(analysis: Analysis, stall: number, process: Process, interior: Interval): boolean {
@@ -48,16 +45,14 @@ function stoodStill(analysis: Analysis, stall: number, process: Process, interio
     return reason?.connection === 'timeout' && shows(peer, 'apiserverUnreachable');
   };
   // Clients that ask every second or two would have been heard.
-  const before = recordsDuring(
-    incident,
-    [start - BUSY_MS, start],
-    (record) => incident.records.status[record] !== 0 && isOwn(record),
-  );
+  const isOwnRequest = (record: number): boolean => incident.records.status[record] !== 0 && isOwn(record);
+  const before = recordsDuring(incident, [start - BUSY_MS, start], isOwnRequest);
   const isBusy = before.length >= 20 && new Set(before.map((record) => incident.records.client[record])).size >= 4;
   return isBusy || recordsDuring(incident, interior, isTimeout).length > 0;
 }
 
-export function testimonyOn(analysis: Analysis, stall: number): Testimony {
+/** What held up the stall's calls, if the logs show that it was not etcd. */
+export function otherCauseOf(analysis: Analysis, stall: number): OtherCause | undefined {
   const { incident, stalls, calls, runs } = analysis;
   const main = calls.record[stalls.worstCall[stall]];
   const mayBeEtcd = stalls.cause[stall] === Cause.Etcd || stalls.cause[stall] === Cause.Unknown;
@@ -68,18 +63,14 @@ export function testimonyOn(analysis: Analysis, stall: number): Testimony {
     incident.processOf(record).component === ETCD && namesFault(incident.failureOf(record).reason);
   if (recordsDuring(incident, [stalls.start[stall], stalls.end[stall] + 1000], tellsOfEtcd).length > 0)
     return undefined;
-  if (stoodStill(analysis, stall, process, interior)) return { kind: 'stoodStill' };
+  if (stoodStill(analysis, stall, process, interior)) return 'stoodStill';
   if (stalls.cause[stall] !== Cause.Etcd) return undefined;
   const { status } = incident.records;
-  const ofOthers = recordsDuring(
-    incident,
-    interior,
-    (record) => status[record] !== 0 && incident.processOf(record) !== process,
-  );
-  const writes: number[] = [];
-  for (const record of evenSample(ofOthers, 100)) {
+  const isOfOther = (record: number): boolean => status[record] !== 0 && incident.processOf(record) !== process;
+  let writes = 0;
+  for (const record of evenSample(recordsDuring(incident, interior, isOfOther), 100)) {
     const isQuickWrite = status[record] < 300 && calls.of(record) === NO_CALL && wentToStore(incident, record);
-    if (isQuickWrite && writes.push(record) === MIN_WRITES) return { kind: 'cutOff', record: writes[0] };
+    if (isQuickWrite && ++writes === MIN_WRITES) return 'cutOff';
   }
   return undefined;
 }

@@ -1,10 +1,9 @@
 import { TooLargeError } from '../../base/errors';
-import { addTo, groupBy, rowsWith } from '../../base/lists';
+import { addTo, groupBy, rowsWith, sortedTogether } from '../../base/lists';
 import { firstWhere } from '../../base/search';
 import { DAY_MS } from '../../base/time';
 import { formatCount } from '../../base/words';
-import { APISERVER } from '../../components/registry';
-import { componentOfSite, UNKNOWN } from '../../components/registry';
+import { APISERVER, componentOfSite, UNKNOWN } from '../../components/registry';
 import type { Component } from '../../components/terms';
 import type { Incident } from '../../incident/incident';
 import type { IncidentStream, Process } from '../../incident/process';
@@ -23,8 +22,8 @@ const MAX_UNSETTLED = 1000;
 /** A process that has logged its death and is heard from this much later has started again. */
 const LAST_BREATH_MS = 5000;
 
-/** Whether its message says nothing of how far a run has come. */
-function leavesRun({ isLandmark, fatal, effect }: Rule): boolean {
+/** Whether the rule's message says nothing of how far a run has come. */
+function isOrdinary({ isLandmark, fatal, effect }: Rule): boolean {
   return !isLandmark && !fatal && effect !== 'leaseLost' && effect !== 'namesDatastore';
 }
 
@@ -52,7 +51,7 @@ function isOfOtherLog(run: Run, time: number): boolean {
 export class Runs {
   /** In the order of their first records. */
   readonly all: Run[] = [];
-  /** The runs of each process. Those of a file in which nothing but their banners tells programs apart are split by them. */
+  /** The runs of each process. Where only the banners in a file tell its programs apart, each program has a list. */
   lives: readonly Run[][] = [];
   private readonly byWriter = new Map<number, Run[]>();
   private readonly byProcess = new Map<Process, Run[]>();
@@ -70,7 +69,7 @@ export class Runs {
 
   constructor(private readonly incident: Incident) {}
 
-  /** Whether the records that were read again since the last update came out the same. If not, it takes new runs. */
+  /** Whether the records that were read again since the last update came out the same. If not, the runs must be built anew. */
   get canResume(): boolean {
     const { incident, unsettled, followed } = this;
     return (
@@ -90,9 +89,7 @@ export class Runs {
     this.unsettled = isOpen ? { from, fingerprint: fingerprintOf(incident, from, this.followed) } : undefined;
     for (const tracker of this.trackers.values()) tracker.finish();
     this.lives = [...this.byProcess.values()].flatMap((runs) => groupBy(runs, (run) => run.component));
-    for (const run of this.all.filter(
-      ({ component, crash, finish }) => component.role === 'tool' && crash < 0 && finish < 0,
-    ))
+    for (const run of this.all.filter((run) => run.component.role === 'tool' && run.crash < 0 && run.finish < 0))
       run.finish = auditedEndOf(incident, run, rowsWith(incident.records.kind, [Kind.State], 0, this.followed)) ?? -1;
     for (const peers of groupBy(this.all, (run) => run.component.name)) {
       const hasPeers = new Set(peers.map((run) => run.process)).size > 1;
@@ -103,6 +100,12 @@ export class Runs {
   /** The runs of a process, in order. */
   ofProcess(process: Process): readonly Run[] {
     return this.byProcess.get(process) ?? [];
+  }
+
+  /** The problem messages whose rule has one of these effects, in order. */
+  problemsWith(...effects: Rule['effect'][]): number[] {
+    const rules = this.incident.knowledge.messages.all;
+    return sortedTogether(this.problems.filter((_, rule) => effects.includes(rules[rule].effect)));
   }
 
   /** An audit event belongs to the run of its apiserver that started last before it. */
@@ -127,7 +130,7 @@ export class Runs {
       const isPlain =
         !areOfCommands[current] &&
         severity[record] !== Severity.Fatal &&
-        (rule[record] === 0 || leavesRun(this.incident.ruleOf(record)));
+        (rule[record] === 0 || isOrdinary(this.incident.ruleOf(record)));
       if (tracker !== undefined && isPlain && tracker.run.crash < 0 && !isOfOtherLog(tracker.run, time[record])) {
         tracker.pass(record, time[record]);
         if (rule[record] !== 0 || severity[record] !== Severity.Info) this.noteProblem(record);

@@ -1,7 +1,8 @@
 // A log can name a million pods. Those that fail alike at about one time are judged by the first of them.
+import { lastOf } from '../../base/lists';
 import { type Rule, shows } from '../../knowledge/rule';
 import type { Course } from '../course';
-import { lastTimeOf, type End, type Episode } from '../episode';
+import { type End, type Episode, lastTimeOf } from '../episode';
 
 /** Short enough that a cause which covers the first pod covers the rest. */
 const TOGETHER_MS = 10_000;
@@ -23,7 +24,7 @@ export class Crowds {
   add(pod: string, action: Rule, records: readonly number[], end: End | undefined, episodeOf: () => Episode): void {
     const { incident } = this.course.analysis;
     const { time, stream } = incident.records;
-    const [start, last] = [records[0], records[records.length - 1]];
+    const [start, last] = [records[0], lastOf(records)];
     // The name of a container or a volume may be one pod's own, but an image is what the finding tells of.
     const reasonOf = (record: number): string => {
       const { reason, object } = incident.failureOf(record);

@@ -3,17 +3,17 @@
 import { recordsDuring } from '../../analysis/repeats';
 import type { Run } from '../../analysis/runs/run';
 import { workloadOf } from '../../analysis/state';
-import { groupBy } from '../../base/lists';
+import { groupBy, lastOf } from '../../base/lists';
 import { Phase } from '../../components/terms';
 import type { Incident } from '../../incident/incident';
 import { LAST_START, TABLE_COMMANDS } from '../../input/sections';
 import { FAILURE_WORDS } from '../../knowledge/failure';
-import { saysWhy, namesFault, Harm } from '../../knowledge/rule';
+import { Harm, namesFault, saysWhy } from '../../knowledge/rule';
 import { Format, Kind, Severity } from '../../records/records';
 import { type Course, podNameOf } from '../course';
 import type { End, Episode } from '../episode';
 import { lossOf } from './losses';
-import { RECOVERED_MS, ofRuns, backAt } from './run-facts';
+import { backAt, RECOVERED_MS, runEpisode } from './run-facts';
 
 /** What shows that a process that died runs again. */
 function recoveryOf(course: Course, dead: Run): End | undefined {
@@ -23,7 +23,6 @@ function recoveryOf(course: Course, dead: Run): End | undefined {
     return again && { by: 'success', record: again.finish };
   }
   const lives = runs.ofProcess(dead.process);
-
   const hasComeUp = (run: Run): boolean =>
     run.crash < 0 && (!run.hasStart || run.phaseOf(Phase.Running) !== undefined || run.end - run.start > RECOVERED_MS);
   const next = lives.slice(lives.indexOf(dead) + 1).find(hasComeUp);
@@ -32,37 +31,27 @@ function recoveryOf(course: Course, dead: Run): End | undefined {
   if (next) return { by: 'restart', record: next.phaseOf(Phase.Running)?.first ?? next.first };
   return pod?.status === 'running' || pod?.status === 'completed' ? { by: 'state', record: pod.record } : undefined;
 }
+
 /** The last record that passes a test, among those up to `ms` before a time. */
-function lastBefore(
-  incident: Incident,
-  time: number,
-  ms: number,
-  fits: (record: number) => boolean,
-): number | undefined {
-  return recordsDuring(incident, [time - ms, time + 1], () => true).findLast(fits);
+function lastBefore(incident: Incident, at: number, ms: number, fits: (record: number) => boolean): number | undefined {
+  return recordsDuring(incident, [at - ms, at + 1], () => true).findLast(fits);
 }
 
 /** With `--v=5` kubeadm's last words name only its phase, and the reason is in what it logged just before. */
 function reasonBefore(incident: Incident, { crash, component }: Run): number | undefined {
   if (/: |:$/.test(incident.messageOf(crash).split('\n', 1)[0])) return undefined;
-  return lastBefore(
-    incident,
-    incident.records.time[crash],
-    RECOVERED_MS,
-    (record) =>
-      record < crash &&
-      incident.processOf(record).component === component &&
-      saysWhy(incident.failureOf(record).reason),
-  );
+  const hasReason = (record: number): boolean =>
+    record < crash && incident.processOf(record).component === component && saysWhy(incident.failureOf(record).reason);
+  return lastBefore(incident, incident.records.time[crash], RECOVERED_MS, hasReason);
 }
 
 function deathEpisode(course: Course, deaths: Run[]): Episode {
   const { incident, runs } = course.analysis;
-  const [run, last] = [deaths[0], deaths[deaths.length - 1]];
+  const [run, last] = [deaths[0], lastOf(deaths)];
   const { reason, values, action } = incident.failureOf(run.crash);
   const isCommand = run.component.role === 'tool';
   // One replica's restart does not end another's death.
-  const latest = groupBy(deaths, ({ process }) => process).map((ofProcess) => ofProcess[ofProcess.length - 1]);
+  const latest = groupBy(deaths, ({ process }) => process).map(lastOf);
   const end = latest.every((dead) => recoveryOf(course, dead)) ? recoveryOf(course, last) : undefined;
   const isMinor = run.component.role === 'workload' && course.showsCluster;
   const isWaiting = reason
@@ -70,24 +59,16 @@ function deathEpisode(course: Course, deaths: Run[]): Episode {
       (reason.connection && reason.transient) ||
       (reason.conditions.length > 0 && (isCommand || !namesFault(reason)))
     : isCommand || action;
-
-  const facts = ofRuns(
-    incident,
-    run,
-    deaths.map(({ crash }) => crash),
-  );
+  const crashes = deaths.map(({ crash }) => crash);
   const died = incident.records.time[run.crash];
-  return {
-    ...facts,
-    names: isCommand ? values : facts.names,
+  const back = backAt(last, end?.by === 'restart' ? runs.of(end.record ?? 0) : undefined);
+  return runEpisode(incident, 'deaths', run, crashes, {
+    ...(isCommand && { names: values }),
     witness: isCommand && !reason ? reasonBefore(incident, run) : undefined,
     code: run.hasFailedToStart ? 'startup-failed' : 'process-crashed',
-    kind: 'deaths',
     pods: run.process.pod ? latest.map(({ process }) => podNameOf(process)) : undefined,
     harm: isMinor ? Harm.Major : Harm.Critical,
-    intervals: run.hasTime
-      ? [[died, Math.max(died, backAt(last, end?.by === 'restart' ? runs.of(end.record ?? 0) : undefined))]]
-      : [],
+    intervals: run.hasTime ? [[died, Math.max(died, back)]] : [],
     end,
     // Pods crash until what they need is there, and are started again. That is how they are meant to wait.
     attempts: isMinor && end ? deaths.length : undefined,
@@ -99,8 +80,9 @@ function deathEpisode(course: Course, deaths: Run[]): Episode {
     ],
     // Unless the last words point to another fault, they are the reason, whether a rule knows them or not.
     isExplained: !isWaiting && incident.ruleOf(run.crash).effect !== 'electionLost',
-  };
+  });
 }
+
 export function deathEpisodes(course: Course): Episode[] {
   const { incident, runs, leases } = course.analysis;
   // A crash loop is one episode, and so is a lost election with its lost lease.
@@ -119,6 +101,7 @@ export function deathEpisodes(course: Course): Episode[] {
   };
   return groupBy(runs.all.filter(hasDied), keyOf).map((deaths) => deathEpisode(course, deaths));
 }
+
 /** A tool's start is recognised by a line among this many of its first. */
 const FIRST_LINES = 30;
 /** A step that is retried prints a few lines for each attempt. */
@@ -148,28 +131,11 @@ export function unfinishedEpisodes({ analysis: { incident, runs }, state }: Cour
   if (!last || last.crash >= 0 || last.finish >= 0) return [];
   const failure = lastFailureOf(incident, last);
   if (failure === undefined && !isOwnLog(last)) return [];
+  const lastOwn = (ms: number, fits: (record: number) => boolean): number | undefined =>
+    lastBefore(incident, last.end, ms, (record) => incident.processOf(record) === last.process && fits(record));
   // If a node is Ready, an unfinished start matters only if the tool was still failing to reach a peer.
-  const attempt = lastBefore(
-    incident,
-    last.end,
-    RECOVERED_MS,
-    (record) => incident.processOf(record) === last.process && incident.failureOf(record).peer !== undefined,
-  );
+  const attempt = lastOwn(RECOVERED_MS, (record) => incident.failureOf(record).peer !== undefined);
   if (state.nodes.some(({ isReady }) => isReady) && attempt === undefined) return [];
-  const said = lastBefore(
-    incident,
-    last.end,
-    1000,
-    (record) => incident.processOf(record) === last.process && incident.messageOf(record).trim() !== '',
-  );
-  return [
-    {
-      ...ofRuns(incident, last, [failure ?? said ?? last.last]),
-      code: 'startup-failed',
-      kind: 'unfinished',
-      harm: Harm.Major,
-      end: undefined,
-      conditions: ['commandFails', 'awaitsControlPlane'],
-    },
-  ];
+  const record = failure ?? lastOwn(1000, (one) => incident.messageOf(one).trim() !== '') ?? last.last;
+  return [runEpisode(incident, 'unfinished', last, [record], { conditions: ['commandFails', 'awaitsControlPlane'] })];
 }

@@ -1,13 +1,13 @@
 // Requests to APIs that a later release removes. Only an audit log marks them.
 
-import { groupBy } from '../../base/lists';
+import { groupBy, lastOf } from '../../base/lists';
 import { minorOf } from '../../base/words';
 import { TOO_MANY_REQUESTS } from '../../incident/classify/record-classifier';
 import type { Incident } from '../../incident/incident';
 import { Harm } from '../../knowledge/rule';
 import { Kind } from '../../records/records';
 import type { Course } from '../course';
-import { Breadth, type Episode, factsOf } from '../episode';
+import { type Episode, newEpisode } from '../episode';
 
 /** They walk every API that is served, or are upgraded with the cluster. */
 const KUBERNETES_ITSELF =
@@ -29,30 +29,21 @@ export function deprecationOf(incident: Incident, record: number): { api: string
 
 export function deprecationEpisodes({ analysis: { incident, settings } }: Course): Episode[] {
   const { requests, records } = incident;
-  const marked: number[] = [];
-  for (let row = 0; row < requests.length; row++) {
-    const record = requests.record[row];
-    if (
-      records.subject[record] !== 0 &&
-      records.kind[record] === Kind.Audit &&
-      requests.status[row] !== TOO_MANY_REQUESTS
-    )
-      marked.push(record);
-  }
+  const isMarked = (row: number): boolean =>
+    records.subject[requests.record[row]] !== 0 &&
+    records.kind[requests.record[row]] === Kind.Audit &&
+    requests.status[row] !== TOO_MANY_REQUESTS;
+  const marked = requests.where(isMarked).map((row) => requests.record[row]);
   return groupBy(marked, (record) => records.subject[record]).map((uses) => {
     const { api, removedIn } = deprecationOf(incident, uses[0]);
     const ofClients = uses.filter((record) => !isOfKubernetesItself(incident, record));
     const breaks = ofClients.length > 0 && minorOf(removedIn) <= minorOf(settings.upgradeTo);
-    return {
-      ...factsOf(incident, uses),
-      record: ofClients.at(-1) ?? uses[uses.length - 1],
-      code: 'deprecated-api',
-      kind: 'deprecatedApi',
+    return newEpisode(incident, 'deprecatedApi', uses, {
+      record: ofClients.at(-1) ?? lastOf(uses),
       about: api,
       names: [...new Set(ofClients.map((record) => userOf(incident, record)))],
-      breadth: Breadth.Call,
       harm: breaks ? Harm.Critical : Harm.None,
       end: breaks ? undefined : { by: 'silence' },
-    };
+    });
   });
 }

@@ -1,11 +1,11 @@
 import { united } from '../../analysis/repeats';
 import { bareNameOf } from '../../analysis/state';
-import { largest, sortedTogether } from '../../base/lists';
-import { Harm } from '../../knowledge/rule';
+import { largest, lastOf, sortedTogether } from '../../base/lists';
 import type { Process } from '../../incident/process';
+import { Harm } from '../../knowledge/rule';
 import { isNamedAfter } from '../causes';
 import type { Course } from '../course';
-import { Breadth, lastTimeOf, startOf, type Episode } from '../episode';
+import { Breadth, type Episode, lastTimeOf, startOf } from '../episode';
 
 /** A crash loop and the last words of its container are one episode, seen from outside and from inside. */
 export function withLastWords(course: Course, episodes: readonly Episode[]): Episode[] {
@@ -25,7 +25,7 @@ export function withLastWords(course: Course, episodes: readonly Episode[]): Epi
     );
     if (!death || (loop.end && !death.end)) {
       const ofPod = loop.end ? [] : errors.filter(({ processes }) => isOfPod(processes[0], pod));
-      loop.witness = largest(ofPod, 1, ({ records }) => records[records.length - 1]).at(0)?.record;
+      loop.witness = largest(ofPod, 1, ({ records }) => lastOf(records)).at(0)?.record;
       return true;
     }
     death.pods = [pod];

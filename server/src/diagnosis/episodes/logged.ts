@@ -1,14 +1,14 @@
-// The episodes that processes told of themselves: a peer out of reach, a task that keeps failing, a sick etcd or node.
+// The failures that processes logged: a peer out of reach, a task that keeps failing, a sick etcd or node.
 
 import type { Analysis } from '../../analysis/analysis';
 import { NO_CALL } from '../../analysis/calls/calls';
 import { burstsOf, episodesOf, medianOf } from '../../analysis/repeats';
 import type { Run } from '../../analysis/runs/run';
-import { concatenated, groupBy } from '../../base/lists';
+import { concatenated, groupBy, lastOf } from '../../base/lists';
 import { clip } from '../../base/words';
 import type { Incident } from '../../incident/incident';
 import type { Process } from '../../incident/process';
-import { Harm, saysWhy, namesFault, shows } from '../../knowledge/rule';
+import { Harm, isRootReason, namesFault, shows } from '../../knowledge/rule';
 import { filled } from '../../knowledge/template';
 import { Kind } from '../../records/records';
 import { isNamedAfter, mayShareNode } from '../causes';
@@ -108,9 +108,9 @@ function episodeOf(course: Course, instance: string, stretches: number[][]): Epi
   const pauses = intervals.slice(1).map(([start], i) => start - intervals[i][1]);
   const isLasting = reason?.slowness ?? ((reason?.loggedOnce && reason.scope === 'node') || stopsCluster(observation));
   const end =
-    revivalOf(course, observation, records[records.length - 1]) ??
+    revivalOf(course, observation, lastOf(records)) ??
     endOf(course, {
-      records: stretches[stretches.length - 1],
+      records: lastOf(stretches),
       conditions,
       node,
       patienceMs: rule?.untilResolved ? Infinity : isLasting ? LASTING_PATIENCE_MS : 3 * medianOf(pauses),
@@ -120,11 +120,11 @@ function episodeOf(course: Course, instance: string, stretches: number[][]): Epi
     intervals[0][0] -= shows(reason, 'overload') ? LOAD_AVERAGE_MS : waitMsBefore(analysis, records[0]);
   const isOnceEnough =
     (!end && harm >= Harm.Major && extents[0].attempts >= 3 && fillsCutLog(analysis, records)) ||
-    incident.records.kind[records[records.length - 1]] === Kind.State ||
+    incident.records.kind[lastOf(records)] === Kind.State ||
     (reason?.loggedOnce ?? reason?.slowness ?? rule?.loggedOnce) ||
     stretches.length > 1 ||
     (shows(reason, 'outOfMemory') && harm === Harm.Critical) ||
-    isCombined(incident, records[records.length - 1]) ||
+    isCombined(incident, lastOf(records)) ||
     (basis === 'fault' && (conditions.includes('failsCalls') || (harm === Harm.Critical && !reason?.transient)));
   return {
     kind: 'logged',
@@ -148,7 +148,7 @@ function episodeOf(course: Course, instance: string, stretches: number[][]): Epi
     processes: [process],
     names: [...values, object, address, node].filter(Boolean),
     conditions,
-    isExplained: saysWhy(reason) && reason?.conditions.length === 0 && !reason.connection,
+    isExplained: isRootReason(reason),
   };
 }
 
@@ -159,10 +159,8 @@ export function* loggedEpisodes(course: Course, all: readonly Observed[]): Gener
     const { reason } = incident.failureOf(ofSubject[0] ?? 0);
     // Every etcd has waits of a fraction of a second. The longer ones are weighed together, by their figures.
     const isLong = (record: number): boolean => incident.tookMsOf(record) >= NOTABLY_SLOW_MS;
-    const groups = course
-      .byBoot(ofSubject)
-      .flatMap((inBoot) => (reason?.slowness ? groupBy(inBoot, isLong) : [inBoot]));
-    for (const records of groups) {
+    const boots = course.byBoot(ofSubject);
+    for (const records of reason?.slowness ? boots.flatMap((inBoot) => groupBy(inBoot, isLong)) : boots) {
       const isOfEvents = incident.records.kind[records[0]] >= Kind.State;
       const stretches = isOfEvents ? burstsOf(incident, records, EVENT_PATIENCE_MS) : episodesOf(incident, records);
       const recurs =

@@ -2,18 +2,18 @@
 
 import type { Analysis } from '../../analysis/analysis';
 import { burstsOf, spanMsOf } from '../../analysis/repeats';
-import { agesOf, type ClusterState, type PodState, bareNameOf, workloadOf } from '../../analysis/state';
-import { addTo, largest, sortedTogether } from '../../base/lists';
+import { agesOf, bareNameOf, type ClusterState, type PodState, workloadOf } from '../../analysis/state';
+import { addTo, largest, lastOf, sortedTogether } from '../../base/lists';
 import { componentNamed } from '../../components/registry';
 import type { Incident } from '../../incident/incident';
 import { Bytes } from '../../input/source';
 import type { Condition } from '../../knowledge/conditions';
 import { podIn } from '../../knowledge/failure';
-import { Harm, saysWhy, type Rule, shows } from '../../knowledge/rule';
+import { Harm, isRootReason, type Rule, saysWhy, shows } from '../../knowledge/rule';
 import { Kind } from '../../records/records';
 import type { Course } from '../course';
-import { EVENT_PATIENCE_MS, endOf } from '../ends';
-import { Breadth, type End, type Episode, factsOf, breadthOf, lastTimeOf } from '../episode';
+import { endOf, EVENT_PATIENCE_MS } from '../ends';
+import { Breadth, breadthOf, type End, type Episode, lastTimeOf, newEpisode } from '../episode';
 import { observe } from '../observe';
 import { Crowds } from './crowds';
 import { extentOf, mostInformative } from './repeats';
@@ -66,7 +66,7 @@ function ownersOf(incident: Incident, records: readonly number[]): number[] {
   return owners.map((pod) => byBareName.get(nameOf(pod)) ?? pod);
 }
 
-/** For each pod in turn: its records, by what could not be done for it. A million pods' tables are never alive at once. */
+/** Each pod's records by the action that failed. It yields one pod at a time, since there may be a million. */
 function* byPod(
   incident: Incident,
   records: readonly number[],
@@ -119,12 +119,10 @@ function endOfPod(
   action: Rule,
   records: number[],
 ): End | undefined {
-  const {
-    state,
-    analysis: { incident },
-  } = course;
+  const { state, analysis } = course;
+  const { incident } = analysis;
   const { time, kind } = incident.records;
-  const last = records[records.length - 1];
+  const last = lastOf(records);
   const stated = state.podOf(pod);
   if (stated?.replacedBy) return { by: 'deletion', record: stated.record };
   if (kind[last] === Kind.State) return undefined;
@@ -147,13 +145,7 @@ function endOfPod(
   return endOf(course, { records, patienceMs: POD_PATIENCE_MS });
 }
 
-function podEpisode(
-  course: Course,
-  pod: string,
-  action: Rule,
-  records: readonly number[],
-  end: End | undefined,
-): Episode {
+function podEpisode(course: Course, pod: string, action: Rule, records: readonly number[], end?: End): Episode {
   const { incident } = course.analysis;
   const record = mostInformative(incident, records);
   const observation = observe(course, record);
@@ -175,13 +167,10 @@ function podEpisode(
   const isOnceEnough = end
     ? isOwnFault && end.by === 'deletion' && !isMount
     : isOwnFault || action.loggedOnce || status === 'waiting' || status === 'failed';
-  return {
-    ...factsOf(incident, records),
+  return newEpisode(incident, 'pod', records, {
     ...extent,
     ...facts,
     ...(isProbe && { harm: Harm.Minor, breadth: Breadth.Call }),
-    kind: 'pod',
-    code: 'known-problem',
     observation: { ...observation, rule: action, failure: { ...observation.failure, action, object: named } },
     about: `${reason?.id ?? 'failure'} ${workloadOf(pod)}`.trim(),
     key: [action.id, reason?.id, facts.breadth].join('\t'),
@@ -199,28 +188,24 @@ function podEpisode(
       ...(reason?.conditions ?? []),
       ...(kills ? (['probeKills'] as const) : []),
     ],
-    isExplained: saysWhy(reason) && reason?.conditions.length === 0 && !reason.connection,
-  };
+    isExplained: isRootReason(reason),
+  });
 }
 
 /** A pod that is down or keeps exiting, with no line that says why. Its age is only an upper bound on how long. */
 function idleEpisode(course: Course, pod: PodState): Episode {
   const facts = factsOfPod(pod.name);
-  return {
-    ...factsOf(course.analysis.incident, [pod.record]),
+  return newEpisode(course.analysis.incident, 'idlePod', [pod.record], {
     ...facts,
-    kind: 'idlePod',
-    code: 'known-problem',
     about: `not-running ${workloadOf(pod.name)}`,
     key: `idle ${pod.status} ${facts.breadth}`,
     intervals: pod.since ? [[pod.since, course.takenAt]] : [],
-    end: undefined,
     ageMs: pod.since ? course.takenAt - pod.since : pod.restarts >= MIN_RESTARTS ? Infinity : pod.ageMs,
     graceMs: pod.restarts === 0 && facts.harm < Harm.Critical ? NEW_POD_MS : RESTART_MS,
     names: [pod.name],
     pods: [pod.name],
     conditions: [...facts.conditions, 'podFails'],
-  };
+  });
 }
 
 /** Joins a back-off to the error that caused it, and drops vague lines where a specific one exists. */
@@ -253,7 +238,7 @@ export function* podEpisodes(course: Course, records: readonly number[]): Genera
   const successes = records.length > 0 ? successesByPod(analysis) : new Map<string, number[]>();
   const episodes: Episode[] = [];
   const crowds = new Crowds(course);
-  const told = new Set<PodState | undefined>();
+  const explained = new Set<PodState | undefined>();
   const owners = ownersOf(incident, records);
   const named = new Set(records.map((record, i) => owners[i] && incident.failureOf(record).action));
   let done = 0;
@@ -275,13 +260,12 @@ export function* podEpisodes(course: Course, records: readonly number[]): Genera
     const isStuck = stated?.status === 'waiting' && ofPod.every(({ end }) => end);
     const latest = isStuck ? largest(ofPod, 1, lastTimeOf).at(0) : undefined;
     if (latest?.end?.by === 'silence' && latest.observation?.rule)
-      ofPod[ofPod.indexOf(latest)] = podEpisode(course, pod, latest.observation.rule, latest.records, undefined);
-    if (ofPod.some(({ end }) => !end)) told.add(stated);
+      ofPod[ofPod.indexOf(latest)] = podEpisode(course, pod, latest.observation.rule, latest.records);
+    if (ofPod.some(({ end }) => !end)) explained.add(stated);
     episodes.push(...ofPod);
     if (++done % PODS_PER_STEP === 0) yield 1;
   }
-  const idle = [...state.pods.filter(({ status }) => status === 'waiting'), ...restartingAlone(state)].filter(
-    (pod) => !told.has(pod),
-  );
+  const down = [...state.pods.filter(({ status }) => status === 'waiting'), ...restartingAlone(state)];
+  const idle = down.filter((pod) => !explained.has(pod));
   return [...episodes, ...crowds.episodes, ...idle.map((pod) => idleEpisode(course, pod))];
 }

@@ -1,7 +1,7 @@
 // What the repeats of one logged failure show together: the line that says most, and when and how often it failed.
 
 import { gapsOf } from '../../analysis/repeats';
-import { descendingBy, evenSample, groupBy, largest } from '../../base/lists';
+import { descendingBy, evenSample, groupBy, largest, lastOf } from '../../base/lists';
 import type { Incident } from '../../incident/incident';
 import type { Failure } from '../../knowledge/failure';
 import { Harm, shows } from '../../knowledge/rule';
@@ -15,11 +15,8 @@ import type { Episode } from '../episode';
 export function mostInformative(incident: Incident, records: readonly number[]): number {
   if (records.length === 1) return records[0];
   const failureOf = ([first]: number[]): Failure => incident.failureOf(first);
-  const alike = groupBy(
-    [...evenSample(records, 300), ...records.slice(-1)],
-    (record) => incident.failureOf(record).reason,
-  );
-  const kinds = alike
+  const sample = [...evenSample(records, 300), lastOf(records)];
+  const kinds = groupBy(sample, (record) => incident.failureOf(record).reason)
     .flatMap((same) => groupBy(same, (record) => incident.failureOf(record).action))
     .sort((a, b) => a[0] - b[0]);
   const order = descendingBy<number[]>(
@@ -34,11 +31,10 @@ export function mostInformative(incident: Incident, records: readonly number[]):
   })[0];
 }
 
+type Extent = Required<Pick<Episode, 'intervals' | 'count' | 'attempts'>>;
+
 /** An Event or a status gives its own start, and an Event its own count. */
-export function extentOf(
-  course: Course,
-  records: readonly number[],
-): Required<Pick<Episode, 'intervals' | 'count' | 'attempts'>> {
+export function extentOf(course: Course, records: readonly number[]): Extent {
   const { incident } = course.analysis;
   const { kind, time } = incident.records;
   const isTimed = (record: number): boolean => kind[record] !== Kind.State && incident.streamOf(record).stream.hasTime;

@@ -1,16 +1,16 @@
 // What the statuses and the writes of ordinary requests show.
 
 import { detailsOfRecord, requestOfRecord } from '../../analysis/calls/details';
-import { repeatsAccessLine } from '../../analysis/requests/ledger';
 import { spanMsOf } from '../../analysis/repeats';
-import { groupBy, largest, rowsWith, sortedTogether } from '../../base/lists';
-import { Harm } from '../../knowledge/rule';
+import { repeatsAccessLine } from '../../analysis/requests/ledger';
+import { groupBy, largest, lastOf, rowsWith, sortedTogether } from '../../base/lists';
 import { EVICTION, TOO_MANY_REQUESTS } from '../../incident/classify/record-classifier';
 import type { Incident } from '../../incident/incident';
+import { Harm } from '../../knowledge/rule';
 import { Kind } from '../../records/records';
 import type { Course } from '../course';
 import { endOf } from '../ends';
-import { factsOf, Breadth, type Episode } from '../episode';
+import { Breadth, type Episode, newEpisode } from '../episode';
 
 const UNAUTHORIZED = 401;
 const FORBIDDEN = 403;
@@ -37,36 +37,21 @@ function throttledEpisodes(course: Course): Episode[] {
     const isEviction = incident.subjectOf(records[0]) === EVICTION;
     // A watch cache that is still loading answers 429 too.
     const isStarting = records.every((record) => runs.of(record)?.isOutOfService(time[record], 1000));
-    return {
-      ...factsOf(incident, records),
-      code: isEviction ? 'request-refused' : 'throttled',
-      kind: isEviction ? 'evictions' : 'throttled',
+    return newEpisode(incident, isEviction ? 'evictions' : 'throttled', records, {
       about: clients.nameOf(client[records[0]]),
-      breadth: Breadth.Call,
       harm: isStarting ? Harm.None : Harm.Major,
       end: endOf(course, { records }),
-    };
+    });
   });
 }
 
 /** Where the server's own lines tell of the 401s, those lines make the findings, and the statuses add none. */
 function unauthenticatedEpisodes(course: Course): Episode[] {
-  const { analysis } = course;
-  const { incident } = analysis;
+  const { incident, runs } = course.analysis;
   const records = recordsWith(incident, UNAUTHORIZED);
-  if (records.length === 0 || analysis.problemsWhere(({ effect }) => effect === 'unauthenticated').length > 0)
-    return [];
-  return [
-    {
-      ...factsOf(incident, records),
-      code: 'auth-failed',
-      kind: 'unauthenticated',
-      breadth: Breadth.Call,
-      harm: Harm.Major,
-      end: endOf(course, { records }),
-      conditions: ['rejectsClient'],
-    },
-  ];
+  if (records.length === 0 || runs.problemsWith('unauthenticated').length > 0) return [];
+  const end = endOf(course, { records });
+  return [newEpisode(incident, 'unauthenticated', records, { end, conditions: ['rejectsClient'] })];
 }
 
 /** A client that is refused again and again. Every first boot refuses its own components for a moment. */
@@ -79,10 +64,7 @@ function refusedEpisodes(course: Course): Episode[] {
     incident.requests.user[incident.requests.rowOf(record)] * 2 ** 26 + incident.records.client[record];
   // Naming the user of a request takes its text, so one record of each caller is read.
   const byUser = groupBy(groupBy(all, callerOf), ([first]) => userOf(first)).map((callers) => sortedTogether(callers));
-  const rare = byUser
-    .filter(({ length }) => length < MIN_REFUSALS)
-    .flat()
-    .sort((a, b) => a - b);
+  const rare = sortedTogether(byUser.filter(({ length }) => length < MIN_REFUSALS));
   const groups = [...byUser.filter(({ length }) => length >= MIN_REFUSALS), ...(rare.length > 0 ? [rare] : [])];
   return groups.map((records) => {
     const isMuch = records.length * 4 >= incident.records.length;
@@ -91,19 +73,15 @@ function refusedEpisodes(course: Course): Episode[] {
     const isStranger =
       users.join() === 'system:anonymous' &&
       records.slice(0, 50).every((record) => !requestOfRecord(incident, record)?.resource);
-    return {
-      ...factsOf(incident, records),
-      code: 'request-refused',
-      kind: 'refused',
+    return newEpisode(incident, 'refused', records, {
       names: users,
       about: users.at(0),
-      breadth: Breadth.Call,
       harm: isStranger || (records === rare && !isMuch) ? Harm.None : Harm.Major,
       end: endOf(course, { records }),
       attempts: isMuch ? undefined : records.length,
       isTransient: true,
       conditions: ['refused'],
-    };
+    });
   });
 }
 
@@ -128,23 +106,18 @@ function writeFightEpisodes(course: Course): Episode[] {
     }
   }
   const lasting = [...fights.values()].filter((turns) => spanMsOf(incident, turns) >= FIGHT_GAP_MS);
-  return largest(lasting, MAX_FIGHTS, ({ length }) => length).map((turns) => ({
-    ...factsOf(incident, turns),
-    code: 'write-fight',
-    kind: 'writeFight',
-    about: requestOfRecord(incident, turns[0])?.name,
-    breadth: Breadth.Workload,
-    harm: Harm.Major,
-    // A fight has no pauses, so a short silence ends it.
-    end:
-      course.endOf(incident.processOf(turns[0])) - time[turns[turns.length - 1]] > FIGHT_GAP_MS
-        ? { by: 'silence' }
-        : undefined,
-  }));
+  return largest(lasting, MAX_FIGHTS, ({ length }) => length).map((turns) => {
+    const quietMs = course.endOf(incident.processOf(turns[0])) - time[lastOf(turns)];
+    return newEpisode(incident, 'writeFight', turns, {
+      about: requestOfRecord(incident, turns[0])?.name,
+      breadth: Breadth.Workload,
+      // A fight has no pauses, so a short silence ends it.
+      end: quietMs > FIGHT_GAP_MS ? { by: 'silence' } : undefined,
+    });
+  });
 }
 
 export function requestEpisodes(course: Course): Episode[] {
-  return [throttledEpisodes, unauthenticatedEpisodes, refusedEpisodes, writeFightEpisodes].flatMap((find) =>
-    find(course),
-  );
+  const finders = [throttledEpisodes, unauthenticatedEpisodes, refusedEpisodes, writeFightEpisodes];
+  return finders.flatMap((find) => find(course));
 }

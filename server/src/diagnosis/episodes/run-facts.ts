@@ -4,25 +4,34 @@ import type { Run } from '../../analysis/runs/run';
 import { listeningAddressOf } from '../../analysis/runs/summary';
 import { Phase } from '../../components/terms';
 import type { Incident } from '../../incident/incident';
-import { type Episode, factsOf, breadthOf } from '../episode';
+import { breadthOf, type Episode, type EpisodeKind, newEpisode } from '../episode';
 
 /** A run that lasts this long after others died has got past what killed them. */
 export const RECOVERED_MS = 30000;
-export function ofRuns(
+
+export function runEpisode(
   incident: Incident,
+  kind: EpisodeKind,
   run: Run,
   records: number[],
-): Omit<Episode, 'code' | 'kind' | 'harm' | 'end'> {
+  facts: Partial<Episode>,
+): Episode {
+  return newEpisode(incident, kind, records, {
+    about: run.component.name,
+    breadth: breadthOf(run.component),
+    names: namesOfRun(incident, run),
+    ...facts,
+  });
+}
+
+/** What other processes may call it: its program, its unit and its address. */
+export function namesOfRun(incident: Incident, run: Run): string[] {
   const { name } = run.component;
   const address = listeningAddressOf(incident, run);
-  return {
-    ...factsOf(incident, records),
-    about: name,
-    breadth: breadthOf(run.component),
-    // Docker's units are named without the d of its programs.
-    names: [name, name.replace(/dockerd$/, 'docker'), ...(address ? [address] : [])],
-  };
+  // Docker's units are named without the d of its programs.
+  return [name, name.replace(/dockerd$/, 'docker'), ...(address ? [address] : [])];
 }
+
 /** When it served again. A log that lacks the start does not show how long it was away. */
 export function backAt(run: Run, next: Run | undefined): number {
   if (!next) return run.end;

@@ -1,20 +1,19 @@
 // Processes that were killed, were stopped or got stuck, and left no last words.
 
+import { type Interval, recordsDuring } from '../../analysis/repeats';
 import type { Run } from '../../analysis/runs/run';
 import { listeningAddressOf, portOf } from '../../analysis/runs/summary';
-import { type Interval, recordsDuring } from '../../analysis/repeats';
-import { groupBy } from '../../base/lists';
-import { ETCD, UNKNOWN, APISERVER } from '../../components/registry';
+import { groupBy, lastOf } from '../../base/lists';
+import { APISERVER, ETCD, UNKNOWN } from '../../components/registry';
 import { Phase } from '../../components/terms';
 import type { Incident } from '../../incident/incident';
 import { Harm, shows } from '../../knowledge/rule';
 import { isNamedAfter, mayShareNode } from '../causes';
 import { type Course, isOfCluster } from '../course';
 import { endOf } from '../ends';
-import { factsOf, Breadth, lastTimeOf, lengthMsOf, type Episode, startOf } from '../episode';
+import { Breadth, type Episode, lastTimeOf, lengthMsOf, newEpisode, startOf } from '../episode';
 import { lossOf } from './losses';
-import { ofRuns, backAt } from './run-facts';
-import { deathEpisodes, unfinishedEpisodes } from './deaths';
+import { backAt, namesOfRun, runEpisode } from './run-facts';
 
 const SYNC_PATIENCE_MS = 60_000;
 const BRIEF_LIFE_MS = 360_000;
@@ -64,23 +63,16 @@ function restartEpisodes(course: Course): Episode[] {
     const starts = kills.map(({ run }) => run.first).sort((a, b) => a - b);
     const [{ run }] = kills;
     const isLoop = kills.length > 2 * new Set(kills.map((each) => each.run.process)).size;
-    const facts = ofRuns(incident, run, starts);
-    return {
-      ...facts,
-      code: 'process-restarted',
-      kind: 'restarts',
-      witness: kills
-        .slice(0, MAX_GAPS_READ)
-        .flatMap(({ before, run: next }) => endingByHost(incident, before, next) ?? [])
-        .at(0),
+    const endings = kills.slice(0, MAX_GAPS_READ).map((kill) => endingByHost(incident, kill.before, kill.run));
+    const downtimes = kills.map((kill): Interval => [kill.before.end, backAt(kill.before, kill.run)]);
+    return runEpisode(incident, 'restarts', run, starts, {
+      witness: endings.find((record) => record !== undefined),
       harm: isLoop ? Harm.Critical : Harm.Major,
-      intervals: kills
-        .map(({ run: next, before }): Interval => [before.end, backAt(before, next)])
-        .sort((a, b) => a[0] - b[0]),
+      intervals: downtimes.sort((a, b) => a[0] - b[0]),
       end: isLoop ? endOf(course, { records: starts }) : { by: 'restart', record: starts.at(-1) },
-      names: [...facts.names, ...kills.flatMap((each) => listeningAddressOf(incident, each.run) ?? [])],
+      names: [...namesOfRun(incident, run), ...kills.flatMap((kill) => listeningAddressOf(incident, kill.run) ?? [])],
       conditions: [...lossOf(run.component.name), isLoop ? 'processDown' : 'killed'],
-    };
+    });
   });
 }
 
@@ -88,38 +80,31 @@ function restartEpisodes(course: Course): Episode[] {
 function stopEpisodes(course: Course): Episode[] {
   const { incident, runs } = course.analysis;
   const stopOf = (run: Run): number => run.phaseOf(Phase.Shutdown)?.first ?? run.last;
-  return runs.lives
-    .filter(([first]) => isOfCluster(first) && first.hasTime)
-    .flatMap((lives): Episode[] => {
-      const nexts = new Map(lives.map((run, i) => [run, lives.at(i + 1)]));
-      const intervalOf = (run: Run): Interval => [incident.records.time[stopOf(run)], backAt(run, nexts.get(run))];
-      const stopped = lives.filter(({ ending }) => ending === 'shutdown');
-      const brief = stopped.filter((run) => run.hasStart && run.end - run.start < BRIEF_LIFE_MS);
-      const [{ component, servesApi, process }] = lives;
-      if (brief.length >= MIN_STOPS && (servesApi || component === ETCD))
-        return [
-          {
-            ...ofRuns(incident, brief[0], brief.map(stopOf)),
-            code: 'process-restarted',
-            kind: 'stops',
-            // Runs that each served may have been stopped on purpose.
-            harm: brief.every((run) => run.phaseOf(Phase.Running)) ? Harm.None : Harm.Major,
-            intervals: brief.map(intervalOf),
-            end: course.endOf(process) - brief[brief.length - 1].end < BRIEF_LIFE_MS ? undefined : { by: 'silence' },
-            conditions: [...lossOf(component.name), 'killed', 'processDown'],
-          },
-        ];
-      return stopped.map((run) => ({
-        ...ofRuns(incident, run, [stopOf(run)]),
-        code: 'process-stopped',
-        kind: 'downtime',
+  return runs.lives.flatMap((lives) => {
+    const [{ component, servesApi, process, hasTime }] = lives;
+    if (!isOfCluster({ component }) || !hasTime) return [];
+    const nexts = new Map(lives.map((run, i) => [run, lives.at(i + 1)]));
+    const intervalOf = (run: Run): Interval => [incident.records.time[stopOf(run)], backAt(run, nexts.get(run))];
+    const stopped = lives.filter(({ ending }) => ending === 'shutdown');
+    const brief = stopped.filter((run) => run.hasStart && run.end - run.start < BRIEF_LIFE_MS);
+    if (brief.length >= MIN_STOPS && (servesApi || component === ETCD))
+      return runEpisode(incident, 'stops', brief[0], brief.map(stopOf), {
+        // Runs that each served may have been stopped on purpose.
+        harm: brief.every((run) => run.phaseOf(Phase.Running)) ? Harm.None : Harm.Major,
+        intervals: brief.map(intervalOf),
+        end: course.endOf(process) - lastOf(brief).end < BRIEF_LIFE_MS ? undefined : { by: 'silence' },
+        conditions: [...lossOf(component.name), 'killed', 'processDown'],
+      });
+    return stopped.map((run) =>
+      runEpisode(incident, 'downtime', run, [stopOf(run)], {
         harm: Harm.None,
         intervals: [intervalOf(run)],
         end: nexts.get(run) && { by: 'restart', record: nexts.get(run)?.first },
         conditions: lossOf(component.name),
         isExplained: true,
-      }));
-    });
+      }),
+    );
+  });
 }
 
 /** A server whose log just ends, and whose port refuses connections from then on, has died without a word. */
@@ -128,11 +113,9 @@ export function vanishedEpisodes({ analysis: { incident, runs } }: Course, logge
     ({ observation, count }) =>
       observation?.failure.peer?.harm && observation.failure.reason?.connection === 'refused' && count > 2,
   );
-  const servers = runs.lives
-    .map((lives) => lives[lives.length - 1])
-    .map((run) => ({ run, port: portOf(listeningAddressOf(incident, run) ?? '') }));
-  return groupBy(servers, ({ port }) => port).flatMap(([{ run, port }, rival]): Episode[] => {
-    const listening = listeningAddressOf(incident, run) ?? '';
+  const servers = runs.lives.map(lastOf).map((run) => ({ run, listening: listeningAddressOf(incident, run) ?? '' }));
+  return groupBy(servers, ({ listening }) => portOf(listening)).flatMap(([{ run, listening }, rival]) => {
+    const port = portOf(listening);
     const isAimedAtIt = ({ record }: Episode): boolean => {
       const { address } = incident.failureOf(record);
       const isOtherHost = address !== listening && [address, listening].every((one) => REMOTE_ADDRESS.test(one));
@@ -142,74 +125,46 @@ export function vanishedEpisodes({ analysis: { incident, runs } }: Course, logge
       (refusal) => isAimedAtIt(refusal) && startOf(refusal) >= run.end && lengthMsOf(refusal) > 2000,
     );
     if (!port || rival || !witness || run.ending !== 'open') return [];
-    return [
-      {
-        ...ofRuns(incident, run, [run.last]),
-        code: 'process-stopped',
-        kind: 'vanished',
-        witness: witness.record,
-        harm: Harm.Major,
-        intervals: [[startOf(witness), lastTimeOf(witness)]],
-        end: undefined,
-        conditions: [...lossOf(run.component.name), 'killed'],
-      },
-    ];
+    return runEpisode(incident, 'vanished', run, [run.last], {
+      witness: witness.record,
+      intervals: [[startOf(witness), lastTimeOf(witness)]],
+      conditions: [...lossOf(run.component.name), 'killed'],
+    });
   });
 }
 
 function slowShutdownEpisodes({ analysis: { incident, runs } }: Course): Episode[] {
-  return runs.all.flatMap((run): Episode[] => {
+  return runs.all.flatMap((run) => {
     const stop = run.servesApi && run.crash < 0 ? run.phaseOf(Phase.Shutdown) : undefined;
     // Before it stops listening, it may wait on purpose for --shutdown-delay-duration.
     const waitsFrom = stop?.milestones.find((record) => shows(incident.ruleOf(record), 'drains'));
     if (waitsFrom === undefined || run.end - incident.records.time[waitsFrom] < SLOW_SHUTDOWN_MS) return [];
-    return [
-      {
-        ...ofRuns(incident, run, [waitsFrom, run.last]),
-        code: 'process-stopped',
-        kind: 'slowShutdown',
-        key: `slow shutdown ${run.component.name}`,
-        witness: stop?.milestones.find((record) => shows(incident.ruleOf(record), 'leavesWatchesOpen')),
-        breadth: Breadth.Call,
-        harm: Harm.Major,
-        count: 1,
-        intervals: [[incident.records.time[waitsFrom], run.end]],
-        end: { by: 'success', record: run.last },
-      },
-    ];
+    return runEpisode(incident, 'slowShutdown', run, [waitsFrom, run.last], {
+      key: `slow shutdown ${run.component.name}`,
+      witness: stop?.milestones.find((record) => shows(incident.ruleOf(record), 'leavesWatchesOpen')),
+      breadth: Breadth.Call,
+      count: 1,
+      intervals: [[incident.records.time[waitsFrom], run.end]],
+      end: { by: 'success', record: run.last },
+    });
   });
 }
 
-function unsyncedEpisodes(course: Course): Episode[] {
-  const { incident, runs } = course.analysis;
-  return runs.all.flatMap((run): Episode[] => {
-    const stuck = [...run.waits.values()].filter(
-      (record) => run.end - incident.records.time[record] > SYNC_PATIENCE_MS,
-    );
+function unsyncedEpisodes({ analysis: { incident, runs } }: Course): Episode[] {
+  const { time } = incident.records;
+  return runs.all.flatMap((run) => {
+    const stuck = [...run.waits.values()].filter((record) => run.end - time[record] > SYNC_PATIENCE_MS);
     if (stuck.length === 0 || run.hasFailedToStart) return [];
     const isLatest = run.ending === 'open' && runs.ofProcess(run.process).at(-1) === run;
-    return [
-      {
-        ...factsOf(incident, stuck),
-        code: 'cache-not-synced',
-        kind: 'unsynced',
-        breadth: Breadth.Workload,
-        harm: Harm.Major,
-        intervals: [[incident.records.time[stuck[0]], run.end]],
-        end: isLatest ? undefined : { by: 'stop', record: run.last },
-        conditions: ['cacheStuck'],
-      },
-    ];
+    return newEpisode(incident, 'unsynced', stuck, {
+      breadth: Breadth.Workload,
+      intervals: [[time[stuck[0]], run.end]],
+      end: isLatest ? undefined : { by: 'stop', record: run.last },
+      conditions: ['cacheStuck'],
+    });
   });
 }
 
 export function runEpisodes(course: Course): Episode[] {
-  return [
-    deathEpisodes,
-    unfinishedEpisodes,
-    restartEpisodes,
-    stopEpisodes,
-    slowShutdownEpisodes,
-    unsyncedEpisodes,
-  ].flatMap((find) => find(course));
+  return [restartEpisodes, stopEpisodes, slowShutdownEpisodes, unsyncedEpisodes].flatMap((find) => find(course));
 }

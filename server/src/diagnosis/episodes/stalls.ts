@@ -1,16 +1,16 @@
 // Slow calls, and the client whose lists made them slow.
 
 import type { Analysis } from '../../analysis/analysis';
-import { testimonyOn } from '../../analysis/calls/witnesses';
-import { united } from '../../analysis/repeats';
-import { groupBy, largest } from '../../base/lists';
-import type { Condition } from '../../knowledge/conditions';
-import { Harm } from '../../knowledge/rule';
+import { otherCauseOf } from '../../analysis/calls/witnesses';
+import { type Interval, united } from '../../analysis/repeats';
+import { byFrequency, groupBy, largest, lastOf } from '../../base/lists';
 import { UNKNOWN } from '../../components/registry';
 import { Cause } from '../../components/terms';
 import { Flag } from '../../incident/classify/columns';
+import type { Condition } from '../../knowledge/conditions';
+import { Harm } from '../../knowledge/rule';
 import type { Course } from '../course';
-import { Breadth, type Episode, factsOf } from '../episode';
+import { Breadth, type Episode, newEpisode } from '../episode';
 
 /**
  * A large log has tens of thousands of stalls. Of each cause, so many of the longest, and of those with failed calls,
@@ -28,13 +28,10 @@ function conditionOf(analysis: Analysis, stall: number): Condition {
   const cause: Cause = stalls.cause[stall];
   if (runs.of(calls.record[stalls.worstCall[stall]])?.servesApi === false && cause === Cause.Unknown)
     return 'clientStall';
-  if (testimonyOn(analysis, stall)) return 'apiserverStall';
-  const conditions: Partial<Record<Cause, Condition>> = {
-    [Cause.Etcd]: 'etcdStall',
-    [Cause.Webhook]: 'webhookStall',
-    [Cause.Unknown]: 'otherStall',
-  };
-  return conditions[cause] ?? 'ownStall';
+  if (otherCauseOf(analysis, stall)) return 'apiserverStall';
+  if (cause === Cause.Etcd) return 'etcdStall';
+  if (cause === Cause.Webhook) return 'webhookStall';
+  return cause === Cause.Unknown ? 'otherStall' : 'ownStall';
 }
 
 /** A client's informers trace their own lists, and those wait while a cluster starts. */
@@ -97,7 +94,7 @@ export function stallEpisodes(course: Course): Episode[] {
       ...largest(group, LONGEST_APART, (stall) => stalls.spanMs(stall)),
       ...largest(withFailures, FAILED_APART, (stall) => stalls.failed[stall]),
       // The last one decides whether the fault goes on.
-      group[group.length - 1],
+      lastOf(group),
     ]);
     const rest = group.filter((stall) => !apart.has(stall));
     const parts = [...Array.from(apart, (stall) => [stall]), ...(rest.length > 0 ? [rest] : [])];
@@ -111,24 +108,15 @@ export function itemsListedBy({ incident }: Analysis, record: number): number {
 }
 
 function heavyListEpisode({ incident, calls, clients }: Analysis, lists: number[], victims: number[]): Episode {
-  return {
-    ...factsOf(
-      incident,
-      lists.map((call) => calls.record[call]),
-    ),
-    code: 'heavy-lists',
-    kind: 'heavyLists',
+  const records = lists.map((call) => calls.record[call]);
+  const intervals = lists.map((call): Interval => [calls.start[call], calls.end(call)]);
+  return newEpisode(incident, 'heavyLists', records, {
     victims,
     about: clients.ofCall(lists[0]),
-    breadth: Breadth.Call,
-    harm: Harm.Major,
-    intervals: united(
-      lists.map((call) => [calls.start[call], calls.end(call)]),
-      1000,
-    ),
+    intervals: united(intervals, 1000),
     end: { by: 'silence' },
     conditions: ['heavyLists'],
-  };
+  });
 }
 
 /** Lists that wait for a stalled etcd are victims. Those whose time goes to their own size are a load. */
@@ -141,12 +129,7 @@ export function heavyListEpisodes({ analysis }: Course): Episode[] {
   );
   const atOnce = largest(crowded, MOST_CROWDED, stalls.weightOf).flatMap((stall) => {
     const all = stalls.callsOf(stall).filter((call) => calls.flags[call] & Flag.List);
-    const lists =
-      largest(
-        groupBy(all, (call) => clients.ofCall(call)),
-        1,
-        ({ length }) => length,
-      ).at(0) ?? [];
+    const [lists = []] = byFrequency(all, (call) => clients.ofCall(call));
     const [start, end] = [stalls.start[stall], stalls.end[stall]];
     const totalMs = lists.reduce((sum, call) => sum + calls.ms[call], 0);
     if (lists.length < MIN_LISTS || lists.length * 2 < stalls.size[stall] || totalMs < 2 * (end - start)) return [];

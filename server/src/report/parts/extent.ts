@@ -1,10 +1,11 @@
 // When a fault held, how often it was seen, and what shows that it is over.
 
 import { agesOf } from '../../analysis/state';
-import { clock, duration, times } from '../../base/words';
+import { clock, duration, joinParts, times } from '../../base/words';
 import type { Course } from '../../diagnosis/course';
 import { type End, type Finding, lastTimeOf, startOf } from '../../diagnosis/episode';
 import { isOfStartOrStop } from '../../diagnosis/policy';
+import type { Incident } from '../../incident/incident';
 import { Kind } from '../../records/records';
 
 /** Whether all who logged it have exited. */
@@ -12,21 +13,32 @@ export function hasDied({ analysis: { runs } }: Course, { processes, kind }: Fin
   return kind === 'logged' && processes.every((process) => (runs.ofProcess(process).at(-1)?.crash ?? -1) >= 0);
 }
 
+export function timeOf(incident: Incident, record: number): string {
+  return incident.clockOf(incident.records.time[record]);
+}
+
+/** `twice` or `3 times`. Empty for once. */
+export function repeated(count: number): string {
+  return count > 1 ? times(count) : '';
+}
+
 /** `at 01:15:23`, or `01:15:23 to 01:16:40`. Empty if no time is known. */
-export function spanOf({ analysis: { incident } }: Course, from: number, to: number): string {
+export function spanOf(incident: Incident, from: number, to: number): string {
   if (!Number.isFinite(from + to)) return '';
   const [first, last] = [incident.clockOf(from), incident.clockOf(to)];
   return first === last ? `at ${first}` : `${first} to ${first.slice(0, -8) === last.slice(0, -8) ? clock(to) : last}`;
 }
 
-/** What shows that the finding is over. */
-export function endingOf(course: Course, finding: Finding, { by, record }: End): string {
+/** What shows that the finding is over, or else `ifOngoing`. */
+export function endingOf(course: Course, finding: Finding, ifOngoing = 'not seen running again'): string {
   const { incident } = course.analysis;
-  const { kind, policy, processes } = finding;
+  const { kind, policy, processes, end } = finding;
+  if (!end) return ifOngoing;
+  const { by, record } = end;
   if (isOfStartOrStop(policy)) return `during a ${policy.name.slice('part-of-a-'.length)}`;
   const isTimed =
     record !== undefined && incident.records.kind[record] !== Kind.State && incident.streamOf(record).stream.hasTime;
-  const at = isTimed ? ` at ${incident.clockOf(incident.records.time[record])}` : '';
+  const at = isTimed ? ` at ${timeOf(incident, record)}` : '';
   const quietMs = course.endOf(processes[0]) - lastTimeOf(finding);
   const endings: Record<End['by'], string> = {
     success: kind === 'pod' ? `got further${at}` : `worked again${at}`,
@@ -42,11 +54,7 @@ export function endingOf(course: Course, finding: Finding, { by, record }: End):
 }
 
 /** `often` is how often it was seen, if the headline does not say. */
-export function extentOf(
-  course: Course,
-  finding: Finding,
-  often = finding.count > 1 ? times(finding.count) : '',
-): string {
+export function extentOf(course: Course, finding: Finding, often?: string): string {
   const { incident } = course.analysis;
   const { records } = finding;
   // A process that died has had no chance to say more.
@@ -60,8 +68,7 @@ export function extentOf(
   const when = ages
     ? `${[...new Set(ages.map(duration))].join(' to ')} ago`
     : end || !hasLength
-      ? spanOf(course, start, last)
+      ? spanOf(incident, start, last)
       : `${incident.clockOf(start)} ${until}`;
-  const seen = [when, often].filter(Boolean).join(', ');
-  return [seen, end && endingOf(course, finding, end)].filter(Boolean).join('; ');
+  return joinParts('; ', joinParts(', ', when, often), end && endingOf(course, finding));
 }

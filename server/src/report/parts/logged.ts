@@ -3,22 +3,22 @@
 import type { Analysis } from '../../analysis/analysis';
 import { listeningAddressOf, portOf } from '../../analysis/runs/summary';
 import { largest } from '../../base/lists';
-import { clip, formatCount, duration, listed, times } from '../../base/words';
+import { clip, counted, duration, listed } from '../../base/words';
 import { ETCD } from '../../components/registry';
-import type { Course } from '../../diagnosis/course';
 import { Breadth, breadthOf, type Finding, lastTimeOf, type Observation } from '../../diagnosis/episode';
 import { recordsWith } from '../../diagnosis/episodes/requests';
 import type { Incident } from '../../incident/incident';
 import { toText } from '../../input/source';
 import type { Failure } from '../../knowledge/failure';
 import { Harm, saysWhy, shows } from '../../knowledge/rule';
-import { filled, type Values } from '../../knowledge/template';
+import type { Values } from '../../knowledge/template';
 import { Kind, Severity } from '../../records/records';
 import { quoteAt } from '../quote';
-import { extentOf, hasDied } from './extent';
-import { headlineFrom, namesOf, podValues, type PartsOf, whoOf } from './parts';
+import { hasDied, repeated } from './extent';
+import { type Context, namesOf, type PartsOf, podValues, whoOf } from './parts';
 import { sendersOf } from './requests';
-import { inPlural, valuesOf, objectsOf, peerTemplate, checkOf } from './rule-words';
+import { checkOf, inPlural, meaningOf, objectsOf, peerTemplate, valuesOf } from './rule-words';
+
 /** The words with which a message says what it tried, up to its first value. */
 const TRIED =
   /^"?(?:Unhandled Error" err=")?(?:[Ff]ailed to|[Uu]nable to|[Cc]ould(?: not|n't)|[Cc]annot|[Cc]an't) ([a-z]+(?: (?!(?:with|for|from|in|on|at|to|of|due|because|err)\b)[A-Za-z-]+(?=[ :",]|\.(?!\w)|$)){1,4})/;
@@ -40,32 +40,16 @@ function wasCutOff(incident: Incident, { records, end }: Finding): boolean {
   );
 }
 
-function faultHeadline(
-  { incident }: Analysis,
-  finding: Finding,
-  template: string,
-  values: Values,
-  isOngoing: boolean,
-): string | undefined {
+function faultHeadline(finding: Finding, { incident, fill }: Context, values: Values, isOngoing: boolean): string {
   if (wasCutOff(incident, finding))
     return finding.cause ? 'that member lost its leader' : 'an etcd member was cut off from its leader';
   const nodes = nodesOf(finding);
-  const named =
-    nodes.length > 2
-      ? `${formatCount(nodes.length)} nodes`
-      : nodes.length > 0
-        ? `node${nodes.length > 1 ? 's' : ''} ${listed(nodes)}`
-        : '';
+  const named = ['', `node ${listed(nodes)}`, `nodes ${listed(nodes)}`][nodes.length] ?? counted(nodes.length, 'node');
   const worstMs = finding.records.reduce((most, record) => Math.max(most, incident.tookMsOf(record)), 0);
-  const agreeing = (nodes.length > 1 ? inPlural(template, 'nodes') : template).replace(
-    /^\{nodes\}/,
-    '({nodes}|a node)',
-  );
-  return headlineFrom(
-    `${agreeing}(, with waits of up to {wait})`,
-    { ...values, nodes: named, wait: worstMs > 0 ? duration(worstMs) : '' },
-    isOngoing,
-  );
+  const wait = worstMs > 0 ? duration(worstMs) : '';
+  const written = finding.observation?.rule?.headline ?? '';
+  const template = (nodes.length > 1 ? inPlural(written, 'nodes') : written).replace(/^\{nodes\}/, '({nodes}|a node)');
+  return fill(`${template}(, with waits of up to {wait})`, { ...values, nodes: named, wait }, isOngoing);
 }
 
 /** Where no rule has words for it, the message's own opening says what failed. */
@@ -83,42 +67,34 @@ function plainTemplate(incident: Incident, { record, count }: Finding, { basis, 
 
 /** An Event is about an object, and no process wrote it. */
 function objectOfEvent(incident: Incident, record: number): string {
-  const [, kind, name] =
-    (incident.records.kind[record] === Kind.Event &&
-      / reason="\w*" (?!message=)(\w+)="([^"]+)/.exec(incident.messageOf(record))) ||
-    [];
+  if (incident.records.kind[record] !== Kind.Event) return '';
+  const [, kind, name] = / reason="\w*" (?!message=)(\w+)="([^"]+)/.exec(incident.messageOf(record)) ?? [];
   return name ? `${kind} ${toText(name)}` : '';
 }
 
 /** Where the etcd of the incident listens, if that is not where its client looks for it. */
-function otherPortOf(
-  { incident, runs }: Analysis,
-  finding: Finding,
-  { peer, address, reason }: Failure,
-): string | undefined {
-  if (!shows(peer, 'etcdUnreachable') || reason?.connection !== 'refused') return undefined;
+function otherPortOf({ incident, runs }: Analysis, finding: Finding, { peer, address, reason }: Failure): string {
+  if (!shows(peer, 'etcdUnreachable') || reason?.connection !== 'refused') return '';
   const addresses = runs.all
     .filter((run) => run.component === ETCD && run.start < lastTimeOf(finding))
     .flatMap((run) => listeningAddressOf(incident, run) ?? []);
   const isElsewhere = addresses.length > 0 && !addresses.some((other) => portOf(other) === portOf(address));
-  return isElsewhere ? `etcd listens on ${addresses[0]}.` : undefined;
+  return isElsewhere ? `etcd listens on ${addresses[0]}.` : '';
 }
 
-function victimsOf({ analysis }: Course, finding: Finding, { basis }: Observation): string[] {
-  const { incident, clients } = analysis;
-  if (finding.code === 'auth-failed') return sendersOf(incident, clients, recordsWith(incident, 401));
+function victimsOf(analysis: Analysis, finding: Finding, { basis }: Observation): string[] {
+  if (finding.code === 'auth-failed') return sendersOf(analysis, recordsWith(analysis.incident, 401));
   // Whoever tells of a fault of etcd or a node need not suffer from it.
   return basis === 'fault' ? [] : namesOf(analysis, finding.processes);
 }
 
-export const loggedParts: PartsOf = (course, finding) => {
-  const { analysis } = course;
-  const { incident } = analysis;
+export const loggedParts: PartsOf = (finding, context) => {
+  const { course, analysis, incident, fill } = context;
   const { records, count, waits } = finding;
   // The headline gives the longest wait, so that is the line to show.
   const record = waits?.worstMs ? largest(records, 1, (one) => incident.tookMsOf(one))[0] : finding.record;
   const observation = finding.observation as Observation;
-  const { basis, rule, failure } = observation;
+  const { basis, failure } = observation;
   const { reason, action } = failure;
   const message = incident.ruleOf(record);
   const isOngoing = !finding.end && !hasDied(course, finding);
@@ -141,38 +117,37 @@ export const loggedParts: PartsOf = (course, finding) => {
       : (ofMessage ?? action?.headline ?? reason?.headline ?? (message.transient ? undefined : message.headline));
   const headline =
     basis === 'fault'
-      ? faultHeadline(analysis, finding, rule?.headline ?? '', values, isOngoing)
-      : template && headlineFrom(template, shown, isOngoing);
+      ? faultHeadline(finding, context, values, isOngoing)
+      : template && fill(template, shown, isOngoing);
   // The records of one reason can be of many actions, and the headline names one.
   const isOfAction = action && template === action.headline && basis !== 'fault' && count === records.length;
-  const told = isOfAction ? records.filter((one) => incident.failureOf(one).action === action).length : count;
-  // Several lines announce one change of a node's state.
-  const often = shows(reason, 'nodeNotReady') ? finding.intervals.length : told;
+  const named = isOfAction ? records.filter((one) => incident.failureOf(one).action === action).length : count;
   const means = [
-    reason?.means && filled(reason.means, values),
+    wasCutOff(incident, finding) && 'It came back in the same term, so the others kept their leader.',
+    otherPortOf(analysis, finding, failure),
+    meaningOf(failure, values),
     action?.means,
     (basis === 'message' || !saysWhy(reason)) && message.means,
   ];
   return {
-    headline: headline || (headlineFrom(plainTemplate(incident, finding, observation), shown, isOngoing) ?? ''),
-    extent: extentOf(course, finding, often > 1 ? times(often) : ''),
-    count: told,
+    headline: headline || fill(plainTemplate(incident, finding, observation), shown, isOngoing),
+    // Several lines announce one change of a node's state.
+    often: repeated(shows(reason, 'nodeNotReady') ? finding.intervals.length : named),
+    count: named,
     record,
     quote: quoteAt(incident, record),
-    means: wasCutOff(incident, finding)
-      ? 'It came back in the same term, so the others kept their leader.'
-      : (otherPortOf(analysis, finding, failure) ?? (means.find(Boolean) || undefined)),
-    hit: victimsOf(course, finding, observation),
+    means: means.find(Boolean) || undefined,
+    hit: victimsOf(analysis, finding, observation),
     check: finding.harm === Harm.None ? undefined : checkOf(incident, record, failure, values),
   };
 };
 
-export const siteParts: PartsOf = (course, finding) => {
-  const { headline = '', means, checks } = finding.observation?.rule ?? {};
+export const siteParts: PartsOf = ({ observation, count, record }, { incident }) => {
+  const { headline = '', means, checks } = observation?.rule ?? {};
   return {
     headline: clip(headline),
-    extent: extentOf(course, finding),
-    quote: quoteAt(course.analysis.incident, finding.record),
+    often: repeated(count),
+    quote: quoteAt(incident, record),
     means: means && clip(means, 600),
     check: checks?.[0] && clip(checks[0], 600),
   };

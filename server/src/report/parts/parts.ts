@@ -5,10 +5,12 @@ import { processNameOf } from '../../analysis/runs/summary';
 import { descendingBy, groupBy } from '../../base/lists';
 import { clip, formatCount, listed } from '../../base/words';
 import { type Course, isOfCluster } from '../../diagnosis/course';
-import type { Finding } from '../../diagnosis/episode';
+import { type Finding, lastTimeOf, startOf } from '../../diagnosis/episode';
+import type { Incident } from '../../incident/incident';
 import type { Process } from '../../incident/process';
 import { filled, type Values } from '../../knowledge/template';
 import type { Quote } from '../quote';
+import { repeated, spanOf } from './extent';
 
 export const MAX_HEADLINE = 110;
 export const MAX_LEADS = 100;
@@ -21,8 +23,10 @@ export interface Lead {
 export interface Parts {
   /** The subject and what it cannot do. */
   headline: string;
-  /** When, how often, and whether it goes on. */
+  /** When, how often, and whether it goes on. By default it is made from the finding's times and `often`. */
   extent?: string;
+  /** How often it was seen, if the headline does not say. */
+  often?: string;
   quote?: Quote;
   /** What the quote means, where a rule or a measurement adds something to it. */
   means?: string;
@@ -44,7 +48,27 @@ export interface Parts {
   marks?: Lead[];
 }
 
-export type PartsOf = (course: Course, finding: Finding) => Parts;
+/** What the parts of one finding are made with. */
+export interface Context {
+  course: Course;
+  analysis: Analysis;
+  incident: Incident;
+  /** Fills in a headline. Besides `values`, it knows the finding's {who}, {about} and {times}. */
+  fill: (template: string, values?: Values, isOngoing?: boolean) => string;
+  /** From the finding's start to its last time. */
+  span: string;
+}
+
+export type PartsOf = (finding: Finding, context: Context) => Parts;
+
+export function contextOf(course: Course, finding: Finding): Context {
+  const { analysis } = course;
+  const { incident } = analysis;
+  const common = { who: whoOf(analysis, finding), about: finding.about, times: repeated(finding.count) };
+  const fill: Context['fill'] = (template, values, isOngoing) =>
+    headlineFrom(template, { ...common, ...values }, isOngoing);
+  return { course, analysis, incident, fill, span: spanOf(incident, startOf(finding), lastTimeOf(finding)) };
+}
 
 /** A long name loses its middle, since its end often tells it from its neighbours. */
 function shortName(name: string, length: number): string {
@@ -53,16 +77,16 @@ function shortName(name: string, length: number): string {
     : name;
 }
 
-/** Fills in a headline, and shortens its longest names until it fits. "cannot …" needs no subject. */
-export function headlineFrom(template: string, values: Values, isOngoing = true): string | undefined {
+/** Shortens the longest names until the headline fits. "cannot …" needs no subject. Empty if a value is not known. */
+function headlineFrom(template: string, values: Values, isOngoing = true): string {
   const named = values.who
     ? template
     : template.replace(/^\{who\} (?=\{cannot)/, '').replace(/^\{who\}/, 'the process');
-  let headline: string | undefined;
+  let headline = '';
   for (let length = 100; length >= 20; length -= 4) {
     const short = Object.entries(values).map(([key, value = '']) => [key, shortName(clip(value, 300), length)]);
-    headline = filled(named, Object.fromEntries(short) as Values, isOngoing);
-    if (headline === undefined || headline.length <= MAX_HEADLINE) break;
+    headline = filled(named, Object.fromEntries(short) as Values, isOngoing) ?? '';
+    if (headline.length <= MAX_HEADLINE) break;
   }
   return headline;
 }

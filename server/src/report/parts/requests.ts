@@ -1,18 +1,15 @@
 // Requests that failed, were turned away or fought, and webhooks that could not be called.
 
 import type { Analysis } from '../../analysis/analysis';
-import type { Clients } from '../../analysis/calls/clients';
 import { detailsOf, detailsOfRecord, requestOfRecord } from '../../analysis/calls/details';
-import { evenSample, groupBy, largest } from '../../base/lists';
+import { byFrequency, evenSample } from '../../base/lists';
 import { counted, duration, formatCount, listed } from '../../base/words';
 import { CallFailure, Cause } from '../../components/terms';
-import type { Incident } from '../../incident/incident';
 import { toText } from '../../input/source';
 import { Kind } from '../../records/records';
 import { FAILURE_VERBS, sentenceOf } from '../calls';
 import { type Quote, quoteAt } from '../quote';
-import { extentOf } from './extent';
-import { checkFrom, headlineFrom, MAX_LEADS, type PartsOf } from './parts';
+import { checkFrom, type Lead, MAX_LEADS, type PartsOf } from './parts';
 
 const CONFLICT = 409;
 
@@ -25,24 +22,23 @@ const VERBS: Partial<Record<CallFailure, string>> = {
   [CallFailure.Webhook]: 'were refused because a webhook failed',
 };
 
-/** The commonest error of some calls. Of one call's lines, that with its own error says most. */
+/** The commonest error of some calls. Of one call's lines, the last that has an error is preferred. */
 function errorOf({ incident, calls }: Analysis, group: readonly number[]): Quote | undefined {
   const quotes = evenSample(group, 20).flatMap((call) => {
     const records = calls.recordsOf(call);
     const record =
       records.findLast((one) => detailsOfRecord(incident, one).error) ??
       records.find((one) => incident.records.kind[one] === Kind.Message);
-    return (record !== undefined && quoteAt(incident, record)) || [];
+    return quoteAt(incident, record) ?? [];
   });
-  return largest(
-    groupBy(quotes, ({ text }) => text.replace(/\d+/g, '').slice(-40)),
-    1,
-    ({ length }) => length,
-  ).at(0)?.[0];
+  return byFrequency(quotes, ({ text }) => text.replace(/\d+/g, '').slice(-40)).at(0)?.[0];
 }
 
-export const failedCallParts: PartsOf = (course, finding) => {
-  const { analysis } = course;
+export function leadToCall(analysis: Analysis, call: number): Lead {
+  return { record: analysis.calls.record[call], label: sentenceOf(analysis, call) };
+}
+
+export const failedCallParts: PartsOf = (finding, { analysis, fill }) => {
   const { calls, incident, clients } = analysis;
   const group = finding.records.map((record) => calls.of(record));
   const failure: CallFailure = calls.failure[group[0]];
@@ -59,43 +55,30 @@ export const failedCallParts: PartsOf = (course, finding) => {
       : `${request ? '{title}' : 'a call'} ${FAILURE_VERBS[failure]}${after}`;
   const quote = errorOf(analysis, group);
   return {
-    headline: headlineFrom(template + waited, { title }) ?? '',
-    extent: extentOf(course, finding, ''),
+    headline: fill(template + waited, { title }),
     quote,
     hit: clients.ofCalls(group),
     detail: group.length > 1 && request ? `The first: ${title}.` : undefined,
-    check: checkFrom(
-      [
-        ...incident.ruleOf(quote?.record ?? finding.record).checks,
-        '`klog-lens filter is:failed` on these logs, for each call with its lines',
-      ],
-      {},
-    ),
-    leads: () =>
-      group.slice(0, MAX_LEADS).map((call) => ({ record: calls.record[call], label: sentenceOf(analysis, call) })),
+    check:
+      checkFrom(incident.ruleOf(quote?.record ?? finding.record).checks, {}) ??
+      '`klog-lens filter is:failed` on these logs, for each call with its lines',
+    leads: () => group.slice(0, MAX_LEADS).map((call) => leadToCall(analysis, call)),
   };
 };
 
-export const throttledParts: PartsOf = (course, finding) => {
-  const { records, about } = finding;
+export const throttledParts: PartsOf = ({ records, about }, { incident, fill }) => {
   const template = `({about}|a client) had ${counted(records.length, 'request')} rejected with 429(, at priority level {level})`;
   return {
-    headline: headlineFrom(template, { about, level: course.analysis.incident.subjectOf(records[0]) }) ?? '',
-    extent: extentOf(course, finding, ''),
+    headline: fill(template, { level: incident.subjectOf(records[0]) }),
     hit: about ? [about] : [],
     check: "The client's request rate, against `kubectl get flowschemas,prioritylevelconfigurations`",
   };
 };
 
-export const evictionParts: PartsOf = (course, finding) => {
-  const { incident } = course.analysis;
-  const { records, about } = finding;
+export const evictionParts: PartsOf = ({ records, about }, { incident, fill }) => {
   const { namespace = '', name = '' } = requestOfRecord(incident, records[0]) ?? {};
   return {
-    headline:
-      headlineFrom(`a PodDisruptionBudget blocked ${counted(records.length, 'eviction')}( by {about})`, { about }) ??
-      '',
-    extent: extentOf(course, finding, ''),
+    headline: fill(`a PodDisruptionBudget blocked ${counted(records.length, 'eviction')}( by {about})`),
     quote: quoteAt(incident, records[0]),
     detail: `The first was of the pod ${toText(`${namespace}/${name}`)}.`,
     hit: about ? [about] : [],
@@ -103,57 +86,46 @@ export const evictionParts: PartsOf = (course, finding) => {
   };
 };
 
-export const refusedParts: PartsOf = (course, finding) => {
-  const { incident } = course.analysis;
-  const { records, names } = finding;
+export const refusedParts: PartsOf = ({ records, names }, { incident, fill }) => {
   const titles = evenSample(records, 50).map((record) => detailsOfRecord(incident, record).title);
-  const [[title]] = largest(groupBy(titles, String), 1, ({ length }) => length);
+  const [[title]] = byFrequency(titles, String);
   const template = `${counted(records.length, 'request')} of ({who}|a client) ${records.length > 1 ? 'were' : 'was'} forbidden with 403`;
   // Only an audit event names the user. An access line has just a user agent.
   const { user } = detailsOfRecord(incident, records[0]);
   return {
-    headline: headlineFrom(template, { who: listed(names, 2) }) ?? '',
-    extent: extentOf(course, finding, ''),
+    headline: fill(template, { who: listed(names, 2) }),
     quote: quoteAt(incident, records[0]),
     means: `The commonest: ${title}.`,
     hit: names,
-    check: checkFrom(
-      [
-        '`kubectl auth can-i --list --as={user}`',
-        "The client's own log, whose error names its user and what RBAC lacks",
-      ],
-      { user },
-    ),
+    check:
+      checkFrom(['`kubectl auth can-i --list --as={user}`'], { user }) ??
+      "The client's own log, whose error names its user and what RBAC lacks",
   };
 };
 
-export function sendersOf(incident: Incident, clients: Clients, answered: readonly number[]): string[] {
-  const names = groupBy(answered, (record) => incident.records.client[record]).sort((a, b) => b.length - a.length);
+/** The clients of these requests, the busiest first. */
+export function sendersOf({ incident, clients }: Analysis, requests: readonly number[]): string[] {
+  const names = byFrequency(requests, (record) => incident.records.client[record]);
   return [...new Set(names.map(([first]) => clients.nameOf(incident.records.client[first])))].filter(Boolean);
 }
 
-export const unauthenticatedParts: PartsOf = (course, finding) => ({
-  headline: `${counted(finding.count, 'request')} could not be authenticated (401)`,
-  extent: extentOf(course, finding, ''),
-  hit: sendersOf(course.analysis.incident, course.analysis.clients, finding.records),
+export const unauthenticatedParts: PartsOf = ({ count, records }, { analysis }) => ({
+  headline: `${counted(count, 'request')} could not be authenticated (401)`,
+  hit: sendersOf(analysis, records),
   check: '"Unable to authenticate the request" in the apiserver\'s log, which has the reason',
 });
 
-export const writeFightParts: PartsOf = (course, finding) => {
-  const { incident, clients } = course.analysis;
-  const { records, end } = finding;
-  const writers = sendersOf(incident, clients, records);
+export const writeFightParts: PartsOf = ({ records, end }, { analysis, incident, fill }) => {
+  const writers = sendersOf(analysis, records);
   const conflicts = records.filter((record) => incident.records.status[record] === CONFLICT).length;
   const { resource, namespace, name } = requestOfRecord(incident, records[0]) ?? {};
   const object = detailsOfRecord(incident, records[0]).title.replace(/^\S+ /, '');
+  const history = '`klog-lens history {resource}/{name}( -n {namespace})` on these logs, for the fields that both set';
   return {
-    headline: headlineFrom('{who} [fight|fought] over {object}', { who: listed(writers), object }, !end) ?? '',
-    extent: extentOf(course, finding, `${formatCount(records.length)} turns at writing it`),
+    headline: fill('{who} [fight|fought] over {object}', { who: listed(writers), object }, !end),
+    often: `${formatCount(records.length)} turns at writing it`,
     then: conflicts > 0 ? [`${counted(conflicts, 'write')} ended in a conflict`] : [],
     hit: writers,
-    check: checkFrom(
-      ['`klog-lens history {resource}/{name}( -n {namespace})` on these logs, for the fields that both set'],
-      { resource, namespace, name },
-    ),
+    check: checkFrom([history], { resource, namespace, name }),
   };
 };

@@ -2,74 +2,76 @@
 
 import type { Analysis } from '../../analysis/analysis';
 import { detailsOf } from '../../analysis/calls/details';
-import { testimonyOn } from '../../analysis/calls/witnesses';
+import { otherCauseOf } from '../../analysis/calls/witnesses';
 import { processNameOf } from '../../analysis/runs/summary';
 import { largest } from '../../base/lists';
-import { counted, duration, formatCount, times } from '../../base/words';
+import { counted, duration, formatCount, joinParts, times } from '../../base/words';
 import { Cause } from '../../components/terms';
 import { stallsOf } from '../../diagnosis/diagnosis';
-import { type Finding, lastTimeOf, startOf } from '../../diagnosis/episode';
+import type { Finding } from '../../diagnosis/episode';
 import { itemsListedBy } from '../../diagnosis/episodes/stalls';
 import { Flag } from '../../incident/classify/columns';
-import { causeOf, sentenceOf, stallTitle } from '../calls';
+import { causeOf, stallTitle } from '../calls';
 import { quoteAt } from '../quote';
-import { endingOf, spanOf } from './extent';
-import { headlineFrom, MAX_LEADS, type PartsOf } from './parts';
+import { endingOf } from './extent';
+import { MAX_LEADS, type PartsOf } from './parts';
+import { leadToCall } from './requests';
 
 /** Calls that end this close together were released by one thing. */
 const RELEASE_MS = 100;
 const MAX_STALLS_READ = 200;
 
+type Words = { headline: string; means?: string; check: string };
+
 /** `{how}` is how often and for how long, and `{calls}` how many calls. */
-const WORDS: Record<Cause | 'stoodStill' | 'cutOff' | 'ofClient', { headline: string; means?: string; check: string }> =
-  {
-    [Cause.Etcd]: {
-      headline: '{store} stalled {how} and held up {calls}',
-      check: 'Its log around {time}, for "slow fdatasync" and leader changes',
-    },
-    [Cause.Webhook]: {
-      headline: '(webhook {webhook}|a webhook) was slow {how} and held up {calls}',
-      check: "The webhook's pods around {time}, and whether its rules and timeoutSeconds can be narrower",
-    },
-    [Cause.Response]: {
-      headline: '{calls} were slow to send their responses, {how}',
-      check: "The client's network and reading speed, and whether it can list in pages",
-    },
-    [Cause.Apiserver]: {
-      headline: '{calls} waited in the apiserver itself, {how}',
-      check: "The apiserver's CPU around {time}, and `klog-lens traces` for the steps of these calls",
-    },
-    [Cause.Authentication]: {
-      headline: 'authentication was slow {how} and held up {calls}',
-      check: 'The log of the authentication webhook or OIDC provider around {time}',
-    },
-    [Cause.Authorization]: {
-      headline: 'authorization was slow {how} and held up {calls}',
-      check: "The authorization webhook's log around {time}",
-    },
-    [Cause.Kms]: {
-      headline: 'the KMS plugin was slow {how} and held up {calls}',
-      check: "The KMS plugin's log around {time}, and the key service behind it",
-    },
-    [Cause.Unknown]: {
-      headline: '{calls} were held up {how}, and the log does not show by what',
-      check: "Around {time}: etcd's log, the apiserver's CPU, and any webhook that authenticates or authorizes",
-    },
-    stoodStill: {
-      headline: '({who}|the apiserver) itself stood still {how} and held up {calls}',
-      means: 'It logged and accepted nothing while clients were asking.',
-      check: "The apiserver's CPU limit, and whether its machine was paused or swapping around {time}",
-    },
-    cutOff: {
-      headline: 'the connection from ({who}|the apiserver) to etcd was stuck {how} and held up {calls}',
-      means: 'Another apiserver wrote to etcd at its usual speed meanwhile.',
-      check: 'The network between this apiserver and its etcd member around {time}',
-    },
-    ofClient: {
-      headline: '{calls} of ({who}|this client) were slow, {how}',
-      check: "The apiserver's log around {time}, and this process's own CPU",
-    },
-  };
+const WORDS: Record<Cause | 'stoodStill' | 'cutOff' | 'ofClient', Words> = {
+  [Cause.Etcd]: {
+    headline: '{store} stalled {how} and held up {calls}',
+    check: 'Its log around {time}, for "slow fdatasync" and leader changes',
+  },
+  [Cause.Webhook]: {
+    headline: '(webhook {about}|a webhook) was slow {how} and held up {calls}',
+    check: "The webhook's pods around {time}, and whether its rules and timeoutSeconds can be narrower",
+  },
+  [Cause.Response]: {
+    headline: '{calls} were slow to send their responses, {how}',
+    check: "The client's network and reading speed, and whether it can list in pages",
+  },
+  [Cause.Apiserver]: {
+    headline: '{calls} waited in the apiserver itself, {how}',
+    check: "The apiserver's CPU around {time}, and `klog-lens traces` for the steps of these calls",
+  },
+  [Cause.Authentication]: {
+    headline: 'authentication was slow {how} and held up {calls}',
+    check: 'The log of the authentication webhook or OIDC provider around {time}',
+  },
+  [Cause.Authorization]: {
+    headline: 'authorization was slow {how} and held up {calls}',
+    check: "The authorization webhook's log around {time}",
+  },
+  [Cause.Kms]: {
+    headline: 'the KMS plugin was slow {how} and held up {calls}',
+    check: "The KMS plugin's log around {time}, and the key service behind it",
+  },
+  [Cause.Unknown]: {
+    headline: '{calls} were held up {how}, and the log does not show by what',
+    check: "Around {time}: etcd's log, the apiserver's CPU, and any webhook that authenticates or authorizes",
+  },
+  stoodStill: {
+    headline: '({who}|the apiserver) itself stood still {how} and held up {calls}',
+    means: 'It logged and accepted nothing while clients were asking.',
+    check: "The apiserver's CPU limit, and whether its machine was paused or swapping around {time}",
+  },
+  cutOff: {
+    headline: 'the connection from ({who}|the apiserver) to etcd was stuck {how} and held up {calls}',
+    means: 'Another apiserver wrote to etcd at its usual speed meanwhile.',
+    check: 'The network between this apiserver and its etcd member around {time}',
+  },
+  ofClient: {
+    headline: '{calls} of ({who}|this client) were slow, {how}',
+    check: "The apiserver's log around {time}, and this process's own CPU",
+  },
+};
 
 /** A leader that came near its deadline in these stalls. One that missed it is a finding of its own. */
 function nearMissOf({ leases, stalls, settings }: Analysis, group: readonly number[]): string[] {
@@ -88,66 +90,52 @@ function meansOf(analysis: Analysis, { cause }: Finding, stall: number): string 
     : undefined;
 }
 
-export const stallParts: PartsOf = (course, finding) => {
-  const { analysis } = course;
+export const stallParts: PartsOf = (finding, { course, analysis, fill, span }) => {
   const { incident, calls, clients, stalls, runs } = analysis;
   const group = stallsOf(finding);
   const longest = largest(group, MAX_STALLS_READ, (stall) => stalls.spanMs(stall));
   const [worst] = longest;
-  const [slowest] = largest(
-    group.map((stall) => stalls.worstCall[stall]),
-    1,
-    (call) => calls.ms[call],
-  );
+  const worstCalls = group.map((stall) => stalls.worstCall[stall]);
+  const [slowest] = largest(worstCalls, 1, (call) => calls.ms[call]);
   const members = longest.flatMap((stall) => stalls.callsOf(stall));
   const run = runs.of(calls.record[slowest]);
-  const testimony = testimonyOn(analysis, worst)?.kind;
+  const other = otherCauseOf(analysis, worst);
   const words =
-    WORDS[testimony ?? (finding.conditions.includes('clientStall') ? 'ofClient' : (stalls.cause[worst] as Cause))];
+    WORDS[other ?? (finding.conditions.includes('clientStall') ? 'ofClient' : (stalls.cause[worst] as Cause))];
   const { title } = detailsOf(analysis, slowest);
-  const span = duration(stalls.spanMs(worst));
+  const [length, took] = [duration(stalls.spanMs(worst)), duration(calls.ms[slowest])];
   const values = {
     store: analysis.datastore,
-    webhook: finding.about,
     who: run && processNameOf(run),
     title,
-    how: group.length > 1 ? `${times(group.length)}, for up to ${span},` : `for ${span}`,
+    how: group.length > 1 ? `${times(group.length)}, for up to ${length},` : `for ${length}`,
     calls: counted(finding.count, 'call'),
     cause: causeOf(analysis, slowest),
   };
   const areLists =
-    stalls.cause[worst] === Cause.Unknown && !testimony && members.every((call) => calls.flags[call] & Flag.List);
+    stalls.cause[worst] === Cause.Unknown && !other && members.every((call) => calls.flags[call] & Flag.List);
   const headlines = [
-    finding.count === 1 &&
-      !testimony &&
-      `{title} took ${duration(calls.ms[slowest])}${finding.cause ? '' : ', {cause}'}`,
-    // Under its cause it blames nothing itself.
-    finding.cause && `{calls} were held up for ${group.length > 1 ? 'up to ' : ''}${span}`,
-    areLists &&
-      `${counted(finding.count, 'list')} took up to ${duration(calls.ms[slowest])}, and the log does not show why`,
+    finding.count === 1 && !other && `{title} took ${took}${finding.cause ? '' : ', {cause}'}`,
+    // A stall that is listed under its cause names no cause itself.
+    finding.cause && `{calls} were held up for ${group.length > 1 ? 'up to ' : ''}${length}`,
+    areLists && `${counted(finding.count, 'list')} took up to ${took}, and the log does not show why`,
   ];
   const time = incident.clockOf(stalls.start[worst]);
-  const when =
-    group.length > 1
-      ? `${spanOf(course, startOf(finding), lastTimeOf(finding))}, the longest at ${time}`
-      : `at ${time}`;
+  const when = group.length > 1 ? `${span}, the longest at ${time}` : `at ${time}`;
   const inferred = group.reduce((sum, stall) => sum + stalls.inferred[stall], 0);
   return {
-    headline: (headlineFrom(headlines.find(Boolean) || words.headline, values) ?? '').replace(/,(?=,|$)/, ''),
-    extent: [when, finding.end ? endingOf(course, finding, finding.end) : 'nothing shows that it ended']
-      .filter(Boolean)
-      .join('; '),
+    headline: fill(headlines.find(Boolean) || words.headline, values).replace(/,(?=,|$)/, ''),
+    extent: joinParts('; ', when, endingOf(course, finding, 'nothing shows that it ended')),
     record: calls.record[stalls.worstCall[worst]],
     quote: finding.cause ? undefined : quoteAt(incident, calls.record[slowest]),
-    means: words.means ?? (testimony ? undefined : meansOf(analysis, finding, worst)),
+    means: words.means ?? meansOf(analysis, finding, worst),
     then: nearMissOf(analysis, group),
     hit: clients.ofCalls(members),
-    detail: [
-      finding.count > 1 && `The slowest call: ${title}, ${duration(calls.ms[slowest])}.`,
+    detail: joinParts(
+      ' ',
+      finding.count > 1 && `The slowest call: ${title}, ${took}.`,
       inferred > 0 && `For ${counted(inferred, 'call')} the cause is inferred from the others.`,
-    ]
-      .filter(Boolean)
-      .join(' '),
+    ),
     check: words.check.replace('{time}', time).replace(/^Its log/, `${analysis.datastore}'s log`),
     leads: () =>
       group.length > 1
@@ -155,29 +143,21 @@ export const stallParts: PartsOf = (course, finding) => {
             record: calls.record[stalls.firstCall[stall]],
             label: `${incident.clockOf(stalls.start[stall])} ${stallTitle(analysis, stall)}`,
           }))
-        : largest(members, MAX_LEADS, (call) => calls.ms[call]).map((call) => ({
-            record: calls.record[call],
-            label: sentenceOf(analysis, call),
-          })),
+        : largest(members, MAX_LEADS, (call) => calls.ms[call]).map((call) => leadToCall(analysis, call)),
   };
 };
 
-export const heavyListParts: PartsOf = (course, finding) => {
-  const { analysis } = course;
+export const heavyListParts: PartsOf = ({ records, victims = [] }, { analysis, fill, span }) => {
   const { calls, clients } = analysis;
-  const { about, records, victims = [] } = finding;
   const lists = records.map((record) => calls.of(record));
   const worstOf = (group: readonly number[]): string =>
     duration(calls.ms[largest(group, 1, (call) => calls.ms[call])[0]]);
   const what = detailsOf(analysis, lists[0]).title.replace(/^\S+ /, '');
   const items = victims.length > 0 ? 0 : itemsListedBy(analysis, records[0]);
+  const sent = counted(lists.length, 'large list');
   return {
-    headline:
-      headlineFrom(
-        `({about}|one client) sent ${counted(lists.length, 'large list')} of {what}, which took up to ${worstOf(lists)}`,
-        { about, what },
-      ) ?? '',
-    extent: spanOf(course, startOf(finding), lastTimeOf(finding)),
+    headline: fill(`({about}|one client) sent ${sent} of {what}, which took up to ${worstOf(lists)}`, { what }),
+    extent: span,
     means: items > 0 ? `It lists ${formatCount(items)} objects without paging.` : undefined,
     then:
       victims.length > 0 ? [`${counted(victims.length, 'call')} of other clients took up to ${worstOf(victims)}`] : [],
