@@ -4,6 +4,7 @@ import { DAY_MS } from '../base/time';
 import { ETCD, UNKNOWN } from '../components/registry';
 import type { Process } from '../incident/process';
 import type { Analysis } from './analysis';
+import { intervalOf } from './repeats';
 import type { Run } from './runs/run';
 
 const MIN_MONTHS_MS = 45 * DAY_MS;
@@ -127,24 +128,26 @@ function emptyCluster({ start, end }: Member): Cluster {
   return { members: [], places: new Map(), sources: new Set(), folders: new Set(), created: new Set(), start, end };
 }
 
+function memberAt(analysis: Analysis, record: number, run?: Run): Member {
+  const { incident } = analysis;
+  const { process, source } = incident.streamOf(record);
+  const folders = incident.sources[source].name.split(/[\\/]/).map((_, i, parts) => parts.slice(0, i + 1).join('/'));
+  const [start, end] = run ? [run.start, run.end] : intervalOf(incident, [record]);
+  const foundings = run && isFounding(run) ? run.foundings : [];
+  const created = foundings.map((at) => `${incident.ruleIdOf(at)} ${incident.subjectOf(at)}`);
+  return { process, source, folders, start, end, run, identity: run && identityOf(analysis, run), created };
+}
+
+/** The apiservers mark the clusters out, and the other processes join them. */
+const apiserversFirst = descendingBy<Run>(
+  ({ servesApi }) => servesApi,
+  ({ hasTime }) => hasTime,
+  ({ start }) => -start,
+);
+
 /** The records of each cluster. Undefined if there is only one. */
 export function* clustersOf(analysis: Analysis): Generator<number, Uint32Array[] | undefined> {
   const { incident, runs } = analysis;
-  const memberAt = (record: number, start: number, end: number, run?: Run): Member => {
-    const { process, source } = incident.streamOf(record);
-    return {
-      process,
-      source,
-      folders: incident.sources[source].name.split(/[\\/]/).map((_, i, parts) => parts.slice(0, i + 1).join('/')),
-      start,
-      end,
-      run,
-      identity: run && identityOf(analysis, run),
-      created: (run && isFounding(run) ? run.foundings : []).map(
-        (at) => `${incident.ruleIdOf(at)} ${incident.subjectOf(at)}`,
-      ),
-    };
-  };
   const clusters: Cluster[] = [];
   const join = (member: Member): number => {
     const possible = clusters.filter((cluster) => !isStranger(member, cluster));
@@ -153,27 +156,19 @@ export function* clustersOf(analysis: Analysis): Generator<number, Uint32Array[]
     return clusters.indexOf(cluster);
   };
   if (runs.all.length < 2 || !runs.all.some((run) => run.hasPeers || isFounding(run))) return undefined;
-  // The apiservers mark the clusters out, and the other processes join them.
   const ofRun: number[] = [];
-  for (const run of runs.all.toSorted(
-    descendingBy(
-      ({ servesApi }) => servesApi,
-      ({ hasTime }) => hasTime,
-      ({ start }) => -start,
-    ),
-  )) {
-    ofRun[run.index] = join(memberAt(run.first, run.start, run.end, run));
+  for (const run of runs.all.toSorted(apiserversFirst)) {
+    ofRun[run.index] = join(memberAt(analysis, run.first, run));
     yield 1;
   }
   if (clusters.length < 2) return undefined;
-  const { time, stream, length } = incident.records;
+  const { stream, length } = incident.records;
   const ofStream: number[] = [];
   const records = clusters.map((): number[] => []);
   for (let record = 0; record < length; record++) {
     const run = runs.of(record);
-    records[
-      run ? ofRun[run.index] : (ofStream[stream[record]] ??= join(memberAt(record, time[record], time[record])))
-    ].push(record);
+    const cluster = run ? ofRun[run.index] : (ofStream[stream[record]] ??= join(memberAt(analysis, record)));
+    records[cluster].push(record);
   }
   return records.filter(({ length }) => length > 0).map((ofCluster) => Uint32Array.from(ofCluster));
 }

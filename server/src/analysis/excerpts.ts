@@ -17,7 +17,7 @@ export interface Period {
   until?: string;
 }
 
-/** A run whose banner is left out is still that of the program and the version that the banner named. */
+/** Analyses a part of `whole`. Its runs keep their program and version, even where their banners are left out. */
 export function* analysisLike(whole: Analysis, incident: Incident, numbers?: Uint32Array): Generator<number, Analysis> {
   const part = yield* new Analysis(incident, whole.settings).update();
   for (const run of part.runs.all) {
@@ -40,7 +40,7 @@ export function intervalOfWindow(analysis: Analysis, { since, until }: Period): 
   return [since ? timeOf(since) : -Infinity, until ? timeOf(until, since) : Infinity];
 }
 
-/** The records from outside a window that tell how things stood in it: a death with no start after it, a dump's state, and the calls that were in flight at its end. */
+/** The records outside a window that bear on it: a death with no later start, a dump's state, and calls in flight. */
 function standingIn({ incident, runs, calls }: Analysis, [from, to]: Interval): number[] {
   const { time, kind, length } = incident.records;
   const deaths = runs.lives.flatMap((lives) => {

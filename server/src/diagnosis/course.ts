@@ -17,10 +17,7 @@ const SETTLED_MS = 300_000;
 /** Processes that are stopped together go down within this of each other. */
 const STOPPING_MS = 90_000;
 const SLACK_MS = 10_000;
-/**
- * A process is at work if it logs this many ordinary lines and three for each failure. Ten times as many always
- * suffice.
- */
+/** A process works if it logs this many ordinary lines, and three for each failure. Ten times as many always do. */
 const ORDINARY_LINES = 20;
 
 export function isOfCluster({ component: { role } }: { component: Component }): boolean {
@@ -37,6 +34,7 @@ export class Course {
   readonly takenAt: number;
   /** Whether the logs include the control plane or a node. If so, a workload's trouble counts as minor. */
   readonly showsCluster: boolean;
+  readonly hasReadyNode: boolean;
   /** When the control plane started again as a whole. */
   readonly reboots: number[];
   /** An interval for each start. It begins at the orderly shutdown before that start, if there was one. */
@@ -49,19 +47,20 @@ export class Course {
     const { incident, runs } = analysis;
     this.state = new ClusterState(incident);
     this.showsCluster = runs.all.some(isOfCluster) || !this.state.isEmpty;
+    this.hasReadyNode = this.state.nodes.some(({ isReady }) => isReady);
     this.takenAt = this.findEnds();
     this.reboots = this.findReboots();
     const lives = runs.lives.filter(([first]) => isOfCluster(first));
     this.stops = lives.flat().flatMap((run) => (run.hasTime && run.phaseOf(Phase.Shutdown)?.start) || []);
-    this.starts = [
-      ...lives.flatMap((ofProcess) =>
-        ofProcess.flatMap((run, i): Interval[] =>
-          run.hasStart ? [[ofProcess[i - 1]?.phaseOf(Phase.Shutdown)?.start ?? run.start, run.start]] : [],
-        ),
+    const restarts = lives.flatMap((ofProcess) =>
+      ofProcess.flatMap((run, i): Interval[] =>
+        run.hasStart ? [[ofProcess[i - 1]?.phaseOf(Phase.Shutdown)?.start ?? run.start, run.start]] : [],
       ),
-      ...runs.all
-        .filter((run) => run.finish >= 0 && this.isOnOurClock(run.process))
-        .map(({ start, end }): Interval => [start, end]),
+    );
+    const commands = runs.all.filter((run) => run.finish >= 0 && this.isOnOurClock(run.process));
+    this.starts = [
+      ...restarts,
+      ...commands.map(({ start, end }): Interval => [start, end]),
       ...this.reboots.map((at): Interval => [at, at]),
     ];
     this.findWorking();
@@ -82,9 +81,10 @@ export class Course {
 
   /** How many reboots came before this time. */
   bootAt(time: number): number {
-    return this.reboots.length > 0 && time > -Infinity
-      ? firstWhere(this.reboots.length, (i) => this.reboots[i] > time)
-      : this.reboots.length;
+    const { reboots } = this;
+    return reboots.length > 0 && time > -Infinity
+      ? firstWhere(reboots.length, (i) => reboots[i] > time)
+      : reboots.length;
   }
 
   /** Splits records where the cluster was rebooted. */
@@ -179,7 +179,6 @@ export class Course {
     const failures = new Uint32Array(incident.streams.length);
     for (const { record, length } of [incident.failures, incident.evidence])
       for (let row = 0; row < length; row++) failures[stream[record[row]]]++;
-    const isNodeReady = this.state.nodes.some(({ isReady }) => isReady);
     for (const record of runs.successes) this.working.add(incident.processOf(record));
     for (const ids of groupBy(incident.streams.keys(), (id) => incident.streams[id].process)) {
       const { process } = incident.streams[ids[0]];
@@ -189,7 +188,7 @@ export class Course {
       const isAtWork =
         ordinary >= Math.min(10 * ORDINARY_LINES, Math.max(ORDINARY_LINES, 3 * failed)) ||
         lives.some((run) => run.hasStart && run.phaseOf(Phase.Running)) ||
-        (process.isInSnapshot && (isNodeReady || runs.lives.length > 3));
+        (process.isInSnapshot && (this.hasReadyNode || runs.lives.length > 3));
       if (isAtWork) this.working.add(process);
     }
   }

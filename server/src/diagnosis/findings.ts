@@ -1,6 +1,7 @@
 // Joins episodes into findings, one for each fault, and ranks them.
 
 import { united, USUAL_GAP_MS } from '../analysis/repeats';
+import { getOrSet } from '../base/cached';
 import { concatenated, descendingBy, groupBy, largest, sortedTogether } from '../base/lists';
 import { DAY_MS } from '../base/time';
 import type { Condition } from '../knowledge/conditions';
@@ -20,17 +21,15 @@ import {
 } from './episode';
 import { HARM, isOfStartOrStop, SITE_RULE } from './policy';
 
-/** These say that something is wrong, and another line says what. */
+/** These conditions are symptoms: another line says what is wrong. */
 const SYMPTOMS: Condition[] = ['overload', 'apiserverUnhealthy', 'probeFails', 'awaitsControlPlane', 'awaitsKubelet'];
 
 /** A wait is logged when it is over. */
 const LOGGED_LATE_MS = 30_000;
 
-type Judged = Omit<Finding, 'cause'>;
-
 /** The one ranking. */
-function byImpact(course: Course): (a: Judged, b: Judged) => number {
-  return descendingBy<Judged>(
+function byImpact(course: Course): (a: Finding, b: Finding) => number {
+  return descendingBy<Finding>(
     isAlarm,
     ({ policy, severity }) => policy.name === SITE_RULE.name && severity === 'error',
     ({ breadth }) => breadth === Breadth.Command,
@@ -49,15 +48,16 @@ function byImpact(course: Course): (a: Judged, b: Judged) => number {
 
 function joined(course: Course, group: readonly Episode[], policies: Map<Episode, Policy>): Finding {
   const ranked = group
-    .map((episode): Judged => {
+    .map((episode): Finding => {
       const policy = policies.get(episode) ?? HARM;
-      return { ...episode, episodes: [episode], policy, severity: policy.severity };
+      return { ...episode, episodes: [episode], policy, severity: policy.severity, cause: undefined };
     })
     .sort(byImpact(course));
-  if (ranked.length === 1) return { ...ranked[0], cause: undefined };
+  if (ranked.length === 1) return ranked[0];
   const episodes = ranked.map((judged) => judged.episodes[0]);
   const severity = worstOf(ranked.map((judged) => judged.severity));
   const intervals = concatenated(episodes.map((episode) => episode.intervals));
+  const [latest] = largest(episodes, 1, (episode) => lastTimeOf(episode) || 0);
   return {
     ...ranked[0],
     episodes,
@@ -66,11 +66,8 @@ function joined(course: Course, group: readonly Episode[], policies: Map<Episode
     records: sortedTogether(episodes.map(({ records }) => records)),
     count: episodes.reduce((sum, { count }) => sum + count, 0),
     intervals: united(intervals, episodes[0].stalls ? 0 : USUAL_GAP_MS),
-    end: episodes.every(({ end }) => end)
-      ? largest(episodes, 1, (episode) => lastTimeOf(episode) || 0)[0].end
-      : undefined,
+    end: episodes.every(({ end }) => end) ? latest.end : undefined,
     processes: [...new Set(episodes.flatMap(({ processes }) => processes))],
-    cause: undefined,
   };
 }
 
@@ -122,7 +119,7 @@ export function findingsFrom(course: Course, episodes: readonly Episode[], polic
     const isBrief = !matters(episode) && !isOfStartOrStop(policies.get(episode) ?? HARM);
     const fault = matters(episode) || cause ? episode : isBrief ? faults.get(subjectOf(episode)) : undefined;
     if (!fault) return episode.key;
-    // Pods that have got over it are not named among those that still fail.
+    // Pods that have recovered are not joined with those that still fail.
     const isStanding = fault.kind === 'pod' && !(faults.get(subjectOf(fault)) ?? fault).end;
     return `${fault.key} ${isStanding} ${course.bootAt(startOf(fault))} < ${keyOf(cause)}`;
   };
@@ -162,7 +159,7 @@ export function inOrder(course: Course, findings: Finding[]): Finding[] {
   const children = new Map<Finding | undefined, Set<Finding>>();
   for (const first of findings.sort(byImpact(course)))
     for (let finding: Finding | undefined = first; finding; finding = finding.cause?.finding)
-      children.set(finding.cause?.finding, (children.get(finding.cause?.finding) ?? new Set<Finding>()).add(finding));
+      getOrSet(children, finding.cause?.finding, () => new Set()).add(finding);
   const below = (parent?: Finding): Finding[] =>
     [...(children.get(parent) ?? [])].flatMap((child) => [child, ...below(child)]);
   return below();

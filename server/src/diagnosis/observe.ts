@@ -1,6 +1,7 @@
 // The one way from a record to an observation: what failed, how much that matters, and which records say the same.
 
 import type { Analysis } from '../analysis/analysis';
+import { getOrSet } from '../base/cached';
 import type { Incident } from '../incident/incident';
 import type { Condition } from '../knowledge/conditions';
 import { type Failure, podIn } from '../knowledge/failure';
@@ -32,7 +33,7 @@ function leadOf(incident: Incident, record: number, failure: Failure): Lead {
   const message = incident.ruleOf(record);
   const why = saysWhy(reason) ? reason : undefined;
   const ofAction = Math.max(action?.harm ?? Harm.None, Math.min(reason?.harm ?? Harm.None, Harm.Major));
-  // What a node's daemons get wrong that matters shows in a pod or in the node.
+  // A node's daemons log commonplace errors all day. One that matters also shows in a pod or in the node.
   const ofReason = reason?.commonplace && breadthOf(component) === Breadth.Node ? Harm.Minor : reason?.harm;
 
   if (reason?.harm === Harm.None) return ['reason', reason, Harm.None, [name, reason.id]];
@@ -64,20 +65,24 @@ function leadOf(incident: Incident, record: number, failure: Failure): Lead {
 }
 
 /** What the record's surroundings change of the harm that its rule gives. */
-function harmHere({ analysis: { incident }, state }: Course, record: number, [basis, , harm]: Lead): Harm {
+function harmHere(
+  { analysis: { incident }, state, hasReadyNode }: Course,
+  record: number,
+  [basis, , harm]: Lead,
+): Harm {
   const message = incident.ruleOf(record);
   const isGeneral = basis !== 'fault' && basis !== 'peer';
   if (harm === Harm.None) return harm;
   if (state.podAt(record)?.replacedBy) return Harm.Minor;
   const { reason, values } = incident.failureOf(record);
   if (shows(reason, 'outOfMemory') && lossOf(values.at(0) ?? '').length > 0) return Harm.Critical;
-  // A controller records a Warning on an object when it cannot do its work for that, unless that is a pod that runs.
+  // A Warning Event means that a controller cannot do its work for the object, unless that is a running pod.
   if (incident.records.kind[record] === Kind.Event && isGeneral) {
     const pod = basis === 'unknown' ? state.podOf(podIn(incident.messageOf(record))) : undefined;
     return pod?.status === 'running' ? Harm.None : Harm.Major;
   }
   if (message.tolerable && isGeneral && (!saysWhy(reason) || reason?.transient)) return Harm.None;
-  return reason?.tolerable && state.nodes.some(({ isReady }) => isReady) ? Harm.Minor : harm;
+  return reason?.tolerable && hasReadyNode ? Harm.Minor : harm;
 }
 
 function conditionsOf(message: Rule, failure: Failure, [basis, rule]: Lead, harm: Harm): Condition[] {
@@ -149,7 +154,7 @@ export function* observeAll(course: Course, taken: ReadonlySet<number>): Generat
     const [basis, , , key, which] = leadOf(incident, record, incident.failureOf(record));
     const instance = `${String(which)} ${basis === 'pod' ? '' : processes.get(incident.processOf(record))}`;
     const id = `${basis}\t${key.join('\t')}\n${instance}`;
-    return groups.get(id) ?? groups.set(id, { basis, instance, records: [] }).get(id);
+    return getOrSet(groups, id, () => ({ basis, instance, records: [] }));
   };
   /** Caches `groupOf` by signature, and then by the other columns that it reads. */
   const known: (Map<number, Observed | undefined> | undefined)[] = [];

@@ -1,13 +1,13 @@
 // How much an episode matters. The first row that applies decides, and its name stays on the finding.
 
-import type { Run } from '../analysis/runs/run';
 import type { Interval } from '../analysis/repeats';
+import type { Run } from '../analysis/runs/run';
 import { agesOf } from '../analysis/state';
 import type { Condition } from '../knowledge/conditions';
 import { Harm } from '../knowledge/rule';
 import { Kind, Severity } from '../records/records';
 import type { Course } from './course';
-import { Breadth, lastTimeOf, lengthMsOf, LEVELS, type Episode, type Policy, startOf } from './episode';
+import { Breadth, type Episode, lastTimeOf, lengthMsOf, LEVELS, type Policy, startOf } from './episode';
 
 /** By harm: for how long a failure must repeat to matter, while it goes on and once it has ended. */
 const LASTING_MS: Record<Harm, [ongoing: number, ended: number]> = {
@@ -54,9 +54,8 @@ function hasLasted(episode: Episode, { analysis }: Course): boolean {
   const ages = agesOf(analysis.incident, episode.records);
   if (!ages && episode.intervals.length === 0 && !episode.processes[0].isInSnapshot)
     return (attempts ?? Infinity) >= MIN_UNTIMED;
-  return (
-    attempts === undefined || (attempts >= MIN_ATTEMPTS && (ages ? ages[0] - ages[1] : lengthMsOf(episode)) >= leastMs)
-  );
+  if (attempts === undefined) return true;
+  return attempts >= MIN_ATTEMPTS && (ages ? ages[0] - ages[1] : lengthMsOf(episode)) >= leastMs;
 }
 
 /** A paste may simply stop, so silence ends only a failure that is known to be transient. */
@@ -135,13 +134,8 @@ export const POLICY: readonly Row[] = [
       const [interval, run] = timeAndRunOf(episode, course);
       const isYoung = lengthMsOf(episode) < (episode.graceMs ?? YOUNG_MS) && (run?.crash ?? -1) < 0;
       const isLongWait = (episode.waits?.worstMs ?? 0) >= LONG_WAIT_MS;
-      return (
-        episode.isTransient === true &&
-        !isLongWait &&
-        !isInOutage &&
-        (episode.end !== undefined || isYoung) &&
-        course.isInStart(interval, run)
-      );
+      const mayBeOfStart = episode.isTransient === true && !isLongWait && !isInOutage;
+      return mayBeOfStart && (episode.end !== undefined || isYoung) && course.isInStart(interval, run);
     },
   },
   {
@@ -189,14 +183,14 @@ export const POLICY: readonly Row[] = [
     name: 'passed',
     severity: 'info',
     because: 'It is over, it stopped no pod or process, and the dump shows the cluster at work.',
-    applies(episode, { state }) {
+    applies(episode, { hasReadyNode }) {
       const { end, kind, observation, conditions, breadth, harm } = episode;
       const isMinor = harm < Harm.Critical || lengthMsOf(episode) < LONG_OUTAGE_MS;
       const isOfProcess = kind === 'logged' && observation?.basis !== 'fault';
       const mayPass =
         (breadth === Breadth.Call || (isOfProcess && isMinor)) &&
         !conditions.some((condition) => ETCD_IS_SLOW.includes(condition));
-      return end !== undefined && mayPass && state.nodes.some(({ isReady }) => isReady);
+      return end !== undefined && mayPass && hasReadyNode;
     },
   },
   {
@@ -222,15 +216,10 @@ export function policiesFor(episodes: readonly Episode[], course: Course): Map<E
   const policyFor = (episode: Episode): Policy => {
     const { processes, harm, observation } = episode;
     if (observation?.rule?.severity) return { ...SITE_RULE, severity: observation.rule.severity };
-    const surroundings = {
-      isAlone: !processes.some(
-        (process) => course.isSeenToWork(process) || (harm < Harm.Major && understood.has(process)),
-      ),
-      isInOutage: outages.some(
-        (outage) => startOf(outage) <= startOf(episode) && (!outage.end || startOf(episode) <= lastTimeOf(outage)),
-      ),
-    };
-    return POLICY.find((row) => row.applies(episode, course, surroundings)) ?? HARM;
+    const isAlone = !processes.some((one) => course.isSeenToWork(one) || (harm < Harm.Major && understood.has(one)));
+    const start = startOf(episode);
+    const isInOutage = outages.some((one) => startOf(one) <= start && (!one.end || start <= lastTimeOf(one)));
+    return POLICY.find((row) => row.applies(episode, course, { isAlone, isInOutage })) ?? HARM;
   };
   const policies = new Map(episodes.map((episode) => [episode, policyFor(episode)]));
   for (const [episode, { severity }] of [...policies]) {

@@ -58,10 +58,7 @@ export function loadChanges(...sides: [ClientLoads, ClientLoads]): LoadChange[] 
     const isBusy = Math.max(a?.requests ?? 0, b?.requests ?? 0) >= (isTail ? 3 : MIN_REQUESTS);
     return Math.max(isBusy ? factorOf(x.rate, y.rate, isTail ? 0.01 : 1) : 1, factorOf(x.ms, y.ms, MIN_MS));
   };
-  const all = Array.from(new Set([...theirs.keys(), ...ours.keys()]), (name) => ({
-    name,
-    a: ours.get(name) ?? null,
-    b: theirs.get(name) ?? null,
-  }));
+  const names = [...new Set([...theirs.keys(), ...ours.keys()])];
+  const all = names.map((name) => ({ name, a: ours.get(name) ?? null, b: theirs.get(name) ?? null }));
   return largest(all, all.length, weightOf).filter((change) => weightOf(change) >= MIN_FACTOR);
 }

@@ -6,7 +6,7 @@ import type { Bytes } from '../input/source';
 import { durationOf } from '../records/duration';
 import { Memo } from '../records/memo';
 import { chainOf } from './chain';
-import { Harm, saysWhy, namesFault, type Rule } from './rule';
+import { Harm, namesFault, type Rule, saysWhy } from './rule';
 
 export interface Failure {
   reason: Rule | undefined;
@@ -15,7 +15,6 @@ export interface Failure {
   action: Rule | undefined;
   /** What the action was on. For a message that no rule knows, its first words. */
   object: string;
-
   /** The node that a status or an Event is about. */
   node: string;
   peer: Rule | undefined;
@@ -114,7 +113,6 @@ export class FailureRules {
     const parts = [
       ...indexes,
       action ? (captured(action.pattern, chain).at(0) ?? '') : reason ? '' : firstWordsOf(chain),
-
       namesFault(reason) ? nodeIn(chain) : '',
       reason?.connection ? this.peerIn(chain) : -1,
       reason?.connection ? addressIn(chain) : '',

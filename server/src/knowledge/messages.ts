@@ -1,8 +1,10 @@
 // Finds the rule that a message belongs to.
+import { getOrSet } from '../base/cached';
+import { addTo } from '../base/lists';
 import { COMPONENTS, isOrHosts, UNKNOWN } from '../components/registry';
 import type { Component } from '../components/terms';
 import { Char } from '../input/char';
-import { escapeRegExp, type Bytes } from '../input/source';
+import { type Bytes, escapeRegExp } from '../input/source';
 import { compileRule, type Rule } from './rule';
 
 /** Struct dumps and stack traces follow the part of a message that says what it is. */
@@ -48,7 +50,7 @@ export class MessageRules {
     this.all = [compileRule({ id: 'unknown' }, { source: '' }), ...rules.toSorted((a, b) => rankOf(a) - rankOf(b))];
     this.all.forEach(({ texts }, index) => {
       for (const text of texts) {
-        this.byText.set(text, [...(this.byText.get(text) ?? []), index]);
+        addTo(this.byText, text, index);
         this.starts[hashOfStart(text.charCodeAt(0), text.charCodeAt(1), text.charCodeAt(2))] = 1;
       }
     });
@@ -96,10 +98,9 @@ export class MessageRules {
     const applies = ({ owner }: Rule): boolean => !owner || program === UNKNOWN || isOrHosts(program, owner);
     const standIn = (rule: Rule): number =>
       this.rivalsOf(rule).find((rival) => applies(this.all[rival]) && !this.all[rival].pattern) ?? 0;
-    const indexes =
-      this.byComponent.get(key) ?? Uint16Array.from(this.all, (rule, index) => (applies(rule) ? index : standIn(rule)));
-    this.byComponent.set(key, indexes);
-    return indexes;
+    return getOrSet(this.byComponent, key, () =>
+      Uint16Array.from(this.all, (rule, index) => (applies(rule) ? index : standIn(rule))),
+    );
   }
 
   private rivalsOf({ texts }: Rule): number[] {

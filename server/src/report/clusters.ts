@@ -8,8 +8,8 @@ import { clip, counted, dayAndClock } from '../base/words';
 import { type DiagnosisOptions, MAX_FINDINGS, type Status, STATUSES } from '../diagnosis/diagnosis';
 import { LEVELS, worstOf } from '../diagnosis/episode';
 import { type AtSite, atSite } from '../diagnosis/site';
-import { judge, type Verdict } from './verdict';
 import type { ReportedFinding } from './findings';
+import { judge, type Verdict } from './verdict';
 
 export interface IncidentVerdict
   extends Omit<Verdict, 'textAfter'>, Pick<AtSite, 'ignored' | 'isIgnored' | 'rulesFile'> {
@@ -31,16 +31,20 @@ export const worstFirst = descendingBy<Ranked>(
   ({ findings }) => findings.reduce((sum, { severity, count }) => sum + (severity === 'info' ? 0 : count), 0),
 );
 
+/** Gives a function that turns a cluster's record number into the whole incident's. */
+function mover(numbers: Uint32Array): <T extends { record: number }>(placed: T) => T {
+  return (placed) => ({ ...placed, record: numbers[placed.record] });
+}
+
 /** Renumbers a cluster's finding for the whole incident. `before` is how many findings precede its cluster's. */
 function inWhole(finding: ReportedFinding, numbers: Uint32Array, before: number, cluster: string): ReportedFinding {
-  const { id, causedBy, record, records, end, marks, leads, quote, then } = finding;
-  const moved = <T extends { record: number }>(placed: T): T => ({ ...placed, record: numbers[placed.record] });
+  const { id, causedBy, records, end, marks, leads, quote, then } = finding;
+  const moved = mover(numbers);
   return {
-    ...finding,
+    ...moved(finding),
     cluster,
     id: before + id,
     causedBy: causedBy && before + causedBy,
-    record: numbers[record],
     records: records.map((local) => numbers[local]),
     end: end?.record === undefined ? end : { ...end, record: numbers[end.record] },
     marks: marks?.map(moved),
@@ -78,26 +82,15 @@ function siteIn(numbers: Uint32Array, { matches, isIgnored, ignored }: AtSite): 
   };
 }
 
-export function* judgeIncident(
-  unfiltered: Analysis,
-  options: DiagnosisOptions = {},
-): Generator<number, IncidentVerdict> {
-  const site = yield* atSite(unfiltered);
-  const { analysis: whole, ignored, isIgnored, rulesFile } = site;
-  const parts = yield* clustersOf(whole);
-  if (!parts)
-    return {
-      ...(yield* judge(whole, { ...options, site })),
-      ignored,
-      isIgnored,
-      rulesFile,
-      clusterCount: 1,
-      clusters: [whole],
-    };
+function* judgeClusters(
+  site: AtSite,
+  parts: readonly Uint32Array[],
+  options: DiagnosisOptions,
+): Generator<number, Verdict & Pick<IncidentVerdict, 'clusters'>> {
   const judged = [];
   let [kept, omitted] = [0, 0];
   for (const numbers of parts) {
-    const analysis = yield* analysisOfExcerpt(whole, numbers);
+    const analysis = yield* analysisOfExcerpt(site.analysis, numbers);
     const verdict = yield* judge(analysis, { ...options, site: siteIn(numbers, site) });
     const isQuiet = verdict.status === 'healthy' && analysis.stalls.length === 0;
     if (isQuiet && kept >= MAX_FINDINGS) omitted += verdict.findings.length;
@@ -113,29 +106,30 @@ export function* judgeIncident(
   for (const [i, { findings: ofCluster, numbers }] of judged.entries()) {
     const before = findings.length;
     // A skipped file is reported once, not for each cluster. Such notes come last and cause nothing, so renumbering is safe.
-    const told = i === 0 ? ofCluster : ofCluster.filter(({ kind }) => kind !== 'skippedFile');
-    findings.push(...told.map((finding, at) => inWhole({ ...finding, id: at + 1 }, numbers, before, names[i])));
+    const shown = i === 0 ? ofCluster : ofCluster.filter(({ kind }) => kind !== 'skippedFile');
+    findings.push(...shown.map((finding, at) => inWhole({ ...finding, id: at + 1 }, numbers, before, names[i])));
   }
-  const moved = <T extends { record: number }>(placed: T): T => ({ ...placed, record: worst.numbers[placed.record] });
   const which = worst.status === 'healthy' ? 'none shows a fault; in' : 'the worst is';
+  const { numbers } = worst;
   return {
-    status: worst.status,
-    headline: worst.headline,
-    doubts: worst.doubts.map((doubt) => ({
-      ...doubt,
-      at: typeof doubt.at === 'number' ? worst.numbers[doubt.at] : doubt.at,
-    })),
+    ...worst,
+    doubts: worst.doubts.map((doubt) => (typeof doubt.at === 'number' ? { ...doubt, at: numbers[doubt.at] } : doubt)),
     errors: [...new Set(judged.flatMap(({ errors }) => errors))].sort(),
     text: worst.textAfter(`of ${counted(parts.length, 'cluster')}, ${which} ${names[0]}: `),
-    leading: worst.leading,
     severity: worstOf(judged.map(({ severity }) => severity)),
     findings,
-    state: worst.state.map(moved),
-    timeline: worst.timeline.map(moved),
-    ignored,
-    isIgnored,
-    rulesFile,
-    clusterCount: parts.length,
+    state: worst.state.map(mover(numbers)),
+    timeline: worst.timeline.map(mover(numbers)),
     clusters,
   };
+}
+
+export function* judgeIncident(whole: Analysis, options: DiagnosisOptions = {}): Generator<number, IncidentVerdict> {
+  const site = yield* atSite(whole);
+  const { analysis, ignored, isIgnored, rulesFile } = site;
+  const parts = yield* clustersOf(analysis);
+  const verdict = parts
+    ? yield* judgeClusters(site, parts, options)
+    : { ...(yield* judge(analysis, { ...options, site })), clusters: [analysis] };
+  return { ...verdict, ignored, isIgnored, rulesFile, clusterCount: parts?.length ?? 1 };
 }

@@ -2,6 +2,7 @@
 
 import type { Traffic } from '../analysis/calls/clients';
 import type { Ending } from '../analysis/runs/run';
+import type { ServiceWait } from '../analysis/runs/summary';
 import type { Level } from '../components/terms';
 import type { Status } from '../diagnosis/diagnosis';
 import type { Code } from '../diagnosis/episode';
@@ -14,16 +15,16 @@ export interface Place {
   line: number;
   column: number;
 }
-/** A line that a finding rests on. */
-
-export interface Evidence extends Place {
-  role: string;
-  text: string;
-}
 
 export interface PlacedQuote extends Place {
   text: string;
 }
+
+/** A line that a finding rests on. */
+export interface Evidence extends PlacedQuote {
+  role: string;
+}
+
 export interface RunReport extends Place {
   component: string;
   node: string | null;
@@ -37,7 +38,7 @@ export interface RunReport extends Place {
   end: string;
   summary: string;
   phases: (Place & { name: string; durationMs: number })[];
-  longestWaits: { service: string; after: string | null; waitMs: number }[];
+  longestWaits: ServiceWait[];
 }
 
 export interface StallReport {
@@ -50,8 +51,8 @@ export interface StallReport {
   cause: string;
   webhook: string | null;
 }
-/** All but the stalls, of which a large log has tens of thousands. Only JSON lists them. */
 
+/** All but the stalls, of which a large log has tens of thousands. Only JSON lists them. */
 export interface Report {
   files: string[];
   clusters: number;

@@ -3,52 +3,53 @@ import type { Analysis } from '../analysis/analysis';
 import type { Run } from '../analysis/runs/run';
 import { bootOf, bringUpOf, endingOf, longestWaitsOf, nameOfRun } from '../analysis/runs/summary';
 import { exampleOf } from '../analysis/templates';
-import { capitalized, stamp } from '../base/words';
+import { capitalized, joinParts, stamp } from '../base/words';
 import { Cause, CAUSE_NAMES } from '../components/terms';
-import { skippedIn } from '../diagnosis/notes';
 import { Breadth, lastTimeOf, startOf } from '../diagnosis/episode';
+import { skippedIn } from '../diagnosis/notes';
 import type { Incident } from '../incident/incident';
+import type { Position } from '../input/positions';
 import { toBytes } from '../input/source';
 import { Format, isKlog, Kind, SEVERITY_NAMES } from '../records/records';
 import type { IncidentVerdict } from './clusters';
 import { decidingLines } from './explanation';
-import type { Quote } from './quote';
 import type { ReportedFinding } from './findings';
-import type { Place, PlacedQuote, Report, RunReport, StallReport, Evidence } from './report-types';
+import type { Quote } from './quote';
+import type { Evidence, Place, PlacedQuote, Report, RunReport, StallReport } from './report-types';
 
 const MAX_CLIENTS = 10;
 const MAX_HIT = 20;
 
+function placeIn(file: string, { line, character }: Position = { line: 0, character: 0 }): Place {
+  return { file, line: line + 1, column: character + 1 };
+}
+
 export function placeOf(incident: Incident, record: number): Place {
-  const { line, character } = incident.positionOf(record);
-  return { file: incident.sourceOf(record).name, line: line + 1, column: character + 1 };
+  return placeIn(incident.sourceOf(record).name, incident.positionOf(record));
 }
 
 /** A quote is placed where its words begin, or those from a later line of its record. */
 function placed(incident: Incident, quote: Quote | undefined): PlacedQuote | null {
   if (!quote) return null;
-  const mapped = incident.textOf(quote.record);
-  const { positions } = incident.sourceOf(quote.record).index;
-  const place = placeOf(incident, quote.record);
-  const starts = quote.text
-    .split('…')
-    .map((part) => /[^"\s][^"]{0,40}/.exec(part)?.[0].trim() ?? '')
-    .map((words) =>
-      words && incident.records.kind[quote.record] < Kind.State ? mapped.text.indexOf(toBytes(words)) : -1,
-    )
-    .filter((index) => index >= 0)
-    .map((index) => positions.positionOf(mapped.toSource(index, false)));
+  const { text, record } = quote;
+  const mapped = incident.textOf(record);
+  const { name, index } = incident.sourceOf(record);
+  // A status or an Event is reworded, so its words are not at those offsets in the file.
+  const starts = (incident.records.kind[record] < Kind.State ? text.split('…') : [])
+    .map((part) => /[^"\s][^"]{0,40}/.exec(part)?.[0].trim())
+    .map((words) => (words ? mapped.text.indexOf(toBytes(words)) : -1))
+    .filter((at) => at >= 0)
+    .map((at) => index.positions.positionOf(mapped.toSource(at, false)));
   const start = starts.find(({ line }) => line > starts[0].line) ?? starts.at(0);
-  return { text: quote.text, ...place, ...(start && { line: start.line + 1, column: start.character + 1 }) };
+  return { text, ...placeIn(name, start ?? incident.positionOf(record)) };
 }
 
 function rounded(ms: number): number {
   return Math.round(ms * 1000) / 1000;
 }
 
-function countsOf({
-  records: { severity, format, length },
-}: Incident): Pick<Report, 'records' | 'auditEvents' | 'otherRecords'> {
+function countsOf(incident: Incident): Pick<Report, 'records' | 'auditEvents' | 'otherRecords'> {
+  const { severity, format, length } = incident.records;
   const bySeverity = new Uint32Array(SEVERITY_NAMES.length);
   let auditEvents = 0;
   for (let record = 0; record < length; record++) {
@@ -73,7 +74,7 @@ function runReport(incident: Incident, run: Run): RunReport {
     ending,
     start: stamp(run.start),
     end: stamp(run.end),
-    summary: `${[nameOfRun(run), bootOf(run)].filter(Boolean).join(', ')}: ${[bringUpOf(run), endingOf(incident, run)].filter(Boolean).join('; ')}.`,
+    summary: `${joinParts(', ', nameOfRun(run), bootOf(run))}: ${joinParts('; ', bringUpOf(run), endingOf(incident, run))}.`,
     ...placeOf(incident, run.first),
     phases: run.phases.map((phase) => ({
       name: run.nameOf(phase),
@@ -144,6 +145,16 @@ function findingReport(incident: Incident, finding: ReportedFinding): Report['fi
   };
 }
 
+function skipsOf(incident: Incident): Report['skipped'] {
+  const inFiles = skippedIn(incident).map(({ source: { name, index }, offset, reason, count, message }) => {
+    return { reason, count, message: capitalized(message), ...placeIn(name, index.positions.positionOf(offset)) };
+  });
+  const files = incident.skippedFiles.map(({ name, reason, problem }) => {
+    return { reason, count: 1, message: capitalized(problem), ...placeIn(name) };
+  });
+  return [...inFiles, ...files];
+}
+
 export function reportOf(analysis: Analysis, verdict: IncidentVerdict): Report {
   const { incident, span } = analysis;
   const [worst] = verdict.clusters;
@@ -174,27 +185,7 @@ export function reportOf(analysis: Analysis, verdict: IncidentVerdict): Report {
     end: stamp(span[1]),
     ...countsOf(incident),
     copiedRecords: incident.origins?.copies ?? 0,
-    skipped: [
-      ...skippedIn(incident).map(({ source, offset, reason, count, message }) => {
-        const { line, character } = source.index.positions.positionOf(offset);
-        return {
-          reason,
-          count,
-          message: capitalized(message),
-          file: source.name,
-          line: line + 1,
-          column: character + 1,
-        };
-      }),
-      ...incident.skippedFiles.map(({ name, reason, problem }) => ({
-        reason,
-        count: 1,
-        message: capitalized(problem),
-        file: name,
-        line: 1,
-        column: 1,
-      })),
-    ],
+    skipped: skipsOf(incident),
     runs: analysis.runs.all.map((run) => runReport(incident, run)),
     leases: worst.leases.map(({ name, slowestMs, failures, losses, atRisk }) => ({
       name,

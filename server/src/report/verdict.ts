@@ -2,8 +2,8 @@
 
 import type { Analysis } from '../analysis/analysis';
 import { nameOfRun, processNameOf } from '../analysis/runs/summary';
-import { groupBy } from '../base/lists';
-import { baseName, clip, counted, duration, listed } from '../base/words';
+import { groupBy, lastOf } from '../base/lists';
+import { baseName, clip, counted, duration, joinParts, listed } from '../base/words';
 import { APISERVER } from '../components/registry';
 import type { Level } from '../components/terms';
 import { diagnose, type DiagnosisOptions, type Status } from '../diagnosis/diagnosis';
@@ -11,7 +11,7 @@ import type { Doubt } from '../diagnosis/doubts';
 import { Breadth, familyOf, isAlarm, worstOf } from '../diagnosis/episode';
 import { isLoss } from '../incident/incident';
 import { Harm } from '../knowledge/rule';
-import { describeFindings, type ReportedFinding, withQuote } from './findings';
+import { describeFindings, type ReportedFinding, withExtent, withQuote } from './findings';
 import { MAX_QUOTE, type Quote, quoteOf, shortened } from './quote';
 import { type StateLine, stateOf } from './state';
 import { type Turn, turnsOf } from './turns';
@@ -33,7 +33,7 @@ export interface Verdict {
   text: string;
   /** The verdict after an opening, shortened so that both together fit. */
   textAfter: (opening: string) => string;
-  /** The id of the finding that it tells of. */
+  /** The id of the finding that it is about. */
   leading: number | null;
   severity: Level;
   /** By impact, each root before its consequences. */
@@ -48,7 +48,7 @@ export interface Verdict {
 function describeDoubt({ incident }: Analysis, doubt: Doubt, findings: readonly ReportedFinding[]): ReportedDoubt[] {
   if (doubt.kind === 'notUp') {
     const { run } = doubt;
-    const phase = run.nameOf(run.phases[run.phases.length - 1]);
+    const phase = run.nameOf(lastOf(run.phases));
     const goal = run.component.role === 'tool' ? 'has finished' : `is up, in the phase "${phase}"`;
     const text = `the log ends before ${processNameOf(run)} ${goal}`;
     return [{ text, quote: quoteOf(incident, run.last) || null, at: run.last }];
@@ -65,8 +65,8 @@ function describeDoubt({ incident }: Analysis, doubt: Doubt, findings: readonly 
   }
   const finding = findings.find(({ episodes }) => episodes === doubt.finding.episodes);
   if (!finding) return [];
-  const { headline, extent, quote, records, record } = finding;
-  const last = records[records.length - 1];
+  const { headline, quote, records, record } = finding;
+  const last = lastOf(records);
   if (doubt.kind === 'inStall') return [{ text: 'the log ends during a stall', quote: null, at: last }];
   const why = {
     atTheEnd: 'too little follows to tell whether it is over',
@@ -74,9 +74,7 @@ function describeDoubt({ incident }: Analysis, doubt: Doubt, findings: readonly 
     untilStop: 'it failed until its process was stopped',
   }[doubt.kind];
   if (isAlarm(finding)) return [{ text: `${headline}: ${why}`, quote: null, at: last }];
-  return [
-    { text: extent ? `${headline} (${extent})` : headline, quote: quote?.text ?? null, at: quote?.record ?? record },
-  ];
+  return [{ text: withExtent(finding), quote: quote?.text ?? null, at: quote?.record ?? record }];
 }
 
 /** An all-clear names what it rests on, and what the log could not have shown. */
@@ -110,16 +108,9 @@ function allClear(
     ? `within its latency target, ${slow.headline}`
     : (findings.find(({ code }) => code === 'traces-off')?.headline ??
       (mayBeQuiet && incident.requests.length === 0 && 'from 1.31 an apiserver logs slow calls only at -v=2'));
-  const isAskedOfCalls = !runs.all.some(({ process }) => process.isInSnapshot);
-  return [
-    headline,
-    [
-      grounds.length > 0 ? `${headline}: ${listed(grounds, 5)}` : headline,
-      isAskedOfCalls && latency && (served ? latency.replace(nameOfRun(served), 'it') : latency),
-    ]
-      .filter(Boolean)
-      .join('; '),
-  ];
+  const isDump = runs.all.some(({ process }) => process.isInSnapshot);
+  const caveat = !isDump && latency && (served ? latency.replace(nameOfRun(served), 'it') : latency);
+  return [headline, joinParts('; ', joinParts(': ', headline, listed(grounds, 5)), caveat)];
 }
 
 /** Whoever ran a command asks first whether it failed. */
@@ -133,9 +124,9 @@ function headlineOf(findings: readonly ReportedFinding[], lead: ReportedFinding)
 /** Files that could not be read might have changed the verdict. */
 function lossOf({ incident }: Analysis): string {
   const lost = incident.skippedFiles.filter(isLoss);
-  const what =
-    lost.length > 1 ? `${counted(lost.length, 'file')} are` : `${clip(baseName(lost.at(0)?.name ?? ''), 40)} is`;
-  return lost.length > 0 ? `; only part could be read, since ${what} cut short or damaged` : '';
+  if (lost.length === 0) return '';
+  const what = lost.length > 1 ? `${counted(lost.length, 'file')} are` : `${clip(baseName(lost[0].name), 40)} is`;
+  return `; only part could be read, since ${what} cut short or damaged`;
 }
 
 export function* judge(analysis: Analysis, options: DiagnosisOptions = {}): Generator<number, Verdict> {
@@ -151,7 +142,7 @@ export function* judge(analysis: Analysis, options: DiagnosisOptions = {}): Gene
   const lead = findings.find(isAlarm);
   const doubt = lead ? undefined : doubts.at(0);
   const [headline, words] = lead
-    ? [headlineOf(findings, lead), lead.quote || !lead.extent ? lead.headline : `${lead.headline} (${lead.extent})`]
+    ? [headlineOf(findings, lead), lead.quote ? lead.headline : withExtent(lead)]
     : doubt
       ? [doubt.text, doubt.text]
       : allClear(analysis, findings, state, ignored);
@@ -165,8 +156,8 @@ export function* judge(analysis: Analysis, options: DiagnosisOptions = {}): Gene
     const reason = quote.record === undefined ? undefined : analysis.incident.failureOf(quote.record).reason?.pattern;
     const text =
       quote.text && room >= 40 ? (quote.text.length > room ? shortened(quote.text, reason, room) : quote.text) : '';
-    const told = withQuote(start, text ? { text } : undefined);
-    return told + (lead?.quote && (told + then + loss).length <= MAX_VERDICT ? then : '') + loss;
+    const quoted = withQuote(start, text ? { text } : undefined);
+    return quoted + (lead?.quote && (quoted + then + loss).length <= MAX_VERDICT ? then : '') + loss;
   };
   return {
     status,

@@ -1,6 +1,5 @@
 import type { Analysis } from '../analysis/analysis';
-import type { Period } from '../analysis/excerpts';
-import { analysisOfExcerpt, intervalOfWindow, recordsInWindow } from '../analysis/excerpts';
+import { analysisOfExcerpt, intervalOfWindow, type Period, recordsInWindow } from '../analysis/excerpts';
 import type { FindingRecords, Query, Test } from '../analysis/query/keys';
 import type { Interval } from '../analysis/repeats';
 import { runToEnd } from '../base/tasks';
@@ -8,8 +7,8 @@ import { counted } from '../base/words';
 import { familyOf, startOf } from '../diagnosis/episode';
 import type { Incident } from '../incident/incident';
 import { type IncidentVerdict, judgeIncident } from '../report/clusters';
-import { type Lanes, laneNames } from '../report/timeline';
 import type { ReportedFinding } from '../report/findings';
+import { laneNames, type Lanes } from '../report/timeline';
 import type { Input } from './input';
 
 /** Where a source came from. */
@@ -67,13 +66,11 @@ export class AnalysisResult {
     if (!since && !until) return this;
     const key = `${since}\n${until}`;
     const interval = intervalOfWindow(this.analysis, { since, until });
-    const known =
-      this.windows.get(key) ??
-      new AnalysisResult(
-        yield* analysisOfExcerpt(this.analysis, recordsInWindow(this.analysis, interval)),
-        this.provenance,
-        interval,
-      );
+    let known = this.windows.get(key);
+    if (!known) {
+      const excerpt = yield* analysisOfExcerpt(this.analysis, recordsInWindow(this.analysis, interval));
+      known = new AnalysisResult(excerpt, this.provenance, interval);
+    }
     if (this.windows.set(key, known).size > MAX_WINDOWS) this.windows.delete([...this.windows.keys()][0]);
     return known;
   }
@@ -101,9 +98,8 @@ export class AnalysisResult {
   /** For a query's `finding:`. A finding's records include those of its consequences. */
   readonly recordsOfFinding: FindingRecords = (name) => {
     const heads = this.findingsNamed(name);
-    return typeof heads === 'string'
-      ? heads
-      : heads.flatMap((head) => familyOf(this.verdict.findings, head)).flatMap((finding) => finding.behind());
+    if (typeof heads === 'string') return heads;
+    return heads.flatMap((head) => familyOf(this.verdict.findings, head)).flatMap((finding) => finding.behind());
   };
 
   /** A window also has a few records from outside it, for its verdict. No query finds those. */

@@ -40,10 +40,8 @@ function refusalOf(name: string, skipped: readonly SkippedFile[]): UnreadableInp
   if (!telling) return new UnreadableInputError(name, 'it holds no file');
   if (skipped.every((file) => file.name === telling.name))
     return new UnreadableInputError(telling.name, telling.problem);
-  return new UnreadableInputError(
-    name,
-    `none of the ${formatCount(skipped.length)} files is a log that can be read, such as ${clip(telling.name, 200)}: ${telling.problem}`,
-  );
+  const problem = `none of the ${formatCount(skipped.length)} files is a log that can be read`;
+  return new UnreadableInputError(name, `${problem}, such as ${clip(telling.name, 200)}: ${telling.problem}`);
 }
 
 export class Service {
@@ -96,7 +94,7 @@ export class Service {
         return isCurrent() ? [await use(result)] : [];
       });
       for (const input of inputs) input.hold(work);
-      // Those who began the analysis may have cancelled it just as this one came.
+      // Earlier callers may have cancelled the shared analysis just as this one joined it.
       const answers = await work.catch((error: Error) =>
         error instanceof Abandoned && !options.signal?.aborted ? [] : Promise.reject(error),
       );
@@ -149,22 +147,17 @@ export class Service {
     const skipped = [...unread, ...contents.flatMap((content) => content.skipped)];
     const prose = new Set(all.length + skipped.length > 1 ? all.filter(({ source }) => isProse(source)) : []);
     const found = all.filter((one) => !prose.has(one));
-    skipped.push(
-      ...Array.from(prose, ({ source }) => skippedFile(source.name, 'otherFile', 'it quotes an error, but is no log')),
-    );
+    for (const { source } of prose)
+      skipped.push(skippedFile(source.name, 'otherFile', 'it quotes an error, but is no log'));
     if (found.length === 0) throw refusalOf(name, skipped);
     const sources = found.map(({ source }) => source);
     if (sources.length > MAX_FILES) throw tooManyFiles(name);
     if (sources.reduce((sum, { index }) => sum + index.records.length, 0) > MAX_RECORDS) throw tooManyRecords(name);
     const earlier = (await previous?.catch(() => undefined))?.analysis;
-    const incident = await runCooperatively(
-      assemble(sources, skipped, utcOffsetMsOf(settings.utcOffset), earlier?.incident),
-      task,
-    );
-    const analysis =
-      earlier?.settings === settings && incident.continues(earlier.incident)
-        ? earlier
-        : new Analysis(incident, settings);
+    const assembling = assemble(sources, skipped, utcOffsetMsOf(settings.utcOffset), earlier?.incident);
+    const incident = await runCooperatively(assembling, task);
+    const canResume = earlier?.settings === settings && incident.continues(earlier.incident);
+    const analysis = canResume ? earlier : new Analysis(incident, settings);
     return new AnalysisResult(await runCooperatively(analysis.update(), task), found);
   }
 }

@@ -1,3 +1,5 @@
+import { getOrSet } from '../../base/cached';
+import { byFrequency } from '../../base/lists';
 import { clip } from '../../base/words';
 import { TOO_MANY_REQUESTS } from '../../incident/classify/record-classifier';
 import type { Incident } from '../../incident/incident';
@@ -36,12 +38,8 @@ export class Clients {
   ) {
     for (const { id, clients } of leases) {
       for (const { product, address } of Array.from(clients, (client) => this.parse(client))) {
-        for (const [known, key] of [
-          [this.leasesByProduct, product],
-          [this.leasesByPlace, `${product} ${address}`],
-        ] as const) {
-          known.set(key, (known.get(key) ?? new Set()).add(id));
-        }
+        getOrSet(this.leasesByProduct, product, () => new Set()).add(id);
+        getOrSet(this.leasesByPlace, `${product} ${address}`, () => new Set()).add(id);
       }
     }
   }
@@ -76,10 +74,8 @@ export class Clients {
 
   /** The clients of these calls, the one with the most first. */
   ofCalls(calls: readonly number[]): string[] {
-    const counts = new Map<string, number>();
-    for (const name of calls.slice(0, MAX_CALLS_RANKED).map((call) => this.ofCall(call)))
-      if (name) counts.set(name, (counts.get(name) ?? 0) + 1);
-    return [...counts].sort((a, b) => b[1] - a[1]).map(([name]) => name);
+    const names = calls.slice(0, MAX_CALLS_RANKED).map((call) => this.ofCall(call));
+    return byFrequency(names.filter(Boolean), String).map(([name]) => name);
   }
 
   /** Requests by client, busiest first. */
@@ -99,12 +95,9 @@ export class Clients {
     requests.forEach((count, id) => {
       if (count === 0) return;
       const name = this.nameOf(id) || 'unnamed';
-      const known = byName.get(name);
-      byName.set(name, {
-        name,
-        requests: count + (known?.requests ?? 0),
-        throttled: throttled[id] + (known?.throttled ?? 0),
-      });
+      const traffic = getOrSet(byName, name, () => ({ name, requests: 0, throttled: 0 }));
+      traffic.requests += count;
+      traffic.throttled += throttled[id];
     });
     return [...byName.values()].sort((a, b) => b.requests - a.requests || (a.name < b.name ? -1 : 1));
   }
@@ -114,10 +107,7 @@ export class Clients {
     if (known) return known;
     const [agent, address = ''] = this.incident.clients.textOf(client).split('\t');
     const role = /system:serviceaccount:[\w.-]+:([\w.-]+)$/.exec(agent)?.[1] ?? '';
-    return (this.parsed[client] = {
-      product: clip(/^\[?([^/ ]*)/.exec(agent)?.[1] ?? '', 60),
-      role,
-      address: clip(address, 60),
-    });
+    const product = clip(/^\[?([^/ ]*)/.exec(agent)?.[1] ?? '', 60);
+    return (this.parsed[client] = { product, role, address: clip(address, 60) });
   }
 }

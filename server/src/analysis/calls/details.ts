@@ -5,7 +5,7 @@ import { Attribution } from '../../incident/classify/attribution';
 import { classifyTrace, errorOf } from '../../incident/classify/trace-classification';
 import { webhookOf } from '../../incident/classify/trace-classifier';
 import type { Incident } from '../../incident/incident';
-import { toText, type Bytes } from '../../input/source';
+import { type Bytes, toText } from '../../input/source';
 import { auditIdsIn } from '../../records/audit-id';
 import { readAuditEvent } from '../../records/audit/event';
 import { readAccess } from '../../records/klog/access';
@@ -13,7 +13,7 @@ import { traceFields } from '../../records/klog/fields';
 import { messageStartOf } from '../../records/klog/header';
 import { TraceBlock } from '../../records/klog/trace';
 import { Kind } from '../../records/records';
-import { requestOfError, requestOfTrace, type Request } from '../../records/request';
+import { type Request, requestOfError, requestOfTrace } from '../../records/request';
 import type { Analysis } from '../analysis';
 
 export interface Details {
@@ -32,10 +32,9 @@ export interface Step {
   depth: number;
   isStep: boolean;
   startMs: number;
-  /** To where it really ended; `printedMs` is what the log says. */
+  /** To where it really ended, which may not be what the log says. */
   ms: number;
-  printedMs: number;
-  /** The part of it that no more telling item covers. */
+  /** The part of it that is attributed to no other item. */
   ownMs: number;
   cause: Cause;
   spentOn: string;
@@ -51,8 +50,8 @@ export function traceIn(text: Bytes): TraceBlock {
 }
 
 /** Whole, since its reason is at its end. Whoever shows it shortens it. */
-function errorText(error: Bytes): string {
-  return clip(toText(error), 4000);
+function errorText(error: Bytes | undefined): string | undefined {
+  return error && clip(toText(error), 4000);
 }
 
 function objectOf({ resource, subresource, namespace, name, path }: Request, length: number): string {
@@ -76,16 +75,9 @@ export function detailsOfTrace(trace: TraceBlock, titleLength = TITLE_LENGTH): D
   const name = about.startsWith('/masterleases/')
     ? "The apiserver's own heartbeat"
     : clip(toText(trace.name.endsWith(about) ? trace.name : `${trace.name} ${about}`), titleLength);
-  const error = trace.items
-    .slice(0, trace.count)
-    .map((item) => errorOf(trace, item))
-    .find(Boolean);
-  return {
-    request,
-    title: request ? titleOf(request, titleLength) : name,
-    error: error && errorText(error),
-    ms: trace.totalMs,
-  };
+  const errors = trace.items.slice(0, trace.count).map((item) => errorOf(trace, item));
+  const title = request ? titleOf(request, titleLength) : name;
+  return { request, title, error: errorText(errors.find(Boolean)), ms: trace.totalMs };
 }
 
 /** Only the request of `detailsOfRecord`, which is cheaper for callers that go through every record. */
@@ -117,7 +109,7 @@ export function detailsOfRecord(incident: Incident, record: number): Details {
     auditId,
     user: event && clip(toText(event.user)),
     status: outcome?.status,
-    error: error && errorText(error),
+    error: errorText(error),
     ms: outcome?.latencyMs,
   };
 }
@@ -148,7 +140,6 @@ export function stepsOf(trace: TraceBlock, nameLength = 100): Step[] {
       isStep: item.isStep,
       startMs: item.startMs,
       ms: Math.max(0, endMs[i] - item.startMs),
-      printedMs: item.ms,
       ownMs: ownMs[i],
       cause,
       spentOn: meanings[i]?.spentOn ?? '',

@@ -79,22 +79,19 @@ export class Joiner {
       this.webhookDistance,
       this.anonymousEchoDistance,
     ];
-    const steps = [
-      (from: number, to: number): void => this.prepare(from, to),
-      (from: number, to: number): void => this.joinById(from, to),
-      ...distances.map(
-        (distance, pass) =>
-          (from: number, to: number): void =>
-            this.joinEach(from, to, pass, distance),
-      ),
-    ];
-    for (const step of steps) {
-      for (let from = first; from < length; from += ROWS_PER_STEP) {
-        step(from, Math.min(length, from + ROWS_PER_STEP));
-        yield 1;
-      }
-    }
+    yield* this.inSteps((from, to) => this.prepare(from, to));
+    yield* this.inSteps((from, to) => this.joinById(from, to));
+    for (const [pass, distance] of distances.entries())
+      yield* this.inSteps((from, to) => this.joinEach(from, to, pass, distance));
     return this;
+  }
+
+  private *inSteps(work: (from: number, to: number) => void): Generator<number> {
+    const { length } = this.incident.evidence;
+    for (let from = this.first; from < length; from += ROWS_PER_STEP) {
+      work(from, Math.min(length, from + ROWS_PER_STEP));
+      yield 1;
+    }
   }
 
   isJoined(row: number): boolean {
@@ -121,6 +118,10 @@ export class Joiner {
 
   private has(main: number, role: Role): boolean {
     return this.incident.evidence.role[main] === role || (this.roles[main - this.first] & (1 << role)) !== 0;
+  }
+
+  private hasFailed(main: number): boolean {
+    return this.failed[main - this.first] !== CallFailure.None;
   }
 
   private join(row: number, main: number): void {
@@ -217,13 +218,8 @@ export class Joiner {
 
   private readonly outcomeDistance: Distance = (row, main) => {
     const { role, object } = this.incident.evidence;
-    if (
-      role[main] >= role[row] ||
-      object[main] !== object[row] ||
-      this.has(main, role[row]) ||
-      this.haveOtherIds(row, main)
-    )
-      return NO_MATCH;
+    if (role[main] >= role[row] || object[main] !== object[row]) return NO_MATCH;
+    if (this.has(main, role[row]) || this.haveOtherIds(row, main)) return NO_MATCH;
     const apart = Math.abs(this.end(main) - this.end(row));
     return apart > TOGETHER_MS ? NO_MATCH : apart + Math.abs(this.start(main) - this.start(row));
   };
@@ -234,7 +230,7 @@ export class Joiner {
     if (!isSame || this.haveOtherIds(row, main) || (role[main] === Role.Echo && this.isSameMessage(row, main)))
       return NO_MATCH;
     const apart = Math.abs(this.end(main) - this.end(row));
-    const looksFailed = this.failed[main - this.first] !== CallFailure.None || (flags[main] & Flag.Stepless) !== 0;
+    const looksFailed = this.hasFailed(main) || (flags[main] & Flag.Stepless) !== 0;
     return apart > TOGETHER_MS ? NO_MATCH : apart + (looksFailed ? 0 : TOGETHER_MS);
   };
 
@@ -243,10 +239,7 @@ export class Joiner {
     const after = this.end(main) - this.end(row);
     if (role[main] > Role.Audit || after < -ROUNDING_MS || after > TOGETHER_MS || this.has(main, Role.WebhookFailure))
       return NO_MATCH;
-    const isRefusal =
-      role[main] >= Role.Access &&
-      this.failed[main - this.first] !== CallFailure.None &&
-      (flags[main] & Flag.Write) !== 0;
+    const isRefusal = role[main] >= Role.Access && this.hasFailed(main) && (flags[main] & Flag.Write) !== 0;
     return webhook[main] === webhook[row] || isRefusal ? Math.abs(after) : NO_MATCH;
   };
 
@@ -256,11 +249,10 @@ export class Joiner {
     const apart = Math.abs(this.end(main) - this.end(row));
     if (apart > TOGETHER_MS || role[main] === Role.WebhookFailure) return NO_MATCH;
     if (role[main] === Role.Echo && object[main] === 0) {
-      return main < row && apart < 2 * ROUNDING_MS && !this.isSameMessage(row, main)
-        ? apart + 2 * TOGETHER_MS
-        : NO_MATCH;
+      const isNextLine = main < row && apart < 2 * ROUNDING_MS && !this.isSameMessage(row, main);
+      return isNextLine ? apart + 2 * TOGETHER_MS : NO_MATCH;
     }
-    if (this.failed[main - this.first] !== CallFailure.None) return apart;
+    if (this.hasFailed(main)) return apart;
     return role[main] === Role.Handler && flags[main] & Flag.Stepless ? apart + TOGETHER_MS : NO_MATCH;
   };
 

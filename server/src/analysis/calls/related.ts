@@ -12,13 +12,8 @@ export function usesOf(incident: Incident, id: Bytes): (AuditIdUse & { record: n
   const hashes = incident.records.auditHash.subarray(0, incident.records.length);
   const hash = auditHashOf(id);
   const uses: (AuditIdUse & { record: number })[] = [];
-  for (
-    let record = hashes.indexOf(hash);
-    record >= 0 && uses.length < MAX_USES;
-    record = hashes.indexOf(hash, record + 1)
-  ) {
+  for (let record = -1; uses.length < MAX_USES && (record = hashes.indexOf(hash, record + 1)) >= 0;)
     for (const use of auditIdsIn(incident.textOf(record).text)) if (use.id === id) uses.push({ ...use, record });
-  }
   return uses;
 }
 

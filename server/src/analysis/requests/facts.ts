@@ -16,6 +16,8 @@ import { Ledger } from './ledger';
 /** Empty where the request has none, or the log does not show it. `row` is the record's in `incident.requests`, or -1. */
 export type Fact = (record: number, row: number) => string;
 
+type FactMaker = (analysis: Analysis) => Fact;
+
 /** Asks once for each id. */
 function remembered(valueOf: (id: number) => string): (id: number) => string {
   const known: (string | undefined)[] = [];
@@ -48,12 +50,17 @@ export function requestOf({ incident, calls }: Analysis, record: number): Reques
   return latest.request;
 }
 
+/** A fact that needs nothing prepared. */
+function plain(valueOf: (analysis: Analysis, record: number, row: number) => string): FactMaker {
+  return (analysis) => (record, row) => valueOf(analysis, record, row);
+}
+
 /** An audit event's facts are in its columns. Those of other records are read from their text. */
 function ofAuditEvent(
   column: 'user' | 'verb' | 'resource' | 'namespace',
   part: keyof Omit<Request, 'isStream'> | undefined,
   cut = (name: string): string => name,
-): (analysis: Analysis) => Fact {
+): FactMaker {
   return (analysis) => {
     const { requests, requestNames } = analysis.incident;
     const eventOf = twinFinder(analysis, Kind.Audit);
@@ -84,15 +91,10 @@ export const FACTS = {
       const request = requestOf(analysis, record);
       // The path of a create does not have the name.
       const event = request?.verb === 'create' && !request.name ? eventOf(record, row) : -1;
-      return event < 0
-        ? decoded(toText(request?.name ?? ''))
-        : createdNameOf(incident, incident.requests.record[event]);
+      return event < 0 ? decoded(toText(request?.name ?? '')) : createdNameOf(incident, event);
     };
   },
-  status:
-    ({ incident }): Fact =>
-    (_, row) =>
-      String((row >= 0 && incident.requests.status[row]) || ''),
+  status: plain(({ incident }, _, row) => String((row >= 0 && incident.requests.status[row]) || '')),
   priority: (analysis): Fact => {
     const { incident } = analysis;
     const lineOf = twinFinder(analysis, Kind.Access);
@@ -101,71 +103,42 @@ export const FACTS = {
       return line < 0 ? '' : toText(pairValue(incident.messageOf(incident.requests.record[line]), 'apf_pl') ?? '');
     };
   },
-  cause:
-    ({ calls }): Fact =>
-    (record) => {
-      const call = calls.of(record);
-      return call !== NO_CALL && calls.isSlow(call) ? CAUSE_NAMES[calls.cause[call]] : '';
-    },
-  node:
-    ({ incident }): Fact =>
-    (record) =>
-      incident.processOf(record).node ?? '',
-} satisfies Record<string, (analysis: Analysis) => Fact>;
+  cause: plain(({ calls }, record) => {
+    const call = calls.of(record);
+    return call !== NO_CALL && calls.isSlow(call) ? CAUSE_NAMES[calls.cause[call]] : '';
+  }),
+  node: plain(({ incident }, record) => incident.processOf(record).node ?? ''),
+} satisfies Record<string, FactMaker>;
 
 export type FactName = keyof typeof FACTS;
 
-/** The other keys of a query that have one value for a request. */
-const OTHER_FACTS = new Map<string, (analysis: Analysis) => Fact>(
-  Object.entries({
-    severity:
-      ({ incident }): Fact =>
-      (record) =>
-        SEVERITY_NAMES[incident.records.severity[record]],
-    source:
-      ({ incident }): Fact =>
-      (record) =>
-        incident.sites.textOf(incident.records.site[record]),
-    from:
-      ({ incident }): Fact =>
-      (record) =>
-        baseName(incident.sourceOf(record).name),
-    component:
-      ({ incident, runs }): Fact =>
-      (record) =>
-        (runs.of(record) ?? incident.processOf(record)).component.name,
-    webhook:
-      ({ incident, calls }): Fact =>
-      (record) =>
-        calls.of(record) === NO_CALL ? '' : incident.subjects.textOf(calls.webhook[calls.of(record)]),
-    object:
-      (analysis): Fact =>
-      (record) =>
-        toText(requestOf(analysis, record)?.path ?? ''),
-    'audit-id':
-      ({ incident }): Fact =>
-      (record) =>
-        toText(detailsOfRecord(incident, record).auditId ?? ''),
-  } satisfies Record<string, (analysis: Analysis) => Fact>),
-);
+/** With the other keys of a query that have one value for a request. */
+const ALL_FACTS: Record<string, FactMaker> = {
+  ...FACTS,
+  severity: plain(({ incident }, record) => SEVERITY_NAMES[incident.records.severity[record]]),
+  source: plain(({ incident }, record) => incident.sites.textOf(incident.records.site[record])),
+  from: plain(({ incident }, record) => baseName(incident.sourceOf(record).name)),
+  component: plain(({ incident, runs }, record) => (runs.of(record) ?? incident.processOf(record)).component.name),
+  webhook: plain(({ incident, calls }, record) =>
+    calls.of(record) === NO_CALL ? '' : incident.subjects.textOf(calls.webhook[calls.of(record)]),
+  ),
+  object: plain((analysis, record) => toText(requestOf(analysis, record)?.path ?? '')),
+  'audit-id': plain(({ incident }, record) => toText(detailsOfRecord(incident, record).auditId ?? '')),
+};
 
 export function isFact(name: string): boolean {
-  return Object.hasOwn(FACTS, name) || OTHER_FACTS.has(name);
+  return Object.hasOwn(ALL_FACTS, name);
 }
 
 /** Any other name is that of a field, in the request's record or in its access line. */
 export function factOf(name: string, analysis: Analysis): Fact {
-  const known = Object.hasOwn(FACTS, name) ? FACTS[name as FactName] : OTHER_FACTS.get(name);
-  if (known) return known(analysis);
+  if (isFact(name)) return ALL_FACTS[name](analysis);
   const { incident } = analysis;
   const [key, lineOf] = [name.replace(/^\./, ''), twinFinder(analysis, Kind.Access)];
   return (record, row) => {
-    const line = lineOf(record, row);
-    return (
-      maskedValueOf(incident, record, key) ??
-      (line < 0 ? undefined : maskedValueOf(incident, incident.requests.record[line], key)) ??
-      ''
-    );
+    const value = maskedValueOf(incident, record, key);
+    const line = value === undefined ? lineOf(record, row) : -1;
+    return (line < 0 ? value : maskedValueOf(incident, incident.requests.record[line], key)) ?? '';
   };
 }
 
@@ -174,7 +147,8 @@ function decoded(name: string): string {
   return name.replace(/%([2-7][\da-f])/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
 }
 
-function createdNameOf(incident: Incident, record: number): string {
+function createdNameOf(incident: Incident, row: number): string {
+  const record = incident.requests.record[row];
   const name = readAuditEvent(incident.textOf(record).text)?.name;
   return name ? toText(name) : (fieldsOf(incident, record).get('responseObject.metadata.name') ?? '');
 }

@@ -1,4 +1,5 @@
 // The milestones of a bring-up, and those of several runs lined up by name.
+import { getOrSet } from '../../base/cached';
 import { largest } from '../../base/lists';
 import type { Analysis } from '../analysis';
 import type { Run } from './run';
@@ -38,11 +39,7 @@ export function bringUpOf({ incident }: Analysis, run: Run | undefined): BringUp
 export function linedUp(lists: readonly Figures[]): Map<string, (number | null)[]> {
   const rows = new Map<string, (number | null)[]>();
   lists.forEach((figures, i) => {
-    for (const [name, value] of figures) {
-      const row = rows.get(name) ?? lists.map(() => null);
-      row[i] ??= value;
-      rows.set(name, row);
-    }
+    for (const [name, value] of figures) getOrSet(rows, name, () => lists.map(() => null))[i] ??= value;
   });
   return rows;
 }

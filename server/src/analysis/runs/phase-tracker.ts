@@ -1,6 +1,5 @@
-import { APISERVER } from '../../components/registry';
-import { phaseName, UNKNOWN } from '../../components/registry';
-import { Phase, type Component } from '../../components/terms';
+import { APISERVER, phaseName, UNKNOWN } from '../../components/registry';
+import { type Component, Phase } from '../../components/terms';
 import type { Incident } from '../../incident/incident';
 import type { Rule } from '../../knowledge/rule';
 import type { Run, RunPhase } from './run';
@@ -55,12 +54,8 @@ export class PhaseTracker {
     if (isOwn && rule.opens !== undefined && phaseName(run.component, rule.opens))
       this.advance(record, time, rule, rule.opens);
     else this.pass(record, time);
-    if (
-      rule.headline &&
-      (rule.isLandmark || rule.effect === 'leaseLost') &&
-      this.current.milestones.length < MAX_MILESTONES
-    )
-      this.current.milestones.push(record);
+    const isMilestone = rule.headline && (rule.isLandmark || rule.effect === 'leaseLost');
+    if (isMilestone && this.current.milestones.length < MAX_MILESTONES) this.current.milestones.push(record);
 
     const { effect } = rule;
     if (effect === 'version' && isOwn) run.version ??= incident.subjectOf(record) || null;
@@ -80,7 +75,6 @@ export class PhaseTracker {
       if (!isOver && !run.waits.has(subject)) run.waits.set(subject, record);
     } else if (effect === 'cacheSynced') {
       run.waits.delete(subject);
-
       this.syncedAt.set(subject, time);
     } else if (effect === 'service') run.arrivals.push(record);
     else if (effect === 'apiGroup' && !this.groups.has(subject)) {

@@ -1,6 +1,5 @@
-import { APISERVER } from '../../components/registry';
-import { isOrHosts, phaseName } from '../../components/registry';
-import { Phase, type Component } from '../../components/terms';
+import { APISERVER, isOrHosts, phaseName } from '../../components/registry';
+import { type Component, Phase } from '../../components/terms';
 import type { Process } from '../../incident/process';
 import { Kind } from '../../records/records';
 
@@ -29,11 +28,13 @@ export class Run implements Stretch {
   component: Component;
   version: string | null = null;
   firstBoot: boolean | null = null;
-  /** The records at which it created what a store holds only once. */
+  /** The records at which it created the objects that only a first boot creates. */
   readonly foundings: number[] = [];
   servingAfterMs: number | null = null;
   /** The log shows how it began. */
   hasStart = false;
+  /** False if its lines have no times. */
+  hasTime = true;
   /** A message showed -v=2 or more. */
   saysVerbose = false;
   /** How many records it has. */
@@ -74,9 +75,6 @@ export class Run implements Stretch {
     this.last = first;
     this.end = start;
   }
-
-  /** False if its lines have no times. */
-  hasTime = true;
 
   /** NaN if its version is not known. */
   get minor(): number {

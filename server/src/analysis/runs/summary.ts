@@ -1,6 +1,6 @@
 // A run in words.
 import { largest } from '../../base/lists';
-import { clip, duration } from '../../base/words';
+import { clip, duration, joinParts } from '../../base/words';
 import { UNKNOWN } from '../../components/registry';
 import type { Incident } from '../../incident/incident';
 import type { Run } from './run';
@@ -14,7 +14,7 @@ function whereOf({ process, component }: Run): string {
 export function processNameOf(run: Run, version = ''): string {
   if (run.component === UNKNOWN) return run.process.label;
   const where = run.hasPeers && whereOf(run) !== run.component.name && whereOf(run);
-  return [clip(run.component.name, 60), version, where && `(${clip(where, 80)})`].filter(Boolean).join(' ');
+  return joinParts(' ', clip(run.component.name, 60), version, where && `(${clip(where, 80)})`);
 }
 
 export function nameOfRun(run: Run): string {
@@ -55,11 +55,10 @@ export function servicesOf(incident: Incident, run: Run): number[] {
   return run.arrivals.filter((record) => incident.ruleOf(record).effect === 'service');
 }
 
+export type ServiceWait = { service: string; after: string | null; waitMs: number };
+
 /** Where a deployment spent its time: the longest gaps between one Service and the next. */
-export function longestWaitsOf(
-  incident: Incident,
-  run: Run,
-): { service: string; after: string | null; waitMs: number }[] {
+export function longestWaitsOf(incident: Incident, run: Run): ServiceWait[] {
   const { time } = incident.records;
   const services = servicesOf(incident, run);
   const waitOf = (i: number): number => Math.round(time[services[i]] - (i > 0 ? time[services[i - 1]] : run.start));

@@ -119,7 +119,7 @@ function lastFailureOf(incident: Incident, { first, last, process }: Run): numbe
 }
 
 /** A start whose log just ends was interrupted, or still hangs. Plain output may be a cut paste, so it must end in a failure. */
-export function unfinishedEpisodes({ analysis: { incident, runs }, state }: Course): Episode[] {
+export function unfinishedEpisodes({ analysis: { incident, runs }, hasReadyNode }: Course): Episode[] {
   const isOwnLog = (run: Run): boolean =>
     incident.streamOf(run.first).stream.section === LAST_START ||
     Array.from({ length: Math.min(FIRST_LINES, run.last - run.first + 1) }).some(
@@ -135,7 +135,7 @@ export function unfinishedEpisodes({ analysis: { incident, runs }, state }: Cour
     lastBefore(incident, last.end, ms, (record) => incident.processOf(record) === last.process && fits(record));
   // If a node is Ready, an unfinished start matters only if the tool was still failing to reach a peer.
   const attempt = lastOwn(RECOVERED_MS, (record) => incident.failureOf(record).peer !== undefined);
-  if (state.nodes.some(({ isReady }) => isReady) && attempt === undefined) return [];
+  if (hasReadyNode && attempt === undefined) return [];
   const record = failure ?? lastOwn(1000, (one) => incident.messageOf(one).trim() !== '') ?? last.last;
   return [runEpisode(incident, 'unfinished', last, [record], { conditions: ['commandFails', 'awaitsControlPlane'] })];
 }

@@ -1,7 +1,7 @@
 import { exampleOf } from '../../analysis/templates';
 import { UnreadableInputError } from '../../base/errors';
 import { groupBy } from '../../base/lists';
-import { type HarmSummary, harmsOf, standingOf, worstOfEach } from '../../diagnosis/baseline';
+import { harmsOf, type HarmSummary, standingOf, worstOfEach } from '../../diagnosis/baseline';
 import { LEVELS } from '../../diagnosis/episode';
 import { judgeIncident } from '../../report/clusters';
 import { quoteOf } from '../../report/quote';
@@ -26,10 +26,9 @@ function isHarm(value: Partial<Record<keyof HarmSummary, unknown>> | null): bool
   );
 }
 
-function readBaseline({ name, text }: NonNullable<ReportRequest['baseline']>): {
-  harms: HarmSummary[];
-  errors: Set<string> | undefined;
-} {
+type Baseline = { harms: HarmSummary[]; errors: Set<string> | undefined };
+
+function readBaseline({ name, text }: NonNullable<ReportRequest['baseline']>): Baseline {
   const refusal = (problem: string): Error => new UnreadableInputError(name, `${problem}; ${NEW_BASELINE}`);
   let stored: { findings?: unknown; clusters?: unknown; incidents?: unknown; errorFingerprints?: unknown } | null;
   try {
@@ -43,15 +42,12 @@ function readBaseline({ name, text }: NonNullable<ReportRequest['baseline']>): {
   if ((stored.clusters ?? stored.incidents) === undefined || !findings.every(isHarm))
     throw refusal('this baseline is too old to hold fingerprints');
   const errors = stored.errorFingerprints;
+  // Each cluster's harms count by themselves, and of a fault that several have, the worst.
+  const byCluster = groupBy(findings as (HarmSummary & { cluster?: string })[], ({ cluster }) => cluster);
   return {
-    harms: worstHarmsOf(findings as (HarmSummary & { cluster?: string })[]),
+    harms: worstOfEach(byCluster.flatMap(harmsOf)),
     errors: Array.isArray(errors) ? new Set(errors.map(String)) : undefined,
   };
-}
-
-/** Each cluster's harms count by themselves, and of a fault that several have, the worst. */
-function worstHarmsOf(findings: readonly (HarmSummary & { cluster?: string | null })[]): HarmSummary[] {
-  return worstOfEach(groupBy(findings, ({ cluster }) => cluster).flatMap(harmsOf));
 }
 
 export function* report(
@@ -60,14 +56,13 @@ export function* report(
 ): Generator<number, Report & { stalls: Iterable<StallReport> }> {
   const earlier = baseline && readBaseline(baseline);
   const verdict = yield* earlier ? judgeIncident(result.analysis, { baseline: earlier }) : result.judge();
-  const told = reportOf(result.analysis, verdict);
-  for (const findings of earlier ? groupBy(told.findings, ({ cluster }) => cluster) : []) {
-    const standings = new Map(
-      harmsOf(findings).map((harm) => [harm.fingerprint, standingOf(harm, earlier?.harms ?? [])]),
-    );
+  const made = reportOf(result.analysis, verdict);
+  for (const findings of earlier ? groupBy(made.findings, ({ cluster }) => cluster) : []) {
+    const harms = harmsOf(findings);
+    const standings = new Map(harms.map((harm) => [harm.fingerprint, standingOf(harm, earlier?.harms ?? [])]));
     for (const finding of findings) Object.assign(finding, standings.get(finding.fingerprint));
   }
-  return { ...told, hasBaseline: earlier !== undefined, stalls: stallReports(verdict.clusters) };
+  return { ...made, hasBaseline: earlier !== undefined, stalls: stallReports(verdict.clusters) };
 }
 
 /** The few records of its own writer before and after the leading quote, and that record. */
