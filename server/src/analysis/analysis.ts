@@ -60,7 +60,7 @@ export class Analysis {
     const firstCall = yield* calls.joinFrom(this.firstOpenRow(isAsBefore, withdrawals));
     this.redoneFrom.push(firstCall);
     yield 1;
-    this.doubtLists(firstCall);
+    this.clearCausesOfSteplessLists(firstCall);
     this.stalls.findFrom(firstCall, this.runs, incident.records);
     yield 1;
     this.span = this.findSpan();
@@ -107,7 +107,7 @@ export class Analysis {
   }
 
   /** From 1.36 a List has no steps, and its etcd span runs to the moment of logging. It shows no cause. */
-  private doubtLists(first: number): void {
+  private clearCausesOfSteplessLists(first: number): void {
     const { calls, runs, incident } = this;
     const stepless = Flag.List | Flag.Stepless;
     for (let call = first; call < calls.length; call++) {

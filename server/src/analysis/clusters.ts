@@ -58,7 +58,7 @@ function identityOf({ incident }: Analysis, run: Run): string | undefined {
 }
 
 /** It found the store empty. Each member of etcd has a first boot of its own. */
-function isFounding({ firstBoot, servesApi }: Run): boolean {
+function isFirstBoot({ firstBoot, servesApi }: Run): boolean {
   return firstBoot === true && servesApi;
 }
 
@@ -76,18 +76,18 @@ function hasServed({ run }: Member): boolean {
 }
 
 /** Whether the member cannot be of the cluster. */
-function isStranger(member: Member, cluster: Cluster): boolean {
+function cannotJoin(member: Member, cluster: Cluster): boolean {
   const { run, process, source, identity } = member;
   const { firstBoot, members } = cluster;
-  if (!run || (run.component === UNKNOWN && !isFounding(run))) return false;
-  if (isFounding(run) && bootedTogether(member, cluster)) return false;
-  if (isFounding(run) && firstBoot && firstBoot.source !== source && firstBoot.process !== process) return true;
+  if (!run || (run.component === UNKNOWN && !isFirstBoot(run))) return false;
+  if (isFirstBoot(run) && bootedTogether(member, cluster)) return false;
+  if (isFirstBoot(run) && firstBoot && firstBoot.source !== source && firstBoot.process !== process) return true;
   // What one command gathered is of one cluster, whatever was tried and wiped before.
   if (process.isInSnapshot && cluster.sources.has(source)) return false;
   const isPeer = (other: Member): boolean =>
     other.run?.component.name === run.component.name || (other.run?.servesApi === true && run.servesApi);
-  if (isFounding(run) && firstBoot) return firstBoot.process !== process || run.start - firstBoot.start > BOOTING_MS;
-  if (isFounding(run))
+  if (isFirstBoot(run) && firstBoot) return firstBoot.process !== process || run.start - firstBoot.start > BOOTING_MS;
+  if (isFirstBoot(run))
     return members.some((other) => isPeer(other) && other.end < run.start - BOOTING_MS && hasServed(other));
   if (cluster.places.has(process) || !members.some(isPeer)) return false;
   const known = identity ? members.filter((other) => other.identity && isPeer(other)) : [];
@@ -95,7 +95,7 @@ function isStranger(member: Member, cluster: Cluster): boolean {
   const sharesAddress = (other: Member): boolean =>
     other.identity === identity && gapMs(other, member) < -BOOTING_MS && other.process.node !== process.node;
   if (run.servesApi && known.some(sharesAddress)) return true;
-  // An etcd member whose cluster id differs from its running peers' is a fault in their cluster, so it is no stranger.
+  // An etcd member whose cluster id differs from its running peers' is a fault in their cluster, and belongs to it.
   const isLikeNone = known.length > 0 && known.every((other) => other.identity !== identity);
   const isApart = (other: Member): boolean => gapMs(other, member) > (run.servesApi ? DAY_MS : BOOTING_MS);
   if (isLikeNone && members.filter(isPeer).every(isApart)) return true;
@@ -119,7 +119,7 @@ function add(member: Member, cluster: Cluster): void {
   cluster.members[place] = member;
   cluster.sources.add(member.source);
   for (const folder of member.folders) cluster.folders.add(folder);
-  if (run && isFounding(run)) cluster.firstBoot ??= member;
+  if (run && isFirstBoot(run)) cluster.firstBoot ??= member;
   for (const object of member.created) cluster.created.add(object);
   if (run?.hasTime) Object.assign(cluster, { start: Math.min(cluster.start, start), end: Math.max(cluster.end, end) });
 }
@@ -133,8 +133,8 @@ function memberAt(analysis: Analysis, record: number, run?: Run): Member {
   const { process, source } = incident.streamOf(record);
   const folders = incident.sources[source].name.split(/[\\/]/).map((_, i, parts) => parts.slice(0, i + 1).join('/'));
   const [start, end] = run ? [run.start, run.end] : intervalOf(incident, [record]);
-  const foundings = run && isFounding(run) ? run.foundings : [];
-  const created = foundings.map((at) => `${incident.ruleIdOf(at)} ${incident.subjectOf(at)}`);
+  const bootstrapRecords = run && isFirstBoot(run) ? run.bootstrapRecords : [];
+  const created = bootstrapRecords.map((at) => `${incident.ruleIdOf(at)} ${incident.subjectOf(at)}`);
   return { process, source, folders, start, end, run, identity: run && identityOf(analysis, run), created };
 }
 
@@ -150,12 +150,12 @@ export function* clustersOf(analysis: Analysis): Generator<number, Uint32Array[]
   const { incident, runs } = analysis;
   const clusters: Cluster[] = [];
   const join = (member: Member): number => {
-    const possible = clusters.filter((cluster) => !isStranger(member, cluster));
+    const possible = clusters.filter((cluster) => !cannotJoin(member, cluster));
     const cluster = nearest(member, possible) ?? clusters[clusters.push(emptyCluster(member)) - 1];
     add(member, cluster);
     return clusters.indexOf(cluster);
   };
-  if (runs.all.length < 2 || !runs.all.some((run) => run.hasPeers || isFounding(run))) return undefined;
+  if (runs.all.length < 2 || !runs.all.some((run) => run.hasPeers || isFirstBoot(run))) return undefined;
   const ofRun: number[] = [];
   for (const run of runs.all.toSorted(apiserversFirst)) {
     ofRun[run.index] = join(memberAt(analysis, run.first, run));

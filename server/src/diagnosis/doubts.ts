@@ -32,7 +32,7 @@ export function doubtOn(course: Course, finding: Finding): Extract<Doubt, { find
   if (breadth === Breadth.None || NEVER_IN_DOUBT.includes(kind) || policy.name === 'attempt') return undefined;
   if (kind === 'stall') return isAlarm(finding) && quietMs < AFTER_STALL_MS ? 'inStall' : undefined;
   if (kind === 'stops') return end ? undefined : 'atTheEnd';
-  // A dump says how things stand, so there only what harms something, and goes on, is in doubt.
+  // Where a dump shows the cluster at work, only an ongoing failure that does harm is a doubt.
   const { nodes, pods } = course.state;
   if (nodes.length > 0 ? course.hasReadyNode : pods.some(({ status }) => status === 'running'))
     return !end && harm >= Harm.Major && (count > 2 || kind === 'idlePod') && !finding.waits ? 'atTheEnd' : undefined;
@@ -44,13 +44,13 @@ export function doubtOn(course: Course, finding: Finding): Extract<Doubt, { find
       incident.records.kind[record] === Kind.Event || (harm === Harm.Critical && quietMs < lengthMsOf(finding));
     return end?.by === 'silence' && finding.observation && maySpeakAgain ? 'unanswered' : undefined;
   }
-  // Lines that make up much of a log are those that someone wants to know about.
+  // A harmless message is a doubt only if it makes up much of its log.
   if (harm === Harm.None)
     return finding.observation && count > 2 && share >= (end ? 0.9 : 0.5) ? 'atTheEnd' : undefined;
   const isError = harm >= Harm.Major || incident.records.severity[record] >= Severity.Error;
   const isMuch = count >= MANY || (share >= LARGE_SHARE && incident.records.severity[record] !== Severity.Info);
   if (finding.waits || policy.name === 'part-of-a-stop') return undefined;
-  // Every start logs a few errors that say little: those that rules know, and in a whole cluster any.
+  // Every start logs a few minor errors. They are no doubt if a rule knows them, or if the logs show a whole cluster.
   const saysLittle = harm === Harm.Minor && (finding.code !== 'unknown-problem' || course.showsCluster) && count < MANY;
   if (policy.name === 'part-of-a-start' && (end || saysLittle)) return undefined;
   if (!end) return isError || isMuch || (finding.episodes[0].attempts ?? 0) > 2 ? 'atTheEnd' : undefined;

@@ -92,7 +92,7 @@ export interface Episode {
   instance?: string;
   breadth: Breadth;
   harm: Harm;
-  /** The record that says most, and all that are behind it, in order. */
+  /** Its most informative record, and all of its records in order. */
   record: number;
   records: readonly number[];
   count: number;
@@ -108,7 +108,7 @@ export interface Episode {
   isTransient?: boolean;
   /** How long a healthy cluster can take to get over it. */
   graceMs?: number;
-  /** For a pod that does not run: the longest that this can have been so. */
+  /** For a pod that does not run: an upper bound on how long it has been down. */
   ageMs?: number;
   processes: Process[];
   /** The pods, programs, webhooks and addresses that it names. */
@@ -131,7 +131,7 @@ export interface Episode {
   cause?: { episode: Episode; link: Pick<Link, 'because' | 'sameFault'> };
 }
 
-/** One fault, as the user is told of it: the weightiest of its episodes, with the records and times of all. */
+/** One fault, as it is reported: the highest ranked of its episodes, with the records and times of all. */
 export interface Finding extends Omit<Episode, 'cause'> {
   episodes: Episode[];
   severity: Level;

@@ -38,7 +38,7 @@ function byImpact(course: Course): (a: Finding, b: Finding) => number {
     (finding) => !(course.endOf(finding.processes[0]) - lastTimeOf(finding) > DAY_MS),
     ({ breadth, conditions }) => (SYMPTOMS.includes(conditions[0]) ? Math.min(breadth, Breadth.Call) : breadth),
     ({ harm }) => harm,
-    // A death says more than the lines before it, and any line more than a pod's bare status.
+    // A death ranks above the lines before it. A pod's bare status and a merged group of stalls rank below the rest.
     ({ kind }) => kind === 'deaths',
     ({ kind, stalls = [] }) => kind !== 'idlePod' && stalls.length < 2,
     lengthMsOf,

@@ -19,7 +19,7 @@ const FIRST_EPHEMERAL_PORT = 32_768;
 const MAX_RECORDS_READ = 2000;
 
 /** What stays of a name from run to run: no figures, ids, or suffixes that controllers give. */
-function steady(name: string): string {
+function stable(name: string): string {
   return workloadOf(name).replace(/[\da-f]{8}-[\da-f-]{27}|[\da-f]{12,}|\d+/g, '');
 }
 
@@ -28,15 +28,15 @@ function workloadOfPod(pod: string): string {
   const name = bareNameOf(pod);
   const node = nodeOfStaticPod(name);
   const isCut = name.length === LONGEST_NAME && workloadOf(name) === name;
-  return steady(
+  return stable(
     node ? name.slice(0, -node.length - 1) : isCut ? name.replace(/-?[b-df-hj-np-tv-xz2-9]{5,}$/, '') : name,
   );
 }
 
 function partsOf({ incident, stalls, calls }: Analysis, finding: Finding): (string | undefined)[] {
   const { kind, about = '', record, records, processes, observation } = finding;
-  const program = steady(processes[0].component.name);
-  const whyOf = ({ reason, action, object }: Failure): string => (reason ?? action)?.fingerprint ?? steady(object);
+  const program = stable(processes[0].component.name);
+  const whyOf = ({ reason, action, object }: Failure): string => (reason ?? action)?.fingerprint ?? stable(object);
   if (finding.stalls) {
     const cause: Cause = stalls.cause[finding.stalls[0]];
     return [CAUSE_NAMES[cause], cause === Cause.Webhook ? about : ''];
@@ -51,7 +51,7 @@ function partsOf({ incident, stalls, calls }: Analysis, finding: Finding): (stri
   const { basis, rule, failure } = observation;
   if (basis === 'site') return [rule?.id];
   if (basis === 'pod' || basis === 'fault') return [whyOf(failure)];
-  if (basis === 'message') return [program, rule?.fingerprint, steady(incident.subjectOf(record))];
+  if (basis === 'message') return [program, rule?.fingerprint, stable(incident.subjectOf(record))];
   const action = basis === 'action' ? rule?.fingerprint : '';
   const site = basis === 'unknown' || basis === 'wait' ? about : '';
   return [program, failure.peer?.fingerprint, action, whyOf(failure), site];
@@ -95,8 +95,8 @@ function namedBy(incident: Incident, record: number): string[] {
   if (reason?.scope === 'cluster' || reason?.slowness) return [];
   const { node = '\n' } = incident.processOf(record);
   const [, host = '', port = ''] = (!peer && /^(.*?)(?::(\d+))?$/.exec(address)) || [];
-  const server = /^[a-z]/.test(host) ? steady(host) : port && Number(port) < FIRST_EPHEMERAL_PORT ? `port ${port}` : '';
-  const names = values.map((value) => steady(value.replace(/^(system:node):.*/, '$1').replaceAll(node, '')));
+  const server = /^[a-z]/.test(host) ? stable(host) : port && Number(port) < FIRST_EPHEMERAL_PORT ? `port ${port}` : '';
+  const names = values.map((value) => stable(value.replace(/^(system:node):.*/, '$1').replaceAll(node, '')));
   return [[...names.filter((name) => /[a-z]{2}/i.test(name)), server].filter(Boolean).join(' ')];
 }
 
@@ -123,11 +123,11 @@ export function particularsOf({ incident }: Analysis, finding: Finding): string[
   const panic = read.length > 0 ? panicOf(incident, record) : [];
   const distinct = new Map(panic.length > 0 ? [] : read.map((one) => [incident.failureOf(one), one]));
   const all = [
-    ...pods.map((pod) => steady(pod.slice(0, pod.indexOf('/') + 1)) + workloadOfPod(pod)),
+    ...pods.map((pod) => stable(pod.slice(0, pod.indexOf('/') + 1)) + workloadOfPod(pod)),
     ...[...distinct.values()].slice(0, MAX_WORKLOADS).flatMap((one) => namedBy(incident, one)),
     ...panic,
     ...(kind === 'refused' || kind === 'deprecatedApi'
-      ? names.map((user) => steady(user.replace(/^(system:node):.*/, '$1')))
+      ? names.map((user) => stable(user.replace(/^(system:node):.*/, '$1')))
       : []),
   ];
   return [...new Set(all)].filter(Boolean).sort().slice(0, MAX_WORKLOADS);

@@ -83,7 +83,7 @@ export interface ReportedFinding extends Finding, Omit<Parts, 'then' | 'record' 
   perMinute: number | null;
   /** How long its longest call took, if it is a stall. */
   worstMs: number | null;
-  /** What a person who lines two reports up would call it. */
+  /** Its code and its subject, for comparing two reports. */
   name: string;
   /** The records that it rests on, with all the records of their calls. */
   behind(): number[];
@@ -214,7 +214,7 @@ export function* describeFindings({ findings: all, course }: Diagnosis): Generat
     )?.quote;
     finding.message = withQuote(withExtent(finding), finding.quote);
     finding.then = [...consequencesOf(analysis, family), ...finding.then];
-    // Whoever is at fault is not among those that it hit.
+    // The processes that are at fault are not listed as hit.
     const isOwnFault =
       finding.kind === 'logged' && finding.observation?.basis !== 'peer' && finding.observation?.basis !== 'fault';
     const culprits =

@@ -6,7 +6,7 @@ import { groupBy, lastOf } from '../base/lists';
 import { baseName, clip, counted, duration, joinParts, listed } from '../base/words';
 import { APISERVER } from '../components/registry';
 import type { Level } from '../components/terms';
-import { diagnose, type DiagnosisOptions, type Status } from '../diagnosis/diagnosis';
+import { diagnose, type Diagnosis, type DiagnosisOptions } from '../diagnosis/diagnosis';
 import type { Doubt } from '../diagnosis/doubts';
 import { Breadth, familyOf, isAlarm, worstOf } from '../diagnosis/episode';
 import { isLoss } from '../incident/incident';
@@ -26,8 +26,7 @@ export interface ReportedDoubt {
   at: number | { file: string; line: number };
 }
 
-export interface Verdict {
-  status: Status;
+export interface Verdict extends Pick<Diagnosis, 'status' | 'errors'> {
   /** What matters most, without the log's words. */
   headline: string;
   text: string;
@@ -39,8 +38,6 @@ export interface Verdict {
   /** By impact, each root before its consequences. */
   findings: ReportedFinding[];
   doubts: ReportedDoubt[];
-  /** See `Diagnosis.errors`. */
-  errors: string[];
   state: StateLine[];
   timeline: Turn[];
 }
@@ -113,7 +110,7 @@ function allClear(
   return [headline, joinParts('; ', joinParts(': ', headline, listed(grounds, 5)), caveat)];
 }
 
-/** Whoever ran a command asks first whether it failed. */
+/** If a command failed because of the leading finding, the headline opens with that command. */
 function headlineOf(findings: readonly ReportedFinding[], lead: ReportedFinding): string {
   const command = familyOf(findings, lead).find((finding) => finding !== lead && finding.breadth === Breadth.Command);
   if (!command) return lead.headline;

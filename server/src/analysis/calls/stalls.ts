@@ -1,6 +1,6 @@
 import { rowsWith } from '../../base/lists';
 import { CallFailure, Cause } from '../../components/terms';
-import { Flag, type ClassifiedRecords } from '../../incident/classify/columns';
+import { type ClassifiedRecords, Flag } from '../../incident/classify/columns';
 import { SLOW_MS } from '../../incident/classify/record-classifier';
 import { FIRST_CAPACITY, Table } from '../../records/table';
 import type { Runs } from '../runs/runs';
@@ -33,7 +33,7 @@ class Sorter {
       else if (calls.cause[call] === Cause.Unknown) unexplained.push(call++);
       else call = this.placeFrom(call, calls.length);
     }
-    // All are judged before any joins, so that one guess never supports the next.
+    // All causes are inferred before any of these calls is placed, so that one guess never supports the next.
     unexplained.forEach((call) => this.infer(call));
     unexplained.forEach((call) => this.placeFrom(call, call + 1));
   }

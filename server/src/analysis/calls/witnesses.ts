@@ -44,7 +44,7 @@ function stoodStill(analysis: Analysis, stall: number, process: Process, interio
     const { reason, peer } = incident.failureOf(record);
     return reason?.connection === 'timeout' && shows(peer, 'apiserverUnreachable');
   };
-  // Clients that ask every second or two would have been heard.
+  // If the server was busy just before, a running one would have logged requests during the stall.
   const isOwnRequest = (record: number): boolean => incident.records.status[record] !== 0 && isOwn(record);
   const before = recordsDuring(incident, [start - BUSY_MS, start], isOwnRequest);
   const isBusy = before.length >= 20 && new Set(before.map((record) => incident.records.client[record])).size >= 4;

@@ -67,7 +67,7 @@ export class PhaseTracker {
     else if (effect === 'serves' && run.hasStart && time >= run.start) run.servingAfterMs ??= time - run.start;
     else if (effect === 'firstBoot') {
       run.firstBoot = true;
-      run.foundings.push(record);
+      run.bootstrapRecords.push(record);
     } else if (effect === 'bootstrapped') run.firstBoot ??= false;
     else if ((effect === 'cacheWait' || effect === 'cacheSynced') && subject === 0) this.countUnnamed(record, effect);
     else if (effect === 'cacheWait') {

@@ -29,7 +29,7 @@ export class Run implements Stretch {
   version: string | null = null;
   firstBoot: boolean | null = null;
   /** The records at which it created the objects that only a first boot creates. */
-  readonly foundings: number[] = [];
+  readonly bootstrapRecords: number[] = [];
   servingAfterMs: number | null = null;
   /** The log shows how it began. */
   hasStart = false;

@@ -20,7 +20,7 @@ const FURTHEST_BACK_MS = 3_900_000;
 const MAX_UNSETTLED = 1000;
 
 /** A process that has logged its death and is heard from this much later has started again. */
-const LAST_BREATH_MS = 5000;
+const EXITING_MS = 5000;
 
 /** Whether the rule's message says nothing of how far a run has come. */
 function isOrdinary({ isLandmark, fatal, effect }: Rule): boolean {
@@ -188,7 +188,7 @@ export class Runs {
   private followsDeath(run: Run, record: number): boolean {
     if (run.crash < 0) return false;
     const { time, kind } = this.incident.records;
-    return time[record] - time[run.crash] > LAST_BREATH_MS || (kind[record] === Kind.Dump && run.diesAtOnce);
+    return time[record] - time[run.crash] > EXITING_MS || (kind[record] === Kind.Dump && run.diesAtOnce);
   }
 
   private noteProblem(record: number): void {

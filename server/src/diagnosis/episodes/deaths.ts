@@ -13,7 +13,7 @@ import { Format, Kind, Severity } from '../../records/records';
 import { type Course, podNameOf } from '../course';
 import type { End, Episode } from '../episode';
 import { lossOf } from './losses';
-import { backAt, RECOVERED_MS, runEpisode } from './run-facts';
+import { backAt, newRunEpisode, RECOVERED_MS } from './run-facts';
 
 /** What shows that a process that died runs again. */
 function recoveryOf(course: Course, dead: Run): End | undefined {
@@ -62,7 +62,7 @@ function deathEpisode(course: Course, deaths: Run[]): Episode {
   const crashes = deaths.map(({ crash }) => crash);
   const died = incident.records.time[run.crash];
   const back = backAt(last, end?.by === 'restart' ? runs.of(end.record ?? 0) : undefined);
-  return runEpisode(incident, 'deaths', run, crashes, {
+  return newRunEpisode(incident, 'deaths', run, crashes, {
     ...(isCommand && { names: values }),
     witness: isCommand && !reason ? reasonBefore(incident, run) : undefined,
     code: run.hasFailedToStart ? 'startup-failed' : 'process-crashed',
@@ -70,7 +70,7 @@ function deathEpisode(course: Course, deaths: Run[]): Episode {
     harm: isMinor ? Harm.Major : Harm.Critical,
     intervals: run.hasTime ? [[died, Math.max(died, back)]] : [],
     end,
-    // Pods crash until what they need is there, and are started again. That is how they are meant to wait.
+    // A workload may crash and restart until its dependencies are up, so a few deaths that ended do not count.
     attempts: isMinor && end ? deaths.length : undefined,
     isTransient: end !== undefined && (run.hasFailedToStart || isMinor) && (!reason || reason.transient),
     conditions: [
@@ -78,7 +78,7 @@ function deathEpisode(course: Course, deaths: Run[]): Episode {
       isCommand ? 'commandFails' : 'processDown',
       ...(reason?.conditions ?? []),
     ],
-    // Unless the last words point to another fault, they are the reason, whether a rule knows them or not.
+    // The fatal line is the reason, known to a rule or not, unless it points to another fault.
     isExplained: !isWaiting && incident.ruleOf(run.crash).effect !== 'electionLost',
   });
 }
@@ -137,5 +137,7 @@ export function unfinishedEpisodes({ analysis: { incident, runs }, hasReadyNode 
   const attempt = lastOwn(RECOVERED_MS, (record) => incident.failureOf(record).peer !== undefined);
   if (hasReadyNode && attempt === undefined) return [];
   const record = failure ?? lastOwn(1000, (one) => incident.messageOf(one).trim() !== '') ?? last.last;
-  return [runEpisode(incident, 'unfinished', last, [record], { conditions: ['commandFails', 'awaitsControlPlane'] })];
+  return [
+    newRunEpisode(incident, 'unfinished', last, [record], { conditions: ['commandFails', 'awaitsControlPlane'] }),
+  ];
 }

@@ -7,7 +7,7 @@ import { isNamedAfter } from '../causes';
 import type { Course } from '../course';
 import { Breadth, type Episode, lastTimeOf, startOf } from '../episode';
 
-/** A crash loop and the last words of its container are one episode, seen from outside and from inside. */
+/** Merges a pod's crash loop into the death that its container logged, or else gives it the container's last error. */
 export function withLastWords(course: Course, episodes: readonly Episode[]): Episode[] {
   const isOfPod = ({ namespace, pod, container, component }: Process, name: string): boolean =>
     pod

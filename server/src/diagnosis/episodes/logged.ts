@@ -35,7 +35,11 @@ function stopsCluster({ conditions }: Observation): boolean {
 }
 
 /** A program that the kernel killed runs again if it logs afterwards. */
-function revivalOf({ analysis: { incident, runs } }: Course, { failure }: Observation, kill: number): End | undefined {
+function restartAfterKill(
+  { analysis: { incident, runs } }: Course,
+  { failure }: Observation,
+  kill: number,
+): End | undefined {
   if (!shows(failure.reason, 'outOfMemory')) return undefined;
   const isAfter = ({ component, start, process }: Run): boolean =>
     isNamedAfter(component.name, failure.values.at(0)) &&
@@ -108,7 +112,7 @@ function episodeOf(course: Course, instance: string, stretches: number[][]): Epi
   const pauses = intervals.slice(1).map(([start], i) => start - intervals[i][1]);
   const isLasting = reason?.slowness ?? ((reason?.loggedOnce && reason.scope === 'node') || stopsCluster(observation));
   const end =
-    revivalOf(course, observation, lastOf(records)) ??
+    restartAfterKill(course, observation, lastOf(records)) ??
     endOf(course, {
       records: lastOf(stretches),
       conditions,

@@ -6,7 +6,7 @@ import { agesOf, bareNameOf, type ClusterState, type PodState, workloadOf } from
 import { addTo, largest, lastOf, sortedTogether } from '../../base/lists';
 import { componentNamed } from '../../components/registry';
 import type { Incident } from '../../incident/incident';
-import { Bytes } from '../../input/source';
+import type { Bytes } from '../../input/source';
 import type { Condition } from '../../knowledge/conditions';
 import { podIn } from '../../knowledge/failure';
 import { Harm, isRootReason, type Rule, saysWhy, shows } from '../../knowledge/rule';
@@ -15,7 +15,7 @@ import type { Course } from '../course';
 import { endOf, EVENT_PATIENCE_MS } from '../ends';
 import { Breadth, breadthOf, type End, type Episode, lastTimeOf, newEpisode } from '../episode';
 import { observe } from '../observe';
-import { Crowds } from './crowds';
+import { PodGroups } from './pod-groups';
 import { extentOf, mostInformative } from './repeats';
 
 /** A pull can hang for minutes, and a crash loop's container can run for as long, between two lines. */
@@ -209,7 +209,7 @@ function idleEpisode(course: Course, pod: PodState): Episode {
 }
 
 /** Joins a back-off to the error that caused it, and drops vague lines where a specific one exists. */
-function withoutEchoes(incident: Incident, actions: Map<Rule, number[]>): Map<Rule, number[]> {
+function withoutRedundant(incident: Incident, actions: Map<Rule, number[]>): Map<Rule, number[]> {
   if (actions.size === 1) return actions;
   const actionThat = (condition: Condition): Rule | undefined =>
     [...actions.keys()].find((rule) => shows(rule, condition));
@@ -237,7 +237,7 @@ export function* podEpisodes(course: Course, records: readonly number[]): Genera
   const { incident } = analysis;
   const successes = records.length > 0 ? successesByPod(analysis) : new Map<string, number[]>();
   const episodes: Episode[] = [];
-  const crowds = new Crowds(course);
+  const groups = new PodGroups(course);
   const explained = new Set<PodState | undefined>();
   const owners = ownersOf(incident, records);
   const named = new Set(records.map((record, i) => owners[i] && incident.failureOf(record).action));
@@ -245,14 +245,14 @@ export function* podEpisodes(course: Course, records: readonly number[]): Genera
   for (const [pod, actions, pods] of byPod(incident, records, owners)) {
     const ofPod: Episode[] = [];
     const stated = state.podOf(pod);
-    for (const [action, all] of withoutEchoes(incident, actions)) {
+    for (const [action, all] of withoutRedundant(incident, actions)) {
       if (!pod && named.has(action)) continue;
       const stretches = stretchesOf(course, all);
       for (const stretch of stretches) {
         const isLast = stretch === stretches.at(-1);
         const end = isLast ? endOfPod(course, successes, pod, action, stretch) : { by: 'silence' as const };
         const episodeOf = (): Episode => podEpisode(course, pod, action, stretch, end);
-        if (pods > MAX_APART && !stated && !STATIC_POD.test(pod)) crowds.add(pod, action, stretch, end, episodeOf);
+        if (pods > MAX_APART && !stated && !STATIC_POD.test(pod)) groups.add(pod, action, stretch, end, episodeOf);
         else ofPod.push(episodeOf());
       }
     }
@@ -267,5 +267,5 @@ export function* podEpisodes(course: Course, records: readonly number[]): Genera
   }
   const down = [...state.pods.filter(({ status }) => status === 'waiting'), ...restartingAlone(state)];
   const idle = down.filter((pod) => !explained.has(pod));
-  return [...episodes, ...crowds.episodes, ...idle.map((pod) => idleEpisode(course, pod))];
+  return [...episodes, ...groups.episodes, ...idle.map((pod) => idleEpisode(course, pod))];
 }

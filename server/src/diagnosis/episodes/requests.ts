@@ -70,13 +70,13 @@ function refusedEpisodes(course: Course): Episode[] {
     const isMuch = records.length * 4 >= incident.records.length;
     const users = [...new Set(records.slice(0, 50).map(userOf))].filter(Boolean);
     // Scanners and load balancers ask for paths that are no resource, and refusing them is right.
-    const isStranger =
+    const isAnonymousProbe =
       users.join() === 'system:anonymous' &&
       records.slice(0, 50).every((record) => !requestOfRecord(incident, record)?.resource);
     return newEpisode(incident, 'refused', records, {
       names: users,
       about: users.at(0),
-      harm: isStranger || (records === rare && !isMuch) ? Harm.None : Harm.Major,
+      harm: isAnonymousProbe || (records === rare && !isMuch) ? Harm.None : Harm.Major,
       end: endOf(course, { records }),
       attempts: isMuch ? undefined : records.length,
       isTransient: true,

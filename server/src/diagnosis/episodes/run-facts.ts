@@ -9,7 +9,7 @@ import { breadthOf, type Episode, type EpisodeKind, newEpisode } from '../episod
 /** A run that lasts this long after others died has got past what killed them. */
 export const RECOVERED_MS = 30000;
 
-export function runEpisode(
+export function newRunEpisode(
   incident: Incident,
   kind: EpisodeKind,
   run: Run,

@@ -13,7 +13,7 @@ import { type Course, isOfCluster } from '../course';
 import { endOf } from '../ends';
 import { Breadth, type Episode, lastTimeOf, lengthMsOf, newEpisode, startOf } from '../episode';
 import { lossOf } from './losses';
-import { backAt, namesOfRun, runEpisode } from './run-facts';
+import { backAt, namesOfRun, newRunEpisode } from './run-facts';
 
 const SYNC_PATIENCE_MS = 60_000;
 const BRIEF_LIFE_MS = 360_000;
@@ -65,7 +65,7 @@ function restartEpisodes(course: Course): Episode[] {
     const isLoop = kills.length > 2 * new Set(kills.map((each) => each.run.process)).size;
     const endings = kills.slice(0, MAX_GAPS_READ).map((kill) => endingByHost(incident, kill.before, kill.run));
     const downtimes = kills.map((kill): Interval => [kill.before.end, backAt(kill.before, kill.run)]);
-    return runEpisode(incident, 'restarts', run, starts, {
+    return newRunEpisode(incident, 'restarts', run, starts, {
       witness: endings.find((record) => record !== undefined),
       harm: isLoop ? Harm.Critical : Harm.Major,
       intervals: downtimes.sort((a, b) => a[0] - b[0]),
@@ -88,7 +88,7 @@ function stopEpisodes(course: Course): Episode[] {
     const stopped = lives.filter(({ ending }) => ending === 'shutdown');
     const brief = stopped.filter((run) => run.hasStart && run.end - run.start < BRIEF_LIFE_MS);
     if (brief.length >= MIN_STOPS && (servesApi || component === ETCD))
-      return runEpisode(incident, 'stops', brief[0], brief.map(stopOf), {
+      return newRunEpisode(incident, 'stops', brief[0], brief.map(stopOf), {
         // Runs that each served may have been stopped on purpose.
         harm: brief.every((run) => run.phaseOf(Phase.Running)) ? Harm.None : Harm.Major,
         intervals: brief.map(intervalOf),
@@ -96,7 +96,7 @@ function stopEpisodes(course: Course): Episode[] {
         conditions: [...lossOf(component.name), 'killed', 'processDown'],
       });
     return stopped.map((run) =>
-      runEpisode(incident, 'downtime', run, [stopOf(run)], {
+      newRunEpisode(incident, 'downtime', run, [stopOf(run)], {
         harm: Harm.None,
         intervals: [intervalOf(run)],
         end: nexts.get(run) && { by: 'restart', record: nexts.get(run)?.first },
@@ -125,7 +125,7 @@ export function vanishedEpisodes({ analysis: { incident, runs } }: Course, logge
       (refusal) => isAimedAtIt(refusal) && startOf(refusal) >= run.end && lengthMsOf(refusal) > 2000,
     );
     if (!port || rival || !witness || run.ending !== 'open') return [];
-    return runEpisode(incident, 'vanished', run, [run.last], {
+    return newRunEpisode(incident, 'vanished', run, [run.last], {
       witness: witness.record,
       intervals: [[startOf(witness), lastTimeOf(witness)]],
       conditions: [...lossOf(run.component.name), 'killed'],
@@ -139,7 +139,7 @@ function slowShutdownEpisodes({ analysis: { incident, runs } }: Course): Episode
     // Before it stops listening, it may wait on purpose for --shutdown-delay-duration.
     const waitsFrom = stop?.milestones.find((record) => shows(incident.ruleOf(record), 'drains'));
     if (waitsFrom === undefined || run.end - incident.records.time[waitsFrom] < SLOW_SHUTDOWN_MS) return [];
-    return runEpisode(incident, 'slowShutdown', run, [waitsFrom, run.last], {
+    return newRunEpisode(incident, 'slowShutdown', run, [waitsFrom, run.last], {
       key: `slow shutdown ${run.component.name}`,
       witness: stop?.milestones.find((record) => shows(incident.ruleOf(record), 'leavesWatchesOpen')),
       breadth: Breadth.Call,

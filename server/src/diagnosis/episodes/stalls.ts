@@ -119,7 +119,7 @@ function heavyListEpisode({ incident, calls, clients }: Analysis, lists: number[
   });
 }
 
-/** Lists that wait for a stalled etcd are victims. Those whose time goes to their own size are a load. */
+/** Finds lists that are slow because of their own size. Those that wait for a stalled etcd do not count. */
 export function heavyListEpisodes({ analysis }: Course): Episode[] {
   const { calls, stalls, clients } = analysis;
   const crowded = stalls.where(

@@ -1,4 +1,4 @@
-// The failures that processes logged, and pods that do not run.
+// The failures that processes logged, and those that a site's rules match.
 
 import type { Analysis } from '../../analysis/analysis';
 import { listeningAddressOf, portOf } from '../../analysis/runs/summary';
@@ -15,7 +15,7 @@ import type { Values } from '../../knowledge/template';
 import { Kind, Severity } from '../../records/records';
 import { quoteAt } from '../quote';
 import { hasDied, repeated } from './extent';
-import { type Context, namesOf, type PartsOf, podValues, whoOf } from './parts';
+import { type Context, namesOf, type PartsOf, podValues } from './parts';
 import { sendersOf } from './requests';
 import { checkOf, inPlural, meaningOf, objectsOf, peerTemplate, valuesOf } from './rule-words';
 
@@ -44,7 +44,8 @@ function faultHeadline(finding: Finding, { incident, fill }: Context, values: Va
   if (wasCutOff(incident, finding))
     return finding.cause ? 'that member lost its leader' : 'an etcd member was cut off from its leader';
   const nodes = nodesOf(finding);
-  const named = ['', `node ${listed(nodes)}`, `nodes ${listed(nodes)}`][nodes.length] ?? counted(nodes.length, 'node');
+  const noun = nodes.length > 1 ? 'nodes' : 'node';
+  const named = nodes.length > 2 ? counted(nodes.length, 'node') : nodes[0] && `${noun} ${listed(nodes)}`;
   const worstMs = finding.records.reduce((most, record) => Math.max(most, incident.tookMsOf(record)), 0);
   const wait = worstMs > 0 ? duration(worstMs) : '';
   const written = finding.observation?.rule?.headline ?? '';
@@ -84,12 +85,12 @@ function otherPortOf({ incident, runs }: Analysis, finding: Finding, { peer, add
 
 function victimsOf(analysis: Analysis, finding: Finding, { basis }: Observation): string[] {
   if (finding.code === 'auth-failed') return sendersOf(analysis, recordsWith(analysis.incident, 401));
-  // Whoever tells of a fault of etcd or a node need not suffer from it.
+  // A process that logs a fault of etcd or a node need not suffer from it.
   return basis === 'fault' ? [] : namesOf(analysis, finding.processes);
 }
 
 export const loggedParts: PartsOf = (finding, context) => {
-  const { course, analysis, incident, fill } = context;
+  const { course, analysis, incident, who, fill } = context;
   const { records, count, waits } = finding;
   // The headline gives the longest wait, so that is the line to show.
   const record = waits?.worstMs ? largest(records, 1, (one) => incident.tookMsOf(one))[0] : finding.record;
@@ -107,7 +108,7 @@ export const loggedParts: PartsOf = (finding, context) => {
   };
   const shown = {
     ...values,
-    who: whoOf(analysis, finding) || objectOfEvent(incident, record),
+    who: who || objectOfEvent(incident, record),
     object: listed(objectsOf(incident, finding, failure), action?.scope ? 1 : 2),
   };
   const ofMessage = basis === 'message' && !(action && message.transient) ? message.headline : undefined;

@@ -1,4 +1,4 @@
-// A finding is told in parts, which each surface lays out in its own way.
+// A finding is worded in parts, which each surface lays out in its own way.
 
 import type { Analysis } from '../../analysis/analysis';
 import { processNameOf } from '../../analysis/runs/summary';
@@ -53,6 +53,8 @@ export interface Context {
   course: Course;
   analysis: Analysis;
   incident: Incident;
+  /** The finding's processes, by name. */
+  who: string;
   /** Fills in a headline. Besides `values`, it knows the finding's {who}, {about} and {times}. */
   fill: (template: string, values?: Values, isOngoing?: boolean) => string;
   /** From the finding's start to its last time. */
@@ -64,10 +66,11 @@ export type PartsOf = (finding: Finding, context: Context) => Parts;
 export function contextOf(course: Course, finding: Finding): Context {
   const { analysis } = course;
   const { incident } = analysis;
-  const common = { who: whoOf(analysis, finding), about: finding.about, times: repeated(finding.count) };
+  const who = listedProcesses(namesOf(analysis, finding.processes), 2);
+  const common = { who, about: finding.about, times: repeated(finding.count) };
   const fill: Context['fill'] = (template, values, isOngoing) =>
     headlineFrom(template, { ...common, ...values }, isOngoing);
-  return { course, analysis, incident, fill, span: spanOf(incident, startOf(finding), lastTimeOf(finding)) };
+  return { course, analysis, incident, who, fill, span: spanOf(incident, startOf(finding), lastTimeOf(finding)) };
 }
 
 /** A long name loses its middle, since its end often tells it from its neighbours. */
@@ -104,7 +107,7 @@ export function podValues(pod = ''): Values {
   return { pod: name, namespace };
 }
 
-/** The cluster's own processes come first. A program that nothing names has no name here. */
+/** The cluster's own processes come first. An unnamed program is left out. */
 export function namesOf({ runs }: Analysis, processes: readonly Process[]): string[] {
   const lasts = processes.toSorted(descendingBy(isOfCluster)).flatMap((process) => runs.ofProcess(process).slice(-1));
   return [...new Set(lasts.map((run) => processNameOf(run)))].filter(Boolean);
@@ -115,13 +118,9 @@ export function listedProcesses(names: readonly string[], limit: number): string
   const programs = groupBy(names, (name) => name.split(' (')[0]).map((peers) => {
     const places = peers.map((name) => /\((.*)\)$/.exec(name)?.[1] ?? '');
     const program = peers[0].split(' (')[0];
-    return peers.length === 1
-      ? peers[0]
-      : `${program} (${peers.length > 2 || places.join().length > 40 ? `${formatCount(peers.length)} of them` : places.join(', ')})`;
+    const where =
+      peers.length > 2 || places.join().length > 40 ? `${formatCount(peers.length)} of them` : places.join(', ');
+    return peers.length === 1 ? peers[0] : `${program} (${where})`;
   });
   return listed(programs, limit);
-}
-
-export function whoOf(analysis: Analysis, { processes }: Finding): string {
-  return listedProcesses(namesOf(analysis, processes), 2);
 }

@@ -19,7 +19,7 @@ function podsOf({ episodes }: Finding): string[] {
   return [...new Set(concatenated(episodes.map(({ pods = [] }) => pods)))].filter(Boolean);
 }
 
-/** The first pod is the subject. The others are named among those that were hit. */
+/** Makes the pods the template's subject. One is named, and several are counted. */
 function aboutPods(template: string, pods: readonly string[]): string {
   const who = pods.length === 0 ? 'a pod' : pods.length === 1 ? 'pod {pods}' : `${formatCount(pods.length)} pods`;
   return (pods.length > 1 ? inPlural(template, 'who') : template).replace('{who}', who);

@@ -22,7 +22,7 @@ export function meaningOf({ reason }: Failure, values: Values): string | undefin
   return filled(reason?.means ?? '', values);
 }
 
-/** A server that turned a certificate down was reached. */
+/** It says "reach" only for a network error, since a server that rejects a certificate was reached. */
 export function peerTemplate({ reason }: Failure): string {
   return `{who} {cannot} ${reason?.transient ? 'reach' : 'connect to'} ({peer} at {address}|{peer}|{address}|its peer)`;
 }

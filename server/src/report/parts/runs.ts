@@ -11,7 +11,7 @@ import type { Incident } from '../../incident/incident';
 import { namesFault, saysWhy, shows } from '../../knowledge/rule';
 import { quoteAt, quoteOf } from '../quote';
 import { endingOf, repeated, spanOf, timeOf } from './extent';
-import { checkFrom, MAX_LEADS, type PartsOf, podValues, whoOf } from './parts';
+import { checkFrom, MAX_LEADS, type PartsOf, podValues } from './parts';
 import { LOGS_OF_POD } from './pods';
 import { checkOf, meaningOf, peerTemplate, valuesOf } from './rule-words';
 
@@ -154,9 +154,8 @@ function ledEtcd(incident: Incident, { phases }: Run): boolean {
   return /raft\.node: (\w+) elected leader \1/.test(election ?? '');
 }
 
-export const vanishedParts: PartsOf = (finding, { analysis, incident, fill }) => {
+export const vanishedParts: PartsOf = (finding, { analysis, incident, who: name, fill }) => {
   const { witness = finding.record } = finding;
-  const name = whoOf(analysis, finding);
   const who = ledEtcd(incident, runOf(analysis, finding)) ? name.replace(/^etcd/, "etcd's leader") : name;
   return {
     headline: fill('{who} went down without a word', { who }),

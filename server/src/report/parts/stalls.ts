@@ -73,7 +73,7 @@ const WORDS: Record<Cause | 'stoodStill' | 'cutOff' | 'ofClient', Words> = {
   },
 };
 
-/** A leader that came near its deadline in these stalls. One that missed it is a finding of its own. */
+/** A lease renewal that came near its deadline in these stalls. One that missed it is a finding of its own. */
 function nearMissOf({ leases, stalls, settings }: Analysis, group: readonly number[]): string[] {
   const deadlineMs = settings.renewDeadlineSeconds * 1000;
   const lease = leases.find(({ slowestCall, atRisk }) => !atRisk && group.includes(stalls.of(slowestCall) ?? -1));

@@ -7,7 +7,7 @@ import { type End, type Episode, lastTimeOf } from '../episode';
 /** Short enough that a cause which covers the first pod covers the rest. */
 const TOGETHER_MS = 10_000;
 
-interface Crowd {
+interface PodGroup {
   /** What its pods have in common. */
   parts: unknown[];
   first: Episode;
@@ -15,9 +15,9 @@ interface Crowd {
   records: number[];
 }
 
-export class Crowds {
-  private readonly byKey = new Map<string, Crowd>();
-  private latest: Crowd | undefined;
+export class PodGroups {
+  private readonly byKey = new Map<string, PodGroup>();
+  private latest: PodGroup | undefined;
 
   constructor(private readonly course: Course) {}
 
@@ -25,7 +25,7 @@ export class Crowds {
     const { incident } = this.course.analysis;
     const { time, stream } = incident.records;
     const [start, last] = [records[0], lastOf(records)];
-    // The name of a container or a volume may be one pod's own, but an image is what the finding tells of.
+    // Pods are told apart by image, which the finding names, but not by container or volume, which may be unique.
     const reasonOf = (record: number): string => {
       const { reason, object } = incident.failureOf(record);
       return shows(action, 'pullFails') ? `${reason?.id} ${object}` : (reason?.id ?? '');
@@ -33,11 +33,11 @@ export class Crowds {
     const reasons = start === last ? reasonOf(start) : [...new Set(records.map(reasonOf))].join();
     const [from, to] = [Math.floor(time[start] / TOGETHER_MS), Math.floor(time[last] / TOGETHER_MS)];
     const parts = [action.id, reasons, end?.by, stream[start], from, to, Math.min(records.length, 10)];
-    let crowd = this.latest?.parts.every((part, i) => part === parts[i]) ? this.latest : this.byKey.get(parts.join());
-    if (!crowd) this.byKey.set(parts.join(), (crowd = { parts, first: episodeOf(), pods: [], records: [] }));
-    this.latest = crowd;
-    crowd.pods.push(pod);
-    for (const record of records) crowd.records.push(record);
+    let group = this.latest?.parts.every((part, i) => part === parts[i]) ? this.latest : this.byKey.get(parts.join());
+    if (!group) this.byKey.set(parts.join(), (group = { parts, first: episodeOf(), pods: [], records: [] }));
+    this.latest = group;
+    group.pods.push(pod);
+    for (const record of records) group.records.push(record);
   }
 
   get episodes(): Episode[] {
@@ -49,7 +49,7 @@ export class Crowds {
         pods,
         records,
         count: first.count + records.length - first.records.length,
-        // An empty interval at the last record moves the crowd's end, but keeps its length that of the first pod.
+        // An empty interval at the last record moves the group's end, but keeps its length that of the first pod.
         intervals: time[last] > lastTimeOf(first) ? [...first.intervals, [time[last], time[last]]] : first.intervals,
       };
     });
