@@ -1,10 +1,9 @@
-import { sortedTogether } from '../base/lists';
 import type { Settings } from '../base/settings';
 import { KUBELITE } from '../components/registry';
 import { CallFailure, Cause, type Level } from '../components/terms';
 import { Flag, Role, type Withdrawal } from '../incident/classify/columns';
 import type { Incident } from '../incident/incident';
-import { type Rule, shows } from '../knowledge/rule';
+import { shows } from '../knowledge/rule';
 import { Format, Kind } from '../records/records';
 import { Calls } from './calls/calls';
 import { Clients } from './calls/clients';
@@ -67,11 +66,6 @@ export class Analysis {
     this.leases = findLeases(incident, calls, this.runs, this.settings.renewDeadlineSeconds * 1000);
     this.clients = new Clients(incident, calls, this.leases);
     return this;
-  }
-
-  /** The problem messages whose rule passes a test, in order. */
-  problemsWhere(isWanted: (rule: Rule) => boolean): number[] {
-    return sortedTogether(this.runs.problems.filter((_, rule) => isWanted(this.incident.knowledge.messages.all[rule])));
   }
 
   /** What the apiserver stores in. Its traces say "etcd3" whichever it is. */

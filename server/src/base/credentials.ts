@@ -60,10 +60,9 @@ const STAMP = /^[\d-]+T[\d:.]+$/;
 const known = new QuickLRU<string, string>({ maxSize: 4096 });
 const MAX_KNOWN_LENGTH = 2000;
 
-/** `onMasked` hears the kind of each credential. */
-export function masked(text: string, onMasked?: (kind: string) => void): string {
+export function masked(text: string): string {
   if (STAMP.test(text) || !mayHoldCredential(text)) return text;
-  if (onMasked || text.length > MAX_KNOWN_LENGTH) return withSpansMasked(text, credentialsIn(text), onMasked);
+  if (text.length > MAX_KNOWN_LENGTH) return withSpansMasked(text, credentialsIn(text));
   const result = known.get(text) ?? withSpansMasked(text, credentialsIn(text));
   known.set(text, result);
   return result;

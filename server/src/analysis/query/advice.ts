@@ -56,7 +56,7 @@ function valuesOf(analysis: Analysis, key: string): string[] {
     reason: () => inSample((record) => incident.failureOf(record).reason?.id),
     webhook: () => {
       const ofCalls = Array.from(evidence.webhook.subarray(0, evidence.length), (id) => subjects.textOf(id));
-      const failedOpen = analysis.problemsWhere(({ effect }) => effect === 'failedOpen');
+      const failedOpen = analysis.runs.problemsWith('failedOpen');
       return commonestFirst(ofCalls.concat(failedOpen.map((record) => incident.subjectOf(record))));
     },
   };

@@ -1,7 +1,7 @@
 import type { CodeLens, Position } from 'vscode-languageserver';
 import { largest } from '../../base/lists';
 import { baseName, clip, counted, formatCount } from '../../base/words';
-import { Format, isJson } from '../../records/records';
+import { isJson } from '../../records/records';
 import { stallTitle } from '../../report/calls';
 import { emptyRange, originalOf, SourceDoc, TOP, type Doc } from '../doc';
 import { nameOfUri } from '../inputs';
@@ -21,12 +21,9 @@ function lens(at: Position, title: string, command: string, ...args: unknown[]):
 function sourceLenses(doc: SourceDoc, bundle: string | undefined): CodeLens[] {
   const [first] = doc.recordsIn({ start: TOP, end: { line: 50, character: 0 } });
   const { format } = doc.incident.records;
-  // An audit event is JSON in the Clean View too.
+
   const isWrapped =
-    doc.isFlattened ||
-    first === undefined ||
-    doc.extentOf(first).start.character > 0 ||
-    (isJson(format[first]) && (format[first] !== Format.Audit || doc.extentOf(first).end.line > 0));
+    doc.isFlattened || first === undefined || doc.extentOf(first).start.character > 0 || isJson(format[first]);
   const offered = doc.context.offeredAuditLogs;
   const name = bundle && bundle !== doc.uri ? `${clip(baseName(nameOfUri(bundle)), 40)} ` : '';
   const merge = `Merge with the ${offered.length > 1 ? 'audit logs' : 'audit log'} beside it`;
