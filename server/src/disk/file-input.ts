@@ -7,6 +7,7 @@ import { isEncoded, SIGNATURE_BYTES } from './chunks';
 import { NamedFile } from './open-file';
 import { FileSource } from './sources';
 import { problemOf, Unpacker } from './unpacker';
+import { Bytes } from '../input/source';
 
 /** The end of what was read is kept, to tell a file that grew from one that was emptied and has filled again. */
 export const TAIL_BYTES = 256;
@@ -54,7 +55,7 @@ export class FileInput extends Input {
   private stats = statOf(this.name);
   override isGone = this.stats === undefined;
   /** Set while it is plain text that is read in place. */
-  private inPlace: { bytes: FileSource; tail: Buffer } | undefined;
+  private inPlace: { bytes: FileSource; tail: Bytes } | undefined;
 
   /** Set while a copy of its text is held. */
   private isUnpacked = false;
@@ -70,7 +71,7 @@ export class FileInput extends Input {
     // A file that has gone stays readable, and may be the only copy of the evidence.
     if (isUnchanged(old, now) || (!now && (inPlace || this.isUnpacked))) return hasComeOrGone;
     const hasGrown =
-      old && now && old.ino === now.ino && now.size > old.size && inPlace?.tail.equals(tailOf(inPlace.bytes));
+      old && now && old.ino === now.ino && now.size > old.size && inPlace && inPlace.tail === tailOf(inPlace.bytes);
     this.stats = now;
     this.wasReplaced ||= !hasGrown && now !== undefined && (inPlace !== undefined || this.isUnpacked);
     if (hasGrown) this.changed();
@@ -115,6 +116,7 @@ export class FileInput extends Input {
   }
 }
 
-function tailOf(bytes: FileSource): Buffer {
-  return Buffer.from(bytes.readBuffer(Math.max(0, bytes.size - TAIL_BYTES), bytes.size));
+/** As a string, since a small buffer keeps all of Node's pool of 8 KiB alive. */
+function tailOf(bytes: FileSource): Bytes {
+  return bytes.readBuffer(Math.max(0, bytes.size - TAIL_BYTES), bytes.size).toString('latin1');
 }
