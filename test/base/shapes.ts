@@ -4,6 +4,8 @@ const bytes = [...Buffer.from('wombat7purplefig')];
 const hex = bytes.map((byte) => byte.toString(16));
 
 export const WITH_CREDENTIALS = [
+  // Bytes of which few begin with a digit
+  'read «ab cd ef fa 1b dc ea bf»',
   // Sentences
   'the password is «otterplum», and the passphrase for ann was «otterplum».',
   'login with password «otterplum» failed, so it set the password to «otterplum»',

@@ -8,17 +8,21 @@ type Replaced = 'IP address' | 'MAC address' | 'e-mail address' | 'host name' | 
 const OCTET = String.raw`(?:25[0-5]|2[0-4]\d|1?\d?\d)`;
 /** A letter may follow an escape such as `\n` or `%2F`, which is no part of the name after it. */
 const START = String.raw`(?:(?<![A-Za-z\d])|(?<=\\[nrt]|%[\dA-F]{2}|\\u00[\da-f]{2}|\x1b\[[\d;]{0,9}m|#012))`;
-const IPV4 = new RegExp(String.raw`${START}(?<!\d\.)(?:${OCTET}\.){3}${OCTET}(?!\.?\d|-microsoft)`, 'g');
+// A pattern first looks ahead for what all its matches begin with, since looking behind at every byte is slow.
+const IPV4 = new RegExp(
+  String.raw`(?=\d{1,3}\.\d{1,3}\.)${START}(?<!\d\.)(?:${OCTET}\.){3}${OCTET}(?!\.?\d|-microsoft)`,
+  'g',
+);
 /** An address with dashes, as in a cloud's `ip-10-0-1-2` or a pod's DNS name. */
 const DASHED = new RegExp(
-  String.raw`(?<=\b(?:ip|ec2)-|(?<![\w.:-])(?=[\d-]{7,15}\.[a-z]))(?:${OCTET}-){3}${OCTET}(?!\d)`,
+  String.raw`(?=\d{1,3}-\d{1,3}-)(?<=\b(?:ip|ec2)-|(?<![\w.:-])(?=[\d-]{7,15}\.[a-z]))(?:${OCTET}-){3}${OCTET}(?!\d)`,
   'g',
 );
 /** Loopback, no address, masks, a cloud's metadata, and the usual addresses of the apiserver's and DNS's Services. */
 const KEPT_IPV4 = /^(?:127\.|0\.0\.0\.0|255\.|169\.254\.|10\.(?:96|43)\.0\.(?:0|1|10)$)/;
 /** These two may follow `key:`, but must not be part of a longer run of hexadecimal, such as a fingerprint. */
 const IPV6 =
-  /(?<![\w.]|::|(?<![\w.])[\da-f]{1,4}:)(?:(?:[\da-f]{1,4}:){7}[\da-f]{1,4}|(?:[\da-f]{1,4}:){1,6}(?::[\da-f]{1,4}){1,6}|(?:[\da-f]{1,4}:){2,7}:)(?![\w]|:[\da-f]{1,4}\b)/gi;
+  /(?=[\da-f]{1,4}:[\da-f]{0,4}:)(?<![\w.]|::|(?<![\w.])[\da-f]{1,4}:)(?:(?:[\da-f]{1,4}:){7}[\da-f]{1,4}|(?:[\da-f]{1,4}:){1,6}(?::[\da-f]{1,4}){1,6}|(?:[\da-f]{1,4}:){2,7}:)(?![\w]|:[\da-f]{1,4}\b)/gi;
 const MAC = /(?<![\w-]|(?<!\w)[\da-f]{2}:)[\da-f]{2}([:-])[\da-f]{2}(?:\1[\da-f]{2}){4}(?!\w|[:-][\da-f]{2}\b)/gi;
 /** One byte six times, or a date with dashes. */
 const KEPT_MAC = /^(\w\w)(?:.\1){5}$|^[\d-]+$/;
@@ -94,9 +98,9 @@ export class StandIns {
   /** In a log, a user's name could be a word, so it is replaced only where a name stands: in quotes, a path, a pair or a table. */
   private get names(): NonNullable<StandIns['patterns']> {
     return (this.patterns ??= {
-      hosts: new RegExp(`${START}(?:${anyOf(this.hosts)})(?![A-Za-z\\d])`, 'gi'),
+      hosts: new RegExp(`(?=${anyOf(this.hosts)})${START}(?:${anyOf(this.hosts)})(?![A-Za-z\\d])`, 'gi'),
       users: new RegExp(
-        String.raw`(?<=["'=:/\\(]|%2F|%5C|[|\x82] |[uU]ser |as )(?:${anyOf(this.users)})${NAME_END}(?!":)`,
+        String.raw`(?=${anyOf(this.users)})(?<=["'=:/\\(]|%2F|%5C|[|\x82] |[uU]ser |as )(?:${anyOf(this.users)})${NAME_END}(?!":)`,
         'g',
       ),
       usersInSentence: new RegExp(String.raw`(?<![\w.-])(?:${anyOf(this.users)})${NAME_END}`, 'g'),
@@ -104,8 +108,7 @@ export class StandIns {
   }
 
   replace(text: Bytes, users = this.names.users): Bytes {
-    return text
-      .replace(EMAIL, (found) => this.email(found))
+    return (/@|%40/.test(text) ? text.replace(EMAIL, (found) => this.email(found)) : text)
       .replace(MAC, (found) => (KEPT_MAC.test(found) ? found : `02:00:00:00:${this.hexOf('MAC address', found, ':')}`))
       .replace(IPV6, (found) => (/\d/.test(found) ? `2001:db8::${this.hexOf('IP address', found, '')}` : found))
       .replace(IPV4, (found) => this.address(found, '.'))

@@ -8,8 +8,8 @@ interface Shape {
   kind: string;
   /** Its group `value` is the credential. Without that group, the credential is the argument that follows. */
   pattern: RegExp;
-  /** Every match has this in it. Most texts have no shape's sign, and are spared the patterns. */
-  sign: string;
+  /** Every match has this in it. A text without it is spared the pattern. */
+  sign: RegExp;
   /** The parts of the value that are masked, where that is not all of it. */
   parts?: RegExp;
   unless?: (value: string) => boolean;
@@ -17,7 +17,7 @@ interface Shape {
 }
 
 function shape(kind: string, sign: string, source: string, more?: Partial<Shape>): Shape {
-  return { kind, sign, pattern: new RegExp(source, 'dg'), ...more };
+  return { kind, sign: new RegExp(sign), pattern: new RegExp(source, 'dg'), ...more };
 }
 
 const PREFIXES = String.raw`gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|[sr]k_(?:live|test)_|sk-(?=[\w-]{0,40}[A-Z])|AIza|ya29\.|hv[sb]\.|npm_(?=\w{36})|dckr_pat_|SG\.|sha256~|k8s-aws-v1\.|A[KS]IA(?=[A-Z\d]{16}\b)|K10[\da-f]{64}::\w+:|(?:kubeconfig-[\w-]{1,40}|token-\w{5}):(?=\w{40})|hooks\.slack\.com\/services\/|\/api\/webhooks\/\d+\/|\/bot\d+:|AGE-SECRET-KEY-`;
@@ -144,9 +144,14 @@ const SHAPES: readonly Shape[] = [
     String.raw`(?:byte|uint8)\{`,
     String.raw`\[\d*\](?:byte|uint8)\{\s*(?<value>\d\w{0,3}(?:,\s*\d\w{0,3})*)`,
   ),
-  shape('bytes', String.raw`0x\w\w,? 0x\w\w\b`, String.raw`\b(?<value>0x[\da-fA-F]{2}(?:,? 0x[\da-fA-F]{1,2}\b){7,})`, {
-    unless: (list) => /0x0\b/.test(list),
-  }),
+  shape(
+    'bytes',
+    String.raw`0x\w\w,? 0x\w\w?\b`,
+    String.raw`\b(?<value>0x[\da-fA-F]{2}(?:,? 0x[\da-fA-F]{1,2}\b){7,})`,
+    {
+      unless: (list) => /0x0\b/.test(list),
+    },
+  ),
   shape(
     'bytes',
     String.raw`0 {2}\w\w |0: \w{4} `,
@@ -154,7 +159,7 @@ const SHAPES: readonly Shape[] = [
   ),
   shape(
     'bytes',
-    String.raw`\d\w \d\w \d\w \d\w `,
+    String.raw`(?: [\da-fA-F]{2}){7}`,
     String.raw`(?<![\w:.-])(?<value>[\da-fA-F]{2}(?: [\da-fA-F]{2}){7,})\b`,
     { unless: (list) => !/[a-f]/i.test(list) },
   ),
@@ -169,8 +174,8 @@ const SHAPES: readonly Shape[] = [
   ),
 ];
 
-export const SHAPE_SIGNS = [...new Set(SHAPES.map(({ sign }) => sign))].join('|');
-const HAS_SIGN = new RegExp(SHAPE_SIGNS);
+export const SHAPE_SIGNS = [...new Set(SHAPES.map(({ sign }) => sign.source))].join('|');
+
 /** What an argument that is an item of a list has before its value. The value is then all the rest of it. */
 const ITEM_HEAD = /(?:\0|\n[ \t]*- |["'](?=[\w-]))([\w.@=:-]*)$/;
 
@@ -191,7 +196,7 @@ function rangesOf(source: Unescaped, found: RegExpExecArray, parts?: RegExp): Ra
 export function shapesIn(source: Unescaped): Span[] {
   const { text } = source;
   const spans: Span[] = [];
-  for (const { kind, pattern, parts, unless, mask } of HAS_SIGN.test(text) ? SHAPES : [])
+  for (const { kind, pattern, parts, unless, mask } of SHAPES.filter(({ sign }) => sign.test(text)))
     for (let at = 0, found; (found = matchAt(pattern, text, at));) {
       at = found.index + found[0].length;
       for (const { from, to } of rangesOf(source, found, parts)) {
