@@ -35,7 +35,7 @@ const wrapped = (wrap) => (file, bytes) => PLAIN['mostly traces'](file, bytes, w
 /** A member on a slow disk: most lines are warnings, each with its own figures. */
 function etcdLine(n, time) {
   const took = `${100 + scattered(n, 900)}.${scattered(n + 1, 999_999)}ms`;
-  const key = `/registry/leases/kube-node-lease/worker-${scattered(n, 200)}`;
+  const key = `/registry/pods/shop/cart-${scattered(scattered(n, 3000), 2 ** 26).toString(36)}`;
   const trace = scattered(n, 2 ** 28) + 2 ** 28;
   const lines = [
     {
@@ -46,7 +46,7 @@ function etcdLine(n, time) {
       'expected-duration': '100ms',
       prefix: 'read-only range ',
       request: `key:"${key}" `,
-      response: 'range_response_count:1 size:520',
+      response: `range_response_count:1 size:${scattered(n, 9000)}`,
     },
     {
       level: 'info',

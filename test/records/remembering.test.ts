@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
+import { BUILT_IN } from '../../server/src/knowledge/knowledge';
 import { Unwrapper } from '../../server/src/records/lines/unwrapper';
 import { Kind } from '../../server/src/records/records';
 import { checkRemembering, damagedStretches, FORMS, RECORDINGS } from '../fuzz/remembering';
+import { etcd } from '../support/faults';
 import { access, error, line, log, trace } from '../support/logs';
 import { partOf, recording, recordsOf, sample } from '../support/read';
 
@@ -64,6 +66,21 @@ test("a message's variables may be its time, its audit-id or part of its meaning
   const { failures, index } = partOf(text);
   expect(new Set(failures.ms.subarray(0, failures.length)).size).toBeGreaterThanOrEqual(40);
   expect(new Set(index.records.auditHash).size).toBe(41);
+});
+
+test("etcd's slow requests are read once for all keys and sizes, and each keeps its time", () => {
+  const lines = Array.from({ length: 200 }, (_, i) =>
+    etcd(i, 'warn', 'apply request took too long', {
+      took: `${100 + i}.5ms`,
+      request: `key:"/registry/pods/shop/${(1e6 + 7919 * i).toString(36)}" `,
+      response: `range_response_count:${i} size:${7 * i}`,
+    }),
+  );
+  checkRemembering(log(...lines));
+  const readings = vi.spyOn(BUILT_IN.failures, 'signatureOf');
+  const { failures } = partOf(log(...lines).replaceAll('"response"', '"answer"'));
+  expect(new Set(failures.ms.subarray(0, failures.length)).size).toBe(200);
+  expect(readings.mock.calls.length).toBeLessThan(20);
 });
 
 test.each(['plain', 'crlf', 'cri', 'docker', 'journal'])(

@@ -61,9 +61,9 @@ const known = new QuickLRU<string, string>({ maxSize: 4096 });
 const MAX_KNOWN_LENGTH = 2000;
 
 export function masked(text: string): string {
-  if (STAMP.test(text) || !mayHoldCredential(text)) return text;
+  if (STAMP.test(text)) return text;
   if (text.length > MAX_KNOWN_LENGTH) return withSpansMasked(text, credentialsIn(text));
-  const result = known.get(text) ?? withSpansMasked(text, credentialsIn(text));
-  known.set(text, result);
+  let result = known.get(text);
+  if (result === undefined) known.set(text, (result = withSpansMasked(text, credentialsIn(text))));
   return result;
 }

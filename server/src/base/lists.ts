@@ -20,8 +20,10 @@ export function lastOf<T>(items: readonly T[]): T {
 
 /** As `flat`, which takes ten times as long. A finding can have a million records. */
 export function concatenated<T>(lists: readonly (readonly T[])[]): T[] {
+  let all: T[] = [];
   // A call takes only so many arguments.
-  return lists.length > 10_000 ? lists.flat() : ([] as T[]).concat(...lists);
+  for (let i = 0; i < lists.length; i += 20_000) all = all.concat(...lists.slice(i, i + 20_000));
+  return all;
 }
 
 /** Lists of records or rows, each in order, as one. */

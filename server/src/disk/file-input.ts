@@ -7,7 +7,7 @@ import { isEncoded, SIGNATURE_BYTES } from './chunks';
 import { NamedFile } from './open-file';
 import { FileSource } from './sources';
 import { problemOf, Unpacker } from './unpacker';
-import { Bytes } from '../input/source';
+import type { Bytes } from '../input/source';
 
 /** The end of what was read is kept, to tell a file that grew from one that was emptied and has filled again. */
 export const TAIL_BYTES = 256;

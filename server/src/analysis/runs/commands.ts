@@ -1,6 +1,6 @@
 // The runs of commands such as kubeadm and minikube, which end when their work is done.
 import type { Incident } from '../../incident/incident';
-import { IncidentStream } from '../../incident/process';
+import type { IncidentStream } from '../../incident/process';
 import { TABLE_COMMANDS } from '../../input/sections';
 import { TOOL_SITES } from '../../records/console/tools';
 import { pairValue } from '../../records/klog/fields';

@@ -175,6 +175,7 @@ const SHAPES: readonly Shape[] = [
 ];
 
 export const SHAPE_SIGNS = [...new Set(SHAPES.map(({ sign }) => sign.source))].join('|');
+const HAS_SIGN = new RegExp(SHAPE_SIGNS);
 
 /** What an argument that is an item of a list has before its value. The value is then all the rest of it. */
 const ITEM_HEAD = /(?:\0|\n[ \t]*- |["'](?=[\w-]))([\w.@=:-]*)$/;
@@ -196,7 +197,8 @@ function rangesOf(source: Unescaped, found: RegExpExecArray, parts?: RegExp): Ra
 export function shapesIn(source: Unescaped): Span[] {
   const { text } = source;
   const spans: Span[] = [];
-  for (const { kind, pattern, parts, unless, mask } of SHAPES.filter(({ sign }) => sign.test(text)))
+  const signed = HAS_SIGN.test(text) ? SHAPES.filter(({ sign }) => sign.test(text)) : [];
+  for (const { kind, pattern, parts, unless, mask } of signed)
     for (let at = 0, found; (found = matchAt(pattern, text, at));) {
       at = found.index + found[0].length;
       for (const { from, to } of rangesOf(source, found, parts)) {

@@ -1,4 +1,5 @@
-// A variable is a part that tends to differ between the repeats of one message: a duration, a time, a long number or an id.
+// A variable is a part that tends to differ between the repeats of one message: a duration, a time, a long number or an id,
+// and the keys and figures of a request that etcd prints.
 import { Char } from '../../input/char';
 import { durationAt, durationEnd } from './duration';
 import { asDouble, withNumber, withText } from './hash';
@@ -7,6 +8,7 @@ import {
   afterDigits,
   byteAt,
   digitLanes,
+  find,
   firstLane,
   firstOtherLane,
   has,
@@ -41,15 +43,28 @@ function afterFraction(at: i32): i32 {
   return byteAt(at) == Char.Dot && isDigitAt(at + 1) ? afterDigits(at + 1) : at;
 }
 
+function isEtcdFigure(digit: i32): boolean {
+  return has(digit - 5, 'size:') || has(digit - 7, '_count:') || has(digit - 9, 'revision:');
+}
+
+function opensEtcdKey(backslash: i32): boolean {
+  return has(backslash - 4, 'key:\\"/') || has(backslash - 5, '_end:\\"/');
+}
+
 /** Notes the places of the variables. With `keepsNames`, an id that ends a word, as in a pod's name, is none. */
 function hashOfRest(from: i32, to: i32, seed: f64, keepsNames: boolean): f64 {
   let hash = reinterpret<u64>(seed);
   let hashed = from;
   let count = 0;
   for (let at = from; at < to && count < MAX_VARIABLES;) {
-    const lane = firstLane(digitLanes(vectorAt(at)));
+    const lane = firstLane(v128.or(digitLanes(vectorAt(at)), lanesOf(vectorAt(at), Char.Backslash)));
     at += min(lane, VECTOR_BYTES);
     if (lane >= VECTOR_BYTES || at >= to) continue;
+    const isKey = byteAt(at) == Char.Backslash;
+    if (isKey && !opensEtcdKey(at)) {
+      at++;
+      continue;
+    }
     const digitsEnd = afterDigits(at);
     let start = max(startOfId(at), hashed);
     let end = endOfId(at);
@@ -57,11 +72,15 @@ function hashOfRest(from: i32, to: i32, seed: f64, keepsNames: boolean): f64 {
     let form = i32(start < at || end > digitsEnd);
     const isId =
       (end - start >= MIN_ID_BYTES || digitsEnd - at >= MIN_NUMBER_DIGITS) && !(keepsNames && isLetterAt(start - 1));
-    if (!isLetterAt(at - 1) && !isNaN(durationAt(at)) && !isLetterAt(durationEnd)) {
+    if (isKey) {
+      start = at + 2;
+      end = find(Char.Backslash, start, to);
+      form = 0;
+    } else if (!isLetterAt(at - 1) && !isNaN(durationAt(at)) && !isLetterAt(durationEnd)) {
       start = at;
       end = durationEnd;
       form = isDigitAt(end - 2) ? byteAt(end - 1) : load<u16>(end - 2);
-    } else if (isId) end = afterFraction(end);
+    } else if (isId || isEtcdFigure(at)) end = afterFraction(end);
     else if (has(at, '00:00:00')) {
       start = at;
       end = afterFraction(at + '00:00:00'.length);
