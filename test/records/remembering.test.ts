@@ -83,6 +83,14 @@ test("etcd's slow requests are read once for all keys and sizes, and each keeps 
   expect(readings.mock.calls.length).toBeLessThan(20);
 });
 
+test("a client's port is a variable, unless it is the address that failed", () => {
+  const lines = (message) => log(...Array.from({ length: 200 }, (_, i) => error(i, message(40_000 + 7 * i))));
+  checkRemembering(lines((port) => `Failed: dial tcp 10.0.0.1:${port}: connect: connection refused`));
+  const readings = vi.spyOn(BUILT_IN.messages, 'indexOf');
+  partOf(lines((port) => `http: TLS handshake error from 10.0.0.9:${port}: EOF`));
+  expect(readings.mock.calls.length).toBeLessThan(20);
+});
+
 test.each(['plain', 'crlf', 'cri', 'docker', 'journal'])(
   'few lines of a %s log are searched for their wrapper',
   (form) => {

@@ -1,5 +1,5 @@
-// A variable is a part that tends to differ between the repeats of one message: a duration, a time, a long number or an id,
-// and the keys and figures of a request that etcd prints.
+// A variable is a part that tends to differ between the repeats of one message: a duration, a time, a long number, an id,
+// a client's port, and the keys and figures of a request that etcd prints.
 import { Char } from '../../input/char';
 import { durationAt, durationEnd } from './duration';
 import { asDouble, withNumber, withText } from './hash';
@@ -16,6 +16,7 @@ import {
   isLetterAt,
   lanesBetween,
   lanesOf,
+  numberIn,
   put,
   VECTOR_BYTES,
   vectorAt,
@@ -24,6 +25,7 @@ import {
 /** Ports and statuses are shorter. */
 const MIN_NUMBER_DIGITS = 6;
 const MIN_ID_BYTES = 8;
+const FIRST_EPHEMERAL_PORT = 32_768;
 
 function idLanes(bytes: v128): v128 {
   return v128.or(v128.or(digitLanes(bytes), lanesBetween(bytes, Char.LowerA, Char.LowerF)), lanesOf(bytes, Char.Minus));
@@ -41,6 +43,11 @@ function endOfId(digit: i32): i32 {
 
 function afterFraction(at: i32): i32 {
   return byteAt(at) == Char.Dot && isDigitAt(at + 1) ? afterDigits(at + 1) : at;
+}
+
+/** A client's port is new with each connection. A server's is lower, and tells who it is. */
+function isEphemeralPort(digit: i32, end: i32): boolean {
+  return byteAt(digit - 1) == Char.Colon && end - digit == 5 && numberIn(digit, end) >= FIRST_EPHEMERAL_PORT;
 }
 
 function isEtcdFigure(digit: i32): boolean {
@@ -81,6 +88,7 @@ function hashOfRest(from: i32, to: i32, seed: f64, keepsNames: boolean): f64 {
       end = durationEnd;
       form = isDigitAt(end - 2) ? byteAt(end - 1) : load<u16>(end - 2);
     } else if (isId || isEtcdFigure(at)) end = afterFraction(end);
+    else if (!keepsNames && isEphemeralPort(at, digitsEnd)) end = digitsEnd;
     else if (has(at, '00:00:00')) {
       start = at;
       end = afterFraction(at + '00:00:00'.length);
