@@ -53,7 +53,7 @@ export async function redactorOf(result: AnalysisResult, paths: readonly string[
 }
 
 export async function writeRedacted(paths: string[], output: string): Promise<void> {
-  if (statOf(output) && (!statOf(output)?.isDirectory() || readdirSync(output).length > 0))
+  if (statOf(output) && (!statOf(output)?.isDirectory || readdirSync(output).length > 0))
     throw new UsageError(
       `${output}: it is there already and is not an empty folder, and nothing is overwritten; give a new one`,
     );

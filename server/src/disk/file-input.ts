@@ -12,16 +12,29 @@ import type { Bytes } from '../input/source';
 /** The end of what was read is kept, to tell a file that grew from one that was emptied and has filled again. */
 export const TAIL_BYTES = 256;
 
-export function statOf(path: string): Stats | undefined {
+/** The part of `Stats` that is kept. The whole has four dates, and a bundle has thousands of files. */
+export interface FileState extends Pick<Stats, 'ino' | 'size' | 'mtimeMs'> {
+  isFile: boolean;
+  isDirectory: boolean;
+}
+
+export function statOf(path: string): FileState | undefined {
   try {
-    return statSync(path);
+    const stats = statSync(path);
+    return {
+      ino: stats.ino,
+      size: stats.size,
+      mtimeMs: stats.mtimeMs,
+      isFile: stats.isFile(),
+      isDirectory: stats.isDirectory(),
+    };
   } catch {
     // Reading the file names the cause.
     return undefined;
   }
 }
 
-export function isUnchanged(old: Stats | undefined, now: Stats | undefined): boolean {
+export function isUnchanged(old: FileState | undefined, now: FileState | undefined): boolean {
   return old?.ino === now?.ino && old?.size === now?.size && old?.mtimeMs === now?.mtimeMs;
 }
 
@@ -91,7 +104,7 @@ export class FileInput extends Input {
     let [bytes, keepsFile] = [this.inPlace?.bytes, false];
     this.inPlace = undefined;
     try {
-      if (this.stats && !this.stats.isFile()) return await new Unpacker(name, options).read(createReadStream(name));
+      if (this.stats && !this.stats.isFile) return await new Unpacker(name, options).read(createReadStream(name));
       if (bytes) bytes.size = Math.max(bytes.size, this.size);
       else {
         for (const source of known?.sources ?? []) source.bytes.close?.();

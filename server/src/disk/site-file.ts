@@ -1,10 +1,10 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { existsSync, readFileSync, type Stats } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { MistakesError, UnreadableInputError } from '../base/errors';
 import { SITE_FILE_NAME, type SiteRules } from '../base/site-rules';
 import { api } from '../service/api';
 import type { ReadRules } from '../service/operations/rules';
-import { isUnchanged, statOf } from './file-input';
+import { type FileState, isUnchanged, statOf } from './file-input';
 import { problemOf } from './unpacker';
 
 /** In the local zone, as 2027-06-01. */
@@ -36,7 +36,7 @@ export async function siteRulesAt(given: string | undefined, triesExamples = fal
 
 /** A file of rules that may come, change and go while a server runs. */
 export class SiteFileWatch {
-  private stats: Stats | undefined;
+  private stats: FileState | undefined;
   private readOn = '';
 
   constructor(

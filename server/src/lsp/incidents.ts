@@ -81,7 +81,7 @@ export class Incidents {
 
   private isFolder(uri: string): boolean {
     if (this.folders.has(uri)) return true;
-    return isFileUri(uri) && !this.inputs.buffers.has(uri) && statOf(nameOfUri(uri))?.isDirectory() === true;
+    return isFileUri(uri) && !this.inputs.buffers.has(uri) && statOf(nameOfUri(uri))?.isDirectory === true;
   }
 
   private async expand(roots: string[]): Promise<ResolvedIncident> {

@@ -28,7 +28,7 @@ export function isBelow(root: string, path: string, platform: PlatformPath = nat
 
 function realPathOf(path: string): string | undefined {
   const stats = statOf(path);
-  return stats?.isFile() || stats?.isDirectory() ? realpathSync(path) : undefined;
+  return stats?.isFile || stats?.isDirectory ? realpathSync(path) : undefined;
 }
 
 export class Folders {
@@ -46,7 +46,7 @@ export class Folders {
   }
 
   get roots(): string[] {
-    return this.folders.filter((folder) => statOf(folder)?.isDirectory()).map((folder) => realpathSync(folder));
+    return this.folders.filter((folder) => statOf(folder)?.isDirectory).map((folder) => realpathSync(folder));
   }
 
   /**
@@ -94,7 +94,7 @@ export class Folders {
     const needed = new Set([...kept.values()].flat());
     for (const input of known.values()) if (!needed.has(input) && !service.isReading(input)) input.reset();
     service.forget((input) => !needed.has(input));
-    const missing = paths.some(isEverything) ? this.folders.filter((folder) => !statOf(folder)?.isDirectory()) : [];
+    const missing = paths.some(isEverything) ? this.folders.filter((folder) => !statOf(folder)?.isDirectory) : [];
     const skipped = [
       ...incident.skipped,
       ...missing.map((name) => ({ name, reason: 'unreadableFile' as const, problem: 'the folder is missing' })),

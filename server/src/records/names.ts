@@ -10,7 +10,8 @@ const OTHERS = '(others)';
 
 /** Gives each distinct string a number. 0 is the empty string. Past `limit`, new strings share one name. */
 export class Names {
-  private readonly ids = new Map<Bytes, number>([['', 0]]);
+  /** Made with the first name, since most of a short log's tables get none. */
+  private ids: Map<Bytes, number> | undefined;
   private readonly names: Bytes[] = [''];
 
   constructor(
@@ -24,11 +25,11 @@ export class Names {
 
   idOf(name: Bytes): number {
     const key = name.length > this.maxBytes ? name.slice(0, this.maxBytes) : name;
-    const id = this.ids.get(key);
+    const id = key === '' ? 0 : this.ids?.get(key);
     if (id !== undefined) return id;
     if (this.names.length >= this.limit && key !== OTHERS) return this.idOf(OTHERS);
     const kept = detached(key);
-    this.ids.set(kept, this.names.length);
+    (this.ids ??= new Map<Bytes, number>()).set(kept, this.names.length);
     return this.names.push(kept) - 1;
   }
 

@@ -24,7 +24,8 @@ export abstract class Input {
   isGone = false;
   /** Its file got other content after it had been read. */
   wasReplaced = false;
-  private work = new AbortController();
+  /** Stops the readings that are under way. It is large, and so is not kept between them. */
+  private work: AbortController | undefined;
   private reading: { version: number; contents: Promise<Contents>; isDone: boolean } | undefined;
   /** The progress listeners of those who wait for the reading. */
   private readonly waiters = new Set<TaskOptions>();
@@ -74,8 +75,8 @@ export abstract class Input {
   /** Stops the reading that is under way. The next one starts from nothing. */
   reset(): void {
     const { reading } = this;
-    this.work.abort();
-    this.work = new AbortController();
+    this.work?.abort();
+    this.work = undefined;
     this.reading = undefined;
     this.resets++;
     this.changed();
@@ -101,7 +102,7 @@ export abstract class Input {
   protected abstract read(known: Contents | undefined, options: TaskOptions): Promise<Contents>;
 
   private startReading(): void {
-    const { signal } = this.work;
+    const { signal } = (this.work ??= new AbortController());
     const previous = this.reading?.contents.catch(() => undefined);
     const onProgress = (done: number): void => this.waiters.forEach((waiter) => waiter.onProgress?.(done));
     const read = async (): Promise<Contents> => {
@@ -115,6 +116,7 @@ export abstract class Input {
         throw error;
       } finally {
         reading.isDone = true;
+        if (this.reading === reading) this.work = undefined;
       }
     };
     const reading = { version: this.version, contents: read(), isDone: false };

@@ -57,6 +57,11 @@ function breadthHere(observation: Observation, { component }: Process, worstMs: 
   return harm === Harm.Critical && component.role !== 'tool' ? breadthOf(component) : Breadth.Workload;
 }
 
+/** Every etcd has waits of a fraction of a second. The longer ones are weighed together, by their figures. */
+function isLong(incident: Incident, record: number): boolean {
+  return incident.tookMsOf(record) >= NOTABLY_SLOW_MS;
+}
+
 function waitsOf(incident: Incident, records: readonly number[]): Required<Episode>['waits'] {
   const times = records.map((record) => incident.tookMsOf(record));
   // One hiccup releases several waits at once.
@@ -137,7 +142,7 @@ function episodeOf(course: Course, instance: string, stretches: number[][]): Epi
     about: aboutOf(incident, record, observation),
     key: observation.key,
     instance,
-    breadth: breadthHere(observation, process, reason?.slowness ? waitsOf(incident, records).worstMs : 0),
+    breadth: breadthHere(observation, process, isLong(incident, record) ? waitsOf(incident, records).worstMs : 0),
     harm,
     record,
     records,
@@ -161,10 +166,9 @@ export function* loggedEpisodes(course: Course, all: readonly Observed[]): Gener
   const episodes: Episode[] = [];
   for (const { basis, instance, records: ofSubject } of all) {
     const { reason } = incident.failureOf(ofSubject[0] ?? 0);
-    // Every etcd has waits of a fraction of a second. The longer ones are weighed together, by their figures.
-    const isLong = (record: number): boolean => incident.tookMsOf(record) >= NOTABLY_SLOW_MS;
+    const byLength = (records: number[]): number[][] => groupBy(records, (record) => isLong(incident, record));
     const boots = course.byBoot(ofSubject);
-    for (const records of reason?.slowness ? boots.flatMap((inBoot) => groupBy(inBoot, isLong)) : boots) {
+    for (const records of reason?.slowness ? boots.flatMap(byLength) : boots) {
       const isOfEvents = incident.records.kind[records[0]] >= Kind.State;
       const stretches = isOfEvents ? burstsOf(incident, records, EVENT_PATIENCE_MS) : episodesOf(incident, records);
       const recurs =
@@ -173,7 +177,7 @@ export function* loggedEpisodes(course: Course, all: readonly Observed[]): Gener
       for (const parts of recurs ? [stretches] : stretches.map((stretch) => [stretch])) {
         yield 1;
         if (basis === 'wait' && parts[0].length < MIN_WAITS) continue;
-        const episode = { ...episodeOf(course, `${instance} ${isLong(records[0])}`, parts), waits };
+        const episode = { ...episodeOf(course, `${instance} ${isLong(incident, records[0])}`, parts), waits };
         if (basis !== 'wait' || (!episode.end && lengthMsOf(episode) >= MIN_WAIT_MS)) episodes.push(episode);
       }
     }
