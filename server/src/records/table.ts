@@ -20,6 +20,10 @@ function byWidth(column: Column): Column {
   return column.BYTES_PER_ELEMENT === 4 ? new Uint32Array(column.buffer, column.byteOffset, column.length) : column;
 }
 
+function bytesPerRowOf(columns: readonly [string, Column][]): number {
+  return columns.reduce((sum, [, column]) => sum + column.BYTES_PER_ELEMENT, 0);
+}
+
 function gather(into: Column, first: number, columns: readonly Column[], owners: Uint16Array, rows: Uint32Array): void {
   for (let i = 0; i < owners.length; i++) into[first + i] = columns[owners[i]][rows[i]];
 }
@@ -49,9 +53,10 @@ export class Table {
     if (rows <= this.capacity) return;
     // A multiple of 8 keeps each column aligned in the one buffer that they share.
     const capacity = (this.capacity = 8 * Math.ceil(Math.max(rows < 4096 ? rows : 1.25 * rows, 2 * this.capacity) / 8));
-    const buffer = new ArrayBuffer(capacity * this.bytesPerRow);
+    const columns = this.columns();
+    const buffer = new ArrayBuffer(capacity * bytesPerRowOf(columns));
     let offset = 0;
-    for (const [name, column] of this.columns()) {
+    for (const [name, column] of columns) {
       const grown = new (column.constructor as ColumnType)(buffer, offset, capacity);
       grown.set(column.subarray(0, this.length));
       offset += grown.byteLength;
@@ -98,7 +103,7 @@ export class Table {
   }
 
   get bytesPerRow(): number {
-    return this.columns().reduce((sum, [, column]) => sum + column.BYTES_PER_ELEMENT, 0);
+    return bytesPerRowOf(this.columns());
   }
 
   private columns(): [string, Column][] {
