@@ -6,7 +6,9 @@ const hex = bytes.map((byte) => byte.toString(16));
 export const WITH_CREDENTIALS = [
   // Bytes of which few begin with a digit
   'read «ab cd ef fa 1b dc ea bf»',
+  '00000000: «6f 74 74 65  |otte|»',
   // Sentences
+  'connecting with password «secret»',
   'the password is «otterplum», and the passphrase for ann was «otterplum».',
   'login with password «otterplum» failed, so it set the password to «otterplum»',
   'machine git.example login ann password «otterplum»',

@@ -98,7 +98,7 @@ export function isSentence(text: string): boolean {
 const OF_PASSWORD = new RegExp(
   `^(?:${PROSE_WORD}|[a-z]{4,}(?:ed|ing|[ai]ble|tion|ly)$|${anyOf(`weak strong short long blank valid correct present absent known
   now still also always never about mandatory optional obsolete insecure unset sent kept hidden shown same different auth
-  login grant hash file policy prompt length secret stdin`)}$)`,
+  login grant hash file policy prompt length stdin`)}$)`,
   'i',
 );
 

@@ -154,7 +154,7 @@ const SHAPES: readonly Shape[] = [
   ),
   shape(
     'bytes',
-    String.raw`0 {2}\w\w |0: \w{4} `,
+    String.raw`0(?: {2}|: )[\da-f]{2}`,
     String.raw`\b[\da-f]{7}0(?:  |: )(?<value>[\da-f]{2}(?: {0,2}[\da-f]{2}){0,15}(?: +\|[^\n]{1,16}\||(?<=\w{4}) {2,}[^\n]{1,16})?)`,
   ),
   shape(
