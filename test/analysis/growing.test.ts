@@ -4,7 +4,8 @@ import { Analysis } from '../../server/src/analysis/analysis';
 import { assemble } from '../../server/src/incident/assemble';
 import { Runs } from '../../server/src/analysis/runs/runs';
 import { HEAD_BYTES } from '../../server/src/input/limits';
-import { line, log } from '../support/logs';
+import { again } from '../support/faults';
+import { error, line, log } from '../support/logs';
 import { analysisOfParts, drain, partOf, recording, reportFrom, sample } from '../support/read';
 
 /** Feeds pieces to a log that is long enough to resume. Returns the share of them after which the runs went on. */
@@ -87,4 +88,16 @@ test('a merge goes on past a chance twin, and starts over where a file turns out
   };
   expect(grown(lines(100, 101, 0) + lines(101, 200, 0.5))).toEqual([true, 0]);
   expect(grown(lines(100, 2000, 0))).toEqual([false, 1900]);
+});
+
+test("a task's success ends its failure when it is appended", () => {
+  const failure = '"Reconciler error" err="the wheel is loose" controller="cart" namespace="shop" name="cart"';
+  const filler = again((at) => line(at, 'a'.repeat(1000)), 100, 0.01);
+  const part = partOf(log(...filler, ...again((at) => error(at, failure, 'controller.go:1'), 20, 10, 2)));
+  const analysis = analysisOfParts([part]);
+  expect(reportFrom(analysis).status).toBe('failing');
+  part.bytes.append(log(line(193, 'shop/cart is synced', 'I', 'cart.go:1')));
+  while (part.step());
+  expect(drain(assemble([part], [], undefined)).continues(analysis.incident)).toBe(true);
+  expect(reportFrom(drain(analysis.update())).status).toBe('healthy');
 });

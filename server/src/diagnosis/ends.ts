@@ -1,6 +1,6 @@
 // Whether a failure is over: something worked after it, or the log went on for much longer than the failure's rhythm.
 
-import { wentToStore } from '../analysis/calls/witnesses';
+import { requestOfRecord } from '../analysis/calls/details';
 import { episodesOf, gapsOf, spanMsOf, USUAL_GAP_MS } from '../analysis/repeats';
 import { agesOf, bareNameOf } from '../analysis/state';
 import { cached, getOrSet } from '../base/cached';
@@ -14,6 +14,7 @@ import { chainOf } from '../knowledge/chain';
 import type { Condition } from '../knowledge/conditions';
 import { nodeIn } from '../knowledge/failure';
 import { Kind, Severity } from '../records/records';
+import { isStoredWrite } from '../records/request';
 import type { Course } from './course';
 import type { End } from './episode';
 
@@ -26,6 +27,7 @@ const MIN_ANSWERS = 3;
 const SILENT_SHARE = 0.1;
 const LONGEST_SILENCE_MS = 300_000;
 
+const WRITES = /^(?:create|update|patch|delete)/;
 const DONE =
   /(?<!un|\b(?:not|never|be|being)(?: yet)?(?: been)? )(?:succe(?:eded|ssful)|\b(?:reconciled|synced|deleted)\b(?!.*(?:fail|error|false)))/i;
 /** A write that is answered quickly has been to etcd and back. */
@@ -65,6 +67,7 @@ export interface Repeats {
   patienceMs?: number;
 }
 
+// These caches go by the course, since an incident stays the same object while its logs grow.
 /** The successes that resolve each list of conditions. */
 const successesBy = cached<Course, Map<string, number[]>>(() => new Map());
 
@@ -102,6 +105,17 @@ function successAfter(course: Course, { records, conditions = [], node }: Repeat
   return undefined;
 }
 
+const knownWrites = cached<Course, Map<number, boolean>>(() => new Map());
+
+/** It takes the request's text, and the episodes of many members ask about the same requests. */
+function isWrite(course: Course, row: number): boolean {
+  const { incident } = course.analysis;
+  const { record, verb } = incident.requests;
+  if (incident.records.kind[record[row]] === Kind.Audit && !WRITES.test(incident.requestNames.bytesOf(verb[row])))
+    return false;
+  return getOrSet(knownWrites(course), row, () => isStoredWrite(requestOfRecord(incident, record[row])));
+}
+
 /** The first of some requests that began after the failures and were answered in a way that shows them over. */
 function answerAfter(course: Course, { records: failures, conditions = [] }: Repeats): number | undefined {
   const { incident, clients, runs } = course.analysis;
@@ -121,7 +135,7 @@ function answerAfter(course: Course, { records: failures, conditions = [] }: Rep
         continue;
       const isOwnServer = incident.processOf(record) === process || !isOrHosts(process.component, APISERVER);
       const counts = needsWrites
-        ? isOwnServer && wentToStore(incident, record)
+        ? isOwnServer && isWrite(course, row)
         : clients.nameOf(records.client[record]).split(' ')[0] === process.component.name;
       if (counts && answers.push(record) === (needsWrites ? MIN_ANSWERS : 1)) return answers[0];
     }
@@ -138,7 +152,7 @@ function namesIn(message: string): Set<string> {
 }
 
 /** By stream and name: the info lines that say that something was done and hold that name. */
-const tasksDone = cached((incident: Incident): Map<string, number[]> => {
+const tasksDone = cached(({ analysis: { incident } }: Course): Map<string, number[]> => {
   const { length, severity, stream, site, kind } = incident.records;
   const index = new Map<string, number[]>();
   /** A line of code always says the same, so only the first record of most call sites is read. */
@@ -153,8 +167,8 @@ const tasksDone = cached((incident: Incident): Map<string, number[]> => {
 });
 
 /** Controllers word their successes freely, but name the object in them. */
-function taskDoneAfter(incident: Incident, last: number, task: string): number | undefined {
-  const done = tasksDone(incident).get(`${incident.records.stream[last]} ${task}`);
+function taskDoneAfter(course: Course, last: number, task: string): number | undefined {
+  const done = tasksDone(course).get(`${course.analysis.incident.records.stream[last]} ${task}`);
   return done?.find((record) => record > last);
 }
 
@@ -180,7 +194,7 @@ export function endOf(course: Course, repeats: Repeats): End | undefined {
   if (ages) return ages[1] > EVENT_PATIENCE_MS ? { by: 'silence' } : undefined;
   const process = incident.processOf(last);
 
-  const success = repeats.task ? taskDoneAfter(incident, last, repeats.task) : successAfter(course, repeats);
+  const success = repeats.task ? taskDoneAfter(course, last, repeats.task) : successAfter(course, repeats);
   if (success !== undefined) return { by: 'success', record: success };
   const answer = answerAfter(course, repeats);
   if (answer !== undefined) return { by: 'requests', record: answer };

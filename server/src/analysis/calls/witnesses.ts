@@ -1,13 +1,10 @@
 // Whether calls that waited for etcd show that etcd stalled. What another process measured beats that inference.
 
-import { cached, getOrSet } from '../../base/cached';
 import { evenSample } from '../../base/lists';
 import { ETCD } from '../../components/registry';
 import { Cause } from '../../components/terms';
-import type { Incident } from '../../incident/incident';
 import type { Process } from '../../incident/process';
 import { namesFault, shows } from '../../knowledge/rule';
-import { Kind } from '../../records/records';
 import { isStoredWrite } from '../../records/request';
 import type { Analysis } from '../analysis';
 import { type Interval, recordsDuring } from '../repeats';
@@ -22,17 +19,6 @@ const MIN_MS = 2000;
 const MARGIN_MS = 400;
 const BUSY_MS = 10_000;
 const MIN_WRITES = 3;
-const WRITES = /^(?:create|update|patch|delete)/;
-
-const knownWrites = cached<Incident, Map<number, boolean>>(() => new Map());
-
-/** Whether an answered request was a write. It takes the request's text, and many episodes ask about the same ones. */
-export function wentToStore(incident: Incident, record: number): boolean {
-  const { records, requests, requestNames } = incident;
-  if (records.kind[record] === Kind.Audit && !WRITES.test(requestNames.bytesOf(requests.verb[requests.rowOf(record)])))
-    return false;
-  return getOrSet(knownWrites(incident), record, () => isStoredWrite(requestOfRecord(incident, record)));
-}
 
 function stoodStill(analysis: Analysis, stall: number, process: Process, interior: Interval): boolean {
   const { incident, stalls, calls } = analysis;
@@ -69,7 +55,8 @@ export function otherCauseOf(analysis: Analysis, stall: number): OtherCause | un
   const isOfOther = (record: number): boolean => status[record] !== 0 && incident.processOf(record) !== process;
   let writes = 0;
   for (const record of evenSample(recordsDuring(incident, interior, isOfOther), 100)) {
-    const isQuickWrite = status[record] < 300 && calls.of(record) === NO_CALL && wentToStore(incident, record);
+    const isQuickWrite =
+      status[record] < 300 && calls.of(record) === NO_CALL && isStoredWrite(requestOfRecord(incident, record));
     if (isQuickWrite && ++writes === MIN_WRITES) return 'cutOff';
   }
   return undefined;
