@@ -195,3 +195,18 @@ test('a leader that gives up its lease as it stops has not died', () => {
   expect(report(manager('problem running manager')).status).toBe('failing');
   expect(report(manager('error received after stop sequence was engaged')).status).toBe('healthy');
 });
+
+test("one pod's rejection does not explain another's mount errors", () => {
+  const rejection = error(
+    0,
+    '"Failed to admit pod" reason="UnexpectedAdmissionError" pod="shop/gpu"',
+    'predicate.go:1',
+  );
+  const chain = JSON.stringify('MountVolume.SetUp failed for volume "a" : object "shop"/"a" not registered');
+  const causeWith = (pod) => {
+    const failures = again((at) => error(at, `"Error syncing pod, skipping" err=${chain} pod="${pod}"`), 10, 5, 1);
+    const { findings } = report({ 'kubelet.log': log(rejection, ...failures) });
+    return findings.find(({ headline }) => headline.includes('mount')).causedBy;
+  };
+  expect(['shop/gpu', 'shop/cart'].map(causeWith)).toEqual([1, null]);
+});

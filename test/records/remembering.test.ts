@@ -72,7 +72,7 @@ test("etcd's slow requests are read once for all keys and sizes, and each keeps 
   const lines = Array.from({ length: 200 }, (_, i) =>
     etcd(i, 'warn', 'apply request took too long', {
       took: `${100 + i}.5ms`,
-      request: `key:"/registry/pods/shop/${(1e6 + 7919 * i).toString(36)}" `,
+      request: `key:"/registry/pods/shop/${(1e6 + 7919 * i).toString(36)}" range_end:"/registry/pods/${(2e6 + 7919 * i).toString(36)}" revision:${i} `,
       response: `range_response_count:${i} size:${7 * i}`,
     }),
   );

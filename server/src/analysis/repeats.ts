@@ -17,7 +17,8 @@ export function burstsOf({ records: { time } }: Incident, records: readonly numb
   const bursts: number[][] = [];
   for (let first = 0, i = 1; i <= records.length; i++) {
     if (i < records.length && Math.abs(time[records[i]] - time[records[i - 1]]) <= gapMs) continue;
-    bursts.push(records.slice(first, (first = i)));
+    bursts.push(records.slice(first, i));
+    first = i;
   }
   return bursts;
 }

@@ -32,7 +32,9 @@ export function sortedTogether(lists: readonly (readonly number[])[]): number[] 
   const starts = runningTotals(lists.map(({ length }) => length));
   const all = new Uint32Array(starts[lists.length]);
   lists.forEach((list, i) => all.set(list, starts[i]));
-  const sorted = new Array<number>(all.sort().length);
+  all.sort();
+  // `Array.from` is several times slower.
+  const sorted = new Array<number>(all.length);
   for (let i = 0; i < all.length; i++) sorted[i] = all[i];
   return sorted;
 }

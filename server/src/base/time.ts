@@ -18,3 +18,8 @@ export function utcOffsetMsOf(offset: string): number | undefined {
   const [, sign, hours, minutes = '0'] = /^([+-])(0?\d|1[0-4])(?::?([0-5]\d))?$/.exec(offset) ?? [];
   return sign ? Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes)) * 60_000 : undefined;
 }
+
+/** To whole microseconds, which is as fine as logs are. */
+export function roundedMs(ms: number): number {
+  return Math.round(ms * 1000) / 1000;
+}

@@ -1,7 +1,7 @@
 // An episode is a stretch in which something did not do its job. It holds facts; the policy judges them.
 
 import { episodesOf, type Interval, intervalOf } from '../analysis/repeats';
-import { evenSample } from '../base/lists';
+import { concatenated, evenSample } from '../base/lists';
 import { APISERVER, ETCD, isOrHosts } from '../components/registry';
 import type { Component, Level } from '../components/terms';
 import type { Incident } from '../incident/incident';
@@ -172,6 +172,11 @@ export const HARM_BY_LEVEL: Record<Level, Harm> = { error: Harm.Critical, warnin
 export function worstOf(levels: Iterable<Level | undefined>): Level {
   const all = new Set(levels);
   return all.has('error') ? 'error' : all.has('warning') ? 'warning' : 'info';
+}
+
+/** The pods of all its episodes, with repeats. */
+export function podsOf({ episodes }: Finding): string[] {
+  return concatenated(episodes.map(({ pods = [] }) => pods));
 }
 
 export function isAlarm({ severity }: { severity: Level }): boolean {

@@ -2,14 +2,14 @@
 import type { Analysis } from '../analysis/analysis';
 import { bareNameOf, workloadOf } from '../analysis/state';
 import { cached } from '../base/cached';
-import { concatenated, evenSample } from '../base/lists';
+import { evenSample } from '../base/lists';
 import { digestOf } from '../base/words';
 import { CallFailure, Cause, CAUSE_NAMES } from '../components/terms';
 import type { Incident } from '../incident/incident';
 import { nodeOfStaticPod } from '../incident/layouts';
 import { chainOf } from '../knowledge/chain';
 import type { Failure } from '../knowledge/failure';
-import type { Finding } from './episode';
+import { podsOf, type Finding } from './episode';
 
 /** A finding on more workloads than this has no fingerprint for each of them. */
 const MAX_WORKLOADS = 500;
@@ -62,13 +62,13 @@ function webhookReasonOf({ reason }: Failure): string | undefined {
   return reason?.transient && reason.connection !== 'timeout' ? 'not-there' : reason?.fingerprint;
 }
 
-function podsOf({ kind, episodes }: Finding): string[] {
-  return kind === 'pod' || kind === 'idlePod' ? concatenated(episodes.map(({ pods = [] }) => pods)) : [];
+function failingPodsOf(finding: Finding): string[] {
+  return finding.kind === 'pod' || finding.kind === 'idlePod' ? podsOf(finding) : [];
 }
 
 /** Worked out once, since a finding may be on a million pods. */
 const workloadsOf = cached((finding: Finding): string[] =>
-  podsOf(finding)
+  failingPodsOf(finding)
     .map(workloadOfPod)
     .sort()
     .filter((name, i, all) => name !== all[i - 1]),
@@ -116,7 +116,11 @@ function panicOf(incident: Incident, record: number): string[] {
 export function particularsOf({ incident }: Analysis, finding: Finding): string[] {
   const { kind, observation, records, record, episodes, names } = finding;
   const pods =
-    kind === 'deaths' ? (finding.pods ?? []) : workloadsOf(finding).length > MAX_WORKLOADS ? [] : podsOf(finding);
+    kind === 'deaths'
+      ? (finding.pods ?? [])
+      : workloadsOf(finding).length > MAX_WORKLOADS
+        ? []
+        : failingPodsOf(finding);
   const isLogged = observation !== undefined && observation.basis !== 'site';
   const sample = isLogged ? [...episodes.map((one) => one.record), ...evenSample(records, MAX_RECORDS_READ)] : [];
   const read = kind === 'deaths' ? [record] : sample;

@@ -67,7 +67,7 @@ function pairUp(
 export function* findCopies(
   all: AllRecords,
   streams: readonly IncidentStream[],
-): Generator<number, { overlaps: Overlap[]; isClose: boolean }> {
+): Generator<number, { overlaps: Overlap[]; hasNearCopy: boolean }> {
   const { order, keys, stream } = all;
   const overlaps = new Map<number, Overlap>();
   /** By stream: the keys of its records that have a twin, in order. A copy of a copy has twins in several streams. */
@@ -96,11 +96,12 @@ export function* findCopies(
     const end = Math.min(...both.map((times) => times[times.length - 1]));
     const countIn = (times: number[]): number =>
       firstWhere(times.length, (i) => times[i] > end) - firstWhere(times.length, (i) => times[i] >= start);
-    return countIn(twinned.get(copy) ?? []) / Math.min(...both.map(countIn));
+    const fewest = Math.min(...both.map(countIn));
+    return fewest === 0 ? 1 : countIn(twinned.get(copy) ?? []) / fewest;
   });
   return {
-    overlaps: [...overlaps.values()].filter((_, i) => !(shares[i] < COPIED_SHARE)),
-    isClose: shares.some((share) => !(share < COPIED_SHARE / 2)),
+    overlaps: [...overlaps.values()].filter((_, i) => shares[i] >= COPIED_SHARE),
+    hasNearCopy: shares.some((share) => share >= COPIED_SHARE / 2),
   };
 }
 

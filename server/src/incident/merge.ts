@@ -105,8 +105,8 @@ export class Merger {
     placeUntimed(this.sources, times);
     const kept = yield* this.takeKeys(changed, times);
     const all = yield* this.candidatesFrom(kept, changed, times);
-    const { overlaps, isClose } = yield* findCopies(all, streams);
-    if (isClose && kept > 0) return false;
+    const { overlaps, hasNearCopy } = yield* findCopies(all, streams);
+    if (hasNearCopy && kept > 0) return false;
     joinCopies(streams, overlaps);
 
     if (places.length > 0) tables.withdraw(kept);

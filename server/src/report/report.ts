@@ -3,6 +3,7 @@ import type { Analysis } from '../analysis/analysis';
 import type { Run } from '../analysis/runs/run';
 import { bootOf, bringUpOf, endingOf, longestWaitsOf, nameOfRun } from '../analysis/runs/summary';
 import { exampleOf } from '../analysis/templates';
+import { roundedMs } from '../base/time';
 import { capitalized, joinParts, stamp } from '../base/words';
 import { Cause, CAUSE_NAMES } from '../components/terms';
 import { Breadth, lastTimeOf, startOf } from '../diagnosis/episode';
@@ -44,10 +45,6 @@ function placed(incident: Incident, quote: Quote | undefined): PlacedQuote | nul
   return { text, ...placeIn(name, start ?? incident.positionOf(record)) };
 }
 
-function rounded(ms: number): number {
-  return Math.round(ms * 1000) / 1000;
-}
-
 function countsOf(incident: Incident): Pick<Report, 'records' | 'auditEvents' | 'otherRecords'> {
   const { severity, format, length } = incident.records;
   const bySeverity = new Uint32Array(SEVERITY_NAMES.length);
@@ -70,7 +67,7 @@ function runReport(incident: Incident, run: Run): RunReport {
     version,
     stream: run.process.label || null,
     firstBoot,
-    servingAfterMs: servingAfterMs === null ? null : rounded(servingAfterMs),
+    servingAfterMs: servingAfterMs === null ? null : roundedMs(servingAfterMs),
     ending,
     start: stamp(run.start),
     end: stamp(run.end),
@@ -79,7 +76,7 @@ function runReport(incident: Incident, run: Run): RunReport {
     phases: run.phases.map((phase) => ({
       name: run.nameOf(phase),
       ...placeOf(incident, phase.first),
-      durationMs: rounded(phase.end - phase.start),
+      durationMs: roundedMs(phase.end - phase.start),
     })),
     longestWaits: longestWaitsOf(incident, run),
   };
@@ -189,7 +186,7 @@ export function reportOf(analysis: Analysis, verdict: IncidentVerdict): Report {
     runs: analysis.runs.all.map((run) => runReport(incident, run)),
     leases: worst.leases.map(({ name, slowestMs, failures, losses, atRisk }) => ({
       name,
-      slowestRenewalMs: rounded(slowestMs),
+      slowestRenewalMs: roundedMs(slowestMs),
       failedRenewals: failures,
       lost: losses.length > 0,
       atRisk,

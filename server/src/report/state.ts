@@ -8,7 +8,7 @@ import { clip, counted, formatCount, listed } from '../base/words';
 import { MINIKUBE } from '../components/registry';
 import { Phase } from '../components/terms';
 import type { Course } from '../diagnosis/course';
-import { Breadth, type Finding, isAlarm } from '../diagnosis/episode';
+import { Breadth, type Finding, isAlarm, podsOf } from '../diagnosis/episode';
 import { Harm } from '../knowledge/rule';
 import type { ReportedFinding } from './findings';
 import { listedProcesses } from './parts/parts';
@@ -58,11 +58,7 @@ function nodeLine({ nodes }: ClusterState): StateLine[] {
 }
 
 function podLine({ pods }: ClusterState, findings: readonly Finding[]): StateLine[] {
-  const looping = new Set(
-    findings
-      .filter(({ end, severity }) => !end && severity !== 'info')
-      .flatMap(({ episodes }) => episodes.flatMap(({ pods = [] }) => pods)),
-  );
+  const looping = new Set(findings.filter(({ end, severity }) => !end && severity !== 'info').flatMap(podsOf));
   const due = pods.filter(({ status }) => status === 'running' || status === 'waiting');
   // An old table names containers, and not their pods.
   const noun = pods.some(({ status }) => status === 'unknown') ? 'container' : 'pod';

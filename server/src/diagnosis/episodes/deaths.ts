@@ -34,7 +34,7 @@ function recoveryOf(course: Course, dead: Run): End | undefined {
 
 /** The last record that passes a test, among those up to `ms` before a time. */
 function lastBefore(incident: Incident, at: number, ms: number, fits: (record: number) => boolean): number | undefined {
-  return recordsDuring(incident, [at - ms, at + 1], () => true).findLast(fits);
+  return recordsDuring(incident, [at - ms, at + 1], fits).at(-1);
 }
 
 /** With `--v=5` kubeadm's last words name only its phase, and the reason is in what it logged just before. */

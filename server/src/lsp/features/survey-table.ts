@@ -2,14 +2,14 @@
 import { URI } from 'vscode-uri';
 import type { Settings } from '../../base/settings';
 import type { TaskOptions } from '../../base/tasks';
-import { clip, counted, duration, formatCount } from '../../base/words';
+import { clip, counted, duration, formatCount, joinParts } from '../../base/words';
 import { surveyEntries } from '../../disk/incident-inputs';
 import { FIGURE_COLUMNS, figureCells, milestoneTable, surveyHeadline, surveySections } from '../../print/survey';
 import { api } from '../../service/api';
 import type { Survey } from '../../service/operations/survey';
 import { nameOfUri } from '../inputs';
 import type { Table } from '../protocol';
-import { BY_RANK, joined, MAX_ROWS, RANK, rankCell } from './tables';
+import { BY_RANK, MAX_ROWS, RANK, rankCell } from './tables';
 
 const MAX_BARS = 30;
 
@@ -42,7 +42,8 @@ function bringUpsOf(survey: Survey): Table['bringUps'] {
     ]);
   const cut = runs.length > MAX_BARS && `Only the worst ${MAX_BARS} of ${formatCount(runs.length)} runs are shown.`;
   return {
-    barsNote: joined(
+    barsNote: joinParts(
+      ' ',
       `Each part is ${hasServices ? 'the wait for a Service' : 'a phase'}, and an amber one took longer than in most runs.`,
       cut,
     ),
@@ -58,7 +59,8 @@ function bringUpsOf(survey: Survey): Table['bringUps'] {
           isDelay: survey.delays.some((delay) => delay.incident === incident && delay.name === name),
         })),
     })),
-    milestonesNote: joined(
+    milestonesNote: joinParts(
+      ' ',
       'A phase has its length, and a Service its time since the start.',
       cut,
       rows.length > MAX_ROWS && `Not shown: the last ${counted(rows.length - MAX_ROWS, 'milestone')}.`,

@@ -1,6 +1,6 @@
 // Statistics, a history and messages, as the tables that the extension shows.
 import type { TaskOptions } from '../../base/tasks';
-import { baseName, capitalized, clip, counted, formatCount, listed } from '../../base/words';
+import { baseName, capitalized, clip, counted, formatCount, joinParts, listed } from '../../base/words';
 import type { Level } from '../../components/terms';
 import { entryLines, historyClock } from '../../print/history';
 import { markOf, messagesNote, sparkline } from '../../print/messages';
@@ -26,10 +26,6 @@ export function rankCell(index: number): TableCell {
 
 function severityOfStatus(status: number): Level | undefined {
   return status >= 500 ? 'error' : status >= 400 ? 'warning' : undefined;
-}
-
-export function joined(...sentences: (string | false)[]): string {
-  return sentences.filter(Boolean).join(' ');
 }
 
 /** Offers the audit logs in the log's folder that were not joined with it, since only they have every request. */
@@ -61,7 +57,8 @@ export async function statisticsTable(doc: Doc, options: TableOptions, task: Tas
       return { cells, view: { query: group.query ?? '', title } };
     }),
     sort,
-    note: joined(
+    note: joinParts(
+      ' ',
       stats.note,
       stats.omitted > 0 && `Not shown: the last ${counted(stats.omitted, 'group')} in this order.`,
     ),
@@ -94,7 +91,7 @@ export async function historyTable(doc: Doc, { object }: { object: string }, tas
           : { query: entry.query, title: `${entry.verb ?? 'messages'} of ${found.name}` },
     })),
     sort: { key: 'when', isDescending: false },
-    note: joined(found.note, left > 0 && `Not shown: the first ${counted(left, 'row')}.`),
+    note: joinParts(' ', found.note, left > 0 && `Not shown: the first ${counted(left, 'row')}.`),
     warning: changeNoteOf(doc.context),
     action: offerOf(doc),
   };
@@ -131,7 +128,11 @@ export async function messagesTable(doc: Doc, { where }: { where: string }, task
       };
     }),
     sort: BY_RANK,
-    note: joined(messagesNote(found), found.omitted > 0 && `Not shown: the last ${counted(found.omitted, 'message')}.`),
+    note: joinParts(
+      ' ',
+      messagesNote(found),
+      found.omitted > 0 && `Not shown: the last ${counted(found.omitted, 'message')}.`,
+    ),
     warning: changeNoteOf(doc.context),
     action: { kind: 'hide', title: 'Hide in a view', ticks: [1, 200] },
   };

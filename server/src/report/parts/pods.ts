@@ -1,9 +1,9 @@
 // Pods that do not run.
 
 import { bareNameOf } from '../../analysis/state';
-import { concatenated, lastOf } from '../../base/lists';
+import { lastOf } from '../../base/lists';
 import { clip, counted, formatCount, joinParts, listed, times } from '../../base/words';
-import type { Finding, Observation } from '../../diagnosis/episode';
+import { podsOf, type Finding, type Observation } from '../../diagnosis/episode';
 import { Harm, saysWhy } from '../../knowledge/rule';
 import { pairValue } from '../../records/klog/fields';
 import { Kind } from '../../records/records';
@@ -15,8 +15,8 @@ import { inPlural, meaningOf, objectsOf, valuesOf } from './rule-words';
 const DESCRIBE_POD = '`kubectl describe pod( -n {namespace}) {pod}`';
 export const LOGS_OF_POD = '`kubectl logs --previous( -n {namespace}) {pod}`';
 
-function podsOf({ episodes }: Finding): string[] {
-  return [...new Set(concatenated(episodes.map(({ pods = [] }) => pods)))].filter(Boolean);
+function distinctPodsOf(finding: Finding): string[] {
+  return [...new Set(podsOf(finding))].filter(Boolean);
 }
 
 /** Makes the pods the template's subject. One is named, and several are counted. */
@@ -28,7 +28,7 @@ function aboutPods(template: string, pods: readonly string[]): string {
 export const podParts: PartsOf = (finding, { incident, fill }) => {
   const { record, records, witness, count } = finding;
   const { rule, failure } = finding.observation as Observation;
-  const pods = podsOf(finding);
+  const pods = distinctPodsOf(finding);
   const quoted = bareNameOf(incident.podOf(record));
   const values = { ...valuesOf(failure), ...podValues(pods.find((pod) => bareNameOf(pod) === quoted) ?? pods[0]) };
   const object = listed(objectsOf(incident, finding, failure), 1);
@@ -58,7 +58,7 @@ export const podParts: PartsOf = (finding, { incident, fill }) => {
 };
 
 export const idlePodParts: PartsOf = (finding, { course, fill }) => {
-  const pods = podsOf(finding);
+  const pods = distinctPodsOf(finding);
   const { status, restarts = 0 } = course.state.podOf(pods[0]) ?? {};
   const template =
     status === 'running' ? '{who} [is|was] exiting again and again' : '{who} [is|was] not running or not ready';

@@ -14,6 +14,7 @@ import type { Place } from '../../report/report-types';
 import { placeOf } from '../../report/report';
 import type { AnalysisResult } from '../result';
 import { checkedTestOf, hintOf } from './where';
+import { roundedMs } from '../../base/time';
 
 export interface TraceStep {
   name: string;
@@ -76,17 +77,13 @@ export function* blocksWhere(
   return { records, hint: hasMissed ? `No Trace block matches. ${yield* hintOf(result, where)}`.trim() : '' };
 }
 
-function micro(ms: number): number {
-  return Math.round(ms * 1000) / 1000;
-}
-
 export function traceStepsOf(trace: TraceBlock): TraceStep[] {
   return stepsOf(trace, Infinity).map(({ name, depth, isStep, startMs, ms, cause }) => ({
     name,
     depth,
     isStep,
-    startMs: micro(startMs),
-    durationMs: micro(ms),
+    startMs: roundedMs(startMs),
+    durationMs: roundedMs(ms),
     cause: CAUSE_NAMES[cause],
   }));
 }
