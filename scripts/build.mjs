@@ -34,6 +34,16 @@ function notices(results) {
   });
 }
 
+/** Node's engine inlines no WebAssembly, and calls of the kernel's small functions took a tenth of its time. */
+class Inlining {
+  afterCompile(module) {
+    this.binaryen.setOptimizeLevel(3);
+    this.binaryen.setAlwaysInlineMaxSize(400);
+    this.binaryen.setAllowInliningFunctionsWithLoops(true);
+    module.runPasses(['inlining-optimizing']);
+  }
+}
+
 /**
  * Warning 112 is about vectors in exports, and only numbers cross into the kernel. Its memory is declared as shared,
  * since the engine would otherwise count it as garbage to come, and collect twice before the first line is read.
@@ -43,6 +53,7 @@ async function compileKernel() {
     '--outFile dist/kernel.wasm -O3 --runtime stub --enable simd,threads --noAssert --disableWarning 112 --sharedMemory --maximumMemory 2400';
   const { error } = await asc.main(['server/src/records/kernel/index.ts', ...options.split(' ')], {
     stderr: process.stderr,
+    transforms: [Inlining],
   });
   if (error) throw error;
 }

@@ -84,7 +84,9 @@ export function shortestTails(paths: readonly string[]): string[] {
 /** At most `limit` of the items, evenly spread. */
 export function evenSample<T>(all: readonly T[], limit: number): T[] {
   const stride = Math.max(1, Math.ceil(all.length / limit));
-  return Array.from({ length: Math.ceil(all.length / stride) }, (_, i) => all[i * stride]);
+  const sample: T[] = [];
+  for (let i = 0; i < all.length; i += stride) sample.push(all[i]);
+  return sample;
 }
 
 /** Where each of several lists begins if they stand one after another, and then where the last ends. */

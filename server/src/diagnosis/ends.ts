@@ -68,13 +68,21 @@ export interface Repeats {
 }
 
 // These caches go by the course, since an incident stays the same object while its logs grow.
-/** The successes that resolve each list of conditions. */
-const successesBy = cached<Course, Map<string, number[]>>(() => new Map());
+/** A line that says that something works, and the node that it names. */
+interface Success {
+  record: number;
+  node?: string;
+}
 
-function successesFor(course: Course, conditions: readonly Condition[]): number[] {
+/** The successes that resolve each list of conditions. */
+const successesBy = cached<Course, Map<string, Success[]>>(() => new Map());
+
+function successesFor(course: Course, conditions: readonly Condition[]): Success[] {
   const { incident, runs } = course.analysis;
+  const resolvesOne = (record: number): boolean =>
+    incident.ruleOf(record).resolves.some((ended) => conditions.includes(ended));
   return getOrSet(successesBy(course), conditions.join(), () =>
-    runs.successes.filter((record) => incident.ruleOf(record).resolves.some((ended) => conditions.includes(ended))),
+    runs.successes.filter(resolvesOne).map((record) => ({ record })),
   );
 }
 
@@ -88,10 +96,10 @@ function successAfter(course: Course, { records, conditions = [], node }: Repeat
   const process = incident.processOf(last);
   // If the failure went on after a kind of success, a later success of that kind does not end it.
   const outlived = new Set<string>();
-  for (let i = firstWhere(successes.length, (at) => successes[at] > records[0]); i < successes.length; i++) {
-    const record = successes[i];
+  for (let i = firstWhere(successes.length, (at) => successes[at].record > records[0]); i < successes.length; i++) {
+    const { record } = successes[i];
     const resolved = incident.ruleOf(record).resolves.filter((condition) => conditions.includes(condition));
-    const named = nodeIn(chainOf(incident.messageOf(record)));
+    const named = (successes[i].node ??= nodeIn(chainOf(incident.messageOf(record))));
     const writer = incident.processOf(record);
     // Any process can log that etcd is failing, and etcd's own success ends that.
     const isOfEtcd = writer.component === ETCD && process.component !== ETCD && !resolved.includes('blocker');

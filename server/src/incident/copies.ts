@@ -78,15 +78,17 @@ export function* findCopies(
       overlaps.set(pair, { copy: stream[record], original: stream[twin], twins: [record, twin] });
     addTo(twinned, stream[record], keys[record]);
   };
-  for (let from = 0, paused = 0, to; from < order.length; from = to) {
-    let isShared = false;
-    for (to = from + 1; to < order.length && keys[order[to]] === keys[order[from]]; to++)
-      isShared ||= !isSamePlace(streams[stream[order[to]]], streams[stream[order[from]]]);
-    if (isShared) pairUp(Array.from(order.subarray(from, to)), all, streams, addPair);
-    if (to - paused < RECORDS_PER_STEP) continue;
-    paused = to;
-    yield 1;
-  }
+  const pairFrom = (first: number): number => {
+    let from = first;
+    for (let to; from < Math.min(order.length, first + RECORDS_PER_STEP); from = to) {
+      let isShared = false;
+      for (to = from + 1; to < order.length && keys[order[to]] === keys[order[from]]; to++)
+        isShared ||= !isSamePlace(streams[stream[order[to]]], streams[stream[order[from]]]);
+      if (isShared) pairUp(Array.from(order.subarray(from, to)), all, streams, addPair);
+    }
+    return from;
+  };
+  for (let from = 0; from < order.length; from = pairFrom(from)) yield 1;
   const sorted = new Map<number, number[]>();
   for (const { copy, original } of overlaps.values()) sorted.set(copy, []).set(original, []);
   if (sorted.size > 0) for (const record of order) sorted.get(stream[record])?.push(keys[record]);

@@ -53,7 +53,7 @@ export class Runs {
   readonly all: Run[] = [];
   /** The runs of each process. Where only the banners in a file tell its programs apart, each program has a list. */
   lives: readonly Run[][] = [];
-  private readonly byWriter = new Map<number, Run[]>();
+  private readonly byWriter: (Run[] | undefined)[] = [];
   private readonly byProcess = new Map<Process, Run[]>();
 
   /** By rule: the messages that are warnings or errors, or known to mean trouble, less the known noise. */
@@ -61,13 +61,17 @@ export class Runs {
   /** The messages that say that something works. */
   readonly successes: number[] = [];
   /** By writer. */
-  private readonly trackers = new Map<number, PhaseTracker>();
+  private readonly trackers: (PhaseTracker | undefined)[] = [];
   private readonly latestWriters = new Map<Process, number>();
   private followed = 0;
   /** The followed records that an append reads again. Undefined if the runs cannot be taken further. */
   private unsettled: { from: number; fingerprint: string } | undefined;
 
-  constructor(private readonly incident: Incident) {}
+  private readonly hasFloating: boolean;
+
+  constructor(private readonly incident: Incident) {
+    this.hasFloating = incident.streams.some(({ isFloating }) => isFloating);
+  }
 
   /** Whether the records that were read again since the last update came out the same. If not, the runs must be built anew. */
   get canResume(): boolean {
@@ -84,10 +88,9 @@ export class Runs {
     this.follow();
     this.followed = incident.records.length;
     const from = incident.settledRecords;
-    const isOpen =
-      this.followed - from <= MAX_UNSETTLED && ![...this.trackers.values()].some(({ mustFinish }) => mustFinish);
+    const isOpen = this.followed - from <= MAX_UNSETTLED && !this.trackers.some((tracker) => tracker?.mustFinish);
     this.unsettled = isOpen ? { from, fingerprint: fingerprintOf(incident, from, this.followed) } : undefined;
-    for (const tracker of this.trackers.values()) tracker.finish();
+    for (const tracker of this.trackers) tracker?.finish();
     this.lives = [...this.byProcess.values()].flatMap((runs) => groupBy(runs, (run) => run.component));
     for (const run of this.all.filter((run) => run.component.role === 'tool' && run.crash < 0 && run.finish < 0))
       run.finish = auditedEndOf(incident, run, rowsWith(incident.records.kind, [Kind.State], 0, this.followed)) ?? -1;
@@ -111,7 +114,7 @@ export class Runs {
   /** An audit event belongs to the run of its apiserver that started last before it. */
   of(record: number): Run | undefined {
     const { process, writer, stream } = this.incident.streamOf(record);
-    const runs = stream.format === Format.Audit ? this.ofProcess(process) : (this.byWriter.get(writer) ?? []);
+    const runs = stream.format === Format.Audit ? this.ofProcess(process) : (this.byWriter[writer] ?? []);
     return runs.length === 1 ? runs[0] : runs[Math.max(0, firstWhere(runs.length, (i) => runs[i].first > record) - 1)];
   }
 
@@ -142,9 +145,10 @@ export class Runs {
 
   private trackerOf({ process, writer, isFloating }: IncidentStream): PhaseTracker | undefined {
     const latest = isFloating ? this.latestWriters.get(process) : undefined;
-    const tracker = this.trackers.get(latest ?? writer);
-    if (!isFloating) this.latestWriters.set(process, writer);
-    else if (tracker && this.byWriter.get(writer)?.at(-1) !== tracker.run) addTo(this.byWriter, writer, tracker.run);
+    const tracker = this.trackers[latest ?? writer];
+    if (!isFloating && this.hasFloating) this.latestWriters.set(process, writer);
+    else if (isFloating && tracker && this.byWriter[writer]?.at(-1) !== tracker.run)
+      (this.byWriter[writer] ??= []).push(tracker.run);
     return tracker;
   }
 
@@ -211,10 +215,9 @@ export class Runs {
     const run = new Run(this.all.length, process, record, this.incident.records.time[record]);
     run.hasTime = stream.hasTime;
     this.all.push(run);
-    addTo(this.byWriter, writer, run);
+    (this.byWriter[writer] ??= []).push(run);
     addTo(this.byProcess, process, run);
-    const tracker = new PhaseTracker(this.incident, run);
-    this.trackers.set(writer, tracker);
-    return tracker;
+
+    return (this.trackers[writer] = new PhaseTracker(this.incident, run));
   }
 }

@@ -62,14 +62,15 @@ function isLong(incident: Incident, record: number): boolean {
   return incident.tookMsOf(record) >= NOTABLY_SLOW_MS;
 }
 
+function worstMsOf(incident: Incident, records: readonly number[]): number {
+  return records.reduce((worst, record) => Math.max(worst, incident.tookMsOf(record)), 0);
+}
+
+/** The records are all long waits, or all short ones. */
 function waitsOf(incident: Incident, records: readonly number[]): Required<Episode>['waits'] {
-  const times = records.map((record) => incident.tookMsOf(record));
   // One hiccup releases several waits at once.
-  const notable = records.filter((_, i) => times[i] >= NOTABLY_SLOW_MS);
-  return {
-    count: burstsOf(incident, notable, NOTABLY_SLOW_MS).length,
-    worstMs: times.reduce((a, b) => Math.max(a, b), 0),
-  };
+  const count = isLong(incident, records[0]) ? burstsOf(incident, records, NOTABLY_SLOW_MS).length : 0;
+  return { count, worstMs: worstMsOf(incident, records) };
 }
 
 /** How long before this record the trouble began, by the wait in the line or in the Trace block just before it. */
@@ -142,7 +143,7 @@ function episodeOf(course: Course, instance: string, stretches: number[][]): Epi
     about: aboutOf(incident, record, observation),
     key: observation.key,
     instance,
-    breadth: breadthHere(observation, process, isLong(incident, record) ? waitsOf(incident, records).worstMs : 0),
+    breadth: breadthHere(observation, process, isLong(incident, record) ? worstMsOf(incident, records) : 0),
     harm,
     record,
     records,

@@ -3,7 +3,6 @@
 import { gapsOf } from '../../analysis/repeats';
 import { descendingBy, evenSample, groupBy, largest, lastOf } from '../../base/lists';
 import type { Incident } from '../../incident/incident';
-import type { Failure } from '../../knowledge/failure';
 import { Harm, shows } from '../../knowledge/rule';
 import { pairValue } from '../../records/klog/fields';
 import { Kind } from '../../records/records';
@@ -14,21 +13,23 @@ import type { Episode } from '../episode';
 /** The record to quote: one with the most harmful reason and action, of those the commonest, and then the fullest. */
 export function mostInformative(incident: Incident, records: readonly number[]): number {
   if (records.length === 1) return records[0];
-  const failureOf = ([first]: number[]): Failure => incident.failureOf(first);
-  const sample = [...evenSample(records, 300), lastOf(records)];
-  const kinds = groupBy(sample, (record) => incident.failureOf(record).reason)
-    .flatMap((same) => groupBy(same, (record) => incident.failureOf(record).action))
-    .sort((a, b) => a[0] - b[0]);
-  const order = descendingBy<number[]>(
+  const sample = [...evenSample(records, 300), lastOf(records)].map((record) => ({
+    record,
+    failure: incident.failureOf(record),
+  }));
+  const kinds = groupBy(sample, ({ failure }) => failure.reason)
+    .flatMap((same) => groupBy(same, ({ failure }) => failure.action))
+    .sort((a, b) => a[0].record - b[0].record);
+  const order = descendingBy<typeof sample>(
     // A back-off repeats itself far more often than the error that it follows.
-    (kind) => (shows(failureOf(kind).reason, 'crashLoop') ? -2 : (failureOf(kind).reason?.harm ?? -1)),
-    (kind) => failureOf(kind).action?.harm ?? Harm.None,
+    ([{ failure }]) => (shows(failure.reason, 'crashLoop') ? -2 : (failure.reason?.harm ?? -1)),
+    ([{ failure }]) => failure.action?.harm ?? Harm.None,
     ({ length }) => length,
   );
-  return largest(kinds.sort(order)[0], 1, (record) => {
-    const { object, address, values } = incident.failureOf(record);
-    return Number(incident.podIdOf(record) !== 0) + Number(object !== '') + Number(address !== '') + values.length;
-  })[0];
+  return largest(kinds.sort(order)[0], 1, ({ record, failure: { action, object, address, values } }) => {
+    const namesPod = action?.scope === 'pod' && incident.podIdOf(record) !== 0;
+    return Number(namesPod) + Number(object !== '') + Number(address !== '') + values.length;
+  })[0].record;
 }
 
 type Extent = Required<Pick<Episode, 'intervals' | 'count' | 'attempts'>>;
