@@ -187,7 +187,7 @@ rules:
     counterexamples: discovered a.io/v1
 
   - id: pull-image
-    action: (?:sandbox image|pull(?:ing)? (?:and unpack )?image|[Cc]ontainer image|PullImage|image (?:tag|name)) "([^"@]+)|(?:PullImage from image service|Failed to pull image).* image="([^"@]+)|Unable to find image '([^'@]+)|pull after error|/images/create returned|Error getting v2 registry|(?:ErrImage|ImagePullBackOff|InvalidImageName)(?!.*(?:image|tag|name) ")
+    action: (?:get sandbox image|pull(?:ing)? (?:and unpack )?image|[Cc]ontainer image|PullImage|image (?:tag|name)) "([^"@]+)|(?:PullImage from image service|Failed to pull image).* image="([^"@]+)|Unable to find image '([^'@]+)|pull after error|/images/create returned|Error getting v2 registry|(?:ErrImage|ImagePullBackOff|InvalidImageName)(?!.*(?:image|tag|name) ")
     harm: major
     scope: pod
     conditions: [pullFails]

@@ -136,7 +136,7 @@ export const FAULTS = {
 
   'a unit that cannot be executed': [
     again((at) => journal(at, 'systemd[1]', 'kubelet.service: Main process exited, code=exited, status=203/EXEC')),
-    /service kubelet keeps failing/,
+    /service kubelet is failing/,
   ],
   'an argument that is no flag': [
     [journal(0, 'kubelet[7]', line(0, 'unknown command: /etc/a.conf', 'F'))],

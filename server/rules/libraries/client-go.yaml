@@ -178,6 +178,7 @@ rules:
       - leaderelection lost
       - Leaderelection lost
       - leader election lost
+      - lost master
     harm: critical
     fatal: true
     effect: electionLost

@@ -13,6 +13,13 @@ rules:
     examples: '"Error cleaning up nftables rules" err="could not run nftables command"'
     counterexamples: Error adding ipset
 
+  - id: no-d-bus
+    message: Could not connect to D-Bus system bus
+    harm: none
+    means: Old releases ask D-Bus for firewalld's reloads, and work without it.
+    examples: 'Could not connect to D-Bus system bus: odd'
+    counterexamples: Could not connect to the apiserver
+
   - id: ipvs-backend-gone
     message:
       - Error in deleting real server

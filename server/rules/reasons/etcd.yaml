@@ -230,7 +230,7 @@ rules:
   - id: etcd-refuses-member
     reason: 'etcdserver: unhealthy cluster'
     harm: major
-    headline: '{who} {cannot} change the members of etcd'
+    headline: '{who} {cannot} add or remove an etcd member'
     means: etcd adds or removes a member only while that cannot cost it its quorum. Another member is down or not connected.
     check: '`etcdctl endpoint health --cluster` and `etcdctl member list`'
     examples: 'rpc error: code = Unavailable desc = etcdserver: unhealthy cluster'

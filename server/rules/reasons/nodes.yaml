@@ -282,12 +282,12 @@ rules:
     counterexamples: using the "overlayfs" snapshotter
 
   - id: unit-fails
-    reason: \b(kubelet|containerd|docker|cri-docker|crio|etcd|k3s[\w-]*|rke2-\w+|kube-[\w-]+)\.service:? (?:Failed with result|[Mm]ain process exited, code=\w+, status=(?!0)|start operation timed out|entered failed state|Start request repeated|failed\b)|Job for ([\w-]+)\.service failed
+    reason: \b(kubelet|containerd|docker|cri-docker|crio|etcd|k3s[\w-]*|rke2-\w+|kube-[\w-]+)\.service:? (?:Failed with result|[Mm]ain process exited, code=\w+, status=(?!0)|start operation timed out|entered failed state|Start request repeated|Scheduled restart job, restart counter is at (?:[5-9]|\d\d)|failed\b)|Job for ([\w-]+)\.service failed
     harm: critical
     scope: node
     conditions: [unitFails]
     transient: true
-    headline: the service {1} [keeps failing|failed] under systemd( on {nodes})
+    headline: the service {1} [is failing|failed] under systemd( on {nodes})
     check: '`journalctl -u {1}`, just before each exit'
     examples: 'kubelet.service: Failed with result ''exit-code''.'
     counterexamples: 'kubelet.service: Main process exited, code=exited, status=0/SUCCESS'

@@ -18,7 +18,7 @@ const SETTLED_MS = 300_000;
 const STOPPING_MS = 90_000;
 const SLACK_MS = 10_000;
 /** A process works if it logs this many ordinary lines, and three for each failure. Ten times as many always do. */
-const ORDINARY_LINES = 20;
+export const ORDINARY_LINES = 20;
 
 export function isOfCluster({ component: { role } }: { component: Component }): boolean {
   return role === 'control plane' || role === 'node';
@@ -34,6 +34,7 @@ export class Course {
   readonly takenAt: number;
   /** Whether the logs include the control plane or a node. If so, a workload's trouble counts as minor. */
   readonly showsCluster: boolean;
+  /** A row of `kubectl get nodes` does not count, since it may be from any time. */
   readonly hasReadyNode: boolean;
   /** When the control plane started again as a whole. */
   readonly reboots: number[];
@@ -47,7 +48,7 @@ export class Course {
     const { incident, runs } = analysis;
     this.state = new ClusterState(incident);
     this.showsCluster = runs.all.some(isOfCluster) || !this.state.isEmpty;
-    this.hasReadyNode = this.state.nodes.some(({ isReady }) => isReady);
+    this.hasReadyNode = this.state.nodes.some(({ isReady, seen }) => isReady && seen > -Infinity);
     this.takenAt = this.findEnds();
     this.reboots = this.findReboots();
     const lives = runs.lives.filter(([first]) => isOfCluster(first));

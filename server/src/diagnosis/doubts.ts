@@ -34,7 +34,7 @@ export function doubtOn(course: Course, finding: Finding): Extract<Doubt, { find
   if (kind === 'stops') return end ? undefined : 'atTheEnd';
   // Where a dump shows the cluster at work, only an ongoing failure that does harm is a doubt.
   const { nodes, pods } = course.state;
-  if (nodes.length > 0 ? course.hasReadyNode : pods.some(({ status }) => status === 'running'))
+  if (course.hasReadyNode || (nodes.every(({ isReady }) => isReady) && pods.some(({ status }) => status === 'running')))
     return !end && harm >= Harm.Major && (count > 2 || kind === 'idlePod') && !finding.waits ? 'atTheEnd' : undefined;
   if (isAlarm(finding)) {
     if (end?.by === 'stop' && (runs.of(lastOf(finding.records))?.end ?? 0) - lastTimeOf(finding) < 60_000)

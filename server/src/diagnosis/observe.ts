@@ -72,7 +72,7 @@ function harmHere(
 ): Harm {
   const message = incident.ruleOf(record);
   const isGeneral = basis !== 'fault' && basis !== 'peer';
-  if (harm === Harm.None) return harm;
+  if (harm === Harm.None || (message.isNoise && message.effect !== 'repeatsFailedOpen')) return Harm.None;
   if (state.podAt(record)?.replacedBy) return Harm.Minor;
   const { reason, values } = incident.failureOf(record);
   if (shows(reason, 'outOfMemory') && lossOf(values.at(0) ?? '').length > 0) return Harm.Critical;
@@ -123,7 +123,9 @@ function isLogged(incident: Incident, record: number, hasWebhookWarnings: boolea
   const { isNoise, effect, harm } = incident.ruleOf(record);
   // A log of errors alone lacks the warning that this line repeats.
   if (effect === 'repeatsFailedOpen') return !hasWebhookWarnings;
-  if (isNoise || MEASURED.includes(effect)) return false;
+  // A routine message may still show a peer that does not answer.
+  if (isNoise) return incident.failureOf(record).reason?.connection === 'timeout';
+  if (MEASURED.includes(effect)) return false;
   if (harm > Harm.None || incident.records.severity[record] !== Severity.Info) return true;
   if (incident.records.kind[record] >= Kind.State) return false;
   const { reason, wording } = incident.failureOf(record);

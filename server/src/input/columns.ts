@@ -50,8 +50,9 @@ export function findColumns(head: Bytes, anchors: Anchors): Columns | undefined 
   for (const delimiter of [',', ';', '\t', '|'].filter((sign) => head.includes(sign) || hasQuotedRow)) {
     const textOf = ({ from, to }: Cell): Bytes => head.slice(from, to).trim();
     // Other formats have commas, quotes and tabs of their own, so they count only as a whole quoted cell.
+    const isWhole = ({ quoted, to }: Cell): boolean => quoted && `${delimiter}\r\n`.includes(head.charAt(to + 1));
     const holdsRecord = (cell: Cell): boolean =>
-      anchors.findKlog(textOf(cell)) >= 0 || (cell.quoted && anchors.findOther(textOf(cell)) === 0);
+      anchors.findKlog(textOf(cell)) >= 0 || (isWhole(cell) && anchors.findOther(textOf(cell)) === 0);
     const [rows, logRows]: Cell[][][] = [[], []];
     for (let at = 0; at < head.length && logRows.length < SAMPLE_ROWS;) {
       while (head[at] === '\n') at++;

@@ -89,12 +89,12 @@ export function endOfRuntimePrefix(line: Bytes): number {
   return found === undefined ? -1 : found.trimEnd().length + 1;
 }
 
-const SYSLOG_STAMP = String.raw`[^\s\d"][^\s"]{1,11} [ \d]?\d \d\d:\d\d:\d\d(?:\.\d+)?`;
+const SYSLOG_STAMP = String.raw`(?:[^\s\d"][^\s"]{1,11}|\d\d?[\x80-\xff]{3}) [ \d]?\d \d\d:\d\d:\d\d(?:\.\d+)?`;
 const ISO_STAMP = String.raw`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)`;
 
 /** `stamp host program[pid]: `, as journalctl and syslog print it. Without a pid it could be any line that has a colon. */
 export const JOURNAL_PREFIX = new RegExp(
-  String.raw`(?<![^\s:])(${SYSLOG_STAMP}|${ISO_STAMP}) ([\w.-]{1,253}) (?:([^\s[\]:]{1,100})\[(\d{1,10})\]|(kernel|systemd|kubelet|etcd|dockerd|containerd)):(?: |\r?$)`,
+  String.raw`(?<![^\s:])(${SYSLOG_STAMP}|${ISO_STAMP}) ([\w.-]{1,253}) (?:([^\s[\]:]{1,100})\[(\d{1,10})\]|(kernel|systemd|kubelet|kube-[a-z-]{5,18}|etcd|dockerd|containerd)):(?: |\r?$)`,
 );
 
 /** The end of a prefix that names the line's writer, with any others before it. -1 if the line has none. */

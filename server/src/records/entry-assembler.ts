@@ -6,7 +6,6 @@ import { codes } from './bindings/kernel';
 import { readLine } from './formats';
 import { isNewExit } from './go-exit/format';
 import { LineText, type Entry } from './line-format';
-import { Buffered } from './lines/buffered';
 import { Line, type Wrapped } from './lines/line';
 import type { PendingQueue } from './pending-queue';
 import type { PendingRecord } from './pending-record';
@@ -44,7 +43,7 @@ export class EntryAssembler implements FactSink, EventSink {
   /** Whether a line without an anchor begins a record. `open` is the record that it would otherwise continue. */
   takesBare(line: Line, text: LineText, open: PendingRecord | undefined): boolean {
     const isInDump = open?.kind === Kind.Dump && !isNewExit(text.text, open.firstWords);
-    return !isInDump && this.entry(line, text, false);
+    return !isInDump && this.entry(line, text, false, open !== undefined);
   }
 
   /** Begins a record of the program that the line's form shows. It never joins the stream of the record before. */
@@ -66,8 +65,7 @@ export class EntryAssembler implements FactSink, EventSink {
   }
 
   fact({ kind, severity, stamp, path: _, ...kept }: Fact, raw: Mapped): void {
-    const line = new Line();
-    ({ from: line.from, to: line.to } = line.text = Buffered.of(raw));
+    const line = Line.of(raw);
     const site = kind === Kind.Event ? 'events:0' : 'state:0';
     const pending = this.fill(this.open(line, Format.State, stamp), Format.State, { kind, severity, site });
     this.index.state.facts.set(pending.record, kept);
@@ -102,8 +100,8 @@ export class EntryAssembler implements FactSink, EventSink {
       : this.queue.open(line, this.streams.withoutTime(writer, format), clock.timeOfRecord(records.length - 1));
   }
 
-  private entry(line: Line, text: LineText, isAnchored: boolean): boolean {
-    const found = readLine(text, isAnchored, isAnchored ? undefined : this.streams.labelsOf(line).program);
+  private entry(line: Line, text: LineText, isAnchored: boolean, mayContinue = false): boolean {
+    const found = readLine(text, isAnchored, isAnchored ? undefined : this.streams.labelsOf(line).program, mayContinue);
     if (!found) return false;
     const { format, entry } = found;
     const pending = entry.stamp ? this.open(line, format.id, entry.stamp) : this.openUnstamped(line, format.id);

@@ -10,7 +10,7 @@ import { coreDns } from './coredns/format';
 import { cutKlog } from './cut-klog/format';
 import { dmesg } from './dmesg/format';
 import { etcdText } from './etcd-text/format';
-import { goExit } from './go-exit/format';
+import { bareError, goExit } from './go-exit/format';
 import { goLog } from './go-log/format';
 import { journal } from './journal/format';
 import { RECORD } from './kernel/memory';
@@ -38,6 +38,7 @@ const FORMATS: readonly LineFormat[] = [
   cutKlog,
   journal,
   goExit,
+  bareError,
   dmesg,
   toolOutput,
 ];
@@ -61,10 +62,11 @@ export function readLine(
   line: LineText,
   isAnchored: boolean,
   program?: string,
+  mayContinue?: boolean,
 ): { format: LineFormat; entry: Entry } | undefined {
   for (const format of isAnchored ? ANCHORED : FORMATS) {
     if (format.isSetByContext) continue;
-    const entry = isAnchored || format.claims?.(line.text, program) ? format.read(line) : undefined;
+    const entry = isAnchored || format.claims?.(line.text, program, mayContinue) ? format.read(line) : undefined;
     if (entry) return { format, entry };
   }
   return undefined;

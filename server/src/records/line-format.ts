@@ -71,8 +71,8 @@ export interface LineFormat {
   readonly id: Format;
   /** The source of a pattern for the start of its lines, by which they are found under any wrapper. */
   readonly anchor?: string;
-  /** For a format that has no anchor: whether this line of this program is in it. */
-  claims?(line: Bytes, program: string | undefined): boolean;
+  /** For a format that has no anchor: whether this line of this program is in it. `mayContinue`: a record is open above it. */
+  claims?(line: Bytes, program: string | undefined, mayContinue?: boolean): boolean;
   /** Only the lines around one show that it is of this format, so `console/reader.ts` decides that. */
   readonly isSetByContext?: boolean;
   /** Undefined if the line is not of this format. It must give the same for a record's text with its later lines. */

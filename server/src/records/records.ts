@@ -46,6 +46,7 @@ export enum Format {
   Logrus,
   Journal,
   GoExit,
+  BareError,
   Dmesg,
   /** What kubeadm and minikube print for people. */
   Tool,

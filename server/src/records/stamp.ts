@@ -58,7 +58,8 @@ export function readStamp(text: string): Stamp | undefined {
 function undatedStampOf(text: string): Stamp | undefined {
   const syslog = SYSLOG.exec(text);
   if (syslog) {
-    const month = MONTHS.indexOf(syslog[1].slice(0, 3).toLowerCase()) + 1;
+    // Chinese, Japanese and Korean give a month by its number.
+    const month = parseInt(syslog[1]) % 13 || MONTHS.indexOf(syslog[1].slice(0, 3).toLowerCase()) + 1;
     const msOfDay = (Number(syslog[3]) * 60 + Number(syslog[4])) * 60_000 + Number(syslog[5]) * 1000;
     return { month, day: Number(syslog[2]), msOfDay };
   }

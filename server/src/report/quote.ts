@@ -71,12 +71,13 @@ function decisiveLines(text: string, reason: RegExp | undefined): string {
     .map((line) => line.trim());
   // A panic that was recovered and raised again is printed twice.
   if (/^(?:panic|fatal error): .*\S\s+\S/.test(first)) return first;
-  const marked = rest.filter((line) => /^\[(?:ERROR |-\])/.test(line));
+  const marked = rest.filter((line) => /^\[(?:ERROR |-\])|^caused by: /.test(line));
   const hasReason = reason?.test(first) === true;
   const at = [reason, FAILURE_WORDS]
     .map((pattern) => rest.findLastIndex((line) => !hasReason && pattern?.test(line)))
     .find((index) => index >= 0);
-  const index = at ?? (/[:{[(]$/.test(first) ? rest.length - 1 : -1);
+  // kubeadm's footer stands below its error.
+  const index = at ?? (/[:{[(]$/.test(first) || text.includes('\nTo see the stack') ? rest.length - 1 : -1);
   // A line that ends in a colon announces the next.
   const why = marked.length > 0 ? marked : rest.slice(index, index + (rest[index]?.endsWith(':') ? 2 : 1));
   return [first, ...why].join(CUT);

@@ -3,7 +3,7 @@ import { addTo, groupBy, rowsWith, sortedTogether } from '../../base/lists';
 import { firstWhere } from '../../base/search';
 import { DAY_MS } from '../../base/time';
 import { formatCount } from '../../base/words';
-import { APISERVER, componentOfSite, UNKNOWN } from '../../components/registry';
+import { APISERVER, componentOfSite, KUBELET, UNKNOWN } from '../../components/registry';
 import type { Component } from '../../components/terms';
 import type { Incident } from '../../incident/incident';
 import type { IncidentStream, Process } from '../../incident/process';
@@ -172,8 +172,11 @@ export class Runs {
     const { run } = tracker;
     tracker.landmark(record, time[record], rule, component);
     if (incident.records.format[record] === Format.Tool) followCommand(incident, run, record);
-    // A tool quotes the last words of the programs that it runs.
-    const isQuoted = kind[record] === Kind.Dump && run.component.role === 'tool';
+    // A tool quotes the last words of the programs that it runs. crictl logs with a kubelet's code, but exits through logrus.
+    const isQuoted =
+      run.component === KUBELET
+        ? incident.records.format[record] === Format.Logrus
+        : kind[record] === Kind.Dump && run.component.role === 'tool';
     // A leader that is stopping gives up its lease, and logs that as it does a loss.
     const stepsDown = rule.effect === 'electionLost' && run.ending === 'shutdown';
     const isDeath = ((severity[record] === Severity.Fatal && !isQuoted) || rule.fatal) && !stepsDown;

@@ -10,7 +10,7 @@ import { LAST_START, TABLE_COMMANDS } from '../../input/sections';
 import { FAILURE_WORDS } from '../../knowledge/failure';
 import { Harm, namesFault, saysWhy } from '../../knowledge/rule';
 import { Format, Kind, Severity } from '../../records/records';
-import { type Course, podNameOf } from '../course';
+import { type Course, ORDINARY_LINES, podNameOf } from '../course';
 import type { End, Episode } from '../episode';
 import { lossOf } from './losses';
 import { backAt, newRunEpisode, RECOVERED_MS } from './run-facts';
@@ -24,7 +24,9 @@ function recoveryOf(course: Course, dead: Run): End | undefined {
   }
   const lives = runs.ofProcess(dead.process);
   const hasComeUp = (run: Run): boolean =>
-    run.crash < 0 && (!run.hasStart || run.phaseOf(Phase.Running) !== undefined || run.end - run.start > RECOVERED_MS);
+    run.crash < 0 &&
+    (run.end - run.start > RECOVERED_MS ||
+      (run.hasStart ? run.phaseOf(Phase.Running) !== undefined : !run.hasTime || run.size >= ORDINARY_LINES));
   const next = lives.slice(lives.indexOf(dead) + 1).find(hasComeUp);
   const pod = course.podOf(dead.process);
   if (pod?.status === 'waiting') return undefined;

@@ -1,11 +1,34 @@
-import { united } from '../../analysis/repeats';
+import { recordsDuring, united } from '../../analysis/repeats';
 import { bareNameOf } from '../../analysis/state';
 import { largest, lastOf, sortedTogether } from '../../base/lists';
 import type { Process } from '../../incident/process';
-import { Harm } from '../../knowledge/rule';
-import { isNamedAfter } from '../causes';
+import { Harm, shows } from '../../knowledge/rule';
+import { Format, Severity } from '../../records/records';
+import { isNamedAfter, mayShareNode } from '../causes';
 import type { Course } from '../course';
 import { Breadth, type Episode, lastTimeOf, startOf } from '../episode';
+
+/** A journal's stamps may have whole seconds. */
+const EXITING_MS = 2000;
+
+/** A program may print why it exits as plain text, and only systemd's next line shows that it was its end. */
+export function withUnitsLastWords({ analysis: { incident } }: Course, episodes: readonly Episode[]): Episode[] {
+  const { time, format, severity } = incident.records;
+  const witnesses = new Set<number | undefined>();
+  for (const unit of episodes.filter((episode) => shows(episode, 'unitFails'))) {
+    const isOfUnit = (record: number): boolean => {
+      const process = incident.processOf(record);
+      const isPlain = format[record] === Format.Journal || format[record] === Format.BareError;
+      return isPlain && process.component.name === unit.names[0] && mayShareNode(process, unit.processes[0]);
+    };
+    const lines = recordsDuring(incident, [time[unit.record] - EXITING_MS, time[unit.record] + 1], isOfUnit);
+    // Advice may follow the error.
+    witnesses.add((unit.witness = lines.findLast((record) => severity[record] >= Severity.Error) ?? lines.at(-1)));
+  }
+  return episodes.filter(
+    ({ observation, records }) => observation?.basis !== 'unknown' || !records.some((record) => witnesses.has(record)),
+  );
+}
 
 /** Merges a pod's crash loop into the death that its container logged, or else gives it the container's last error. */
 export function withLastWords(course: Course, episodes: readonly Episode[]): Episode[] {

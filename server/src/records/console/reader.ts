@@ -5,8 +5,8 @@ import { isOfContainer, LAST_START } from '../../input/sections';
 import type { Bytes } from '../../input/source';
 import { DmesgReader } from '../dmesg/format';
 import type { EntryAssembler } from '../entry-assembler';
-import type { LineText } from '../line-format';
-import type { Line } from '../lines/line';
+import type { Entry, LineText } from '../line-format';
+import { Line } from '../lines/line';
 import { logrusTerminal } from '../logrus/format';
 import type { PendingQueue } from '../pending-queue';
 import type { PendingRecord } from '../pending-record';
@@ -15,13 +15,15 @@ import { Format, Severity } from '../records';
 import { PrintedState } from '../state/printed';
 import type { StreamTracker } from '../stream-tracker';
 import { isShellPrompt, promptOf } from './prompt';
-import { TOOL_SITES, toolLineOf, ToolRecord, type ToolLine } from './tools';
+import { KUBEADM_FOOTER, TOOL_SITES, toolLineOf, ToolRecord, type ToolLine } from './tools';
 
 /** A command's output is over after this many records of a log. A pod's last message quotes up to 80, and kubeadm's own do not count. */
 const MAX_RECORDS_BETWEEN = 100;
 
 /** The commonest lines that continue klog: a list of health checks, the end of a value, and a stack's frames. */
 const OF_KLOG = /^(?:\[[-+]\]| >|goroutine |[\w-]+[./]\S*\()/;
+
+const SENTENCE = /^[A-Za-z]\S* \S+ \S/;
 
 export class ConsoleReader {
   private readonly printed: PrintedState;
@@ -31,6 +33,8 @@ export class ConsoleReader {
   /** Its run has a record, and has not ended. */
   private hasBegun = false;
   private latest: { record: number; lines: ToolRecord } | undefined;
+  /** The line before, if it is in no record. */
+  private loose: Mapped | undefined;
   private recordsBetween = 0;
   private sitesSeen = 0;
   private hasMinikubeLog = false;
@@ -75,6 +79,8 @@ export class ConsoleReader {
   /** Whether it has dealt with a line that has no header. `open` is the record that the line would otherwise continue. */
   takes(line: Line, whole: LineText, open: PendingRecord | undefined): boolean {
     const { text } = whole;
+    const { loose } = this;
+    this.loose = undefined;
     if (!this.isOpen && (text === '' || (open && OF_KLOG.test(text)))) return false;
     const { wrapper } = line;
     // What a pod's script printed at some time is not how the cluster stands.
@@ -88,12 +94,14 @@ export class ConsoleReader {
       return this.leaveAsText(line, open);
     }
     if (this.continuesTool(line, text)) return true;
+    if (loose && !isQuoted && text.startsWith(KUBEADM_FOOTER)) return this.takeKubeadmError(Line.of(loose));
     // A command that was typed at a prompt fails in k3s's own format, and is not k3s.
     if (this.running === 'crictl' && logrusTerminal.claims?.(text, '')) return this.leaveAsText(line, open);
     if (!isQuoted && (this.takesKernel(line, whole) || this.takesTool(line, text, open))) return true;
     if (line.name !== '' && wrapper.trim() !== '') return false;
     const found = this.printed.read(text, () => keptText(line, text));
     if (found) this.recordsBetween = 0;
+    if (!found && !open && SENTENCE.test(text)) this.loose = keptText(line, text);
     return found === 'text' ? this.leaveAsText(line, open) : found === 'fact';
   }
 
@@ -152,6 +160,12 @@ export class ConsoleReader {
     this.latest = { record, lines: new ToolRecord(found, text) };
     this.running = program;
     this.recordsBetween = 0;
+    return true;
+  }
+
+  private takeKubeadmError(line: Line): true {
+    const entry: Entry = { severity: Severity.Fatal, site: TOOL_SITES.goesOn, message: [0, line.to - line.from] };
+    this.entries.ofProgram(line, Format.Tool, entry, 'kubeadm').isComplete = true;
     return true;
   }
 

@@ -19,9 +19,11 @@ const KUBEADM_FIRST = /^\[init\] [Uu]sing Kubernetes version/;
 const KUBEADM_STEP = new RegExp(String.raw`^\[(?:${PHASES})\] \S`);
 const ANY_STEP = /^\[[a-z][a-z/-]{2,30}\] \S/;
 const KUBEADM_FAILURE =
-  /^(?:(?:error: )?error execution phase |\[preflight\] Some fatal errors|Unfortunately, an error has occurred:|\[ERROR [A-Z][\w-]+\]: )/;
+  /^(?:(?:error: )?error execution phase |\[preflight\] Some fatal errors|Unfortunately, an error has occurred:|\[upgrade\/[a-z-]+\] FATAL: |\[ERROR [A-Z][\w-]+\]: )/;
 const KUBEADM_DONE =
   /^(?:Your Kubernetes (?:control-plane|master) has initialized successfully|This node has joined the cluster|\[upgrade(?:\/successful)?\] (?:SUCCESS!|The (?:kubelet )?configuration for this node was successfully))/;
+/** It follows every error of kubeadm, and is all that marks one from outside its phases. */
+export const KUBEADM_FOOTER = 'To see the stack trace of this error';
 const KUBEADM_CHECK_FAILS = /^\[[a-z-]+-check\] (?:.* is not healthy after|The HTTP call equal to|It seems like)/;
 /** The paragraphs with which kubeadm explains a failure. Any other text behind an empty line is the user's own. */
 const KUBEADM_EXPLAINS =
@@ -90,7 +92,7 @@ export class ToolRecord {
     if (line === '') return (this.followsGap = true);
     const isTaken = this.isContinuedBy(line);
     this.followsGap = false;
-    this.isWhole = this.first.program === 'kubeadm' && line.startsWith('To see the stack trace');
+    this.isWhole = this.first.program === 'kubeadm' && line.startsWith(KUBEADM_FOOTER);
     this.noteQuoting(line);
     return isTaken;
   }

@@ -10,6 +10,7 @@ const EXIT_TEXT = new RegExp(
     String.raw`error execution phase |\[preflight\] Some fatal errors|ERROR: failed to create cluster`, // kubeadm, kind
     String.raw`failed to (?:start daemon|run Kubelet)|unable to configure the Docker daemon|containerd: \S`,
     String.raw`\[FATAL\] |X Exiting due to |\xe2\x9d\x8c +Exiting due to `, // CoreDNS, minikube
+    String.raw`(?:plugin/\w+: )?\S*Corefile:\d+ - |Listen: listen (?:tcp|udp) `, // CoreDNS as it starts
   ]
     .map((pattern) => `^(?:${pattern})`)
     .join('|'),
@@ -24,6 +25,19 @@ export const goExit: LineFormat = {
     EXIT_TEXT.test(line) || (RUNTIME.test(program) && /^(?!goroutine )[a-zA-Z][^=]*: /.test(line)),
   read: ({ text }) => ({ severity: Severity.Fatal, site: '', kind: Kind.Dump, message: [0, text.length] }),
   hasMoreLines: true,
+};
+
+/** These print why they cannot start as a bare error. It looks much like the rest of a message, so it proves no exit. */
+const CONTROL_PLANE = /^kube-(?:apiserver|controller-manager|scheduler)$/;
+const GO_ERROR = /^(?!goroutine |created by |logging error |\w+ check failed)[a-z][a-z-]*:? \S+ \S/;
+/** Of `/readyz?verbose`. In a log, that list is part of a message. */
+const FAILED_CHECK = /^\[-\]\S+ failed/;
+
+export const bareError: LineFormat = {
+  id: Format.BareError,
+  claims: (line, program = '', mayContinue = false) =>
+    (CONTROL_PLANE.test(program) && GO_ERROR.test(line)) || (!mayContinue && FAILED_CHECK.test(line)),
+  read: ({ text }) => ({ severity: Severity.Error, site: 'error:0', message: [0, text.length] }),
 };
 
 /** The runtime repeats a panic that was recovered, and kubeadm lists its errors, within one text. A second `Error:` is another exit. */

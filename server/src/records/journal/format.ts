@@ -6,7 +6,7 @@ import { Format, Severity } from '../records';
 /** systemd's messages about a unit's start come under the unit's name in brackets. Old etcd drops its header under systemd. */
 const PROGRAMS = /^(?:systemd|kernel|etcd|\(\S+\))$/;
 const ERROR =
-  /\b[Ff]ailed (?:to|with|at)\b|failed state|timed out|code=(?:killed|dumped)|status=[1-9]|[Oo]ut of memory|oom-kill|I\/O error|-fs error|soft lockup|repeated too quickly|mismatch|space exceeded/;
+  /^error\b|counter is at (?:[5-9]|\d\d)|\b[Ff]ailed (?:to|with|at)\b|failed state|timed out|code=(?:killed|dumped)|status=[1-9]|[Oo]ut of memory|oom-kill|I\/O error|-fs error|soft lockup|repeated too quickly|mismatch|space exceeded/;
 const WARNING =
   /blocked for more than|table full|took too long|sync duration|read-only|segfault|could not connect|lost the TCP/;
 

@@ -1,4 +1,5 @@
 import type { Layout } from '../../input/layout';
+import { Mapped } from '../../input/mapped';
 import type { Bytes } from '../../input/source';
 import { textAt } from '../bindings/kernel';
 import { Anchor } from '../kernel/memory';
@@ -38,6 +39,13 @@ export class Line implements Wrapped {
   wrapperEdges = 0;
   /** Where each part of its wrappers starts and ends. Few lines need them as a string. */
   private readonly edges: number[] = [];
+
+  /** Of a text that was kept. */
+  static of(kept: Mapped): Line {
+    const line = new Line();
+    ({ from: line.from, to: line.to } = line.text = Buffered.of(kept));
+    return line;
+  }
 
   get wrapper(): Bytes {
     let text = '';

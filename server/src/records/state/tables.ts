@@ -4,9 +4,13 @@ import type { DumpState, Fact } from './facts';
 import { command, containerStatus, loadAverage, nodeCondition, nodeLease, podStatus } from './facts';
 
 const DATE = String.raw`\w{3}, \d\d \w{3} \d{4} [\d:]{8} [+-]\d{4}`;
-const NAME = /^(?:\* )?Name: {2,}([\w.-]+)$/;
+const NAME = /^(?:\* )?Name:(?: {2,}|\t+)([\w.-]+)$/;
 const CPUS = /^(?:\*)? +cpu: +(\d+)$/;
-const CONDITION = new RegExp(String.raw`^(?:\*)? +(\w+) +(True|False|Unknown) +(${DATE}) +(${DATE}) +(\w+) *(.*)`);
+const CONDITION = new RegExp(
+  String.raw`^(?:\*)?\s+(\w+)\s+(True|False|Unknown)\s+(${DATE})\s+(${DATE})\s+(\w+)\s*(.*)`,
+);
+/** A row of `kubectl get nodes`: the name, the status, the roles, the age and the version. */
+const NODE = /^[*>]?\s*(?:node\/)?(([a-z\d][\w.-]*)\s+(Ready|NotReady|Unknown)(?:,\w+)?)\s+\S+\s+\d\w+\s+v1\.\d/;
 const RENEWAL = new RegExp(String.raw`^(?:\*)? +RenewTime: +(${DATE})`);
 /** Its cells are the namespace, the name, four amounts and the age. */
 const POD = /^(?:\*)? +([a-z\d-]+) {2,}([a-z\d.-]+)(?: +\S+ \(\d+%\S*\)){4} +(\w+)\s*$/;
@@ -40,6 +44,13 @@ export class TableReader {
       const [since, seen] = [transition, heartbeat].map(isoOf);
       const fields = { node: this.node, type, status, reason, message, since, seen };
       return nodeCondition(fields, stampOfUtc(Date.parse(heartbeat)));
+    }
+    const ofNode = NODE.exec(line);
+    if (ofNode) {
+      const [, message, node, status] = ofNode;
+      this.state.nodes.add(node);
+      const fields = { node, type: 'Ready', status: status === 'Ready' ? 'True' : 'False', reason: '', message };
+      return { ...nodeCondition(fields), key: `row ${node}` };
     }
     const renewal = RENEWAL.exec(line);
     if (renewal) return nodeLease(this.node, isoOf(renewal[1]));

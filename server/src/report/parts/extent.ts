@@ -31,7 +31,7 @@ export function spanOf(incident: Incident, from: number, to: number): string {
 
 /** What shows that the finding is over, or else `ifOngoing`. */
 export function endingOf(course: Course, finding: Finding, ifOngoing = 'not seen running again'): string {
-  const { incident } = course.analysis;
+  const { incident, runs } = course.analysis;
   const { kind, policy, processes, end } = finding;
   if (!end) return ifOngoing;
   const { by, record } = end;
@@ -45,7 +45,10 @@ export function endingOf(course: Course, finding: Finding, ifOngoing = 'not seen
     requests: `requests succeeded again${at}`,
     state: kind === 'logged' ? 'the node is Ready now' : 'running now',
     deletion: `deleted or replaced${at}`,
-    restart: kind === 'logged' ? `not since the restart${at}` : `up again${at}`,
+    restart:
+      kind === 'logged'
+        ? `not since the restart${at}`
+        : `up again${runs.of(record ?? 0)?.hasStart ? at : at.replace('at', 'by')}`,
     stop: `then it was stopped${at}`,
     cause: 'ended with its cause',
     silence: quietMs >= 1000 ? `not in the last ${duration(quietMs)}` : '',
@@ -66,7 +69,9 @@ export function extentOf(course: Course, finding: Finding, often?: string): stri
   const ages = agesOf(incident, records);
   const until = hasDied(course, finding) ? 'until it exited' : 'to the end';
   const when = ages
-    ? `${[...new Set(ages.map(duration))].join(' to ')} ago`
+    ? ages[0] === 0
+      ? 'just now'
+      : `${[...new Set(ages.map(duration))].join(' to ')} ago`
     : end || !hasLength
       ? spanOf(incident, start, last)
       : `${incident.clockOf(start)} ${until}`;

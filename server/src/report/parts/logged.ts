@@ -1,6 +1,7 @@
 // The failures that processes logged, and those that a site's rules match.
 
 import type { Analysis } from '../../analysis/analysis';
+import { gapsOf } from '../../analysis/repeats';
 import { listeningAddressOf, portOf } from '../../analysis/runs/summary';
 import { largest } from '../../base/lists';
 import { clip, counted, duration, listed } from '../../base/words';
@@ -132,14 +133,23 @@ export const loggedParts: PartsOf = (finding, context) => {
   ];
   return {
     headline: headline || fill(plainTemplate(incident, finding, observation), shown, isOngoing),
-    // Several lines announce one change of a node's state.
-    often: repeated(shows(reason, 'nodeNotReady') ? finding.intervals.length : named),
+    // Several lines announce one change of a node's state, and one exit of a unit.
+    often: repeated(
+      shows(reason, 'nodeNotReady')
+        ? finding.intervals.length
+        : shows(reason, 'unitFails')
+          ? gapsOf(incident, records).length + 1
+          : named,
+    ),
     count: named,
     record,
-    quote: quoteAt(incident, record),
+    quote: quoteAt(incident, finding.witness ?? record),
     means: means.find(Boolean) || undefined,
     hit: victimsOf(analysis, finding, observation),
-    check: finding.harm === Harm.None ? undefined : checkOf(incident, record, failure, values),
+    check:
+      finding.harm === Harm.None || finding.witness !== undefined
+        ? undefined
+        : checkOf(incident, record, failure, values),
   };
 };
 

@@ -1,0 +1,138 @@
+// A few lines from a terminal or a journal, of which the one that says why has no header.
+import { describe, expect, test } from 'vitest';
+import { findColumns } from '../../server/src/input/columns';
+import { ANCHORS } from '../../server/src/records/formats';
+import { error, line, log } from '../support/logs';
+import { report } from '../support/read';
+
+const at = (second, writer, text) => `Jan 02 10:00:${String(second).padStart(2, '0')} cp1 ${writer}: ${text}`;
+const exit = (second, unit) => [
+  at(second, 'systemd[1]', `${unit}.service: Main process exited, code=exited, status=1/FAILURE`),
+  at(second, 'systemd[1]', `${unit}.service: Failed with result 'exit-code'.`),
+];
+const k3s = (second, pid, level, text) =>
+  at(second, `k3s[${pid}]`, `time="2026-01-02T10:00:${second}Z" level=${level} msg="${text}"`);
+const FOOTER = 'To see the stack trace of this error execute with --v=5 or higher';
+const WHY = 'the wheel of this file is loose';
+
+describe("a program's plain last words", () => {
+  test.each([
+    ['in a journal', [at(1, 'kube-scheduler[7]', WHY)], 'kube-scheduler'],
+    ['in syslog, without a pid', [at(1, 'kube-apiserver', WHY)], 'kube-apiserver'],
+    ['under a Chinese month', [at(1, 'kube-scheduler[7]', WHY).replace('Jan', '1月')], 'kube-scheduler'],
+    ["above systemd's", [at(1, 'kube-scheduler[7]', WHY), ...exit(1, 'kube-scheduler')], 'kube-scheduler'],
+    [
+      'behind its klog',
+      [line(1, 'at work'), WHY].map((text) => at(1, 'kube-scheduler[1]', text)).concat(exit(1, 'kube-scheduler')),
+      'kube-scheduler',
+    ],
+    [
+      'of etcd, with advice behind them',
+      [`error: ${WHY}`.replace(':', ','), 'Tighten it and try once more.']
+        .map((text) => at(1, 'etcd[7]', text))
+        .concat(exit(1, 'etcd')),
+      'etcd',
+    ],
+    ['of etcd, with no word of failure', [at(1, 'etcd[7]', WHY), ...exit(1, 'etcd')], 'etcd'],
+    ['of kubeadm', [WHY, FOOTER], 'kubeadm'],
+    ['of kubeadm, behind its klog', [line(1, 'at work'), WHY, FOOTER], 'error'],
+    ["of kubeadm's upgrade", [`[upgrade/apply] FATAL: ${WHY}`], 'kubeadm failed'],
+    ['of CoreDNS', [`/etc/coredns/Corefile:9 - Error during parsing: ${WHY}`], 'failed to start'],
+    ["of CoreDNS's listener", [`Listen: listen tcp :1053: ${WHY}`], 'failed to start'],
+  ])('%s', (_, lines, who) => {
+    const { status, verdict, findings } = report(log(...lines));
+    expect(status).toBe('failing');
+    expect(verdict).toContain(who);
+    expect(verdict).toContain(WHY);
+    expect(findings.filter(({ severity, causedBy }) => severity !== 'info' && causedBy === null)).toHaveLength(1);
+  });
+
+  test('the rest of a message in a journal stays with it', () => {
+    const lines = [line(1, 'etcd check failed: readyz'), '[-]etcd failed: reason withheld', 'readyz check failed'];
+    expect(report(log(...lines.map((text) => at(1, 'kube-apiserver[1]', text)))).records.total).toBe(1);
+  });
+});
+
+describe('systemd', () => {
+  test('its lines on one exit count once', () => {
+    expect(report(log(...exit(1, 'kubelet'))).findings[0].message).not.toMatch(/twice|keeps/);
+    expect(report(log(...exit(1, 'kubelet'), ...exit(11, 'kubelet'))).findings[0].message).toMatch(/twice/);
+  });
+
+  test('a high restart counter is a failure, and a low one is not', () => {
+    const statusAt = (count) =>
+      report(log(at(1, 'systemd[1]', `kubelet.service: Scheduled restart job, restart counter is at ${count}.`)))
+        .status;
+    expect([1, 57].map(statusAt)).toEqual(['healthy', 'failing']);
+  });
+});
+
+test('the first lines of the next process are no recovery', () => {
+  const reportUntil = (second) =>
+    report(
+      log(
+        k3s(10, 7, 'info', 'at work'),
+        k3s(12, 7, 'fatal', WHY),
+        k3s(20, 8, 'info', 'at work'),
+        k3s(second, 8, 'info', 'at work'),
+      ),
+    );
+  expect(reportUntil(20).status).toBe('failing');
+  expect(reportUntil(59).status).toBe('recovered');
+  expect(reportUntil(59).findings[0].message).toContain('up again by 10:00:20');
+});
+
+test("crictl's last words are not a kubelet's", () => {
+  const why = 'failed to pull and unpack image "shop/cart:9": not found';
+  const text = log(
+    error(1, `"PullImage from image service failed" err=${JSON.stringify(why)}`, 'remote_image.go:1'),
+    `FATA[0002] pulling image: ${why}`,
+  );
+  expect(report(text).verdict).toMatch(/cannot pull the image shop\/cart:9/);
+});
+
+describe('nodes', () => {
+  const TITLES = 'NAME   STATUS   ROLES   AGE   VERSION';
+  const row = (name, status) => `${name}   ${status}   <none>   9d   v1.30.1`;
+
+  test('`kubectl get nodes` shows which are not ready', () => {
+    const { status, verdict } = report(log(TITLES, row('w1', 'Ready'), row('w2', 'NotReady,SchedulingDisabled')));
+    expect([status, verdict]).toEqual(['failing', expect.stringMatching(/node w2 is NotReady/)]);
+    expect(report(log(TITLES, row('w1', 'Ready'))).status).toBe('healthy');
+  });
+
+  test('a Ready row has no time, so it excuses no error', () => {
+    const errors = [error(1, WHY)];
+    expect(report(log(TITLES, row('w1', 'Ready'), ...errors)).status).toBe(report(log(...errors)).status);
+  });
+
+  test('old releases put tabs between the cells of a condition', () => {
+    const date = 'Fri, 02 Jan 2026 10:00:00 +0000';
+    const cells = ['  Ready', 'Unknown', date, date, 'NodeStatusUnknown', 'It is silent.'];
+    expect(report(log('Name:\t\t\tw1', cells.join(' \t'))).verdict).toMatch(/node w1 is NotReady/);
+  });
+});
+
+test("the apiserver's list of checks is read without a log around it", () => {
+  const { status, verdict } = report(log('[+]ping ok', '[-]etcd failed: reason withheld', '[+]log ok'));
+  expect([status, verdict]).toEqual(['failing', expect.stringMatching(/fails its health check etcd/)]);
+});
+
+test("CoreDNS's probe that gets no answer is a doubt where nothing else is logged", () => {
+  const probe = (port) => `[ERROR] plugin/errors: 2 1.2. HINFO: read udp 10.0.0.2:${port}->10.0.0.9:53: i/o timeout`;
+  expect(report(log(...[40001, 40002, 40003].map(probe))).status).toBe('unclear');
+});
+
+test('a quote goes on to what an error was caused by', () => {
+  const chain = 'failed to get a role\ncaused by: BadWheel: the wheel is loose\n\tstatus code: 400';
+  const text = log(JSON.stringify({ level: 'error', ts: 1767348000.5, msg: 'Reconciler error', error: chain }));
+  expect(report(text).verdict).toContain('the wheel is loose');
+});
+
+test('a line that was cut just before a quote is no table with an empty message', () => {
+  expect(findColumns(`" level=fatal msg="Failed to turn" error="${WHY}"\n`, ANCHORS)).toBeUndefined();
+});
+
+test('an Event of this second is not "0 ms ago"', () => {
+  expect(report(log(`0s   Warning   Odd   pod/cart   ${WHY}`)).findings[0].message).toContain('just now');
+});
