@@ -137,7 +137,7 @@ test.each([
 test('the rows of other kinds are no pods', () => {
   expect(
     read(log('web  2/2  2  2  5m', 'db  1/1  5m', 'job-1  Complete  1/1  9s  5m', 'n1  Ready  <none>  5m  v1.30.0')),
-  ).toEqual([expect.stringMatching(/^"Node condition" node="n1"/)]);
+  ).toEqual([expect.stringMatching(/^I "Node condition" node="n1"/)]);
 });
 
 test.each([

@@ -119,3 +119,9 @@ test('a message that only begins like an access line is none', () => {
   const { index } = partOf(log(line(0, '"HEAP" size=12'), access(1, '1ms'), line(2, 'end')));
   expect([...index.records.kind.subarray(0, 3)]).toEqual([Kind.Message, Kind.Access, Kind.Message]);
 });
+
+test('prefixes that differ only in what looks like a port are of different streams', () => {
+  const lines = [0, 1, 2, 0, 1, 2].map((n, at) => `ci:4000${n}-run | ${line(at, 'at work')}`);
+  const { records } = partOf(log(...lines));
+  expect([...records.stream.subarray(0, records.length)]).toEqual([0, 1, 2, 0, 1, 2]);
+});

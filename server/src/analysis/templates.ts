@@ -4,9 +4,10 @@ import { clip, digestOf } from '../base/words';
 import type { Incident } from '../incident/incident';
 import { detached, toText } from '../input/source';
 import { messageStartOf } from '../records/klog/header';
+import { TraceBlock } from '../records/klog/trace';
 import { isRequest, Kind, Severity } from '../records/records';
 import type { Analysis } from './analysis';
-import { detailsOfRecord, traceIn } from './calls/details';
+import { detailsOfRecord } from './calls/details';
 
 /** The records of one program that say the same, but for names and figures. */
 export interface Template {
@@ -31,7 +32,7 @@ function openingOf(incident: Incident, record: number): string {
   const kind: Kind = incident.records.kind[record];
   if (kind !== Kind.Trace && isRequest(kind)) return '';
   const { text } = incident.textOf(record);
-  if (kind === Kind.Trace) return traceIn(text).name.replace(/(?:\/| [a-z]+\/).*|\d+/g, '');
+  if (kind === Kind.Trace) return TraceBlock.of(text).name.replace(/(?:\/| [a-z]+\/).*|\d+/g, '');
   const from = messageStartOf(text);
   const head = text.slice(from, from + HEAD_BYTES);
   const title = /^"([^"]*)"(?: \w|$)/.exec(head)?.[1];

@@ -11,9 +11,13 @@ export function escapeMarkdown(text: string): string {
     .replace(/[\\`*_{}[\]<>#+!|~&$@]|:(?=\/\/)|(?<=\bwww)\.|^[-=]/g, '\\$&');
 }
 
-/** A fence that no run of backticks in the text can close. */
+/** At least so many backticks, and more than any run of them in the text. */
+export function fenceFor(text: string, least: number): string {
+  return '`'.repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), least));
+}
+
 function fenced(text: string): string {
-  const fence = '`'.repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), 3));
+  const fence = fenceFor(text, 3);
   return `${fence}text\n${text}\n${fence}`;
 }
 

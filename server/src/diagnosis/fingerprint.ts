@@ -1,7 +1,7 @@
 // A fingerprint names a fault and not its run. Baselines store it, so it is a format: see docs/many-runs.md.
 import type { Analysis } from '../analysis/analysis';
 import { bareNameOf, workloadOf } from '../analysis/state';
-import { cached } from '../base/cached';
+import { cached, getOrSet } from '../base/cached';
 import { evenSample } from '../base/lists';
 import { digestOf } from '../base/words';
 import { CallFailure, Cause, CAUSE_NAMES } from '../components/terms';
@@ -66,7 +66,8 @@ function failingPodsOf(finding: Finding): string[] {
   return finding.kind === 'pod' || finding.kind === 'idlePod' ? podsOf(finding) : [];
 }
 
-/** Worked out once, since a finding may be on a million pods. */
+/** These are worked out once, since a finding may be on a million pods. */
+const fingerprints = new WeakMap<Finding, string>();
 const workloadsOf = cached((finding: Finding): string[] =>
   failingPodsOf(finding)
     .map(workloadOfPod)
@@ -83,7 +84,7 @@ export function fingerprintsOf(
   const workloads = workloadsOf(finding);
   const printOf = (names: readonly string[]): string => digestOf(parts.concat(names).join('\n'));
   return {
-    fingerprint: printOf(workloads),
+    fingerprint: getOrSet(fingerprints, finding, () => printOf(workloads)),
     workloadFingerprints:
       workloads.length > 1 && workloads.length <= MAX_WORKLOADS ? workloads.map((name) => printOf([name])) : [],
   };

@@ -64,7 +64,7 @@ class SvgPainter extends Painter {
 
 function picture(content: WindowContent): Html {
   const x = scaleLinear([content.from, content.to], [gutterOf(WIDTH), WIDTH - RIGHT_MARGIN]);
-  const view = { content, x, selected: undefined, cursor: undefined, range: undefined, top: 0 };
+  const view = { content, x, top: 0 };
   const { painter, description } = draw((height) => new SvgPainter(WIDTH, height), view);
   const kinds = [...new Set(content.lanes.flatMap(({ bars }) => bars.map(({ cause }) => cause))), 'warning', 'error'];
   return h`<figure><svg viewBox="0 0 ${WIDTH} ${painter.height}" role="img" aria-label="${description}">${painter.shapes}</svg>

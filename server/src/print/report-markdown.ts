@@ -1,13 +1,12 @@
 // The report as Markdown, for a bug report or a chat.
-import { escapeMarkdown, MARKDOWN } from '../base/text';
+import { escapeMarkdown, fenceFor, MARKDOWN } from '../base/text';
 import { printable } from '../base/words';
 import type { Report } from '../report/report-types';
 import { type Lines, linesOf, page } from './lines';
 import { background, type FailOn, gateLine, isAlarm, partsOf, shown, type ShownFinding } from './report-parts';
 
-/** A code span that no run of backticks in the text can close. */
 function code(text: string): string {
-  const fence = '`'.repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), 1));
+  const fence = fenceFor(text, 1);
   return text.includes('`') ? `${fence} ${text} ${fence}` : fence + text + fence;
 }
 

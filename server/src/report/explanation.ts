@@ -1,7 +1,7 @@
 // What is known of one record, in paragraphs. The hover and `explain` both show it.
 import type { Analysis } from '../analysis/analysis';
 import { NO_CALL } from '../analysis/calls/calls';
-import { type Details, detailsOf, detailsOfRecord, stepsOf, traceIn, type Step } from '../analysis/calls/details';
+import { type Details, detailsOf, detailsOfRecord, stepsOf, type Step } from '../analysis/calls/details';
 import { nameOfRun } from '../analysis/runs/summary';
 import { firstWhere } from '../base/search';
 import { tableLines, type Markup } from '../base/text';
@@ -19,6 +19,7 @@ import { checkOf, valuesOf } from './parts/rule-words';
 import { podValues } from './parts/parts';
 import { MAX_QUOTE, shortened } from './quote';
 import type { ReportedFinding } from './findings';
+import { TraceBlock } from '../records/klog/trace';
 
 const BAR_CELLS = 16;
 const MAX_STEPS = 25;
@@ -108,7 +109,7 @@ export function timedLines(
       ? `, ${markup.text(causeOf(analysis, call))}`
       : '';
   const isTrace = incident.records.kind[record] === Kind.Trace && !Number.isNaN(ms);
-  const steps = isTrace ? stepsOf(traceIn(incident.textOf(record).text)) : [];
+  const steps = isTrace ? stepsOf(TraceBlock.of(incident.textOf(record).text)) : [];
   const total = Number.isNaN(ms)
     ? 'The record was cut off before its total time.'
     : `${markup.strong(duration(ms))} in total${cause}`;

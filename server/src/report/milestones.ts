@@ -1,5 +1,6 @@
 // The bring-ups of many runs against each other: where each lost time, and what it never reached.
 import { type BringUp, type Figures, MIN_DIFFERENCE_MS, linedUp, releaseOf } from '../analysis/runs/milestones';
+import { getOrSet } from '../base/cached';
 import { descendingBy, largest } from '../base/lists';
 import { clip, duration, listed } from '../base/words';
 
@@ -67,7 +68,7 @@ function delaysOf(runs: readonly NamedBringUp[], phases: readonly Milestone[]): 
         const from = after === null ? 0 : (arrivals.get(after)?.[i] ?? null);
         return ms === null || from === null || ms < from ? null : ms - from;
       });
-    return medians.get(key) ?? (medians.set(key, lowerMedianOf(waits())).get(key) as number);
+    return getOrSet(medians, key, () => lowerMedianOf(waits()));
   };
   const isShared = ([name]: Figures[number]): boolean => arrivals.get(name)?.filter((ms) => ms !== null).length !== 1;
   return runs.flatMap(({ name: incident, services, phases: lengths }) => {

@@ -45,10 +45,6 @@ export interface Step {
 const TITLE_LENGTH = 120;
 const attribution = new Attribution();
 
-export function traceIn(text: Bytes): TraceBlock {
-  return TraceBlock.of(text);
-}
-
 /** Whole, since its reason is at its end. Whoever shows it shortens it. */
 function errorText(error: Bytes | undefined): string | undefined {
   return error && clip(toText(error), 4000);
@@ -87,7 +83,7 @@ export function requestOfRecord(incident: Incident, record: number): Request | u
   if (kind === Kind.Audit) return readAuditEvent(text)?.request;
   if (kind === Kind.Access) return readAccess(text.slice(messageStartOf(text)))?.request;
   if (kind !== Kind.Trace) return requestOfError(text.slice(messageStartOf(text)));
-  const trace = traceIn(text);
+  const trace = TraceBlock.of(text);
   return requestOfTrace(trace.name, headFieldsOf(trace));
 }
 
@@ -95,7 +91,7 @@ export function detailsOfRecord(incident: Incident, record: number): Details {
   const { text } = incident.textOf(record);
   const kind: Kind = incident.records.kind[record];
   const auditId = auditIdsIn(text).at(0)?.id;
-  if (kind === Kind.Trace) return { ...detailsOfTrace(traceIn(text)), auditId };
+  if (kind === Kind.Trace) return { ...detailsOfTrace(TraceBlock.of(text)), auditId };
   const message = text.slice(messageStartOf(text));
   const event = kind === Kind.Audit ? readAuditEvent(text) : undefined;
   const outcome = event ?? (kind === Kind.Access ? readAccess(message) : undefined);

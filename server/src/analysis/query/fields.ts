@@ -7,9 +7,9 @@ import { maskedRecord } from '../../base/secret-bodies';
 import type { Incident } from '../../incident/incident';
 import { toText } from '../../input/source';
 import { pairValue, traceFields } from '../../records/klog/fields';
+import { TraceBlock } from '../../records/klog/trace';
 import { Kind } from '../../records/records';
 import type { Analysis } from '../analysis';
-import { traceIn } from '../calls/details';
 
 const MAX_DEPTH = 12;
 const MAX_SAMPLED = 1500;
@@ -60,7 +60,7 @@ export function fieldsOf(incident: Incident, record: number): Map<string, string
   const kind: Kind = incident.records.kind[record];
   if (kind === Kind.Audit) return leavesOf(auditObjectOf(incident, record) ?? {});
   if (kind === Kind.Trace) {
-    const { text, head } = traceIn(incident.textOf(record).text);
+    const { text, head } = TraceBlock.of(incident.textOf(record).text);
     const fields = traceFields(text.slice(head.fieldsFrom, head.fieldsTo));
     return new Map(Array.from(fields, ([key, value]) => [key, toText(value)]));
   }

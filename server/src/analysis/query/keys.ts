@@ -1,4 +1,5 @@
 // What each key of a query asks of a record.
+import { remembered } from '../../base/cached';
 import { maskedRecord } from '../../base/secret-bodies';
 import { runToEnd } from '../../base/tasks';
 import { baseName, listed } from '../../base/words';
@@ -11,7 +12,6 @@ import { toBytes, toText } from '../../input/source';
 import type { Rule } from '../../knowledge/rule';
 import { AUDIT_ID_BYTES, auditHashOf } from '../../records/audit-id';
 import { durationOf } from '../../records/duration';
-import type { Names } from '../../records/names';
 import { isRequest, Kind, SEVERITY_NAMES } from '../../records/records';
 import { describeRequest } from '../../records/request';
 import type { Analysis } from '../analysis';
@@ -49,12 +49,6 @@ type Key = (value: Value) => Query;
 
 function oneOf<T extends string>(value: Value, names: readonly T[]): T {
   return names.find((name) => name === value.text.toLowerCase()) ?? value.reject(`choose from ${listed(names, 20)}`);
-}
-
-/** Tests each interned name once. */
-function byName(names: Names, holds: (id: number) => boolean): (id: number) => boolean {
-  const known: (boolean | undefined)[] = new Array<undefined>(names.size);
-  return (id) => (known[id] ??= holds(id));
 }
 
 function ofCall({ calls }: Analysis, holds: (call: number) => boolean): Test {
@@ -205,7 +199,7 @@ export const KEYS: Record<string, Key> = {
   history: historyRow,
   source: (value) => (analysis) => {
     const { incident } = analysis;
-    const holds = byName(incident.sites, (site) => value.occursIn(incident.sites.textOf(site)));
+    const holds = remembered((site) => value.occursIn(incident.sites.textOf(site)));
     return (record) => holds(incident.records.site[record]);
   },
   from: (value) => (analysis) =>
@@ -240,7 +234,7 @@ export const KEYS: Record<string, Key> = {
     const { incident, clients, calls } = analysis;
     const isNamed = (id: number): boolean =>
       value.occursIn(incident.clients.textOf(id)) || value.occursIn(clients.nameOf(id));
-    const holds = byName(incident.clients, (id) => id !== 0 && isNamed(id));
+    const holds = remembered((id) => id !== 0 && isNamed(id));
     const isOfCall = ofCall(analysis, (call) => holds(calls.client[call]) || value.occursIn(clients.ofCall(call)));
     return (record) => holds(incident.records.client[record]) || isOfCall(record);
   },
@@ -255,7 +249,7 @@ export const KEYS: Record<string, Key> = {
   },
   webhook: (value) => (analysis) => {
     const { incident, calls } = analysis;
-    const holds = byName(incident.subjects, (name) => name !== 0 && value.occursIn(incident.subjects.textOf(name)));
+    const holds = remembered((name) => name !== 0 && value.occursIn(incident.subjects.textOf(name)));
     const isOfCall = ofCall(analysis, (call) => holds(calls.webhook[call]));
     const hasFailed = (record: number): boolean => WEBHOOK_EFFECTS.includes(incident.ruleOf(record).effect);
     return (record) => isOfCall(record) || (hasFailed(record) && holds(incident.records.subject[record]));

@@ -1,4 +1,5 @@
 // What is known of the request that a record tells of, from all of its records. Queries and statistics share it.
+import { remembered } from '../../base/cached';
 import { baseName } from '../../base/words';
 import { CAUSE_NAMES } from '../../components/terms';
 import type { Incident } from '../../incident/incident';
@@ -17,12 +18,6 @@ import { Ledger } from './ledger';
 export type Fact = (record: number, row: number) => string;
 
 type FactMaker = (analysis: Analysis) => Fact;
-
-/** Asks once for each id. */
-function remembered(valueOf: (id: number) => string): (id: number) => string {
-  const known: (string | undefined)[] = [];
-  return (id) => (known[id] ??= valueOf(id));
-}
 
 /** The request's audit event or access line, reached through the record's call if need be. -1 if there is none. */
 function twinFinder({ incident, calls }: Analysis, kind: Kind): (record: number, row: number) => number {

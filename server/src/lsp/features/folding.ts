@@ -1,9 +1,9 @@
 import { type FoldingRange, FoldingRangeKind } from 'vscode-languageserver';
-import { traceIn } from '../../analysis/calls/details';
 import { Kind } from '../../records/records';
 import type { Doc } from '../doc';
 import type { Requests } from '../protocol';
 import { phasesIn } from './phases';
+import { TraceBlock } from '../../records/klog/trace';
 
 /** VS Code keeps 65,000 folds at most. */
 const MAX_FOLDS = 65_000;
@@ -11,7 +11,7 @@ const MIN_REPEATS = 3;
 
 function* nestedTraces(doc: Doc, record: number): Generator<[number, number]> {
   const placed = doc.place(record);
-  const { items, count } = traceIn(placed.text);
+  const { items, count } = TraceBlock.of(placed.text);
   const lineOf = (item: number): number => placed.rangeOf(items[item].line, items[item].line).start.line;
   for (let first = 0; first < count; first++) {
     let last = first;

@@ -1,12 +1,12 @@
 // Colours that need meaning: the grammar cannot know what is slow, or what is harmless.
 import { SemanticTokensBuilder, type Range, type SemanticTokens } from 'vscode-languageserver';
-import { traceIn } from '../../analysis/calls/details';
 import { SLOW_MS } from '../../incident/classify/record-classifier';
 import type { Bytes } from '../../input/source';
 import { messageStartOf } from '../../records/klog/header';
 import { Format, isRequest, Kind, Severity } from '../../records/records';
 import { comparePositions, type Doc } from '../doc';
 import { isOverTarget } from './hints';
+import { TraceBlock } from '../../records/klog/trace';
 
 export const TOKEN_TYPES = ['klogNoise', 'klogSlow', 'klogFailure', 'klogWarning'] as const;
 const MAX_TOKENS = 200_000;
@@ -22,7 +22,7 @@ function slowDurations(text: Bytes, kind: Kind): Stretch[] {
   const latency = kind === Kind.Access && / latency="?/.exec(text);
   if (latency) return [durationFrom(text, latency.index + latency[0].length)];
   if (kind !== Kind.Trace) return [];
-  const trace = traceIn(text);
+  const trace = TraceBlock.of(text);
   const steps = trace.items
     .slice(0, trace.count)
     .filter(({ ms, fieldsTo }) => ms >= SLOW_MS && text[fieldsTo] !== '\n');

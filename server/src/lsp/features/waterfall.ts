@@ -1,9 +1,10 @@
 // A call's steps, as the timeline shows them.
 import { NO_CALL } from '../../analysis/calls/calls';
-import { stepsOf, traceIn } from '../../analysis/calls/details';
+import { stepsOf } from '../../analysis/calls/details';
 import { clip, duration } from '../../base/words';
 import { CAUSE_NAMES } from '../../components/terms';
 import { toText } from '../../input/source';
+import { TraceBlock } from '../../records/klog/trace';
 import { Kind } from '../../records/records';
 import { sentenceOf } from '../../report/calls';
 import type { Doc } from '../doc';
@@ -16,7 +17,7 @@ export function waterfallOf({ analysis }: Doc, record: number): Waterfall | null
   if (call === NO_CALL) return null;
   const blocks = calls.recordsOf(call).filter((block) => incident.records.kind[block] === Kind.Trace);
   const steps = blocks.flatMap((block, i) => {
-    const trace = traceIn(incident.textOf(block).text);
+    const trace = TraceBlock.of(incident.textOf(block).text);
     const offsetMs = incident.records.time[block] - trace.totalMs - calls.start[call];
     const cause = incident.evidence.cause[incident.evidence.rowOf(block)];
     const head = { name: clip(toText(trace.name)), depth: -1, startMs: 0, ms: trace.totalMs, cause, spentOn: '' };

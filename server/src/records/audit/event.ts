@@ -1,9 +1,9 @@
+import { getOrSet } from '../../base/cached';
 import type { Bytes } from '../../input/source';
 import { Answer } from '../answer';
 import { fields, pathOf, type Member, type Path } from '../bindings/fields';
 import { kernel, load, slots } from '../bindings/kernel';
 import { NONE, RECORD, Slot } from '../kernel/memory';
-import { Memo } from '../memo';
 import { describeRequest, type Request } from '../request';
 
 const [URI, VERB, AGENT, ADDRESSES] = ['requestURI', 'verb', 'userAgent', 'sourceIPs'].map((key) => pathOf(key));
@@ -16,7 +16,7 @@ const MESSAGE = pathOf('responseStatus', 'message');
 const DEPRECATED = pathOf('annotations', 'k8s.io/deprecated');
 const REMOVED_IN = pathOf('annotations', 'k8s.io/removed-release');
 
-const layerPaths = new Memo((layer) => pathOf('annotations', `apiserver.latency.k8s.io/${layer}`));
+const layerPaths = new Map<string, Path>();
 
 /**
  * A view of the event that was read last. It holds until the next record of any kind is read.
@@ -74,7 +74,8 @@ export class AuditEvent extends Answer {
 
   /** An `apiserver.latency.k8s.io/*` annotation, by the part after the slash. 0 if it has none. */
   layerMs(layer: string): number {
-    return fields.durationMs(this.find(layerPaths.ofText(layer))) || 0;
+    const path = getOrSet(layerPaths, layer, () => pathOf('annotations', `apiserver.latency.k8s.io/${layer}`));
+    return fields.durationMs(this.find(path)) || 0;
   }
 
   private find(path: Path): Member {

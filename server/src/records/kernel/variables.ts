@@ -88,7 +88,7 @@ function hashOfRest(from: i32, to: i32, seed: f64, keepsNames: boolean): f64 {
       end = durationEnd;
       form = isDigitAt(end - 2) ? byteAt(end - 1) : load<u16>(end - 2);
     } else if (isId || isEtcdFigure(at)) end = afterFraction(end);
-    else if (!keepsNames && isEphemeralPort(at, digitsEnd)) end = digitsEnd;
+    else if (isEphemeralPort(at, digitsEnd)) end = digitsEnd;
     else if (has(at, '00:00:00')) {
       start = at;
       end = afterFraction(at + '00:00:00'.length);

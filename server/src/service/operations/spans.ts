@@ -1,13 +1,13 @@
 // Trace blocks with all that a tracing backend needs of them: their times in UTC, their process and their call.
 import type { Analysis } from '../../analysis/analysis';
 import { NO_CALL } from '../../analysis/calls/calls';
-import { detailsOf, traceIn } from '../../analysis/calls/details';
+import { detailsOf } from '../../analysis/calls/details';
 import { UNKNOWN } from '../../components/registry';
 import { errorOf } from '../../incident/classify/trace-classification';
 import { toText } from '../../input/source';
 import { HashCache } from '../../records/bindings/hash-cache';
 import { traceFields } from '../../records/klog/fields';
-import type { TraceBlock } from '../../records/klog/trace';
+import { TraceBlock } from '../../records/klog/trace';
 import { Kind } from '../../records/records';
 import type { AnalysisResult } from '../result';
 import { blocksWhere, headOf, traceRowOf, traceStepsOf, type TraceRow, type TraceStep } from './traces';
@@ -71,7 +71,7 @@ function* blocksOf(analysis: Analysis, records: Uint32Array): Generator<TimedBlo
     const hasParent = main !== record && kind[main] === Kind.Trace && isChosen[main] === 1;
     const parentId = hasParent ? /Trace\[(\d+)\]/.exec(incident.textOf(main).text)?.[1] : undefined;
 
-    const trace = traceIn(incident.textOf(record).text);
+    const trace = TraceBlock.of(incident.textOf(record).text);
     const row = traceRowOf(analysis, record, trace);
     if (details?.auditId) row.auditId = toText(details.auditId);
     const steps = traceStepsOf(trace).map((step, i) => {

@@ -1,9 +1,10 @@
 // Calls as Chrome trace events, which ui.perfetto.dev opens.
 import type { Analysis } from '../../analysis/analysis';
-import { detailsOf, stepsOf, traceIn } from '../../analysis/calls/details';
+import { detailsOf, stepsOf } from '../../analysis/calls/details';
 import { stamp } from '../../base/words';
 import { CallFailure, CAUSE_NAMES } from '../../components/terms';
 import { orderBy } from '../../incident/order';
+import { TraceBlock } from '../../records/klog/trace';
 import { Kind } from '../../records/records';
 import { placeOf } from '../../report/report';
 import type { AnalysisResult } from '../result';
@@ -36,7 +37,8 @@ function* eventsOf(analysis: Analysis, isChosen: Uint8Array | undefined): Genera
     trackEnds[tid - 1] = end;
 
     const record = calls.record[call];
-    const trace = incident.records.kind[record] === Kind.Trace ? traceIn(incident.textOf(record).text) : undefined;
+    const trace =
+      incident.records.kind[record] === Kind.Trace ? TraceBlock.of(incident.textOf(record).text) : undefined;
     const ownId = trace && auditIdOf(trace);
     const { title, auditId } =
       trace && (ownId || calls.recordsOf(call, 2).length === 1)

@@ -1,6 +1,6 @@
 import type { Analysis } from '../../analysis/analysis';
 import { NO_CALL } from '../../analysis/calls/calls';
-import { type Details, detailsOfTrace, stepsOf, traceIn } from '../../analysis/calls/details';
+import { type Details, detailsOfTrace, stepsOf } from '../../analysis/calls/details';
 import { select } from '../../analysis/view';
 import { rowsWith } from '../../base/lists';
 import { stamp } from '../../base/words';
@@ -8,7 +8,7 @@ import { CAUSE_NAMES, CallFailure } from '../../components/terms';
 import { toText } from '../../input/source';
 import { auditIdsIn } from '../../records/audit-id';
 import { HashCache } from '../../records/bindings/hash-cache';
-import type { TraceBlock } from '../../records/klog/trace';
+import { TraceBlock } from '../../records/klog/trace';
 import { Kind } from '../../records/records';
 import type { Place } from '../../report/report-types';
 import { placeOf } from '../../report/report';
@@ -123,7 +123,7 @@ export function* traces(
   const { records, hint } = yield* blocksWhere(result, where);
   function* rows(): Generator<TraceRow> {
     for (const record of records) {
-      const trace = traceIn(incident.textOf(record).text);
+      const trace = TraceBlock.of(incident.textOf(record).text);
       const row = traceRowOf(analysis, record, trace);
       if (withSteps) row.steps = traceStepsOf(trace);
       yield row;
