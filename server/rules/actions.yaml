@@ -252,6 +252,7 @@ rules:
   - id: provision-volume
     action: failed to provision volume with StorageClass "([^"]+)"
     harm: major
+    scope: object
     transient: true
     headline: '{who} {cannot} provision a volume of the class {object}'
     check: '`kubectl describe storageclass {object}`, and its provisioner''s log'
@@ -305,7 +306,7 @@ rules:
     counterexamples: Liveness probe succeeded
 
   - id: start-container
-    action: '"StartContainer"|StartContainer from runtime|CreateContainer\w*Error|RunContainerError|start failed in pod|StartContainer "|reason="Failed".*: Error: (?!Err|Image)'
+    action: '"StartContainer"|StartContainer from runtime|CreateContainer\w*Error|RunContainerError|Container creation error|start failed in pod|StartContainer "|reason="Failed".*: Error: (?!Err|Image)'
     harm: major
     scope: pod
     conditions: [podFails, startFails]

@@ -51,6 +51,16 @@ rules:
       - 'dial tcp 10.0.0.1:23790: connection refused'
       - 'read tcp 10.0.0.1:2379->10.0.0.7:5000: read: connection reset by peer'
 
+  - id: default-server
+    peer: '(?:http://|server )localhost:8080(?:/apis?\?timeout| was refused).*'
+    name: the apiserver
+    harm: critical
+    conditions: [apiserverUnreachable]
+    check: Its kubeconfig, since a client that has none asks localhost:8080
+    fingerprint: the apiserver
+    examples: 'Get "http://localhost:8080/api?timeout=32s": connection refused'
+    counterexamples: 'Get "http://localhost:8080/api/carts": connection refused'
+
   - id: upstream-dns
     peer: '^plugin/errors: .*:53: '
     name: its upstream DNS server

@@ -26,6 +26,11 @@ test.each([
   [`"X-Api-Key":["${WORD}"]`, '"X-Api-Key":["REDACTED"]'],
   [`Cookie: sid=${S}; b=${S}`, 'Cookie: REDACTED'],
   [`got ${JWT} back`, 'got REDACTED back'],
+  [
+    'invalid header field value "pearwren\\n" for key X-Pear',
+    'invalid header field value "REDACTED\\n" for key X-Pear',
+  ],
+  ["Invalid header value b'Basic pear\\nwren'", "Invalid header value b'Basic REDACTED\\nREDACTED'"],
   ['join with abc123.pearwrenmossfern now', 'join with abc123.REDACTED now'],
   [`K10${'a'.repeat(64)}::server:${S}`, `K10${'a'.repeat(64)}::server:REDACTED`],
   [`/b?X-Amz-Signature=${S}&X-Amz-Date=1`, '/b?X-Amz-Signature=REDACTED&X-Amz-Date=1'],
@@ -112,6 +117,13 @@ test.each([...WITH_CREDENTIALS, ...WITHOUT_CREDENTIALS])('at any depth of quotin
     expect(masked(wanted)).toBe(wanted);
     [text, wanted] = [quoted(text), quoted(wanted)];
   }
+});
+
+test("a number in a Secret's data is masked", () => {
+  expect(masked('{"stringData":{"a":"pear","b":123456,"c":"wren"}}')).toBe(
+    '{"stringData":{"a":"REDACTED","b":0,"c":"REDACTED"}}',
+  );
+  expect(masked('{"data":{"count":12345678}}')).toBe('{"data":{"count":12345678}}');
 });
 
 test('JSON stays JSON where a credential is a number or a list of bytes', () => {

@@ -35,7 +35,11 @@ test.each([
     /access denied by server/,
   ],
   ['k3s in a terminal', [K3S, 'FATA[0003] the wheel is loose'], /^failing: k3s failed to start: “the wheel is loose”/],
-  ["crictl's failure below k3s's log", [K3S, '$ sudo k3s crictl ps', 'FATA[0010] failed to connect'], /^(?!failing)/],
+  [
+    "crictl's failure below k3s's log",
+    [K3S, '$ sudo k3s crictl ps', 'FATA[0010] failed to connect'],
+    /^failing: crictl (?!.*k3s)/,
+  ],
   [
     "systemd's bare line below a panic",
     ['panic: the wheel is loose', 'kubelet.service: Main process exited, code=exited, status=2/INVALIDARGUMENT'],

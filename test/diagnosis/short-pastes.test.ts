@@ -2,6 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { findColumns } from '../../server/src/input/columns';
 import { ANCHORS } from '../../server/src/records/formats';
+import { etcd } from '../support/faults';
 import { error, line, log } from '../support/logs';
 import { report } from '../support/read';
 
@@ -135,4 +136,57 @@ test('a line that was cut just before a quote is no table with an empty message'
 
 test('an Event of this second is not "0 ms ago"', () => {
   expect(report(log(`0s   Warning   Odd   pod/cart   ${WHY}`)).findings[0].message).toContain('just now');
+});
+
+const PODS = ['NAME READY STATUS RESTARTS AGE', 'cart-0 1/1 Running 0 4h'];
+const NO_SERVER = 'The connection to the server 10.0.0.1:6443 was refused - did you specify the right host or port?';
+const status = (unit, state) => [`● ${unit}.service - A unit`, `     Active: ${state}`];
+const slowRead = (took) => etcd(0, 'warn', 'apply request took too long', { took });
+
+test.each([
+  ["kubectl's error", ['Error from server (Forbidden): pods is forbidden: no'], /kubectl.*forbidden/],
+  [
+    'the same behind a table',
+    [...PODS, 'Error from server: dial tcp 10.0.0.2:10250: i/o timeout'],
+    /kubectl cannot reach/,
+  ],
+  ['no kubeconfig', [NO_SERVER.replace('10.0.0.1:6443', 'localhost:8080')], /apiserver at localhost:8080/],
+  ["crictl's error", ['$ crictl ps', `FATA[0000] ${WHY}`], /crictl.*loose/],
+  ['a unit that restarts', status('kubelet', 'activating (auto-restart) (Result: exit-code)'), /kubelet.*auto-restart/],
+  ['a kubelet that is off', status('kubelet', 'inactive (dead)'), /kubelet.*inactive/],
+  ["systemctl's error", ['Job for k3s.service failed because it did.'], /service k3s/],
+  ["nginx's error", ['2026/01/02 10:00:00 [emerg] 7#7: *1 the wheel is loose'], /logged.*“the wheel/],
+  ['SERVFAIL', ['[INFO] 10.0.0.2:1 - 1 "A IN a.example. udp 9 false 512" SERVFAIL qr 9 2s'], /answers queries with/],
+  ['a silent CSI driver', [1, 11, 21].map((at) => line(at, 'Still connecting to unix:///csi/csi.sock')), /CSI driver/],
+  [
+    "a probe that prints a log's line",
+    [`Warning  Unhealthy  8s (x99 over 21m)  kubelet  Readiness probe failed: ${error(1, WHY)}`],
+    /Readiness probe/,
+  ],
+  ["a child's exit status", [error(1, 'Failed to reload the wheel:'), '', 'Error: exit status 1'], /cannot reload/],
+])('%s fails', (_, lines, words) => {
+  expect(report(log(...lines))).toMatchObject({ status: 'failing', verdict: expect.stringMatching(words) });
+});
+
+test.each([
+  ["kubectl's error before a table", [NO_SERVER, ...PODS]],
+  ['an object that is not there', [...PODS, 'Error from server (NotFound): pods "crat" not found']],
+  [
+    'a unit that runs again',
+    [...status('kubelet', 'failed (Result: exit-code)'), ...status('kubelet', 'active (running)')],
+  ],
+  ['a runtime that is not in use', status('docker', 'inactive (dead)')],
+  ['one short wait of etcd', [slowRead('120ms')]],
+])('%s is healthy', (_, lines) => {
+  expect(report(log(...lines)).status).toBe('healthy');
+});
+
+test('a success of the next process is a recovery', () => {
+  const of = (pid, text) => text.replace('      1 ', `    ${pid} `);
+  const lines = [of(700, line(1, WHY, 'F')), of(762, line(9, '"Successfully registered node" node="w1"'))];
+  expect(report({ 'kubelet.log': log(...lines) }).status).toBe('recovered');
+});
+
+test('a failure that kubeadm gets over does not say that it hangs', () => {
+  expect(report(log('[certs] Error reading the wheel. Falling back to the default')).status).toBe('unclear');
 });

@@ -152,7 +152,7 @@ describe('minikube', () => {
 test("kubectl's own error is no death of the program above it", () => {
   expect(runsOf(log(line(0, 'a'), 'me@desk:~$ kubectl get po', 'error: You must be logged in'))).toEqual([
     'unknown open',
-    'kubectl failed',
+    'kubectl open',
   ]);
 });
 

@@ -42,3 +42,20 @@ rules:
     means: Usually a load balancer's TCP health check.
     examples: 'http: TLS handshake error from 10.0.0.7:4321: EOF'
     counterexamples: 'http: TLS handshake error from 10.0.0.7:4321: remote error: tls: bad certificate'
+
+  - id: csi-driver-silent
+    message: Still connecting
+    where: \.sock
+    harm: minor
+    transient: true
+    headline: '{who} {cannot} connect to its CSI driver'
+    check: The log of the driver's container in the same pod
+    examples: 'Still connecting to unix:///csi/csi.sock'
+    counterexamples: 'Connecting to unix:///csi/csi.sock'
+
+  - id: flannel-first-subnet
+    message: 'no subnet found for key: '
+    harm: none
+    means: As it starts, flannel looks for the subnet that it had before, and may have had none.
+    examples: 'no subnet found for key: FLANNEL_SUBNET in file: /run/flannel/subnet.env'
+    counterexamples: 'open /run/flannel/subnet.env: no such file or directory'

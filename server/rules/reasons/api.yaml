@@ -1,7 +1,7 @@
 # The statuses of the Kubernetes API, and what stands behind it.
 rules:
   - id: conflict
-    reason: the object has been modified.*|\b[a-z][\w.]* "[^"]+" already exists
+    reason: the object has been modified.*|informer cache is out of date|\b[a-z][\w.]* "[^"]+" already exists
     harm: none
     examples: 'Operation cannot be fulfilled on pods "a": the object has been modified'
     counterexamples: container veth name provided (eth0) already exists

@@ -100,6 +100,15 @@ rules:
       - 'plugin/loop: Seen "HINFO IN 1.2." more than twice, loop detected'
     counterexamples: 'plugin/loop: no loop detected'
 
+  - id: dns-server-failure
+    reason: '" SERVFAIL '
+    harm: minor
+    transient: true
+    headline: CoreDNS [answers|answered] queries with SERVFAIL
+    check: CoreDNS's lines of plugin/errors, and the upstream servers in its Corefile
+    examples: '10.0.0.2:1 - 1 "A IN a.example. udp 9 false 512" SERVFAIL qr,rd 9 2s'
+    counterexamples: '10.0.0.2:1 - 1 "A IN a.example. udp 9 false 512" NOERROR qr,rd 9 0.1s'
+
   - id: no-kernel-module
     reason: '(?:open |stat )?/proc/sys/net/(?:netfilter/(nf_conntrack)|(bridge))\S*(?:: no such file.*| does not exist)'
     harm: critical
@@ -282,7 +291,7 @@ rules:
     counterexamples: using the "overlayfs" snapshotter
 
   - id: unit-fails
-    reason: \b(kubelet|containerd|docker|cri-docker|crio|etcd|k3s[\w-]*|rke2-\w+|kube-[\w-]+)\.service:? (?:Failed with result|[Mm]ain process exited, code=\w+, status=(?!0)|start operation timed out|entered failed state|Start request repeated|Scheduled restart job, restart counter is at (?:[5-9]|\d\d)|failed\b)|Job for ([\w-]+)\.service failed
+    reason: \b(kubelet|containerd|docker|cri-docker|crio|etcd|k3s[\w-]*|rke2-\w+|kube-[\w-]+)\.service:? (?:Failed with result|[Mm]ain process exited, code=\w+, status=(?!0)|start operation timed out|entered failed state|Start request repeated|Scheduled restart job, restart counter is at (?:[5-9]|\d\d)|failed\b)|Job for ([\w-]+)\.service failed|^"Unit status" unit="([\w.@-]+)
     harm: critical
     scope: node
     conditions: [unitFails]

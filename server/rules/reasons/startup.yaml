@@ -149,7 +149,7 @@ rules:
     reason: encrypted with different token|token CA hash does not match
     harm: critical
     means: Its token is not the one that the cluster was made with.
-    check: /var/lib/rancher/k3s/server/token on the first server
+    check: On the first server, /var/lib/rancher/k3s/server/token, or the same under rke2
     examples: bootstrap data already found and encrypted with different token
     counterexamples: bootstrap data saved
 

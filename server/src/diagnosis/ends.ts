@@ -13,7 +13,7 @@ import type { Incident } from '../incident/incident';
 import { chainOf } from '../knowledge/chain';
 import type { Condition } from '../knowledge/conditions';
 import { nodeIn } from '../knowledge/failure';
-import { Kind, Severity } from '../records/records';
+import { Format, Kind, Severity } from '../records/records';
 import { isStoredWrite } from '../records/request';
 import type { Course } from './course';
 import type { End } from './episode';
@@ -180,6 +180,12 @@ function taskDoneAfter(course: Course, last: number, task: string): number | und
   return done?.find((record) => record > last);
 }
 
+function stateAfter({ state, analysis: { incident } }: Course, last: number): number | undefined {
+  const isLater = (record: number): boolean =>
+    incident.sourceOf(record) === incident.sourceOf(last) && incident.localOf(record) > incident.localOf(last);
+  return [...state.nodes, ...state.pods].map(({ record }) => record).find(isLater);
+}
+
 /** For how long a failure must stay away before it counts as over. */
 export function patienceMsOf(incident: Incident, records: readonly number[]): number {
   if (records.length === 1) return LONE_PATIENCE_MS;
@@ -202,6 +208,12 @@ export function endOf(course: Course, repeats: Repeats): End | undefined {
   if (ages) return ages[1] > EVENT_PATIENCE_MS ? { by: 'silence' } : undefined;
   const process = incident.processOf(last);
 
+  // kubectl or crictl worked again if one of its tables follows.
+  const table =
+    incident.records.format[last] === Format.Tool && process.component.role !== 'tool'
+      ? stateAfter(course, last)
+      : undefined;
+  if (table !== undefined) return { by: 'success', record: table };
   const success = repeats.task ? taskDoneAfter(course, last, repeats.task) : successAfter(course, repeats);
   if (success !== undefined) return { by: 'success', record: success };
   const answer = answerAfter(course, repeats);

@@ -158,9 +158,12 @@ export const POLICY: readonly Row[] = [
     name: 'slow-but-working',
     severity: 'info',
     because: 'The waits were few and short, and the cluster is seen to work.',
-    applies({ waits, kind, processes }, _, { isAlone }) {
+    applies({ waits, kind, count, processes }, _, { isAlone }) {
       // In an apiserver's own log every call over its target matters, since its calls are what the user asks about.
-      const isInBackground = kind === 'logged' ? !isAlone : processes[0].isInSnapshot;
+      const isInBackground =
+        kind === 'logged'
+          ? !isAlone || (waits?.count === 0 && waits.worstMs > 0 && count < MIN_ATTEMPTS)
+          : processes[0].isInSnapshot;
       return waits !== undefined && isInBackground && waits.count < MIN_WAITS && waits.worstMs < LONG_WAIT_MS;
     },
   },

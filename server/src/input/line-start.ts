@@ -21,6 +21,10 @@ export const MESSAGE_KEY = /^"?(?:msg|message|log|line)\b/i;
 /** Words that introduce a quoted line. A prefix never has them. */
 const PROSE = /(?:^| )[A-Za-z]{2,} [a-z]{2,}[ :,]|\b(?:err|error|failed|stderr|output): /i;
 
+/** A row of kubectl's Events, whose message may quote a probe's own log line. */
+const EVENT_ROW =
+  /^[*>]?\s*(?:(?:\S+\s+)?\d\w*[smhd](?: \(.{1,30}\))?\s+Warning\s+[A-Z]\w+|Warning\s+[A-Z]\w+\s+\d\w*[smhd])\s/;
+
 export function keysOf(logfmt: Bytes): Bytes {
   return logfmt.match(/[\w.-]{1,60}=/g)?.join('') ?? '';
 }
@@ -38,6 +42,7 @@ export function findLineStart(line: Bytes, anchors: Anchors, { opener, keys }: L
     anchors.isRecord(line.slice(brace));
   const start = earliest(klog, isObject ? brace : anchor);
   if (start < 0) return { start, payload: opener ? payloadAfter(line, opener) : undefined };
+  if (start > 0 && EVENT_ROW.test(line)) return { start: -1 };
   const payload = payloadAround(line, start);
   if (payload || start === klog) return { start, kind: 'klog', payload };
 

@@ -14,6 +14,7 @@ const ENV =
 const KIND =
   /kind\W{1,20}(?:(Secret)|ConfigMap)|resource\W{1,20}(?:(secrets)|configmaps)|\/(?:(secrets)|configmaps)\b|\b(?:(Secret)|ConfigMap)\{/gi;
 const BASE64 = /^(?:[A-Za-z\d+/]{4}){1,50}(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/;
+const QUOTE_OR_NUMBER = /"|(?<=" ?: ?)-?\d[\d.]*(?![\w"])/g;
 /** A record of a log begins at the margin, and so ends an object that was cut short. */
 const BRACKET = /\[\w*\](?=[\w*[])|["{[]|[}\]](?!\w)|\n(?![\s}\]])/g;
 
@@ -49,7 +50,7 @@ function* blocksIn(source: Unescaped, opening: RegExp): Generator<Range & { open
 }
 
 /** The keys stay, where the syntax shows for certain what is one. */
-function valuesOfData(source: Unescaped, { from, to }: Range, opening: string): Range[] {
+function valuesOfData(source: Unescaped, { from, to }: Range, opening: string): (Range & Pick<Span, 'mask'>)[] {
   const { text } = source;
   if (/map\[|'/.test(opening)) return [{ from, to }];
   if (opening.endsWith(':') && opening[0] !== '/')
@@ -57,11 +58,14 @@ function valuesOfData(source: Unescaped, { from, to }: Range, opening: string): 
       from: line.from + (matchAt(/(?:[\w.-]+:(?: +|(?=\s))(?:[|>][+-]?(?=\s))?)?/y, text, line.from)?.[0].length ?? 0),
       to: line.to,
     }));
-  const values: Range[] = [];
-  for (let quote = text.indexOf('"', from); quote >= 0 && quote < to;) {
-    const end = source.stringEnd(quote);
-    if (!matchAt(/" ?:/y, text, end)) values.push({ from: quote + 1, to: end });
-    quote = text.indexOf('"', end + 1);
+  const values: ReturnType<typeof valuesOfData> = [];
+  for (let at = from, found; (found = matchAt(QUOTE_OR_NUMBER, text, at)) && found.index < to;) {
+    const isString = found[0] === '"';
+    const end = isString ? source.stringEnd(found.index) : found.index + found[0].length;
+    // A number is no valid data, which is why the apiserver quotes such a body in its error.
+    if (!isString) values.push({ from: found.index, to: end, mask: '0' });
+    else if (!matchAt(/" ?:/y, text, end)) values.push({ from: found.index + 1, to: end });
+    at = end + Number(isString);
   }
   return values;
 }

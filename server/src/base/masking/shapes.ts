@@ -100,6 +100,13 @@ const SHAPES: readonly Shape[] = [
     '[?&](?:key|sig|code|auth|sas)=|AccessKeyId=',
     String.raw`[?&](?:key|sig|code|auth|sas|[\w-]{0,30}AccessKeyId)=(?<value>[\w.~%+/=-]{6,})`,
   ),
+  // A token with a line break at its end is no valid header, and HTTP libraries quote it in their error.
+  shape(
+    'token',
+    'header (?:field )?value',
+    String.raw`[Ii]nvalid (?:[Hh][Tt]{2}[Pp] )?header (?:field )?value b?["'](?<value>[^"']{1,4000})`,
+    { parts: /(?<![^\s])(?!(?:Bearer|Basic) )\S+/g },
+  ),
   shape('password', '"auth"', String.raw`"auth": ?"(?<value>[A-Za-z\d+/=]{8,})"`),
   shape(
     'password',

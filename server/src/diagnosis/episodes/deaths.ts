@@ -26,7 +26,9 @@ function recoveryOf(course: Course, dead: Run): End | undefined {
   const hasComeUp = (run: Run): boolean =>
     run.crash < 0 &&
     (run.end - run.start > RECOVERED_MS ||
-      (run.hasStart ? run.phaseOf(Phase.Running) !== undefined : !run.hasTime || run.size >= ORDINARY_LINES));
+      (run.hasStart
+        ? run.phaseOf(Phase.Running) !== undefined
+        : !run.hasTime || run.size >= ORDINARY_LINES || runs.successes.some((record) => runs.of(record) === run)));
   const next = lives.slice(lives.indexOf(dead) + 1).find(hasComeUp);
   const pod = course.podOf(dead.process);
   if (pod?.status === 'waiting') return undefined;
@@ -114,6 +116,7 @@ function lastFailureOf(incident: Incident, { first, last, process }: Run): numbe
   const { format, severity } = incident.records;
   for (let record = last; record >= Math.max(first, last - LAST_LINES + 1); record--) {
     if (format[record] !== Format.Tool || incident.processOf(record) !== process) continue;
+    if (incident.failureOf(record).wording === 'tolerates') continue;
     if (severity[record] >= Severity.Error || FAILURE_WORDS.test(incident.messageOf(record).split('\n', 1)[0]))
       return record;
   }

@@ -95,9 +95,9 @@ export class ConsoleReader {
     }
     if (this.continuesTool(line, text)) return true;
     if (loose && !isQuoted && text.startsWith(KUBEADM_FOOTER)) return this.takeKubeadmError(Line.of(loose));
-    // A command that was typed at a prompt fails in k3s's own format, and is not k3s.
-    if (this.running === 'crictl' && logrusTerminal.claims?.(text, '')) return this.leaveAsText(line, open);
     if (!isQuoted && (this.takesKernel(line, whole) || this.takesTool(line, text, open))) return true;
+    // crictl warns in k3s's own format, and is not k3s.
+    if (this.running === 'crictl' && logrusTerminal.claims?.(text, '')) return this.leaveAsText(line, open);
     if (line.name !== '' && wrapper.trim() !== '') return false;
     const found = this.printed.read(text, () => keptText(line, text));
     if (found) this.recordsBetween = 0;
@@ -152,7 +152,7 @@ export class ConsoleReader {
     if (!found) return false;
     this.printed.endEvent();
     const { program, severity } = found;
-    if (open && program !== 'kubectl') this.adopt(open, program);
+    if (open && !isClient(program)) this.adopt(open, program);
     const site = TOOL_SITES[this.partOf(found)];
     line.from += margin;
     const message: [number, number] = [0, text.length - margin];
@@ -171,7 +171,7 @@ export class ConsoleReader {
 
   /** `kubeadm join` has no first line of its own, and minikube adds its advice after it has given up. */
   private partOf({ program, severity, part }: ToolLine): ToolLine['part'] {
-    const isFirst = !this.hasBegun || this.running !== program;
+    const isFirst = !isClient(program) && (!this.hasBegun || this.running !== program);
     const ends = part === 'succeeds' || severity === Severity.Fatal;
     this.hasBegun = !ends || program === 'minikube';
     return isFirst && part === 'goesOn' ? 'begins' : part;
@@ -184,6 +184,11 @@ export class ConsoleReader {
     if (streams.all[stream].format === Format.Klog && streams.all[stream].pid > 1)
       streams.programs.set(stream, program);
   }
+}
+
+/** These print only their errors, so they have no start and adopt no klog. */
+function isClient(program: ToolLine['program']): boolean {
+  return program === 'kubectl' || program === 'crictl';
 }
 
 function keptText({ text, from, to }: Line, whole: Bytes): Mapped {

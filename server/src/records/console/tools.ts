@@ -8,7 +8,7 @@ import { Format, Severity } from '../records';
 export const TOOL_SITES = { begins: 'begin:0', goesOn: 'output:0', succeeds: 'done:0' } as const;
 
 export interface ToolLine {
-  program: 'kubeadm' | 'minikube' | 'kubectl';
+  program: 'kubeadm' | 'minikube' | 'kubectl' | 'crictl';
   severity: Severity;
   part: keyof typeof TOOL_SITES;
 }
@@ -28,6 +28,10 @@ const KUBEADM_CHECK_FAILS = /^\[[a-z-]+-check\] (?:.* is not healthy after|The H
 /** The paragraphs with which kubeadm explains a failure. Any other text behind an empty line is the user's own. */
 const KUBEADM_EXPLAINS =
   /^(?:This error is likely|If you are on a systemd|Additionally, a control|A control plane component|Please (?:fix|use|ensure)|Can be bypassed|(?:error: )?error execution phase|To see the stack trace)/;
+
+/** An object that is missing, or is there already, is the user's slip and no fault of the cluster. */
+const KUBECTL_ERROR =
+  /^(?:Error from server(?::| \((?!NotFound|AlreadyExists))|Unable to connect to the server: |The connection to the server \S+ was refused)/;
 
 /** An emoji, also as a Windows code page garbles it, or what stands for one in a plain terminal. */
 const SIGN = String.raw`(?:[*!X]|\?{1,4}|[\x80-\xff]{3,14}) +`;
@@ -69,8 +73,9 @@ export function toolLineOf(line: Bytes, running: string): ToolLine | undefined {
   if (ofMinikube) return { program: 'minikube', ...ofMinikube };
   const ofKubeadm = kubeadmLineOf(line, running === 'kubeadm');
   if (ofKubeadm) return { program: 'kubeadm', ...ofKubeadm };
-  const isOfKubectl = running === 'kubectl' && /^[Ee]rror: \S/.test(line);
-  return isOfKubectl ? { program: 'kubectl', part: 'goesOn', severity: Severity.Fatal } : undefined;
+  const isOfKubectl = KUBECTL_ERROR.test(line) || (running === 'kubectl' && /^[Ee]rror: \S/.test(line));
+  const program = isOfKubectl ? 'kubectl' : running === 'crictl' && line.startsWith('FATA[') ? running : undefined;
+  return program && { program, part: 'goesOn', severity: Severity.Error };
 }
 
 /** Decides which of the lines behind a tool's record belong to it. */

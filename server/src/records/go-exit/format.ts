@@ -5,7 +5,7 @@ import { Format, Kind, Severity } from '../records';
 const EXIT_TEXT = new RegExp(
   [
     String.raw`panic: |fatal error: |SIG(?:QUIT|ABRT|SEGV|BUS): `, // the runtime
-    String.raw`[Ee]rror: \S`, // cobra
+    String.raw`[Ee]rror: (?!exit status \d+$)\S`, // cobra; a bare exit status is that of a child
     String.raw`unknown (?:shorthand )?flag: |flag provided but not defined: |invalid (?:argument|value) ".*" for \S+`,
     String.raw`error execution phase |\[preflight\] Some fatal errors|ERROR: failed to create cluster`, // kubeadm, kind
     String.raw`failed to (?:start daemon|run Kubelet)|unable to configure the Docker daemon|containerd: \S`,
@@ -30,8 +30,8 @@ export const goExit: LineFormat = {
 /** These print why they cannot start as a bare error. It looks much like the rest of a message, so it proves no exit. */
 const CONTROL_PLANE = /^kube-(?:apiserver|controller-manager|scheduler)$/;
 const GO_ERROR = /^(?!goroutine |created by |logging error |\w+ check failed)[a-z][a-z-]*:? \S+ \S/;
-/** Of `/readyz?verbose`. In a log, that list is part of a message. */
-const FAILED_CHECK = /^\[-\]\S+ failed/;
+/** Of `/readyz?verbose` and of systemctl. In a log, these are part of a message. */
+const FAILED_CHECK = /^(?:\[-\]\S+|Job for \S+\.service) failed/;
 
 export const bareError: LineFormat = {
   id: Format.BareError,

@@ -1,5 +1,5 @@
 import type { Layout } from '../../input/layout';
-import { Mapped } from '../../input/mapped';
+import type { Mapped } from '../../input/mapped';
 import type { Bytes } from '../../input/source';
 import { textAt } from '../bindings/kernel';
 import { Anchor } from '../kernel/memory';

@@ -71,6 +71,14 @@ export function nodeCondition(fields: Fields & Record<'type' | 'status' | 'reaso
   return fact('Node condition', fields, isBad, stamp, ['onditions', reason || type]);
 }
 
+/** A node needs its kubelet, but may well have a runtime that is not in use. */
+export function unitStatus(unit: string, message: string): Fact {
+  const isBad =
+    /^Active: (?:failed|activating \(auto-restart)/.test(message) ||
+    (unit === 'kubelet' && message.includes('inactive'));
+  return { ...fact('Unit status', { unit, message }, isBad), key: `unit ${unit}` };
+}
+
 export function nodeLease(node: string, seen: string): Fact {
   return fact('Node lease', { node, seen }, false);
 }

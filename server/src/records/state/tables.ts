@@ -1,7 +1,7 @@
 // The facts in what `minikube logs` prints for people: `kubectl describe nodes`, `crictl ps -a`, `uptime` and its audit table.
 import { stampOfUtc } from '../stamp';
 import type { DumpState, Fact } from './facts';
-import { command, containerStatus, loadAverage, nodeCondition, nodeLease, podStatus } from './facts';
+import { command, containerStatus, loadAverage, nodeCondition, nodeLease, podStatus, unitStatus } from './facts';
 
 const DATE = String.raw`\w{3}, \d\d \w{3} \d{4} [\d:]{8} [+-]\d{4}`;
 const NAME = /^(?:\* )?Name:(?: {2,}|\t+)([\w.-]+)$/;
@@ -21,6 +21,9 @@ const MINUTE = String.raw`\d\d [A-Z][a-z]{2} \d\d \d\d:\d\d \S+`;
 const COMMAND = new RegExp(
   String.raw`^(?:\* )?[|│] ([a-z-]+) *[|│] (.*?) *[|│] (\S*) *[|│] [^|│]*[|│] v\S+ *[|│] (${MINUTE}) *[|│] (${MINUTE})? *[|│]$`,
 );
+/** The first line of `systemctl status`. */
+const UNIT = /^(?:\S{1,3} )?([\w.@-]+)\.service - /;
+const NODE_UNIT = /^(?:kube|etcd|k3s|rke2|containerd|docker|cri)/;
 const UPTIME = /^(?:\*)? *\d\d:\d\d:\d\d +up .{1,60} load average: ([\d.]+),/;
 const STATES: Record<string, string | undefined> = { Running: 'running', Exited: 'terminated' };
 
@@ -30,6 +33,7 @@ export function isoOf(date: string): string {
 
 export class TableReader {
   private node = '';
+  private unit = '';
   private cpus: number | undefined;
 
   constructor(private readonly state: DumpState) {}
@@ -37,6 +41,8 @@ export class TableReader {
   read(line: string): Fact | undefined {
     this.node = NAME.exec(line)?.[1] ?? this.node;
     this.cpus = Number(CPUS.exec(line)?.[1]) || this.cpus;
+    this.unit = UNIT.exec(line)?.[1] ?? this.unit;
+    if (NODE_UNIT.test(this.unit) && /^\s*Active: /.test(line)) return unitStatus(this.unit, line.trim());
     const condition = CONDITION.exec(line);
     if (condition) {
       const [, type, status, heartbeat, transition, reason, message] = condition;
