@@ -46,7 +46,8 @@ interface Block {
 const blocks: Block[] = [];
 let blocksTaken = 0;
 
-/** A file that fits one block is kept whole, up to this much in all. Thousands cannot stay open, and are read in turns. */
+/** A file this short is kept whole, up to so much in all. Thousands cannot stay open, and are read in turns. */
+const SHORT_FILE_BYTES = 4096;
 const MOST_KEPT_BYTES = 2 ** 25;
 let keptBytes = 0;
 
@@ -65,7 +66,7 @@ export class FileSource implements Source {
   read(from: number, end: number): Bytes {
     const to = Math.min(end, this.size);
     if (to <= from) return '';
-    if (to > this.whole.length && this.size <= BLOCK_BYTES && keptBytes < MOST_KEPT_BYTES)
+    if (to > this.whole.length && this.size <= SHORT_FILE_BYTES && keptBytes < MOST_KEPT_BYTES)
       this.keep(this.readBuffer(0, this.size).toString('latin1'));
     if (to <= this.whole.length) return this.whole.slice(from, to);
     if (to - from > BLOCK_BYTES) return this.readBuffer(from, to).toString('latin1');
