@@ -46,8 +46,10 @@ export function readRow(text: Bytes, from: number, delimiter: string): { cells: 
 export function findColumns(head: Bytes, anchors: Anchors): Columns | undefined {
   if (/^\s*[[{]/.test(head)) return undefined;
   const hasQuotedRow = `\n${head}`.includes('\n"');
+  // Klog that starts a file has no titles above it, so without quotes only a further cell could show a table.
+  const signs = anchors.isKlogAt(head, 0) && !hasQuotedRow ? ['\t', '|'] : [',', ';', '\t', '|'];
   // Without its delimiter, a text can only be one column of quoted rows.
-  for (const delimiter of [',', ';', '\t', '|'].filter((sign) => head.includes(sign) || hasQuotedRow)) {
+  for (const delimiter of signs.filter((sign) => head.includes(sign) || hasQuotedRow)) {
     const textOf = ({ from, to }: Cell): Bytes => head.slice(from, to).trim();
     // Other formats have commas, quotes and tabs of their own, so they count only as a whole quoted cell.
     const isWhole = ({ quoted, to }: Cell): boolean => quoted && `${delimiter}\r\n`.includes(head.charAt(to + 1));

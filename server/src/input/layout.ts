@@ -1,4 +1,5 @@
 // How a file is cut into rows, and in which order they stand. Judged once, from where its records begin.
+import { remembered } from '../base/cached';
 import { earliest, findRecord, hasEscapedBreaks, type Anchors } from './anchors';
 import { findColumns, type Columns } from './columns';
 import { JOURNAL_PREFIX } from './prefix';
@@ -60,46 +61,53 @@ function hasOpenQuote(line: Bytes): boolean {
  * The wrap width of a paste that is too short for statistics. A widest line counts as wrapped if it holds one record
  * together with the next, and either that is as wide or the line ends inside a quoted value.
  */
-function widthOfShortPaste(lines: Bytes[], widths: number[], anchors: Anchors): number | undefined {
+function widthOfShortPaste(
+  lines: Bytes[],
+  widths: number[],
+  anchors: Anchors,
+  isAnchored: (line: number) => boolean,
+): number | undefined {
   const width = widths.reduce((a, b) => Math.max(a, b), 0);
   const startsWrap = (line: Bytes, i: number): boolean =>
     widths[i] === width &&
     Boolean(lines[i + 1]) &&
-    anchors.findKlog(lines[i + 1]) < 0 &&
+    !isAnchored(i + 1) &&
     !JOURNAL_PREFIX.test(lines[i + 1]) &&
     anchors.findKlog(line + lines[i + 1]) >= 0 &&
     (widths[i + 1] === width || (hasOpenQuote(line) && !/^\s/.test(lines[i + 1])));
   const isBrokenEarly = (line: Bytes, i: number): boolean =>
-    widths[i] < width && widths[i] > width - LONGEST_WORD && hasOpenQuote(line) && anchors.findKlog(line) >= 0;
+    widths[i] < width && widths[i] > width - LONGEST_WORD && hasOpenQuote(line) && isAnchored(i);
   return width >= MIN_WRAP_WIDTH && lines.some(startsWrap) && !lines.some(isBrokenEarly) ? width : undefined;
 }
 
 /** Wrapped or cut lines all have one width, and no klog line is longer. After a wrapped one, no new record begins. */
 function findWidths(head: Bytes, lines: Bytes[], anchors: Anchors): Pick<Layout, 'wrapWidth' | 'damagedWidth'> {
   const widths = lines.map((line) => columnsIn(line, 0, line.length));
-  const wrapWidth = widthOfShortPaste(lines, widths, anchors);
+  const isAnchored = remembered((i) => anchors.findKlog(lines[i]) >= 0);
+  const wrapWidth = widthOfShortPaste(lines, widths, anchors, isAnchored);
   if (wrapWidth) return { wrapWidth };
   if (anchors.findKlog(head) < 0) return {};
-  const width = widths.reduce((most, next, i) => (next > most && anchors.findKlog(lines[i]) >= 0 ? next : most), 0);
+  const width = widths.reduce((most, next, i) => (next > most && isAnchored(i) ? next : most), 0);
   if (width < MIN_WRAP_WIDTH) return {};
   const reaching = (least: number): number[] =>
     [...widths.keys()].filter((i) => widths[i] >= least && widths[i] <= width && lines[i + 1]);
   if (reaching(width - LONGEST_WORD).length < 2) return {};
-  const isAnchored = lines.map((line) => anchors.findKlog(line) >= 0);
+
   const goesOn = (i: number): boolean =>
-    !isAnchored[i + 1] &&
+    !isAnchored(i + 1) &&
     anchors.findOther(lines[i + 1]) !== 0 &&
     !/^\t|^\[(?:[-+]\]|[a-z][a-z/-]+\] [A-Z])/.test(lines[i + 1]);
   const endings = (rows: number[]): number => new Set(rows.map((i) => lines[i].slice(-20).replace(/\d/g, '0'))).size;
   const full = reaching(width);
   const broken = full.filter(goesOn);
-  const brokenEarly = reaching(width - LONGEST_WORD).filter((i) => widths[i] < width && isAnchored[i] && goesOn(i));
-  const anchored = isAnchored.filter(Boolean).length;
-  const isCommon = (rows: number[]): boolean => endings(rows) >= 4 && rows.length * 10 > anchored;
+  const brokenEarly = reaching(width - LONGEST_WORD).filter((i) => widths[i] < width && isAnchored(i) && goesOn(i));
+
+  const isCommon = (rows: number[]): boolean =>
+    endings(rows) >= 4 && rows.length * 10 > lines.filter((_, i) => isAnchored(i)).length;
   if (isCommon(brokenEarly) && brokenEarly.length > broken.length) return { damagedWidth: width };
   if (endings(broken) >= 2 && broken.length * 2 > full.length) return { wrapWidth: width };
-  const sites = new Set(full.map((i) => /\w\.go:\d+\]/.exec(lines[i])?.[0]));
-  return isCommon(full) && sites.size >= 3 ? { damagedWidth: width } : {};
+  const siteOf = (i: number): Bytes | undefined => /\w\.go:\d+\]/.exec(lines[i])?.[0];
+  return isCommon(full) && new Set(full.map(siteOf)).size >= 3 ? { damagedWidth: width } : {};
 }
 
 /** The timestamps of logs without klog headers: in JSON, in logfmt or at a line's start, and a journal's. */
@@ -125,7 +133,7 @@ export function findLayout(head: Bytes, anchors: Anchors): Layout {
   const columns = isSectioned ? undefined : findColumns(head, anchors);
   const entryStart = columns ? undefined : findEntryStart(head, anchors);
   const isExport = Boolean(columns ?? entryStart);
-  const lines = head.split(/\r?\n/);
+  const lines = head.replaceAll('\r\n', '\n').split('\n');
   return {
     columns,
     entryStart,

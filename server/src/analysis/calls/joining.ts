@@ -177,8 +177,9 @@ export class Joiner {
   private joinEach(from: number, to: number, pass: Pass, distance: Distance): void {
     const { first, links } = this;
     const passes = this.passes.subarray(0, to - first);
-    for (let at = passes.indexOf(pass, from - first); at >= 0 && at < passes.length; at++)
-      if (passes[at] === pass && links[at] === 0) this.joinNearest(at, pass === Pass.Part, distance);
+    const nextFrom = (at: number): number => (passes[at] === pass ? at : passes.indexOf(pass, at));
+    for (let at = nextFrom(from - first); at >= 0; at = nextFrom(at + 1))
+      if (links[at] === 0) this.joinNearest(at, pass === Pass.Part, distance);
   }
 
   /** Only a webhook's block can come long before its handler's. */

@@ -40,8 +40,6 @@ export enum Flag {
   Write = 8,
 }
 
-const NEAR_ROWS = 16;
-
 /** A table that has a row for some of the records, in their order. */
 export class RecordRows extends Table {
   record = new Uint32Array(FIRST_CAPACITY);
@@ -53,12 +51,12 @@ export class RecordRows extends Table {
     return row;
   }
 
-  /** The first row at or after the record. */
-  rowFrom(record: number): number {
+  /** The first row at or after the record, which may be known to lie between two rows. */
+  rowFrom(record: number, from = 0, to = this.length): number {
     const all = this.record;
-    let low = 0;
+    let low = from;
     // As `firstWhere`, whose call for each step would triple the time of the commonest look-up.
-    for (let high = this.length; low < high;) {
+    for (let high = to; low < high;) {
       const middle = (low + high) >>> 1;
       if (all[middle] >= record) high = middle;
       else low = middle + 1;
@@ -70,10 +68,13 @@ export class RecordRows extends Table {
   rowOf(record: number): number {
     const all = this.record;
     let row = this.latest;
-    // Most callers go through the records in order.
-    const isAhead = row <= this.length && (row === 0 || all[row - 1] < record);
-    if (!isAhead || (row + NEAR_ROWS < this.length && all[row + NEAR_ROWS] < record)) row = this.rowFrom(record);
-    while (row < this.length && all[row] < record) row++;
+    if (row > this.length || (row > 0 && all[row - 1] >= record)) row = this.rowFrom(record);
+    else {
+      // Most callers go through the records in order, so the steps ahead start small.
+      let step = 1;
+      for (; row + step <= this.length && all[row + step - 1] < record; step *= 2) row += step;
+      row = this.rowFrom(record, row, Math.min(this.length, row + step - 1));
+    }
     this.latest = row;
     return row < this.length && all[row] === record ? row : -1;
   }
