@@ -6,7 +6,7 @@ import { Runs } from '../../server/src/analysis/runs/runs';
 import { HEAD_BYTES } from '../../server/src/input/limits';
 import { again } from '../support/faults';
 import { error, line, log } from '../support/logs';
-import { analysisOfParts, drain, partOf, recording, reportFrom, sample } from '../support/read';
+import { analysisOfParts, drain, partOf, recording, recordsOf, reportFrom, sample } from '../support/read';
 
 /** Feeds pieces to a log that is long enough to resume. Returns the share of them after which the runs went on. */
 function grow(text, pieces) {
@@ -100,4 +100,20 @@ test("a task's success ends its failure when it is appended", () => {
   while (part.step());
   expect(drain(assemble([part], [], undefined)).continues(analysis.incident)).toBe(true);
   expect(reportFrom(drain(analysis.update())).status).toBe('healthy');
+});
+
+test.each([
+  ["kubeadm's error", ['the wheel is loose', 'To see the stack trace of this error execute with --v=5 or higher']],
+  ["a unit's state", ['* kubelet.service - A unit', '   Active: failed (Result: exit-code)']],
+  [
+    'neither',
+    ['the wheel is loose', '{"level":"info","ts":1767348001,"msg":"a"}', 'To see the stack trace of this error'],
+  ],
+])('a record that rests on the line above it outlasts an append: %s', (_, lines) => {
+  const text = log(...again((at) => line(at, 'a'.repeat(1000)), 100, 1), '', ...lines);
+  const part = partOf(text);
+  part.bytes.append('\n');
+  while (part.step());
+  expect(recordsOf(part)).toEqual(recordsOf(partOf(text)));
+  expect(recordsOf(part)).toHaveLength(101);
 });

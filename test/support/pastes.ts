@@ -84,7 +84,20 @@ export const DMESG = log(
   '[  +2.500000] Out of memory: Killed process 3906 (kube-apiserver) total-vm:688412kB, anon-rss:301544kB',
 );
 
-export const PASTES = { DESCRIBED_POD, PODS, KUBEADM_REFUSED, KUBEADM_DONE, MINIKUBE_RETRY, DMESG };
+const SESSION = `$ kubeadm config images pull
+the wheel is loose
+To see the stack trace of this error execute with --v=5 or higher
+$ systemctl status kubelet
+* kubelet.service - A unit
+   Active: failed (Result: exit-code)
+$ kubectl get nodes
+Unable to connect to the server: dial tcp 10.0.0.1:6443: i/o timeout
+$ kubectl get nodes
+NAME   STATUS     ROLES    AGE   VERSION
+w1     NotReady   <none>   9d    v1.30.1
+`;
+
+export const PASTES = { SESSION, DESCRIBED_POD, PODS, KUBEADM_REFUSED, KUBEADM_DONE, MINIKUBE_RETRY, DMESG };
 
 /** `kubectl describe pod` of a pod in a crash loop, whose liveness probe has failed so often. */
 export const described = (restarts, probes) =>

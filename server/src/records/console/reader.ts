@@ -50,18 +50,20 @@ export class ConsoleReader {
 
   /** Whether the meaning of the next line depends on earlier ones. */
   get isOpen(): boolean {
-    return this.running !== '' || this.dmesg.isKernel || this.printed.isOpen;
+    return this.running !== '' || this.dmesg.isKernel || this.printed.isOpen || this.loose !== undefined;
   }
 
   /** The output so far is over. */
   close(): void {
     this.printed.begin();
     this.dmesg = new DmesgReader();
+    this.loose = undefined;
     [this.running, this.hasBegun, this.latest, this.recordsBetween] = ['', false, undefined, 0];
   }
 
   /** Takes a log line that comes in the middle of a command's output. True if a tool only quotes it, and its record got it. */
   takesQuoted(line: Line): boolean {
+    this.loose = undefined;
     const open = this.openToolRecord();
     const wasQuoting = this.latest?.lines.isQuoting;
     if (open && this.latest?.lines.opensQuote(line.wrapper)) {
@@ -165,7 +167,9 @@ export class ConsoleReader {
 
   private takeKubeadmError(line: Line): true {
     const entry: Entry = { severity: Severity.Fatal, site: TOOL_SITES.goesOn, message: [0, line.to - line.from] };
-    this.entries.ofProgram(line, Format.Tool, entry, 'kubeadm').isComplete = true;
+    // While a command runs, no append is read from here, where the line above would be missed.
+    this.running = 'kubeadm';
+    this.entries.ofProgram(line, Format.Tool, entry, this.running).isComplete = true;
     return true;
   }
 

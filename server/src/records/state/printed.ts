@@ -36,13 +36,20 @@ export class PrintedState {
 
   /** Whether the meaning of the next line depends on earlier ones. */
   get isOpen(): boolean {
-    return this.description.isOpen || this.counts.size > 0 || this.event !== undefined || this.namespace !== '';
+    return (
+      this.description.isOpen ||
+      this.counts.size > 0 ||
+      this.event !== undefined ||
+      this.namespace !== '' ||
+      this.tables.unit !== ''
+    );
   }
 
   /** Another command's output begins. `words` are those of kubectl's command line. */
   begin(namespace = '', [verb, typed = '', name = '']: readonly string[] = []): void {
     this.endList();
     this.namespace = namespace;
+    this.tables.unit = '';
     const kind = /^(?:po|pods?)$/.test(typed) ? 'pod' : /^(?:no|nodes?)$/.test(typed) ? 'node' : '';
     if (verb === 'describe') this.description.begin(kind, /^[a-z\d][a-z\d.-]*$/.test(name) ? name : '', namespace);
     else this.description.begin();

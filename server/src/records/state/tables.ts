@@ -33,7 +33,8 @@ export function isoOf(date: string): string {
 
 export class TableReader {
   private node = '';
-  private unit = '';
+  /** The unit whose status is being printed. */
+  unit = '';
   private cpus: number | undefined;
 
   constructor(private readonly state: DumpState) {}
