@@ -31,6 +31,7 @@ test.each([
     'invalid header field value "REDACTED\\n" for key X-Pear',
   ],
   ["Invalid header value b'Basic pear\\nwren'", "Invalid header value b'Basic REDACTED\\nREDACTED'"],
+  [`invalid header field value "pear'wren" for key X-Pear`, 'invalid header field value "REDACTED" for key X-Pear'],
   ['join with abc123.pearwrenmossfern now', 'join with abc123.REDACTED now'],
   [`K10${'a'.repeat(64)}::server:${S}`, `K10${'a'.repeat(64)}::server:REDACTED`],
   [`/b?X-Amz-Signature=${S}&X-Amz-Date=1`, '/b?X-Amz-Signature=REDACTED&X-Amz-Date=1'],

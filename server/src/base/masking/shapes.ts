@@ -104,7 +104,7 @@ const SHAPES: readonly Shape[] = [
   shape(
     'token',
     'header (?:field )?value',
-    String.raw`[Ii]nvalid (?:[Hh][Tt]{2}[Pp] )?header (?:field )?value b?["'](?<value>[^"']{1,4000})`,
+    String.raw`[Ii]nvalid (?:[Hh][Tt]{2}[Pp] )?header (?:field )?value b?(["'])(?<value>(?:(?!\1)[^]){1,4000})`,
     { parts: /(?<![^\s])(?!(?:Bearer|Basic) )\S+/g },
   ),
   shape('password', '"auth"', String.raw`"auth": ?"(?<value>[A-Za-z\d+/=]{8,})"`),
