@@ -67,13 +67,13 @@ export interface Repeats {
   patienceMs?: number;
 }
 
-// These caches go by the course, since an incident stays the same object while its logs grow.
 /** A line that says that something works, and the node that it names. */
 interface Success {
   record: number;
   node?: string;
 }
 
+// These caches go by the course, since an incident stays the same object while its logs grow.
 /** The successes that resolve each list of conditions. */
 const successesBy = cached<Course, Map<string, Success[]>>(() => new Map());
 
@@ -180,6 +180,7 @@ function taskDoneAfter(course: Course, last: number, task: string): number | und
   return done?.find((record) => record > last);
 }
 
+/** The first node or pod that is listed below the record in its file. */
 function stateAfter({ state, analysis: { incident } }: Course, last: number): number | undefined {
   const isLater = (record: number): boolean =>
     incident.sourceOf(record) === incident.sourceOf(last) && incident.localOf(record) > incident.localOf(last);

@@ -1,5 +1,6 @@
 // Counts and latencies of requests, by group.
 import { runningTotals } from '../../base/lists';
+import { roundedMs } from '../../base/time';
 import { stamp } from '../../base/words';
 import { CallFailure } from '../../components/terms';
 import { detached } from '../../input/source';
@@ -138,7 +139,7 @@ function shown(value: Value, dimension: string): Value | null {
 }
 
 function groupOf(tallies: Tallies, tally: number, key: Group['key'], ms: Float32Array, basis: Basis): Group {
-  const rounded = (value: number): number | null => (ms.length > 0 ? Math.round(value * 1000) / 1000 : null);
+  const rounded = (value: number): number | null => (ms.length > 0 ? roundedMs(value) : null);
   const atRank = (share: number): number | null => rounded(ms[Math.ceil(share * ms.length) - 1]);
   let totalMs = 0;
   for (let i = 0; i < ms.length; i++) totalMs += ms[i];

@@ -67,6 +67,7 @@ export class Runs {
   /** The followed records that an append reads again. Undefined if the runs cannot be taken further. */
   private unsettled: { from: number; fingerprint: string } | undefined;
 
+  /** Only floating streams ask for `latestWriters`, which is costly to keep where many streams take turns. */
   private readonly hasFloating: boolean;
 
   constructor(private readonly incident: Incident) {
@@ -172,14 +173,13 @@ export class Runs {
     const { run } = tracker;
     tracker.landmark(record, time[record], rule, component);
     if (incident.records.format[record] === Format.Tool) followCommand(incident, run, record);
-    // A tool quotes the last words of the programs that it runs. crictl logs with a kubelet's code, but exits through logrus.
-    const isQuoted =
-      run.component === KUBELET
-        ? incident.records.format[record] === Format.Logrus
-        : kind[record] === Kind.Dump && run.component.role === 'tool';
+    // A tool quotes the last words of the programs that it runs.
+    const isQuoted = kind[record] === Kind.Dump && run.component.role === 'tool';
+    // crictl shares the kubelet's code and so passes for one, but only crictl exits through logrus.
+    const isOfCrictl = run.component === KUBELET && incident.records.format[record] === Format.Logrus;
     // A leader that is stopping gives up its lease, and logs that as it does a loss.
     const stepsDown = rule.effect === 'electionLost' && run.ending === 'shutdown';
-    const isDeath = ((severity[record] === Severity.Fatal && !isQuoted) || rule.fatal) && !stepsDown;
+    const isDeath = ((severity[record] === Severity.Fatal && !isQuoted && !isOfCrictl) || rule.fatal) && !stepsDown;
     if (isDeath && run.crash < 0 && !isSurvivor) {
       run.crash = record;
       const isOrderly = !/^(?:panic|fatal error|SIG)/.test(incident.messageOf(record));

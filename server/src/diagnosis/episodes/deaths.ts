@@ -2,6 +2,7 @@
 
 import { recordsDuring } from '../../analysis/repeats';
 import type { Run } from '../../analysis/runs/run';
+import type { Runs } from '../../analysis/runs/runs';
 import { workloadOf } from '../../analysis/state';
 import { groupBy, lastOf } from '../../base/lists';
 import { Phase } from '../../components/terms';
@@ -15,6 +16,14 @@ import type { End, Episode } from '../episode';
 import { lossOf } from './losses';
 import { backAt, newRunEpisode, RECOVERED_MS } from './run-facts';
 
+function hasComeUp(runs: Runs, run: Run): boolean {
+  if (run.crash >= 0) return false;
+  if (run.end - run.start > RECOVERED_MS) return true;
+  if (run.hasStart) return run.phaseOf(Phase.Running) !== undefined;
+  // Without its start, a few lines may be those that every attempt logs before it dies.
+  return !run.hasTime || run.size >= ORDINARY_LINES || runs.successes.some((record) => runs.of(record) === run);
+}
+
 /** What shows that a process that died runs again. */
 function recoveryOf(course: Course, dead: Run): End | undefined {
   const { runs } = course.analysis;
@@ -23,13 +32,8 @@ function recoveryOf(course: Course, dead: Run): End | undefined {
     return again && { by: 'success', record: again.finish };
   }
   const lives = runs.ofProcess(dead.process);
-  const hasComeUp = (run: Run): boolean =>
-    run.crash < 0 &&
-    (run.end - run.start > RECOVERED_MS ||
-      (run.hasStart
-        ? run.phaseOf(Phase.Running) !== undefined
-        : !run.hasTime || run.size >= ORDINARY_LINES || runs.successes.some((record) => runs.of(record) === run)));
-  const next = lives.slice(lives.indexOf(dead) + 1).find(hasComeUp);
+
+  const next = lives.slice(lives.indexOf(dead) + 1).find((run) => hasComeUp(runs, run));
   const pod = course.podOf(dead.process);
   if (pod?.status === 'waiting') return undefined;
   if (next) return { by: 'restart', record: next.phaseOf(Phase.Running)?.first ?? next.first };

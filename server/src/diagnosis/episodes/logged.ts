@@ -62,7 +62,7 @@ function isLong(incident: Incident, record: number): boolean {
   return incident.tookMsOf(record) >= NOTABLY_SLOW_MS;
 }
 
-function worstMsOf(incident: Incident, records: readonly number[]): number {
+export function worstMsOf(incident: Incident, records: readonly number[]): number {
   return records.reduce((worst, record) => Math.max(worst, incident.tookMsOf(record)), 0);
 }
 

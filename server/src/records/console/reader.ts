@@ -167,7 +167,7 @@ export class ConsoleReader {
 
   private takeKubeadmError(line: Line): true {
     const entry: Entry = { severity: Severity.Fatal, site: TOOL_SITES.goesOn, message: [0, line.to - line.from] };
-    // While a command runs, no append is read from here, where the line above would be missed.
+    // With a command running, a scan never resumes at the footer, where it would miss the error above.
     this.running = 'kubeadm';
     this.entries.ofProgram(line, Format.Tool, entry, this.running).isComplete = true;
     return true;

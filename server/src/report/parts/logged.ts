@@ -7,6 +7,7 @@ import { largest } from '../../base/lists';
 import { clip, counted, duration, listed } from '../../base/words';
 import { ETCD } from '../../components/registry';
 import { Breadth, breadthOf, type Finding, lastTimeOf, type Observation } from '../../diagnosis/episode';
+import { worstMsOf } from '../../diagnosis/episodes/logged';
 import { recordsWith } from '../../diagnosis/episodes/requests';
 import type { Incident } from '../../incident/incident';
 import { toText } from '../../input/source';
@@ -47,7 +48,7 @@ function faultHeadline(finding: Finding, { incident, fill }: Context, values: Va
   const nodes = nodesOf(finding);
   const noun = nodes.length > 1 ? 'nodes' : 'node';
   const named = nodes.length > 2 ? counted(nodes.length, 'node') : nodes[0] && `${noun} ${listed(nodes)}`;
-  const worstMs = finding.records.reduce((most, record) => Math.max(most, incident.tookMsOf(record)), 0);
+  const worstMs = worstMsOf(incident, finding.records);
   const wait = worstMs > 0 ? duration(worstMs) : '';
   const written = finding.observation?.rule?.headline ?? '';
   const template = (nodes.length > 1 ? inPlural(written, 'nodes') : written).replace(/^\{nodes\}/, '({nodes}|a node)');
@@ -88,6 +89,12 @@ function victimsOf(analysis: Analysis, finding: Finding, { basis }: Observation)
   if (finding.code === 'auth-failed') return sendersOf(analysis, recordsWith(analysis.incident, 401));
   // A process that logs a fault of etcd or a node need not suffer from it.
   return basis === 'fault' ? [] : namesOf(analysis, finding.processes);
+}
+
+/** Several lines announce one change of a node's state, and one exit of a unit. Undefined where each line counts. */
+function timesOf(incident: Incident, { intervals, records }: Finding, reason: Failure['reason']): number | undefined {
+  if (shows(reason, 'nodeNotReady')) return intervals.length;
+  return shows(reason, 'unitFails') ? gapsOf(incident, records).length + 1 : undefined;
 }
 
 export const loggedParts: PartsOf = (finding, context) => {
@@ -133,14 +140,7 @@ export const loggedParts: PartsOf = (finding, context) => {
   ];
   return {
     headline: headline || fill(plainTemplate(incident, finding, observation), shown, isOngoing),
-    // Several lines announce one change of a node's state, and one exit of a unit.
-    often: repeated(
-      shows(reason, 'nodeNotReady')
-        ? finding.intervals.length
-        : shows(reason, 'unitFails')
-          ? gapsOf(incident, records).length + 1
-          : named,
-    ),
+    often: repeated(timesOf(incident, finding, reason) ?? named),
     count: named,
     record,
     quote: quoteAt(incident, finding.witness ?? record),
