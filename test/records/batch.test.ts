@@ -1,4 +1,7 @@
-import { expect, test, vi } from 'vitest';
+import fc from 'fast-check';
+import { describe, expect, test, vi } from 'vitest';
+import { kernel, load } from '../../server/src/records/bindings/kernel';
+import { SCRATCH } from '../../server/src/records/kernel/memory';
 import { Scanner } from '../../server/src/records/scanner';
 import { checkRemembering } from '../fuzz/remembering';
 import { line, log } from '../support/logs';
@@ -50,4 +53,64 @@ test('a batch ends before each kind of line that needs more than a row', () => {
     'panic: no',
   ])
     checkRemembering(log(...plain, odd, ...plain));
+});
+
+const awkward = fc.string({ unit: fc.constantFrom(...'"\\{}[],: a'), maxLength: 40 });
+
+test('a JSON value ends where it does, whatever its strings hold and wherever they lie', () => {
+  const values = fc.array(fc.oneof(awkward, fc.dictionary(awkward, fc.array(awkward, { maxLength: 2 }))));
+  fc.assert(
+    fc.property(values, (value) => {
+      const json = JSON.stringify(value);
+      expect(kernel.endOfValue(SCRATCH, load(`${json},"b":[]}`)) - SCRATCH).toBe(json.length);
+      expect(kernel.endOfValue(SCRATCH, load(json) - 1) - SCRATCH).toBe(json.length - 1);
+    }),
+    { numRuns: 500 },
+  );
+});
+
+describe('an audit event of which only a part is listed', () => {
+  const usual = (n) => ({
+    kind: 'Event',
+    apiVersion: 'audit.k8s.io/v1',
+    level: 'Request',
+    auditID: `id-${n}`,
+    stage: 'ResponseComplete',
+    requestURI: '/api/v1/pods',
+    verb: 'list',
+    user: { uid: '"username":"nobody"', username: `user-${n}` },
+    impersonatedUser: { username: 'other' },
+    sourceIPs: ['10.0.0.1'],
+    userAgent: 'kubectl',
+    objectRef: { resource: 'pods', namespace: `space-${n}` },
+    responseStatus: { metadata: {}, details: { code: 1 }, code: 500 + n },
+    requestObject: { stageTimestamp: '2020-01-01T00:00:00Z', note: '}\\' },
+    requestReceivedTimestamp: '2026-01-02T10:00:00.000000Z',
+    stageTimestamp: `2026-01-02T10:00:0${n}.000000Z`,
+    annotations: { reason: '"{"' },
+  });
+  const eventsOf = (write) => log(...[1, 2, 3, 4].map((n) => write(usual(n))));
+
+  test.each([
+    ['as the apiserver writes it', JSON.stringify],
+    ['with a member that is not known', ({ annotations, ...rest }) => JSON.stringify({ ...rest, new: 1, annotations })],
+    ['in another order', ({ user, ...rest }) => JSON.stringify({ ...rest, user })],
+    ['with a space before a value', (event) => JSON.stringify(event).replace('"code":5', '"code": 5')],
+    ['with a space before a key', (event) => JSON.stringify(event).replace(',"namespace"', ', "namespace"')],
+    ['with a space behind a key', (event) => JSON.stringify(event).replace('"code":5', '"code" :5')],
+  ])('has all its columns %s', (_, write) => {
+    const { requests, requestNames } = partOf(eventsOf(write));
+    const rows = [0, 1, 2, 3].map((row) => [
+      requests.status[row],
+      requests.ms[row],
+      ...[requests.user, requests.namespace].map((names) => requestNames.textOf(names[row])),
+    ]);
+    expect(rows).toEqual([1, 2, 3, 4].map((n) => [500 + n, n * 1000, `user-${n}`, `space-${n}`]));
+  });
+
+  test('is read as it is alone, wherever it was cut or joined to the next', () => {
+    const whole = JSON.stringify(usual(1));
+    for (let length = 20; length <= whole.length; length += 7)
+      for (const rest of ['', whole]) checkRemembering(log(whole, whole, whole.slice(0, length) + rest, whole, whole));
+  });
 });

@@ -9,6 +9,31 @@ const SAME_END_MS = 1000;
 
 const ledgers = new WeakMap<Incident, Ledger>();
 
+/** For each of the records, the place of the next one with the same hash, in a ring. */
+function ringsOf(records: Uint32Array, hashes: Int32Array): Uint32Array {
+  const next = new Uint32Array(records.length);
+  // A slot has a hash and its latest row side by side, so a look-up misses the processor's cache only once.
+  const slots = new Int32Array(2 ** Math.ceil(Math.log2(records.length * 1.3 + 1) + 1));
+  const sizes = new Uint8Array(records.length);
+  const mask = slots.length - 1;
+  for (let row = 0; row < records.length; row++) {
+    next[row] = row;
+    const hash = hashes[records[row]];
+    if (hash === 0) continue;
+    let slot = (hash << 1) & mask;
+    while (slots[slot] !== 0 && slots[slot] !== hash) slot = (slot + 2) & mask;
+    const before = slots[slot + 1];
+    if (slots[slot] === hash && sizes[before] + 1 < MAX_TWINS) {
+      sizes[row] = sizes[before] + 1;
+      next[row] = next[before];
+      next[before] = row;
+    }
+    slots[slot] = hash;
+    slots[slot + 1] = row;
+  }
+  return next;
+}
+
 /** Its rows are those of `incident.requests`. */
 export class Ledger {
   readonly hasAudit: boolean;
@@ -25,22 +50,7 @@ export class Ledger {
     [this.hasAudit, this.hasAccess] = [kinds.includes(Kind.Audit), kinds.includes(Kind.Access)];
     this.hasAccessWithoutId = this.hasAccess && records.auditHash[kinds.indexOf(Kind.Access)] === 0;
     [this.length, this.lastHash] = [requests.length, lastHashOf(incident)];
-    this.next = new Uint32Array(requests.length);
-    const slots = new Uint32Array(2 ** Math.ceil(Math.log2(requests.length * 1.3 + 1)));
-    const sizes = new Uint8Array(slots.length);
-    const mask = slots.length - 1;
-    for (let row = 0; row < requests.length; row++) {
-      this.next[row] = row;
-      const hash = records.auditHash[requests.record[row]];
-      if (hash === 0) continue;
-      let slot = (Math.imul(hash, 0x9e3779b1) >>> 4) & mask;
-      while (slots[slot] !== 0 && records.auditHash[requests.record[slots[slot] - 1]] !== hash)
-        slot = (slot + 1) & mask;
-      const before = slots[slot] - 1;
-      if (before >= 0 && ++sizes[slot] < MAX_TWINS) [this.next[row], this.next[before]] = [this.next[before], row];
-      else sizes[slot] = 0;
-      slots[slot] = row + 1;
-    }
+    this.next = ringsOf(requests.record.subarray(0, requests.length), records.auditHash);
   }
 
   /** It is made when first asked for, and anew once the log has grown. */

@@ -1,4 +1,5 @@
 // Counts and latencies of requests, by group.
+import quickselect from 'quickselect';
 import { runningTotals } from '../../base/lists';
 import { roundedMs } from '../../base/time';
 import { stamp } from '../../base/words';
@@ -123,14 +124,14 @@ type Value = string | number;
 /** By a request's value in one dimension: the branch for the next dimension, or after the last its tally. */
 type Branch = Map<Value, Branch | number>;
 
-/** Gives each group's sorted latencies. They share one array, so exact percentiles cost only a few bytes a request. */
+/** Gives each group's latencies. They share one array, so exact percentiles cost only a few bytes a request. */
 function latenciesOf(list: RequestList, tallyOf: Uint32Array, tallies: Tallies): (tally: number) => Float32Array {
   const { timed, length } = tallies;
   const next = runningTotals(Array.from(timed.subarray(0, length)));
   const all = new Float32Array(next[length]);
   for (let entry = 0; entry < list.length; entry++)
     if (tallyOf[entry] > 0) all[next[tallyOf[entry] - 1]++] = list.msOf(entry);
-  return (tally) => all.subarray(next[tally] - timed[tally], next[tally]).sort();
+  return (tally) => all.subarray(next[tally] - timed[tally], next[tally]);
 }
 
 function shown(value: Value, dimension: string): Value | null {
@@ -140,17 +141,25 @@ function shown(value: Value, dimension: string): Value | null {
 
 function groupOf(tallies: Tallies, tally: number, key: Group['key'], ms: Float32Array, basis: Basis): Group {
   const rounded = (value: number): number | null => (ms.length > 0 ? roundedMs(value) : null);
-  const atRank = (share: number): number | null => rounded(ms[Math.ceil(share * ms.length) - 1]);
-  let totalMs = 0;
-  for (let i = 0; i < ms.length; i++) totalMs += ms[i];
+  const atRank = (share: number): number | null => {
+    if (basis === 'traces' || ms.length === 0) return null;
+    const rank = Math.ceil(share * ms.length) - 1;
+    quickselect(ms as unknown as number[], rank);
+    return rounded(ms[rank]);
+  };
+  let [totalMs, maxMs] = [0, 0];
+  for (let i = 0; i < ms.length; i++) {
+    totalMs += ms[i];
+    maxMs = Math.max(maxMs, ms[i]);
+  }
   return {
     key,
     count: tallies.count[tally],
     failed: tallies.failed[tally],
     rejected: tallies.rejected[tally],
-    p50Ms: basis === 'traces' ? null : atRank(0.5),
-    p99Ms: basis === 'traces' ? null : atRank(0.99),
-    maxMs: atRank(1),
+    p50Ms: atRank(0.5),
+    p99Ms: atRank(0.99),
+    maxMs: rounded(maxMs),
     totalMs: rounded(totalMs),
     start: tallies.start[tally],
     end: tallies.end[tally],

@@ -1,7 +1,8 @@
 // Reads the numbers and hashes that a scan needs of every audit event.
-import { fromOf, hashOfMember, integerOf, memberAt, pathOfKey, toOf } from './fields';
+import { finish, fromOf, hashOfMember, integerOf, memberAt, pathOfKey, toOf } from './fields';
 import { hashOfAuditId, hashOfUri } from './hash';
 import { ABSENT, Double, ROOT, Slot } from './memory';
+import { pass, take, takeWithin } from './skim';
 import { readDateTime, utcOfLatest } from './stamp';
 import { has, put, putDouble } from './text';
 
@@ -27,6 +28,29 @@ function readTime(path: i32): f64 {
   const msOfDay = readDateTime(fromOf(member), toOf(member));
   putDouble(Double.MsOfDay, msOfDay);
   return utcOfLatest(msOfDay);
+}
+
+/** Lists what `readEvent` takes, from behind the kind. False if the event is written in another way, or damaged. */
+export function skimEvent(from: i32, to: i32): boolean {
+  let at = pass(from, to, ',"apiVersion":');
+  at = pass(at, to, ',"level":');
+  at = take(at, to, ',"auditID":', ID);
+  at = take(at, to, ',"stage":', STAGE);
+  at = take(at, to, ',"requestURI":', URI);
+  at = take(at, to, ',"verb":', VERB);
+  at = takeWithin(at, to, ',"user":', '"username":', CALLER);
+  at = pass(at, to, ',"impersonatedUser":');
+  at = take(at, to, ',"sourceIPs":', ADDRESSES);
+  at = take(at, to, ',"userAgent":', AGENT);
+  at = takeWithin(at, to, ',"objectRef":', '"namespace":', NAMESPACE);
+  at = takeWithin(at, to, ',"responseStatus":', '"code":', STATUS);
+  at = pass(at, to, ',"requestObject":');
+  at = pass(at, to, ',"responseObject":');
+  at = take(at, to, ',"requestReceivedTimestamp":', RECEIVED);
+  at = take(at, to, ',"stageTimestamp":', STAGE_TIME);
+  at = pass(at, to, ',"annotations":');
+  finish();
+  return at + 1 == to && has(at, '}');
 }
 
 /** Reads the object whose members are listed. False if it lacks an id, a stage or that stage's time. */

@@ -2,7 +2,7 @@
 // One call reads a stretch of them, and fills a row for each.
 import { Char } from '../../input/char';
 import { accessFormAt, readAccess } from './access';
-import { readEvent } from './audit';
+import { readEvent, skimEvent } from './audit';
 import { endOfContinuation } from './continuation';
 import { readJson } from './fields';
 import { endsBlock, findHeader, readAnchor } from './header';
@@ -21,6 +21,8 @@ import {
 } from './memory';
 import { byteAt, has, put, taken, useRow } from './text';
 import { readBlock } from './trace';
+
+const EVENT_START = '{"kind":"Event"';
 
 let nextItem = 0;
 /** The line feed behind the latest record, and how many lines the records so far have had. */
@@ -68,7 +70,9 @@ function takeKlog(from: i32, to: i32): boolean {
 
 function takeEvent(from: i32, to: i32): boolean {
   const end = endOfText(from, to);
-  if (end == NONE || readJson(from, end) != end || !readEvent()) return false;
+  if (end == NONE) return false;
+  const isWhole = skimEvent(from + EVENT_START.length, end) || readJson(from, end) == end;
+  if (!isWhole || !readEvent()) return false;
   return taken(Slot.Year) >= FIRST_YEAR && taken(Slot.Year) < LAST_YEAR && accept(RowKind.Audit, end);
 }
 
@@ -86,7 +90,7 @@ export function readBatch(from: i32, to: i32): i32 {
     const passed = lines;
     useRow(rows + 1);
     put(Slot.From, at);
-    if (!(has(at, '{"kind":"Event",') ? takeEvent(at, to) : takeKlog(at, to))) break;
+    if (!(has(at, EVENT_START) ? takeEvent(at, to) : takeKlog(at, to))) break;
     last = at;
     linesBefore = passed;
   }

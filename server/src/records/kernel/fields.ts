@@ -54,7 +54,7 @@ export function pathOfKey(parent: i32, key: string): i32 {
 }
 
 /** A large object within must leave room for the members behind it, so each depth may fill only part of the list. */
-function note(path: i32, parent: i32, keyFrom: i32, keyTo: i32, from: i32, to: i32, depth: i32): void {
+export function note(path: i32, parent: i32, keyFrom: i32, keyTo: i32, from: i32, to: i32, depth: i32): void {
   if (members >= MAX_MEMBERS >> (2 * depth)) return;
   const member = members++;
   store<i32>(placeOf(member, MemberSlot.KeyFrom), keyFrom);
@@ -68,7 +68,7 @@ function note(path: i32, parent: i32, keyFrom: i32, keyTo: i32, from: i32, to: i
 }
 
 /** Of two values for one key the first counts, since later text may be a stack or a quotation. */
-function finish(): void {
+export function finish(): void {
   for (let at = 0; at < 2 * INDEX_PLACES; at += VECTOR_BYTES) v128.store(INDEX + at, i16x8.splat(-1));
   for (let member = members - 1; member >= 0; member--) {
     const place = INDEX + 2 * (load<i32>(placeOf(member, MemberSlot.Path)) & (INDEX_PLACES - 1));
@@ -109,7 +109,7 @@ export function integerOf(member: i32): i32 {
 }
 
 /** The quote that closes the string whose content starts at `from`, or `to`. */
-function closingQuote(from: i32, to: i32): i32 {
+export function closingQuote(from: i32, to: i32): i32 {
   for (let at = from; at < to;) {
     const bytes = vectorAt(at);
     const lane = firstLane(v128.or(lanesOf(bytes, Char.Quote), lanesOf(bytes, Char.Backslash)));
@@ -120,19 +120,35 @@ function closingQuote(from: i32, to: i32): i32 {
   return to;
 }
 
+/** A bit for each of the 32 bytes at `at` that is `code`, once `bits` are set in it. */
+function bitsOf(at: i32, code: i32, bits: i32 = 0): i32 {
+  const set = i8x16.splat(i8(bits));
+  const low = i8x16.bitmask(lanesOf(v128.or(vectorAt(at), set), code));
+  return low | (i8x16.bitmask(lanesOf(v128.or(vectorAt(at + VECTOR_BYTES), set), code)) << VECTOR_BYTES);
+}
+
+/** It stops at no string: a brace counts if an even number of quotes lie before it. */
 function endOfContainer(from: i32, to: i32): i32 {
-  for (let at = from, depth = 0; at < to;) {
-    const bytes = vectorAt(at);
-    const braces = v128.or(bytes, i8x16.splat(i8(BRACE_BIT)));
-    const lane = firstLane(
-      v128.or(lanesOf(bytes, Char.Quote), v128.or(lanesOf(braces, Char.OpenBrace), lanesOf(braces, Char.CloseBrace))),
-    );
-    at += min(lane + 1, VECTOR_BYTES);
-    if (lane >= VECTOR_BYTES) continue;
-    const code = byteAt(at - 1);
-    if (code == Char.Quote) at = closingQuote(at, to) + 1;
-    else if ((code | BRACE_BIT) == Char.OpenBrace) depth++;
-    else if (--depth == 0) return min(at, to);
+  for (let at = from, depth = 0, passed = 0; at < to;) {
+    let quotes = bitsOf(at, Char.Quote);
+    let opens = bitsOf(at, Char.OpenBrace, BRACE_BIT);
+    let braces = opens | bitsOf(at, Char.CloseBrace, BRACE_BIT);
+    let step = 2 * VECTOR_BYTES;
+    for (let escapes = bitsOf(at, Char.Backslash); escapes != 0;) {
+      const escape = escapes & -escapes;
+      quotes &= ~(escape << 1);
+      escapes &= ~(escape * 3);
+      // What the last byte escapes lies in the next stretch.
+      step += i32(escape < 0);
+    }
+    for (; braces != 0; braces &= braces - 1) {
+      const brace = braces & -braces;
+      if (((passed + popcnt(quotes & (brace - 1))) & 1) == 1) continue;
+      if ((opens & brace) != 0) depth++;
+      else if (--depth == 0) return min(at + ctz(brace) + 1, to);
+    }
+    passed += popcnt(quotes);
+    at += step;
   }
   return to;
 }

@@ -71,9 +71,9 @@ export function firstOtherLane(lanes: v128): i32 {
   return ctz(~i8x16.bitmask(lanes));
 }
 
-/** A literal of at most 16 characters as bytes. The lanes behind it hold anything. */
-export function vectorOf(literal: string): v128 {
-  const utf16 = changetype<usize>(literal);
+/** Up to 16 characters of a literal as bytes. The lanes behind it hold anything. */
+export function vectorOf(literal: string, from: i32 = 0): v128 {
+  const utf16 = changetype<usize>(literal) + 2 * from;
   return i8x16.narrow_i16x8_u(v128.load(utf16), v128.load(utf16 + VECTOR_BYTES));
 }
 
@@ -83,6 +83,13 @@ export function has(at: i32, pattern: string): boolean {
   const bytes = vectorAt(at);
   const anyDigit = v128.and(digitLanes(bytes), lanesOf(wanted, Char.Zero));
   return firstOtherLane(v128.or(i8x16.eq(bytes, wanted), anyDigit)) >= pattern.length;
+}
+
+export function isAt(at: i32, literal: string): boolean {
+  for (let i = 0; i < literal.length; i += VECTOR_BYTES)
+    if (firstOtherLane(i8x16.eq(vectorAt(at + i), vectorOf(literal, i))) < min(literal.length - i, VECTOR_BYTES))
+      return false;
+  return true;
 }
 
 export function isSame(a: i32, b: i32, length: i32): boolean {
