@@ -48,6 +48,14 @@ test.each([
   ],
   [`{User:ann Password:${WORD} Port:1}`, '{User:ann Password:REDACTED Port:1}'],
   [`password: ${WORD}`, 'password: REDACTED'],
+  [`  --db-password\n  ${WORD} x\n  --verbose`, '  --db-password\n  REDACTED\n  --verbose'],
+  [`  redis-cli\n  -a\n  ${WORD}\n  ping`, '  redis-cli\n  -a\n  REDACTED\n  ping'],
+  [`{"data":{"a":"${WORD}","b":"${btoa(S)}"}}`, '{"data":{"a":"REDACTED","b":"REDACTED"}}'],
+  [`{"data":{"a":"${WORD}"}}\nto:\nResource=secrets`, '{"data":{"a":"REDACTED"}}\nto:\nResource=secrets'],
+  [
+    `$ k get secret a -o jsonpath={.data.b} | base64 -d\n${WORD}\n$ ls`,
+    '$ k get secret a -o jsonpath={.data.b} | base64 -d\nREDACTED\n$ ls',
+  ],
   [`bad token: ${S} was sent`, 'bad token: REDACTED was sent'],
   [`AWS_SECRET_ACCESS_KEY=/${S}+A`, 'AWS_SECRET_ACCESS_KEY=REDACTED'],
   [`DB_PASS=a&b${WORD}, next`, 'DB_PASS=REDACTED, next'],
@@ -103,6 +111,9 @@ test.each([
   '{"kind":"ConfigMap","data":{"mode":"fast"}}',
   'Secret:nil,ServiceAccountToken:&Projection{Path:token,}',
   'PWD=/home/ann bypass=on',
+  '    --ask-password\n  State:  Waiting',
+  '{"data":{"mode":"fast"}}\nto:\nResource=configmaps',
+  '$ k get secret a -o jsonpath={.data.b}\nError from server (NotFound)',
 ])('stays: %s', (text) => expect(masked(text)).toBe(text));
 
 test('text is masked before it is shortened', () => {

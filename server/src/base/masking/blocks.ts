@@ -84,6 +84,8 @@ function secretTest(source: Unescaped): (block: Range) => boolean {
     if (lineOf(from) === lineOf(to) && secretLines.has(lineOf(from))) return true;
     const isLaidOut = lineOf(from) < lineOf(to) || /\s/.test(text[(breaks[lineOf(from) - 1] ?? text.length) + 1] ?? '');
     const next = firstWhere(kinds.length, (i) => kinds[i].at >= from);
+    // kubectl names the kind below a patch that it could not apply.
+    if (matchAt(/\nto:/y, text, breaks[lineOf(to)] ?? text.length)) return kinds.at(next)?.isSecret === true;
     return isLaidOut && Boolean(kinds[next - 1]?.isSecret || kinds[next]?.isSecret);
   };
 }
@@ -95,14 +97,14 @@ function isEncoded(value: string): boolean {
   return value.endsWith('=') || /^[\s -~]+$/.test(atob(start)) || (/[A-Z]/.test(start) && looksGenerated(start));
 }
 
-/** A patch names no kind, so data is also known by its type, or by being base64. */
+/** A patch names no kind, so data is also known by its type, or by a value in base64. */
 export function secretDataIn(source: Unescaped): Span[] {
   let isOfSecret: ((block: Range) => boolean) | undefined;
   return [...blocksIn(source, DATA)].flatMap(({ opening, ...block }) => {
     const isSecret = /^\/?string|^secrets|\[\]/i.test(opening) || (isOfSecret ??= secretTest(source))(block);
-    return valuesOfData(source, block, opening)
-      .filter((value) => value.to > value.from && (isSecret || isEncoded(source.text.slice(value.from, value.to))))
-      .map((value) => ({ ...value, kind: 'Secret data' }));
+    const values = valuesOfData(source, block, opening).filter(({ from, to }) => to > from);
+    const isMasked = isSecret || values.some(({ from, to }) => isEncoded(source.text.slice(from, to)));
+    return isMasked ? values.map((value) => ({ ...value, kind: 'Secret data' })) : [];
   });
 }
 

@@ -2,7 +2,7 @@
 import { ARGUMENT_END, type Unescaped } from './escapes';
 import { describesPassword, isCredential, isHarmless, isSentence, looksGenerated, Risk, riskOf, STEMS } from './judge';
 import { matchAt, type Range, type Span } from './spans';
-import { Reach, type Value, valuesAt } from './values';
+import { NEXT_ARGUMENT, Reach, type Value, valuesAt } from './values';
 
 /** A value this long without quotes is masked unjudged, so that no text is read once for each name in it. */
 const MAX_JUDGED = 512;
@@ -18,7 +18,7 @@ const SEPARATOR = new RegExp(
     String.raw`(?<invalid>\]?: Invalid value: (?="))`,
     String.raw`(?<colon>["']? ?:[ \t]{1,80}(?![ \t]|[A-Z][A-Za-z]*:\S)|= (?![\w.-]+=)|["']?:(?=[\r\n]))`,
     String.raw`(?<tight>["']?:(?![: ]))`,
-    String.raw`(?<comma>["'],?\s{0,80}(?=["'])|,(?! )|\0|["']?\r?\n[ \t]{0,80}- )`,
+    String.raw`(?<comma>["'],?\s{0,80}(?=["'])|,(?! )|\0|["']?${NEXT_ARGUMENT})`,
     String.raw`(?<tag>>(?=[^<\r\n]{1,200}<\/))`,
     String.raw`(?<space>[ \t]{1,8}(?:(?:provided|for (?:user )?\S{1,40})(?::| is| was) |is |was |(?:changed |(?:re)?set )?to )?)`,
   ].join('|'),

@@ -2,7 +2,7 @@
 import type { Unescaped } from './escapes';
 import { isPlaceholder, looksGenerated, PROSE_WORD } from './judge';
 import { matchAt, type Range, type Span } from './spans';
-import { Reach, valuesAt } from './values';
+import { NEXT_ARGUMENT, Reach, valuesAt } from './values';
 
 interface Shape {
   kind: string;
@@ -24,7 +24,7 @@ const PREFIXES = String.raw`gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|[sr]k_(?:
 /** How PEM, a kubeconfig, gzip and a Helm release begin in base64. */
 const ENCODED = 'LS0tLS1CRUdJTi|YXBpVmVyc2lvbj|H4sIA|SDRzSU';
 /** Between two arguments of a command line, a list in JSON, Go or YAML, or an exec URI. */
-const GAP = String.raw`(?:["'],\s{0,80}|(?<=,[\w-]{1,20}),|["']?(?: {1,8}|\0|\r?\n[ \t]{0,80}- ))`;
+const GAP = String.raw`(?:["'],\s{0,80}|(?<=,[\w-]{1,20}),|["']?(?: {1,8}|\0|${NEXT_ARGUMENT}))`;
 
 /** A short flag means a password only to some programs. */
 function flagOf(programs: string, flags: string): Shape {
@@ -129,6 +129,12 @@ const SHAPES: readonly Shape[] = [
     'password-stdin',
     String.raw`\b(?:echo|printf)(?: -n)? (?=[^\n|]{1,300}\|[^\n|]{1,300}--password-stdin)`,
   ),
+  // The line below a command that prints one value of a Secret, unless that is the next prompt or an error.
+  shape(
+    'Secret data',
+    'get secret',
+    String.raw`\bget secrets?\b[^\n]{0,300}(?:\.data\b|base64 -)[^\n]{0,200}\n(?![$#] |[Ee]rror\b)(?<value>[^\r\n]+)`,
+  ),
   flagOf('(?:redis|valkey|keydb)-cli', 'a'),
   flagOf('(?:k3s|rke2)(?=.{1,3}(?:agent|server))', 't'),
   shape(
@@ -185,7 +191,7 @@ export const SHAPE_SIGNS = [...new Set(SHAPES.map(({ sign }) => sign.source))].j
 const HAS_SIGN = new RegExp(SHAPE_SIGNS);
 
 /** What an argument that is an item of a list has before its value. The value is then all the rest of it. */
-const ITEM_HEAD = /(?:\0|\n[ \t]*- |["'](?=[\w-]))([\w.@=:-]*)$/;
+const ITEM_HEAD = /(?:\0|\n[ \t]*(?:- |[ \t])|["'](?=[\w-]))([\w.@=:-]*)$/;
 
 function rangesOf(source: Unescaped, found: RegExpExecArray, parts?: RegExp): Range[] {
   const [from, to] = found.indices?.groups?.value ?? [];

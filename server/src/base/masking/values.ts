@@ -22,6 +22,9 @@ export interface Value extends Range {
   isBare?: boolean;
 }
 
+/** Before an argument on a line of its own: in a YAML list, or as `kubectl describe` prints them. */
+export const NEXT_ARGUMENT = String.raw`\r?\n(?:[ \t]{0,80}- |[ \t]{1,80}(?![ \t]|- |[A-Za-z][\w ]{0,40}:\s))`;
+
 /** A value with spaces is followed this far, so that a line of many names takes linear time. */
 const MAX_PHRASE = 200;
 const MAX_QUOTED = 1000;
