@@ -1,5 +1,60 @@
 # What a process was doing when it failed. The first rule that fits has the message.
 rules:
+  - id: be-ready
+    action: '^"Object status" object="([^"]+)" state="not ready"'
+    harm: major
+    scope: object
+    conditions: [objectUnready]
+    headline: '{object} [is|was] not ready'
+    check: '`kubectl describe` on it, for its conditions and Events'
+    fingerprint: 'ready %s'
+    examples: '"Object status" object="deployment cart" state="not ready" message="cart 0/3"'
+    counterexamples: '"Object status" object="deployment cart" state="fine"'
+
+  - id: succeed
+    action: '^"Object status" object="([^"]+)" state="failed"'
+    harm: major
+    scope: object
+    conditions: [objectUnready]
+    headline: '{object} [is|was] listed as failed or degraded'
+    check: '`kubectl describe` on it, for its conditions and Events'
+    fingerprint: 'succeed %s'
+    examples: '"Object status" object="job migrate" state="failed" message="migrate Failed"'
+    counterexamples: '"Object status" object="job migrate" state="fine"'
+
+  - id: stay-valid
+    action: '^"Object status" object="([^"]+)" state="expired"'
+    harm: critical
+    scope: object
+    headline: '{object} [has|had] an expired certificate'
+    check: Unless an authority's has expired too, `kubeadm certs renew all`, and then restart the control plane's pods
+    fingerprint: 'valid %s'
+    examples: '"Object status" object="apiserver" state="expired" message="apiserver <invalid>"'
+    counterexamples: '"Object status" object="apiserver" state="fine"'
+
+  - id: pass-health-check
+    action: '^(?:https?://)?(\S+:\d+) is unhealthy: '
+    harm: major
+    scope: object
+    headline: etcd at {object} [is|was] unhealthy
+    check: That member's log
+    fingerprint: 'healthy %s'
+    examples: 'https://10.0.0.3:2379 is unhealthy: odd'
+    counterexamples: 'https://10.0.0.3:2379 is healthy: successfully committed proposal'
+
+  - id: load-cri-plugin
+    action: 'failed to load plugin(?: |.* id="?)io\.containerd\.(?:grpc\.v1\.cri|cri\.v1\.)'
+    harm: critical
+    conditions: [runtimeUnreachable]
+    loggedOnce: true
+    untilResolved: true
+    headline: '{who} {cannot} load its CRI plugin'
+    means: containerd runs on without it, but cannot serve a kubelet.
+    check: '`ctr plugins ls`, and /etc/containerd/config.toml'
+    fingerprint: load its CRI plugin
+    examples: '"failed to load plugin" error="odd" id=io.containerd.grpc.v1.cri'
+    counterexamples: '"failed to load plugin io.containerd.snapshotter.v1.zfs" error="odd"'
+
   - id: authenticate
     action: Unable to authenticate the request
     harm: major

@@ -175,10 +175,183 @@ test.each([
     'a unit that runs again',
     [...status('kubelet', 'failed (Result: exit-code)'), ...status('kubelet', 'active (running)')],
   ],
+  ["a unit that is only named like a node's", [...PODS, ...status('docker-cleanup', 'failed (Result: exit-code)')]],
   ['a runtime that is not in use', status('docker', 'inactive (dead)')],
   ['one short wait of etcd', [slowRead('120ms')]],
 ])('%s is healthy', (_, lines) => {
   expect(report(log(...lines)).status).toBe('healthy');
+});
+
+describe('a table of another kind than pods', () => {
+  const RUNS = ['NAME    READY   STATUS    RESTARTS   AGE', 'web-0   1/1     Running   0          2d', ''];
+  const deployments = (ready, age = '42m') => [
+    'NAME                   READY   UP-TO-DATE   AVAILABLE   AGE',
+    `deployment.apps/cart   ${ready}     0            0           ${age}`,
+    '',
+  ];
+  const REPLICA_SETS = [
+    'NAME                             DESIRED   CURRENT   READY   AGE',
+    'replicaset.apps/cart-5d8c7b9f4   3         0         0       42m',
+    'replicaset.apps/cart-6f8c7b9f4   0         0         0       9d',
+  ];
+  const described = (...conditions) => ['Name:       cart', 'Namespace:  shop', ...conditions];
+  const condition = (type, status) => [`    Message:  ${WHY}`, `    Status:   ${status}`, `    Type:     ${type}`];
+
+  test.each([
+    [[...deployments('0/3'), ...REPLICA_SETS], 'deployment cart is not ready: “deployment.apps/cart 0/3'],
+    [deployments('2/3').map((row) => row.replace(/ +/g, ' ')), 'deployment cart is not ready'],
+    [REPLICA_SETS, 'replicaset cart-5d8c7b9f4 is not ready'],
+    [
+      [
+        '$ kubectl get pvc -n shop',
+        'NAME   STATUS    VOLUME   AGE',
+        'a      Pending            1h',
+        'b      Pending            2h',
+      ],
+      'pvc shop/a and pvc shop/b are not ready',
+    ],
+    [
+      ['$ kubectl get co', 'NAME   VERSION   AVAILABLE   DEGRADED', 'dns              True        True'],
+      'co dns is listed as failed',
+    ],
+    [
+      ['$ kubectl get jobs -A', 'NAMESPACE   NAME   STATUS   AGE', 'shop        sync   Failed   1m'],
+      'job shop/sync is listed as failed',
+    ],
+    [['v1.a.example   shop/a   False (MissingEndpoints)   9d'], 'apiservice v1.a.example is not ready'],
+    [
+      ['CERTIFICATE   EXPIRES   RESIDUAL TIME', 'apiserver     Jan 01    <invalid>'],
+      'apiserver has an expired certificate',
+    ],
+    [
+      described('StrategyType:  Recreate', '  Available   False   MinimumReplicasUnavailable'),
+      'deployment shop/cart is not',
+    ],
+    [
+      described('Kind:       Issuer', ...condition('Ready', 'False'), ...condition('Issuing', 'True')),
+      `issuer shop/cart is not ready: “${WHY}”`,
+    ],
+  ])('fails beside a pod that runs: %#', (lines, words) => {
+    const { status, verdict, findings } = report(log(...RUNS, ...lines));
+    expect([status, findings.filter(({ severity }) => severity !== 'info').length]).toEqual(['failing', 1]);
+    expect(verdict).toContain(words);
+  });
+
+  test.each([
+    ['ready', deployments('3/3'), 'healthy'],
+    ['ready when it is listed again', [...deployments('0/3'), ...deployments('3/3')], 'healthy'],
+    ['only just made', deployments('0/3', '40s'), 'unclear'],
+    [
+      'false in another condition',
+      described(...condition('Issuing', 'False'), ...condition('Ready', 'True')),
+      'healthy',
+    ],
+  ])('is no failure if it is %s', (_, lines, status) => {
+    expect(report(log(...RUNS, ...lines)).status).toBe(status);
+  });
+
+  test('leaves the finding to the pods of its workload', () => {
+    const pod = 'cart-5d8c7b9f4-x2k4p   0/1   CrashLoopBackOff   9   42m';
+    const { findings } = report(log(RUNS[0], pod, '', ...deployments('0/3'), ...REPLICA_SETS));
+    expect(findings.map(({ headline }) => headline)).toEqual([expect.stringContaining('pod cart-5d8c7b9f4-x2k4p')]);
+  });
+});
+
+test.each([
+  [['$ helm upgrade cart .', `Error: ${WHY}`, '$ kubectl get pods', ...PODS], 'helm logged an error'],
+  [['$ kubectl drain w2', `error when evicting pods/"a": ${WHY}`], 'kubectl logged an error'],
+  [
+    ['# ETCDCTL_API=3 etcdctl endpoint health', `10.0.0.3:2379 is unhealthy: ${WHY}`],
+    'etcd at 10.0.0.3:2379 is unhealthy',
+  ],
+])("a client's error is no death, and a table does not end it: %#", (lines, headline) => {
+  expect(report(log(...lines))).toMatchObject({ status: 'failing', verdict: expect.stringContaining(headline) });
+});
+
+test('a program that was killed has no last words', () => {
+  const kill = at(1, 'systemd[1]', 'etcd.service: Main process exited, code=killed, status=9/KILL');
+  expect(report(log(at(1, 'etcd[7]', 'finished a compaction'), kill)).verdict).toContain('status=9/KILL');
+});
+
+describe('what ends a failure', () => {
+  const logfmt =
+    (writer) =>
+    (second, level, text, rest = '') =>
+      at(
+        second,
+        `${writer}[7]`,
+        `time="2026-01-02T10:00:${second}Z" level=${level} msg=${JSON.stringify(text)} ${rest}`.trim(),
+      );
+  const [containerd, cilium] = ['containerd', 'cilium-agent'].map(logfmt);
+  const noPlugin = containerd(10, 'warning', 'failed to load plugin io.containerd.grpc.v1.cri', `error="${WHY}"`);
+  const noPull = (image) => containerd(10, 'error', `PullImage "${image}" failed`, `error="${WHY}"`);
+  const pulled = containerd(20, 'info', 'PullImage "a/b:1" returns image reference "sha256:0a"');
+  const noCidr = [10, 11, 13].map((second) =>
+    cilium(second, 'warning', 'Waiting', 'error="required IPv4 PodCIDR not available"'),
+  );
+  const alarm = (minute, level, msg) =>
+    JSON.stringify({
+      level,
+      ts: `2026-01-02T10:0${minute}:00.000Z`,
+      caller: 'etcdserver/apply.go:7',
+      msg,
+      alarm: 'NOSPACE',
+    });
+  const compaction = alarm(9, 'info', 'compact').replace(',"alarm":"NOSPACE"', '');
+  const fromServer = (words) => [`Error from server: ${words}`, ...PODS];
+
+  test.each([
+    [
+      [noPlugin, containerd(59, 'info', 'containerd successfully booted in 1s')],
+      'containerd cannot load its CRI plugin',
+    ],
+    [[noPull('a/b:1'), noPull('a/c:1'), pulled], 'cannot pull'],
+    [noCidr, "cannot use the node's pod CIDR"],
+    [[alarm(0, 'warn', 'alarm raised'), compaction], 'etcd refuses writes'],
+    [fromServer('Get "https://10.0.0.2:10250/logs": dial tcp 10.0.0.2:10250: connect: no route to host'), 'a kubelet'],
+    [['NAME  READY  STATUS   RESTARTS      AGE', 'cart  1/1    Running  70 (20s ago)  9h'], 'exiting again and again'],
+    [['$ echo a | helm registry login b', `Error: ${WHY}`], 'helm logged an error'],
+    [
+      [
+        k3s(
+          10,
+          7,
+          'fatal',
+          'open mysql://a:b@tcp(10.0.0.3:3306)/c: dial tcp 10.0.0.3:3306: connect: connection refused',
+        ),
+      ],
+      'reach 10.0.0.3:3306',
+    ],
+  ])('nothing does: %#', (lines, words) => {
+    expect(report(log(...lines))).toMatchObject({ status: 'failing', headline: expect.stringContaining(words) });
+  });
+
+  test.each([
+    ['the CRI plugin serves', [noPlugin, containerd(40, 'info', 'Start event monitor')]],
+    ['the image is pulled', [noPull('a/b:1'), pulled]],
+    ['the node has its CIDR', [...noCidr, cilium(14, 'info', 'Received own node information from API server')]],
+    ['the alarm is disarmed', [alarm(0, 'warn', 'alarm raised'), alarm(1, 'info', 'alarm disarmed'), compaction]],
+    ['a table follows a timeout', ['Unable to connect to the server: net/http: TLS handshake timeout', ...PODS]],
+    [
+      'k3s is up',
+      [k3s(10, 7, 'info', 'Waiting to retrieve agent configuration; odd'), k3s(14, 7, 'info', 'k3s is up and running')],
+    ],
+  ])('%s', (_, lines) => {
+    expect(report(log(...lines)).status).toMatch(/healthy|recovered/);
+  });
+});
+
+test("a described container's last reason is quoted", () => {
+  const states = [
+    '    State:       Waiting',
+    '      Reason:    CrashLoopBackOff',
+    '    Last State:  Terminated',
+    '      Reason:    OOMKilled',
+  ];
+  const { verdict } = report(
+    log('Name:  cart', 'Namespace:  shop', 'Containers:', '  cart:', '    Image:  a', ...states),
+  );
+  expect(verdict).toContain('“OOMKilled … CrashLoopBackOff”');
 });
 
 test('a success of the next process is a recovery', () => {

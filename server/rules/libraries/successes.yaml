@@ -45,3 +45,9 @@ rules:
     resolves: [nodeNotReady]
     examples: '"Controller detected that some Nodes are Ready. Exiting master disruption mode"'
     counterexamples: '"Controller detected that all Nodes are not-Ready"'
+
+  - id: pod-cidr-received
+    message: Received own node information from API server
+    resolves: [noPodCidr]
+    examples: '"Received own node information from API server" nodeName=n1'
+    counterexamples: '"Waiting for k8s node information"'

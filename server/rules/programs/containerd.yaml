@@ -27,3 +27,17 @@ rules:
     means: The shim will not see that container's OOM kills. The container runs.
     examples: '"loading cgroup for 7" error="cgroups: cannot find cgroup mount destination"'
     counterexamples: loading plugin for cgroups
+
+  - id: image-pulled
+    message: PullImage
+    where: returns image reference
+    subject: 'PullImage \\?"([^"\\@]+)'
+    resolves: [pullFails]
+    examples: 'PullImage "a/b:1" returns image reference "sha256:0a"'
+    counterexamples: 'PullImage "a/b:1" failed'
+
+  - id: cri-serves
+    message: Start event monitor
+    resolves: [runtimeUnreachable]
+    examples: Start event monitor
+    counterexamples: Event monitor stopped

@@ -31,6 +31,7 @@ rules:
       - k3s is up and running
       - k3s agent is up and running
     opens: running
+    resolves: [awaitsServer]
     headline: Up
     examples: k3s is up and running
     counterexamples: k3s is starting

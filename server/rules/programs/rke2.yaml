@@ -13,6 +13,7 @@ rules:
       - rke2 is up and running
       - rke2 agent is up and running
     opens: running
+    resolves: [awaitsServer]
     headline: Up
     examples: rke2 is up and running
     counterexamples: rke2 is starting

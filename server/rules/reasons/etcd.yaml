@@ -163,7 +163,7 @@ rules:
     counterexamples: the database is open
 
   - id: database-login
-    reason: Access denied for user|password authentication failed for user|no pg_hba\.conf entry
+    reason: Access denied for user|password authentication failed for user|no pg_hba\.conf entry|invalid user ID or password
     harm: critical
     means: The database refused the login.
     check: The user and password in the connection string, and the database's grants

@@ -126,8 +126,10 @@ rules:
     counterexamples: assigned an IP address
 
   - id: no-pod-cidr
-    reason: pod cidr not assigned|doesn't contain "[\d./]+" PodCIDR
+    reason: pod cidr not assigned|doesn't contain "[\d./]+" PodCIDR|required IPv\d PodCIDR not available
     harm: major
+    conditions: [noPodCidr]
+    headline: '{who} {cannot} use the node''s pod CIDR'
     means: The node has no pod CIDR, or not the one that the network plugin expects.
     check: '`kubectl get nodes -o custom-columns=NAME:.metadata.name,CIDR:.spec.podCIDR`'
     examples: node "n1" pod cidr not assigned

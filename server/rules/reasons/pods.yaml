@@ -79,6 +79,7 @@ rules:
   - id: missing-object
     reason: (?i)\b(secret|configmap|persistentvolumeclaim|serviceaccount|storageclass)s?(?:\.[\w.]+)? "(?!kube-root-ca|default")([^"]+)" not found|couldn't find (key) (\S+ in \w+ [\w./-]+)
     harm: major
+    headline: '{who} {cannot} find the {1} {2}'
     check:
       - '`kubectl get {1} -n {namespace} {2}`'
       - '`kubectl get {1} -A`'

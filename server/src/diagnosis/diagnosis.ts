@@ -13,6 +13,7 @@ import { deathEpisodes, unfinishedEpisodes } from './episodes/deaths';
 import { deprecationEpisodes } from './episodes/deprecations';
 import { withLastWords, withUnitsLastWords } from './episodes/last-words';
 import { loggedEpisodes } from './episodes/logged';
+import { withObjectsJudged } from './episodes/objects';
 import { podEpisodes } from './episodes/pods';
 import { requestEpisodes } from './episodes/requests';
 import { runEpisodes, vanishedEpisodes } from './episodes/runs';
@@ -79,7 +80,7 @@ function* episodesOf(course: Course, site: DiagnosisOptions['site']): Generator<
   const ofSite = site ? siteEpisodes(course, site.matches, taken) : [];
   const observed = yield* observeAll(course, taken);
   const ofProcesses = observed.filter(({ basis }) => basis !== 'pod');
-  const logged = withUnitsLastWords(course, yield* loggedEpisodes(course, ofProcesses));
+  const logged = withObjectsJudged(course, withUnitsLastWords(course, yield* loggedEpisodes(course, ofProcesses)));
   const ofPods = yield* podEpisodes(course, observed.find(({ basis }) => basis === 'pod')?.records ?? []);
   const all = withLastWords(course, [...measured, logged, ofPods, vanishedEpisodes(course, logged)].flat());
   // An episode of a site's rule replaces ours on the same records, unless ours is a death.

@@ -35,7 +35,9 @@ export function doubtOn(course: Course, finding: Finding): Extract<Doubt, { find
   // Where a dump shows the cluster at work, only an ongoing failure that does harm is a doubt.
   const { nodes, pods } = course.state;
   if (course.hasReadyNode || (nodes.every(({ isReady }) => isReady) && pods.some(({ status }) => status === 'running')))
-    return !end && harm >= Harm.Major && (count > 2 || kind === 'idlePod') && !finding.waits ? 'atTheEnd' : undefined;
+    return !end && harm >= Harm.Major && (count > 2 || finding.episodes[0].ageMs !== undefined) && !finding.waits
+      ? 'atTheEnd'
+      : undefined;
   if (isAlarm(finding)) {
     if (end?.by === 'stop' && (runs.of(lastOf(finding.records))?.end ?? 0) - lastTimeOf(finding) < 60_000)
       return 'untilStop';

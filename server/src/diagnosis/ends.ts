@@ -187,6 +187,12 @@ function stateAfter({ state, analysis: { incident } }: Course, last: number): nu
   return [...state.nodes, ...state.pods].map(({ record }) => record).find(isLater);
 }
 
+/** Whether a client could not use its server at all. The server's own error may be of a webhook or a kubelet. */
+function wasCutOff(incident: Incident, record: number, conditions: readonly Condition[]): boolean {
+  if (conditions.some((one) => RESOLVED_BY_READY_NODE.includes(one) || RESOLVED_BY_WRITES.includes(one))) return true;
+  return /^(?:Unable to connect|The connection) to the server/.test(incident.messageOf(record));
+}
+
 /** For how long a failure must stay away before it counts as over. */
 export function patienceMsOf(incident: Incident, records: readonly number[]): number {
   if (records.length === 1) return LONE_PATIENCE_MS;
@@ -209,11 +215,9 @@ export function endOf(course: Course, repeats: Repeats): End | undefined {
   if (ages) return ages[1] > EVENT_PATIENCE_MS ? { by: 'silence' } : undefined;
   const process = incident.processOf(last);
 
-  // kubectl or crictl worked again if one of its tables follows.
-  const table =
-    incident.records.format[last] === Format.Tool && process.component.role !== 'tool'
-      ? stateAfter(course, last)
-      : undefined;
+  // A client got through again if a table follows. That does not mend what else it failed at.
+  const isOfClient = incident.records.format[last] === Format.Tool && process.component.role !== 'tool';
+  const table = isOfClient && wasCutOff(incident, last, conditions) ? stateAfter(course, last) : undefined;
   if (table !== undefined) return { by: 'success', record: table };
   const success = repeats.task ? taskDoneAfter(course, last, repeats.task) : successAfter(course, repeats);
   if (success !== undefined) return { by: 'success', record: success };

@@ -141,7 +141,7 @@ export const POLICY: readonly Row[] = [
   {
     name: 'new-pod',
     severity: 'info',
-    because: 'The pod is only minutes old, and no error is logged for it.',
+    because: 'The pod or the object is only minutes old, and no error is logged for it.',
     applies: ({ ageMs = Infinity, graceMs = 0 }) => ageMs < graceMs,
   },
   {

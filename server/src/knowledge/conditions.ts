@@ -9,6 +9,8 @@ export const CONDITIONS = [
   'diskErrors',
   'filesystemStopped',
   'noPodNetwork',
+  'noPodCidr',
+  'awaitsServer',
   'nodePressure',
   'nodeNotReady',
   'nodeUnknown',
@@ -87,6 +89,8 @@ export const CONDITIONS = [
   'unscheduled',
   'podsWait',
   'evicted',
+  // Any other object
+  'objectUnready',
   // Any critical failure of a process, and any that says little and may follow from another
   'blocker',
   'sideEffect',

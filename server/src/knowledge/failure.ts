@@ -42,7 +42,7 @@ const POD =
 const POD_NAME = /(\bpod="?)[a-z\d.-]+([/_])[a-z\d.-]+(?=["(])/g;
 const NODE = / node="([^"]+)|\bNode (\S+) status is now/;
 const ADDRESS =
-  /:\/\/(?!0x)(?:[^\s/"@]{1,200}@)?([\w.:[\]-]*[\w\]])|dial (?:tcp|udp|unix)(?: |: lookup )([^\s"]*[^\s":])|Addr: "([^"]+)|to the server (\S+) was|(?:read|write) (?:tcp|udp) (?:\S+->)?(\S+:\d+): /;
+  /:\/\/(?!0x|[^\s/]{0,200}@(?:tcp|unix)\()(?:[^\s/"@]{1,200}@)?([\w.:[\]-]*[\w\]])|dial (?:tcp|udp|unix)(?: |: lookup )([^\s"]*[^\s":])|Addr: "([^"]+)|to the server (\S+) was|(?:read|write) (?:tcp|udp) (?:\S+->)?(\S+:\d+): /;
 const TOOK = /(?:took="|too long[ (]+|duration of |total time: |exceeded-duration="|actual=")(\d[\d.a-z\xc2\xb5]+)/;
 /** Numbers, ids, and the suffixes that controllers give to pods. */
 const VARYING =

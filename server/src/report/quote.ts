@@ -95,8 +95,8 @@ function wordsOf(message: string, reason: RegExp | undefined, isFromJson: boolea
   const inError = error ? decisiveLines(unescaped(error).replace(/\\+n/g, '\n').replace(/\\+t/g, ' '), reason) : '';
   const isElsewhere = reason !== undefined && !reason.test(inError) && reason.test(`"${title}"${whole}`);
   if (inError && (WRAPPER.test(title) || (inError.length > SHORT && !isElsewhere))) {
-    const given = valueOf('reason');
-    return isElsewhere && given ? given + CUT + inError : inError;
+    const given = ['lastReason', 'reason'].map(valueOf).find((value, i) => i > 0 || reason?.test(value));
+    return isElsewhere && given && given !== inError ? given + CUT + inError : inError;
   }
   const head = decisiveLines(unescaped(title).replace(/\\+n/g, '\n'), reason);
   if (inError === head) return head;

@@ -22,8 +22,11 @@ export function withUnitsLastWords({ analysis: { incident } }: Course, episodes:
       return isPlain && process.component.name === unit.names[0] && mayShareNode(process, unit.processes[0]);
     };
     const lines = recordsDuring(incident, [time[unit.record] - EXITING_MS, time[unit.record] + 1], isOfUnit);
-    // Advice may follow the error.
-    witnesses.add((unit.witness = lines.findLast((record) => severity[record] >= Severity.Error) ?? lines.at(-1)));
+    // A program that was killed did not choose its last line, and advice may follow an error.
+    const hasExited = unit.records.some((record) => incident.messageOf(record).includes('code=exited'));
+    unit.witness =
+      lines.findLast((record) => severity[record] >= Severity.Error) ?? (hasExited ? lines.at(-1) : undefined);
+    witnesses.add(unit.witness);
   }
   return episodes.filter(
     ({ observation, records }) => observation?.basis !== 'unknown' || !records.some((record) => witnesses.has(record)),

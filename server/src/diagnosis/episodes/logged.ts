@@ -1,6 +1,7 @@
 // The failures that processes logged: a peer out of reach, a task that keeps failing, a sick etcd or node.
 
 import type { Analysis } from '../../analysis/analysis';
+import { ETCD } from '../../components/registry';
 import { NO_CALL } from '../../analysis/calls/calls';
 import { burstsOf, episodesOf, medianOf } from '../../analysis/repeats';
 import type { Run } from '../../analysis/runs/run';
@@ -117,13 +118,15 @@ function episodeOf(course: Course, instance: string, stretches: number[][]): Epi
   const intervals = extents.flatMap((extent) => extent.intervals);
   const pauses = intervals.slice(1).map(([start], i) => start - intervals[i][1]);
   const isLasting = reason?.slowness ?? ((reason?.loggedOnce && reason.scope === 'node') || stopsCluster(observation));
+  // etcd logs an alarm once, and again when it is disarmed.
+  const awaitsSuccess = rule?.untilResolved ?? (shows(reason, 'etcdRefuses') && process.component === ETCD);
   const end =
     restartAfterKill(course, observation, lastOf(records)) ??
     endOf(course, {
       records: lastOf(stretches),
       conditions,
       node,
-      patienceMs: rule?.untilResolved ? Infinity : isLasting ? LASTING_PATIENCE_MS : 3 * medianOf(pauses),
+      patienceMs: awaitsSuccess ? Infinity : isLasting ? LASTING_PATIENCE_MS : 3 * medianOf(pauses),
       task: action?.scope === 'object' ? object : undefined,
     });
   if (intervals.length > 0)

@@ -31,7 +31,7 @@ const PODS_PER_STEP = 64;
 const SETTLED_POD_MS = 1_800_000;
 const MIN_RESTARTS = 5;
 /** How long a new pod may take to pull its images, and how long a restarted or control-plane pod may take to come up. */
-const NEW_POD_MS = 300_000;
+export const NEW_POD_MS = 300_000;
 const RESTART_MS = 60_000;
 const STATIC_POD =
   /^(?:(?:kube-system|openshift-[\w-]+)\/)?(kube-apiserver|kube-controller-manager|kube-scheduler|etcd)(?:$|-(?!guard|operator|\d+$))/;
@@ -112,6 +112,14 @@ function successesByPod({ incident, runs }: Analysis): Map<string, number[]> {
   return found;
 }
 
+/** A runtime names no pod. Its failed pulls are over once each of their images has been pulled. */
+function pullAfter({ incident, runs }: Analysis, records: readonly number[]): number | undefined {
+  const pulls = runs.successes.filter((record) => incident.ruleOf(record).resolves.includes('pullFails'));
+  const lastPulls = new Map(pulls.map((record) => [incident.subjectOf(record), record]));
+  const pullOf = (record: number): number => lastPulls.get(incident.failureOf(record).object || '?') ?? -1;
+  return records.every((record) => pullOf(record) > record) ? pullOf(lastOf(records)) : undefined;
+}
+
 function endOfPod(
   course: Course,
   successes: Map<string, number[]>,
@@ -132,6 +140,8 @@ function endOfPod(
     .find((record) => record > last && incident.ruleOf(record).resolves.includes(action.conditions[0]));
   if (success !== undefined)
     return { by: incident.ruleOf(success).resolves.includes('crashLoop') ? 'deletion' : 'success', record: success };
+  const pulled = !pod && shows(action, 'pullFails') ? pullAfter(analysis, records) : undefined;
+  if (pulled !== undefined) return { by: 'success', record: pulled };
   if (stated?.status === 'terminating' || state.lacks(pod, !shows(action, 'unscheduled'))) return { by: 'deletion' };
   const container = CONTAINER.exec(message)?.slice(1).find(Boolean);
   const isUp =
@@ -226,7 +236,8 @@ function withoutRedundant(incident: Incident, actions: Map<Rule, number[]>): Map
 /** The pods that a container table caught running between two crashes, while most others have run for long. */
 function restartingAlone({ pods }: ClusterState): PodState[] {
   const running = pods.filter(({ status }) => status === 'running');
-  const isAmongOld = running.filter(({ ageMs }) => ageMs > SETTLED_POD_MS).length > running.length / 2;
+  // A pod that is listed alone has no others to go by.
+  const isAmongOld = 2 * running.filter(({ ageMs }) => ageMs > SETTLED_POD_MS).length >= running.length - 1;
   return isAmongOld
     ? running.filter(({ restarts, exitedAgeMs }) => restarts >= MIN_RESTARTS && exitedAgeMs < SETTLED_POD_MS / 2)
     : [];

@@ -9,13 +9,15 @@ export interface Prompt {
   namespace: string;
 }
 
-const KNOWN = String.raw`(?:sudo (?:-E )?)?(?:(?:k3s|microk8s|minikube)[ .](?=kubectl|crictl))?(?:\.[/\\])?(kubectl|k|oc|kubeadm|minikube|dmesg|crictl)(?:\.exe)?(?: |$)`;
+/** These only ask a cluster for something, so an error of theirs is no death of a process. */
+export const CLIENTS = 'kubectl crictl etcdctl helm istioctl calicoctl talosctl nerdctl clusterctl'.split(' ');
+const KNOWN = String.raw`(?:(?:echo|cat) [^|]{0,200}\| *)?(?:sudo (?:-E )?)?(?:[A-Z_]+=\S+ )?(?:(?:k3s|microk8s|minikube)[ .](?=kubectl|crictl))?(?:\.[/\\])?(k|oc|kubeadm|minikube|dmesg|${CLIENTS.join('|')})(?:\.exe)?(?: |$)`;
 /** Of bash, zsh and their themes, PowerShell and cmd. A theme's prompt may be any words, so it counts only before a known program. */
 const PROMPT = new RegExp(
   String.raw`^(?:(?:\S.{0,120}?)?(?:[$#%>]|\xe2\x9d\xaf|\xe2\x9e\x9c.{0,60}?) +|[A-Z]:\\[^>]{0,200}>)?${KNOWN}|^(?:\$|\S+@\S+?[$#]|\[\S+@\S+ .*?\][$#]|PS [^>]{1,200}>) \S`,
 );
 /** Spares most lines the search for a theme's prompt. */
-const MAY_BE_PROMPT = /[$#%>] |kube|dmesg|crictl|(?:^|[ >])(?:k|oc) /;
+const MAY_BE_PROMPT = /[$#%>] |kube|dmesg|ctl\b|helm |(?:^|[ >])(?:k|oc) /;
 /** Without a prompt, a program's name also begins sentences. */
 const BARE_COMMAND =
   /^(?:sudo )?(?:kubectl (?:-|get|describe|events|logs)|kubeadm (?:init|reset|upgrade)|minikube start|dmesg(?: -|$))/;

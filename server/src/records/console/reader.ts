@@ -14,7 +14,7 @@ import type { RecordIndex } from '../record-index';
 import { Format, Severity } from '../records';
 import { PrintedState } from '../state/printed';
 import type { StreamTracker } from '../stream-tracker';
-import { isShellPrompt, promptOf } from './prompt';
+import { CLIENTS, isShellPrompt, promptOf } from './prompt';
 import { KUBEADM_FOOTER, TOOL_SITES, toolLineOf, ToolRecord, type ToolLine } from './tools';
 
 /** A command's output is over after this many records of a log. A pod's last message quotes up to 80, and kubeadm's own do not count. */
@@ -154,7 +154,8 @@ export class ConsoleReader {
     if (!found) return false;
     this.printed.endEvent();
     const { program, severity } = found;
-    if (open && !isClient(program)) this.adopt(open, program);
+    // A client prints only its errors, so it has no start and adopts no klog.
+    if (open && !CLIENTS.includes(program)) this.adopt(open, program);
     const site = TOOL_SITES[this.partOf(found)];
     line.from += margin;
     const message: [number, number] = [0, text.length - margin];
@@ -175,7 +176,7 @@ export class ConsoleReader {
 
   /** `kubeadm join` has no first line of its own, and minikube adds its advice after it has given up. */
   private partOf({ program, severity, part }: ToolLine): ToolLine['part'] {
-    const isFirst = !isClient(program) && (!this.hasBegun || this.running !== program);
+    const isFirst = !CLIENTS.includes(program) && (!this.hasBegun || this.running !== program);
     const ends = part === 'succeeds' || severity === Severity.Fatal;
     this.hasBegun = !ends || program === 'minikube';
     return isFirst && part === 'goesOn' ? 'begins' : part;
@@ -188,11 +189,6 @@ export class ConsoleReader {
     if (streams.all[stream].format === Format.Klog && streams.all[stream].pid > 1)
       streams.programs.set(stream, program);
   }
-}
-
-/** These print only their errors, so they have no start and adopt no klog. */
-function isClient(program: ToolLine['program']): boolean {
-  return program === 'kubectl' || program === 'crictl';
 }
 
 function keptText({ text, from, to }: Line, whole: Bytes): Mapped {

@@ -1,6 +1,7 @@
 // What kubeadm and minikube print for people. It has no times, and only its words and signs give a severity.
 import type { Bytes } from '../../input/source';
 import { isForeign } from '../foreign';
+import { CLIENTS } from './prompt';
 import type { LineFormat } from '../line-format';
 import { Format, Severity } from '../records';
 
@@ -8,7 +9,8 @@ import { Format, Severity } from '../records';
 export const TOOL_SITES = { begins: 'begin:0', goesOn: 'output:0', succeeds: 'done:0' } as const;
 
 export interface ToolLine {
-  program: 'kubeadm' | 'minikube' | 'kubectl' | 'crictl';
+  /** kubeadm, minikube, or one of the `CLIENTS`. */
+  program: string;
   severity: Severity;
   part: keyof typeof TOOL_SITES;
 }
@@ -32,6 +34,8 @@ const KUBEADM_EXPLAINS =
 /** An object that is missing, or is there already, is the user's slip and no fault of the cluster. */
 const KUBECTL_ERROR =
   /^(?:Error from server(?::| \((?!NotFound|AlreadyExists))|Unable to connect to the server: |The connection to the server \S+ was refused)/;
+
+const CLIENT_ERROR = /^(?:[Ee]rror(?::| when) \S|FATA\[|\S+ is unhealthy: )/;
 
 /** An emoji, also as a Windows code page garbles it, or what stands for one in a plain terminal. */
 const SIGN = String.raw`(?:[*!X]|\?{1,4}|[\x80-\xff]{3,14}) +`;
@@ -73,9 +77,10 @@ export function toolLineOf(line: Bytes, running: string): ToolLine | undefined {
   if (ofMinikube) return { program: 'minikube', ...ofMinikube };
   const ofKubeadm = kubeadmLineOf(line, running === 'kubeadm');
   if (ofKubeadm) return { program: 'kubeadm', ...ofKubeadm };
-  const isOfKubectl = KUBECTL_ERROR.test(line) || (running === 'kubectl' && /^[Ee]rror: \S/.test(line));
-  const program = isOfKubectl ? 'kubectl' : running === 'crictl' && line.startsWith('FATA[') ? running : undefined;
-  return program && { program, part: 'goesOn', severity: Severity.Error };
+  const isOfClient = CLIENTS.includes(running) && CLIENT_ERROR.test(line);
+  const program = isOfClient ? running : KUBECTL_ERROR.test(line) && 'kubectl';
+  if (!program) return undefined;
+  return { program, part: 'goesOn', severity: Severity.Error };
 }
 
 /** Decides which of the lines behind a tool's record belong to it. */

@@ -1,7 +1,7 @@
 // What `kubectl describe` prints: whose description it is, and for a pod its status and those of its containers.
 import type { Mapped } from '../../input/mapped';
 import { stampOfUtc } from '../stamp';
-import { containerStatus, podStatus, type Fact } from './facts';
+import { containerStatus, objectStatus, podStatus, type Fact } from './facts';
 import { isoOf } from './tables';
 
 type Pair = { key: string; value: string; indent: number };
@@ -10,11 +10,14 @@ type Values = Partial<Record<string, { value: string; line: Mapped }>>;
 
 const PAIR = /^[*>]?(\s*)([A-Za-z][\w -]{0,62}):(?:\s+(.*))?$/;
 const READY = /^[*>]?\s*Ready\s+(True|False|Unknown)$/;
+/** A row of a workload's conditions. */
+const AVAILABLE = /^[*>]?\s*(Available\s+(True|False)\s+\w+)$/;
 const STATE = /^(?:Waiting|Running|Terminated)$/;
 const PHASE = /^(?:Pending|Running|Succeeded|Failed|Unknown|Terminating)\b/;
 /** Volumes and custom resources have a `Name:` too, but none of these follows it. */
 const AFTER_NAME = /^(?:Namespace|Roles?|Labels)$/;
 const POD_KEY = /^(?:Node|Status|Reason|Message|Start Time|Kind)$/;
+const CONDITION_KEY = /^(?:Message|Reason|Status)$/;
 const STATE_KEY = /^(?:Reason|Message|Exit Code|Started|Finished)$/;
 /** The keys by which a kind is known, since a description does not name it. */
 const KINDS = new Map([
@@ -39,6 +42,8 @@ export class Description {
   private previous: Pair = { key: '', value: '', indent: 0 };
   private pod: Values = {};
   private ready = '';
+  /** Of a custom resource, whose keys are sorted, so that a condition ends with its type. */
+  private condition: Values = {};
   private containers: { name: string; state: Values; last: Values; restarts: number }[] = [];
   /** Where the pairs go that are being read. */
   private values: Values | undefined;
@@ -59,6 +64,8 @@ export class Description {
     this.previous = { key, value, indent: margin.length };
     if (!pair) {
       this.ready = READY.exec(text)?.[1] ?? this.ready;
+      const available = AVAILABLE.exec(text);
+      if (available) this.noteCondition(available[2], { value: available[1], line: keep() });
       return false;
     }
     if (previous.key === 'Name' && AFTER_NAME.test(key) && (previous.indent <= this.indent || this.isAtEvents)) {
@@ -79,6 +86,8 @@ export class Description {
   private takePair({ key, value, indent }: Pair, previous: Pair, keep: () => Mapped): void {
     const last = this.containers.at(-1);
     if (indent === this.indent) this.kind ||= key === 'Kind' ? value.toLowerCase() : (KINDS.get(key) ?? '');
+    if (CONDITION_KEY.test(key) && indent > this.indent) this.condition[key] = { value, line: keep() };
+    if (key === 'Type') this.endCondition(value);
     if (/^(?:Init |Ephemeral )?Containers$/.test(key)) [this.heading, this.values] = [key, undefined];
     else if (/^(?:Container ID|Image)$/.test(key) && previous.value === '') this.container = previous.key;
     else if (key === 'State' && STATE.test(value) && this.heading !== 'Ephemeral Containers') {
@@ -89,6 +98,16 @@ export class Description {
       [last.restarts, this.values] = [Number(value) || 0, undefined];
     else if (this.values === this.pod ? POD_KEY.test(key) && indent === this.indent : STATE_KEY.test(key))
       if (this.values) this.values[key] ??= { value, line: keep() };
+  }
+
+  private endCondition(type: string): void {
+    const { Status: status, Reason: reason, Message: message } = this.condition;
+    if (status && /^(?:Ready|Available)$/.test(type)) this.noteCondition(status.value, message ?? reason ?? status);
+    this.condition = {};
+  }
+
+  private noteCondition(status: string, { value, line }: { value: string; line: Mapped }): void {
+    if (this.name) this.emit(objectStatus(this, status === 'True' ? 'fine' : 'not ready', value), line);
   }
 
   private endAtEvents(): void {
@@ -116,6 +135,6 @@ export class Description {
       const line = (now.Message ?? now.Reason ?? now.State)?.line;
       if (line) this.emit({ ...fact, key: pod && name && `container ${pod} ${name}` }, line);
     }
-    Object.assign(this, { pod: {}, ready: '', containers: [], values: undefined, isAtEvents: true });
+    Object.assign(this, { pod: {}, ready: '', condition: {}, containers: [], values: undefined, isAtEvents: true });
   }
 }

@@ -79,6 +79,19 @@ export function unitStatus(unit: string, message: string): Fact {
   return { ...fact('Unit status', { unit, message }, isBad), key: `unit ${unit}` };
 }
 
+export type ObjectState = 'fine' | 'not ready' | 'failed' | 'expired';
+
+/** Of any object but a pod or a node. `kind` is empty where the paste does not show it. */
+export function objectStatus(
+  { kind, namespace, name }: Record<'kind' | 'namespace' | 'name', string>,
+  state: ObjectState,
+  message: string,
+  age?: string,
+): Fact {
+  const object = `${kind} ${namespace && `${namespace}/`}${name}`.trim();
+  return { ...fact('Object status', { object, state, message, age }, state !== 'fine'), key: `object ${object}` };
+}
+
 export function nodeLease(node: string, seen: string): Fact {
   return fact('Node lease', { node, seen }, false);
 }

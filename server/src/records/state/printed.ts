@@ -4,6 +4,7 @@ import { columnsIn, toText, type Bytes } from '../../input/source';
 import { isForeign } from '../foreign';
 import { Description } from './descriptions';
 import type { DumpState, Fact } from './facts';
+import { ResourceTable } from './resources';
 import { eventOfRow, eventRowOf, podOfRow, type EventRow } from './rows';
 import { TableReader } from './tables';
 
@@ -17,8 +18,10 @@ const MAX_MESSAGE_LINES = 100;
 export class PrintedState {
   private readonly tables: TableReader;
   private readonly description: Description;
-  /** The namespace that the command gave. */
+  private readonly resources = new ResourceTable();
+  /** The namespace and the one kind that the command gave. */
   private namespace = '';
+  private kind = '';
   /** The latest Event, whose message may go on in further lines. */
   private event: { row: EventRow; text: Rewritten; width: number; lines: number } | undefined;
   /** The width of this list's longest line so far. */
@@ -38,6 +41,8 @@ export class PrintedState {
   get isOpen(): boolean {
     return (
       this.description.isOpen ||
+      this.resources.isOpen ||
+      this.kind !== '' ||
       this.counts.size > 0 ||
       this.event !== undefined ||
       this.namespace !== '' ||
@@ -50,6 +55,8 @@ export class PrintedState {
     this.endList();
     this.namespace = namespace;
     this.tables.unit = '';
+    this.resources.end();
+    this.kind = verb === 'get' ? (/^([a-z]{2,}?[^s])s?(?:\.|$)|^[a-z]+$/.exec(typed)?.findLast(Boolean) ?? '') : '';
     const kind = /^(?:po|pods?)$/.test(typed) ? 'pod' : /^(?:no|nodes?)$/.test(typed) ? 'node' : '';
     if (verb === 'describe') this.description.begin(kind, /^[a-z\d][a-z\d.-]*$/.test(name) ? name : '', namespace);
     else this.description.begin();
@@ -71,7 +78,7 @@ export class PrintedState {
     const text = toText(line);
     const width = columnsIn(line, 0, line.length);
     const row = eventRowOf(text);
-    const fact = row || text.length > 1000 ? undefined : (this.tables.read(text) ?? podOfRow(text, this.namespace));
+    const fact = row || text.length > 1000 ? undefined : this.factOfRow(text);
     const isTitles = TITLES.test(text);
     if (!row && !fact && !isTitles && this.continuesEvent(text, width, keep)) return 'fact';
     if (isTitles) this.endList();
@@ -80,6 +87,11 @@ export class PrintedState {
     else if (fact) this.emit(fact, keep());
     else return description.takes(text, keep) || isTitles ? 'text' : undefined;
     return 'fact';
+  }
+
+  private factOfRow(text: string): Fact | undefined {
+    const { kind, namespace } = this;
+    return this.tables.read(text) ?? podOfRow(text, namespace) ?? this.resources.read(text, kind, namespace);
   }
 
   private endList(): void {

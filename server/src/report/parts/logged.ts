@@ -114,10 +114,11 @@ export const loggedParts: PartsOf = (finding, context) => {
     subject: incident.subjectOf(record),
     node: failure.node || finding.processes[0].node,
   };
+  const objects = objectsOf(incident, finding, failure);
   const shown = {
     ...values,
     who: who || objectOfEvent(incident, record),
-    object: listed(objectsOf(incident, finding, failure), action?.scope ? 1 : 2),
+    object: listed(objects, action?.scope ? 1 : 2),
   };
   const ofMessage = basis === 'message' && !(action && message.transient) ? message.headline : undefined;
   const template =
@@ -127,7 +128,7 @@ export const loggedParts: PartsOf = (finding, context) => {
   const headline =
     basis === 'fault'
       ? faultHeadline(finding, context, values, isOngoing)
-      : template && fill(template, shown, isOngoing);
+      : template && fill(objects.length > 1 ? inPlural(template, 'object') : template, shown, isOngoing);
   // The records of one reason can be of many actions, and the headline names one.
   const isOfAction = action && template === action.headline && basis !== 'fault' && count === records.length;
   const named = isOfAction ? records.filter((one) => incident.failureOf(one).action === action).length : count;

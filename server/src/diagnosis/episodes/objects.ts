@@ -1,0 +1,33 @@
+// Workloads and other objects that a table or a description shows as not ready.
+import { bareNameOf, workloadOf } from '../../analysis/state';
+import { shows } from '../../knowledge/rule';
+import { pairValue } from '../../records/klog/fields';
+import { ageMsOf } from '../../records/state/facts';
+import type { Course } from '../course';
+import type { Episode } from '../episode';
+import { NEW_POD_MS } from './pods';
+
+function objectOf({ observation }: Episode): string {
+  return observation?.failure.object ?? '';
+}
+
+function parentOf(name: string): string {
+  return name.replace(/-[a-z\d]+$/, '');
+}
+
+/** Gives each object its age. Drops a workload whose pods tell more, and a ReplicaSet whose Deployment is listed. */
+export function withObjectsJudged({ state, analysis: { incident } }: Course, episodes: Episode[]): Episode[] {
+  const objects = episodes.filter((episode) => shows(episode, 'objectUnready'));
+  const nameOf = (one: Episode): string => objectOf(one).replace(/^.*[ /]/, '');
+  const idle = objects.length > 0 ? state.pods.filter(({ status }) => !/running|completed/.test(status)) : [];
+  const owners = new Set(idle.map(({ name }) => bareNameOf(name)).flatMap((pod) => [parentOf(pod), workloadOf(pod)]));
+  const listed = new Set(objects.map(nameOf));
+  const dropped = new Set<Episode>();
+  for (const object of objects) {
+    const isReplicaSet = /^(?:replicaset|rs) /.test(objectOf(object));
+    if (owners.has(nameOf(object)) || (isReplicaSet && listed.has(parentOf(nameOf(object))))) dropped.add(object);
+    object.ageMs = ageMsOf(pairValue(incident.messageOf(object.record), 'age') ?? '');
+    object.graceMs = NEW_POD_MS;
+  }
+  return episodes.filter((episode) => !dropped.has(episode));
+}

@@ -1,0 +1,73 @@
+// The rows of `kubectl get` for other kinds than pods, nodes and Events. Any kind is judged by the titles of its columns.
+import { objectStatus, type Fact, type ObjectState } from './facts';
+
+type Cells = Partial<Record<string, string>>;
+
+/** kubeadm lists its certificates in the same way. */
+const TITLES = /^(?:NAMESPACE\s+)?(?:NAME|CERTIFICATE)\s+[A-Z][A-Z\d\s()/-]+$/;
+const JUDGED = /\b(?:READY|AVAILABLE|STATUS|PHASE|RESIDUAL)\b/;
+const OF_PODS_OR_NODES = /\b(?:RESTARTS|ROLES)\b/;
+const NAME = /^(?:([a-z]+)[\w.-]*\/)?([a-z\d][a-z\d.:-]*)$/;
+/** People pass this list through grep, which drops its titles. */
+const API_SERVICE = /^(v\d\w*\.[a-z\d.-]+)\s+\S+\/\S+\s+(True|False)(?: \(\w+\))?\s+(\d\w+)$/;
+
+/** Undefined if no column tells. */
+function stateOf(cells: Cells): ObjectState | undefined {
+  const { READY: ready = '', AVAILABLE: available = '', STATUS: status = cells.PHASE, DESIRED: desired } = cells;
+  if ('RESIDUAL TIME' in cells) return cells['RESIDUAL TIME'] === '<invalid>' ? 'expired' : 'fine';
+  if (/^(?:Failed|Error|Lost|Degraded)$/i.test(status ?? '') || cells.DEGRADED === 'True') return 'failed';
+  const [count, wanted = desired] = (ready || available).split('/');
+  const isFalse = [ready, available].some((cell) => /^(?:False|Unknown)\b/i.test(cell));
+  if (Number(count || NaN) < Number(wanted) || isFalse || status === 'Pending') return 'not ready';
+  return /^(?:True|\d)/i.test(count) || status === 'Bound' ? 'fine' : undefined;
+}
+
+export class ResourceTable {
+  private columns: { title: string; start: number }[] = [];
+  /** Its cells stand a single space apart, as in a paste that has lost its layout. */
+  private isSqueezed = false;
+
+  get isOpen(): boolean {
+    return this.columns.length > 0;
+  }
+
+  end(): void {
+    this.columns = [];
+  }
+
+  /** `kind` and `namespace` are those of the command, for rows that give none. */
+  read(line: string, kind: string, namespace: string): Fact | undefined {
+    const row = line.trim();
+    const service = API_SERVICE.exec(row);
+    const cells: Cells = service
+      ? { NAME: `apiservice/${service[1]}`, READY: service[2], AGE: service[3] }
+      : this.cellsOf(row);
+    const named: (string | undefined)[] | null = NAME.exec(
+      cells.NAME ?? cells.CERTIFICATE ?? cells['CERTIFICATE AUTHORITY'] ?? '',
+    );
+    const state = named && stateOf(cells);
+    if (!named) this.readTitles(row);
+    if (!state) return undefined;
+    const about = { kind: named[1] ?? kind, namespace: cells.NAMESPACE ?? namespace, name: named[2] ?? '' };
+    return objectStatus(about, state, row, state === 'not ready' ? cells.AGE : undefined);
+  }
+
+  private readTitles(row: string): void {
+    this.isSqueezed = !/ {2}|\t/.test(row);
+    const titles = TITLES.test(row) && JUDGED.test(row) && !OF_PODS_OR_NODES.test(row) ? row : '';
+    const found = titles.matchAll(this.isSqueezed ? /\S+/g : /\S+(?: \S+)*/g);
+    this.columns = Array.from(found, ({ 0: title, index }) => ({ title, start: index }));
+  }
+
+  /** Where a cell is empty, only their places tell which is which. */
+  private cellsOf(row: string): Cells {
+    const { columns, isSqueezed } = this;
+    if (columns.length === 0) return {};
+    const split = row.split(isSqueezed ? ' ' : / {2,}|\t+/);
+    const cellAt = (i: number): string =>
+      isSqueezed || split.length === columns.length
+        ? (split.at(i) ?? '')
+        : row.slice(columns[i].start, columns.at(i + 1)?.start).trim();
+    return Object.fromEntries(columns.map(({ title }, i) => [title, cellAt(i)]));
+  }
+}
