@@ -268,6 +268,16 @@ test.each([
   expect(report(log(...lines))).toMatchObject({ status: 'failing', verdict: expect.stringContaining(headline) });
 });
 
+test("the reason below a refused patch is kubectl's", () => {
+  const lines = [
+    'Error from server (Invalid): error when applying patch:',
+    '{"spec":{}}',
+    'to:',
+    `for: "a": error: ${WHY}`,
+  ];
+  expect(report(log(...lines)).verdict).toContain(WHY);
+});
+
 test('a program that was killed has no last words', () => {
   const kill = at(1, 'systemd[1]', 'etcd.service: Main process exited, code=killed, status=9/KILL');
   expect(report(log(at(1, 'etcd[7]', 'finished a compaction'), kill)).verdict).toContain('status=9/KILL');

@@ -89,6 +89,8 @@ export class ToolRecord {
   isQuoting = false;
   private followsGap = false;
   private isWhole = false;
+  /** kubectl prints a patch that was refused, and its object, between the two halves of its error. */
+  private isInPatch = false;
 
   constructor(
     private readonly first: ToolLine,
@@ -114,6 +116,7 @@ export class ToolRecord {
 
   private noteQuoting(line: Bytes): void {
     const { program, severity } = this.first;
+    this.isInPatch = line.endsWith('applying patch:') || (this.isInPatch && !line.startsWith('for: '));
     if (program === 'kubeadm' && line.startsWith(', error: ')) this.isQuoting = false;
     this.isQuoting ||=
       program === 'minikube' && severity > Severity.Info && /(?:^| )(?:std(?:out|err)|output):/.test(line);
@@ -122,6 +125,7 @@ export class ToolRecord {
   private isContinuedBy(line: Bytes): boolean {
     const { program, severity } = this.first;
     const isIndented = /^[ \t]/.test(line);
+    if (this.isInPatch) return !this.followsGap;
     if (program === 'minikube') {
       if (MINIKUBE_STEP.test(line) || FRAME.test(line)) return false;
       if (this.isQuoting || /^std(?:out|err):/.test(line)) return true;
