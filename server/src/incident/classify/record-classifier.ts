@@ -154,8 +154,14 @@ export class RecordClassifier implements RecordSink {
   private isWorthReading(message: Message): boolean {
     const { messages } = this.knowledge;
     if (messages.mayStart(message) && (message.isKlog || messages.startsWithRule(message.bareText))) return true;
-    const hash = message.hash(Number(message.isKlog));
-    return failureWordings.get(hash) ?? failureWordings.set(hash, tellsOfFailure(message.lineText));
+    const seed = Number(message.isKlog);
+    const known = failureWordings.get(message.hash(seed));
+    if (known !== undefined) return known;
+    // No number, time or id is a word for failure.
+    const shape = message.hashBesideVariables(seed + 2);
+    const ofShape = failureWordings.get(shape);
+    if (ofShape !== undefined) return ofShape;
+    return failureWordings.set(message.hash(seed), failureWordings.set(shape, tellsOfFailure(message.lineText)));
   }
 
   private learnTarget({ request, targetHash }: Answer, event?: AuditEvent): Target {
