@@ -11,6 +11,17 @@ rules:
     examples: '"Object status" object="deployment cart" state="not ready" message="cart 0/3"'
     counterexamples: '"Object status" object="deployment cart" state="fine"'
 
+  - id: be-served
+    action: '^"Object status" object="([^"]+)" state="waiting"'
+    harm: major
+    scope: object
+    conditions: [objectUnready, objectWaits]
+    headline: '{object} [is|was] pending'
+    check: '`kubectl describe` on it, for its conditions and Events'
+    fingerprint: 'served %s'
+    examples: '"Object status" object="pvc data" state="waiting" message="data Pending"'
+    counterexamples: '"Object status" object="pvc data" state="fine"'
+
   - id: succeed
     action: '^"Object status" object="([^"]+)" state="failed"'
     harm: major

@@ -200,15 +200,19 @@ describe('a table of another kind than pods', () => {
   test.each([
     [[...deployments('0/3'), ...REPLICA_SETS], 'deployment cart is not ready: “deployment.apps/cart 0/3'],
     [deployments('2/3').map((row) => row.replace(/ +/g, ' ')), 'deployment cart is not ready'],
+    [['NAME   SYNC STATUS   HEALTH STATUS', 'cart   Synced        Degraded'], 'cart is listed as failed'],
+    [['NAME   INSTANCES   READY', 'db     3           1'], 'db is not ready'],
+    [described('  Available    True   Enough', '  Progressing  False  ProgressDeadlineExceeded'), '“Progressing False'],
+    [['# etcdctl alarm list', 'memberID:7 alarm:NOSPACE'], 'etcd refuses writes'],
     [REPLICA_SETS, 'replicaset cart-5d8c7b9f4 is not ready'],
     [
       [
         '$ kubectl get pvc -n shop',
         'NAME   STATUS    VOLUME   AGE',
-        'a      Pending            1h',
-        'b      Pending            2h',
+        'a      Lost               1h',
+        'b      Lost               2h',
       ],
-      'pvc shop/a and pvc shop/b are not ready',
+      'pvc shop/a and pvc shop/b are listed as failed',
     ],
     [
       ['$ kubectl get co', 'NAME   VERSION   AVAILABLE   DEGRADED', 'dns              True        True'],
@@ -224,7 +228,11 @@ describe('a table of another kind than pods', () => {
       'apiserver has an expired certificate',
     ],
     [
-      described('StrategyType:  Recreate', '  Available   False   MinimumReplicasUnavailable'),
+      described(
+        'StrategyType:  Recreate',
+        '  Available   False   MinimumReplicasUnavailable',
+        '  Progressing   False   ProgressDeadlineExceeded',
+      ),
       'deployment shop/cart is not',
     ],
     [
@@ -240,6 +248,23 @@ describe('a table of another kind than pods', () => {
   test.each([
     ['ready', deployments('3/3'), 'healthy'],
     ['ready when it is listed again', [...deployments('0/3'), ...deployments('3/3')], 'healthy'],
+    ['pending', ['NAME   TYPE           EXTERNAL-IP', 'web    LoadBalancer   <pending>'], 'unclear'],
+    [
+      'an earlier run of a CronJob',
+      ['NAME            STATUS', 'sync-28950000   Failed', 'sync-28950060   Complete'],
+      'healthy',
+    ],
+    ['an alarm that was disarmed', ['# etcdctl alarm disarm', 'memberID:7 alarm:NOSPACE'], 'healthy'],
+    [
+      'a valid certificate',
+      [
+        '# kubeadm certs check-expiration',
+        '[check-expiration] Reading',
+        'CERTIFICATE   RESIDUAL TIME',
+        'ca            9y',
+      ],
+      'healthy',
+    ],
     ['only just made', deployments('0/3', '40s'), 'unclear'],
     [
       'false in another condition',
@@ -316,6 +341,7 @@ describe('what ends a failure', () => {
       'containerd cannot load its CRI plugin',
     ],
     [[noPull('a/b:1'), noPull('a/c:1'), pulled], 'cannot pull'],
+    [[10, 25, 40].map((second) => cilium(second, 'info', `Sent a reply, err: ${WHY}`)), 'an error'],
     [noCidr, "cannot use the node's pod CIDR"],
     [[alarm(0, 'warn', 'alarm raised'), compaction], 'etcd refuses writes'],
     [fromServer('Get "https://10.0.0.2:10250/logs": dial tcp 10.0.0.2:10250: connect: no route to host'), 'a kubelet'],

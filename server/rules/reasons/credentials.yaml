@@ -262,11 +262,14 @@ rules:
     counterexamples: User "system:anonymous" cannot list resource "nodes"
 
   - id: registry-denied
-    reason: 'pull access denied.*|authentication required|(?:failed to authorize|unexpected status).{0,300} 40[13] \w+|no basic auth credentials|(?<!connection is )unauthorized: .*|access to the resource is denied'
+    reason: 'pull access denied.*|authentication required|(?:failed to authorize|unexpected status|resolve reference|login attempt to).{0,300} 40[13] \w+|no basic auth credentials|(?<!connection is )unauthorized: .*|access to the resource is denied'
     harm: major
     means: The registry denied access, or the repository does not exist.
     check: The image's name, and the pod's imagePullSecrets
-    examples: pull access denied, repository does not exist
+    examples:
+      - pull access denied, repository does not exist
+      - "login attempt to https://r.example/v2/ failed with status: 401 Unauthorized"
+      - "failed to resolve reference: 401 Unauthorized"
     counterexamples: 'failed to list *v1.Node: Unauthorized'
 
   - id: cloud-denied

@@ -302,3 +302,10 @@ rules:
     check: '`journalctl -u {1}`, just before each exit'
     examples: 'kubelet.service: Failed with result ''exit-code''.'
     counterexamples: 'kubelet.service: Main process exited, code=exited, status=0/SUCCESS'
+
+  - id: node-stays
+    reason: '[Nn]ode \S+ cannot be removed: .*'
+    harm: none
+    means: The autoscaler says why it keeps that node.
+    examples: 'node n1 cannot be removed: odd'
+    counterexamples: node n1 may be removed

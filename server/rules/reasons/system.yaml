@@ -1,14 +1,16 @@
 # The errors of the operating system, of DNS and of connections.
 rules:
   - id: disk-full
-    reason: no space left on device(?<!(?:inotify|watch).{0,300})|disk quota exceeded
+    reason: no space left on device(?<!(?:inotify|watch|update map).{0,300})|disk quota exceeded
     harm: critical
     scope: node
     conditions: [diskFull]
     headline: a disk [is|was] full( on {nodes})
     check: '`df -h` and `df -i` on that machine'
     examples: 'write /var/lib/a: no space left on device'
-    counterexamples: 'inotify_add_watch /a: no space left on device'
+    counterexamples:
+      - 'inotify_add_watch /a: no space left on device'
+      - 'update map cilium_a: no space left on device'
 
   - id: cgroup-limit
     reason: '/sys/fs/cgroup/\S*: (?:no space left on device|cannot allocate memory)'

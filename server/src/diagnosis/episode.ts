@@ -150,6 +150,7 @@ export interface Policy {
     | 'part-of-a-stop'
     | 'part-of-a-start'
     | 'new-pod'
+    | 'pending'
     | 'mentioned'
     | 'slow-but-working'
     | 'brief'

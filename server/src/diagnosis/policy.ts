@@ -145,6 +145,12 @@ export const POLICY: readonly Row[] = [
     applies: ({ ageMs = Infinity, graceMs = 0 }) => ageMs < graceMs,
   },
   {
+    name: 'pending',
+    severity: 'info',
+    because: 'The object waits for something that a healthy cluster may never give it, such as a load balancer.',
+    applies: ({ conditions }) => conditions.includes('objectWaits'),
+  },
+  {
     name: 'mentioned',
     severity: 'info',
     because: 'An info line mentions a failure without a known reason, and is a small part of its log.',

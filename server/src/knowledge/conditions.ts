@@ -91,6 +91,7 @@ export const CONDITIONS = [
   'evicted',
   // Any other object
   'objectUnready',
+  'objectWaits',
   // Any critical failure of a process, and any that says little and may follow from another
   'blocker',
   'sideEffect',

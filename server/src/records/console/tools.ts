@@ -35,7 +35,7 @@ const KUBEADM_EXPLAINS =
 const KUBECTL_ERROR =
   /^(?:Error from server(?::| \((?!NotFound|AlreadyExists))|Unable to connect to the server: |The connection to the server \S+ was refused)/;
 
-const CLIENT_ERROR = /^(?:[Ee]rror(?::| when) \S|FATA\[|\S+ is unhealthy: )/;
+const CLIENT_ERROR = /^(?:[Ee]rror(?::| when) \S|FATA\[|\S+ is unhealthy: |memberID:\d+ alarm:)/;
 
 /** An emoji, also as a Windows code page garbles it, or what stands for one in a plain terminal. */
 const SIGN = String.raw`(?:[*!X]|\?{1,4}|[\x80-\xff]{3,14}) +`;

@@ -11,13 +11,14 @@ type Values = Partial<Record<string, { value: string; line: Mapped }>>;
 const PAIR = /^[*>]?(\s*)([A-Za-z][\w -]{0,62}):(?:\s+(.*))?$/;
 const READY = /^[*>]?\s*Ready\s+(True|False|Unknown)$/;
 /** A row of a workload's conditions. */
-const AVAILABLE = /^[*>]?\s*(Available\s+(True|False)\s+\w+)$/;
+const CONDITION = /^[*>]?\s*((\w+)\s+(True|False)\s+\w+)$/;
 const STATE = /^(?:Waiting|Running|Terminated)$/;
 const PHASE = /^(?:Pending|Running|Succeeded|Failed|Unknown|Terminating)\b/;
 /** Volumes and custom resources have a `Name:` too, but none of these follows it. */
 const AFTER_NAME = /^(?:Namespace|Roles?|Labels)$/;
 const POD_KEY = /^(?:Node|Status|Reason|Message|Start Time|Kind)$/;
 const CONDITION_KEY = /^(?:Message|Reason|Status)$/;
+const FAILURE = /Failed|Error|DeadlineExceeded|BackoffLimit/;
 const STATE_KEY = /^(?:Reason|Message|Exit Code|Started|Finished)$/;
 /** The keys by which a kind is known, since a description does not name it. */
 const KINDS = new Map([
@@ -42,6 +43,8 @@ export class Description {
   private previous: Pair = { key: '', value: '', indent: 0 };
   private pod: Values = {};
   private ready = '';
+  /** Its first condition that is bad stands for it. */
+  private hasFault = false;
   /** Of a custom resource, whose keys are sorted, so that a condition ends with its type. */
   private condition: Values = {};
   private containers: { name: string; state: Values; last: Values; restarts: number }[] = [];
@@ -64,8 +67,8 @@ export class Description {
     this.previous = { key, value, indent: margin.length };
     if (!pair) {
       this.ready = READY.exec(text)?.[1] ?? this.ready;
-      const available = AVAILABLE.exec(text);
-      if (available) this.noteCondition(available[2], { value: available[1], line: keep() });
+      const row = CONDITION.exec(text);
+      if (row) this.noteCondition(row[2], row[3], row[1], { value: row[1], line: keep() });
       return false;
     }
     if (previous.key === 'Name' && AFTER_NAME.test(key) && (previous.indent <= this.indent || this.isAtEvents)) {
@@ -102,12 +105,23 @@ export class Description {
 
   private endCondition(type: string): void {
     const { Status: status, Reason: reason, Message: message } = this.condition;
-    if (status && /^(?:Ready|Available)$/.test(type)) this.noteCondition(status.value, message ?? reason ?? status);
+    if (status) this.noteCondition(type, status.value, reason?.value ?? '', message ?? reason ?? status);
     this.condition = {};
   }
 
-  private noteCondition(status: string, { value, line }: { value: string; line: Mapped }): void {
-    if (this.name) this.emit(objectStatus(this, status === 'True' ? 'fine' : 'not ready', value), line);
+  /** One condition says whether the object is ready. Any other counts if its reason is a failure. */
+  private noteCondition(
+    type: string,
+    status: string,
+    reason: string,
+    { value, line }: NonNullable<Values[string]>,
+  ): void {
+    if (!this.name || this.hasFault || /^(?:pod|node)$/.test(this.kind)) return;
+    const ofReady = status === 'True' ? 'fine' : 'not ready';
+    const state = /^(?:Ready|Available)$/.test(type) ? ofReady : FAILURE.test(reason) && 'failed';
+    if (!state) return;
+    this.hasFault = state !== 'fine';
+    this.emit(objectStatus(this, state, value), line);
   }
 
   private endAtEvents(): void {
@@ -135,6 +149,14 @@ export class Description {
       const line = (now.Message ?? now.Reason ?? now.State)?.line;
       if (line) this.emit({ ...fact, key: pod && name && `container ${pod} ${name}` }, line);
     }
-    Object.assign(this, { pod: {}, ready: '', condition: {}, containers: [], values: undefined, isAtEvents: true });
+    Object.assign(this, {
+      pod: {},
+      ready: '',
+      hasFault: false,
+      condition: {},
+      containers: [],
+      values: undefined,
+      isAtEvents: true,
+    });
   }
 }

@@ -79,7 +79,7 @@ export function unitStatus(unit: string, message: string): Fact {
   return { ...fact('Unit status', { unit, message }, isBad), key: `unit ${unit}` };
 }
 
-export type ObjectState = 'fine' | 'not ready' | 'failed' | 'expired';
+export type ObjectState = 'fine' | 'waiting' | 'not ready' | 'failed' | 'expired';
 
 /** Of any object but a pod or a node. `kind` is empty where the paste does not show it. */
 export function objectStatus(
@@ -89,7 +89,9 @@ export function objectStatus(
   age?: string,
 ): Fact {
   const object = `${kind} ${namespace && `${namespace}/`}${name}`.trim();
-  return { ...fact('Object status', { object, state, message, age }, state !== 'fine'), key: `object ${object}` };
+  // A CronJob's jobs are numbered by their time and listed in that order, so its latest counts.
+  const key = `object ${object.replace(/-\d{8,10}$/, '')}`;
+  return { ...fact('Object status', { object, state, message, age }, state !== 'fine'), key };
 }
 
 export function nodeLease(node: string, seen: string): Fact {

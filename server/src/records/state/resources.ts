@@ -5,21 +5,33 @@ type Cells = Partial<Record<string, string>>;
 
 /** kubeadm lists its certificates in the same way. */
 const TITLES = /^(?:NAMESPACE\s+)?(?:NAME|CERTIFICATE)\s+[A-Z][A-Z\d\s()/-]+$/;
-const JUDGED = /\b(?:READY|AVAILABLE|STATUS|PHASE|RESIDUAL)\b/;
+
 const OF_PODS_OR_NODES = /\b(?:RESTARTS|ROLES)\b/;
 const NAME = /^(?:([a-z]+)[\w.-]*\/)?([a-z\d][a-z\d.:-]*)$/;
 /** People pass this list through grep, which drops its titles. */
 const API_SERVICE = /^(v\d\w*\.[a-z\d.-]+)\s+\S+\/\S+\s+(True|False)(?: \(\w+\))?\s+(\d\w+)$/;
 
+const STATUS = /STATUS$|^(?:PHASE|STATE|CONDITION|HEALTH|ROBUSTNESS)$/;
+const CONDITION = /^(?:READY|AVAILABLE|HEALTHY|SYNCED)$/;
+/** The first that fits a column gives the state. */
+const SIGNS: [title: RegExp, cell: RegExp, state: ObjectState][] = [
+  [/^RESIDUAL TIME$/, /^<invalid>$/, 'expired'],
+  [STATUS, /fail|error|lost|degraded|faulted|unavailable|missing/i, 'failed'],
+  [/^DEGRADED$/, /^True$/, 'failed'],
+  [CONDITION, /^(?:False|Unknown)\b/i, 'not ready'],
+  [STATUS, /^pending/i, 'waiting'],
+  [/^(?:EXTERNAL-IP|TARGETS)$/, /<(?:pending|unknown)>/, 'waiting'],
+  [CONDITION, /^(?:True|\d)/i, 'fine'],
+  [STATUS, /^(?:Bound|Complete|Succeeded|Deployed|Healthy|Ready)/i, 'fine'],
+  [/^RESIDUAL TIME$/, /^\d/, 'fine'],
+];
+
 /** Undefined if no column tells. */
 function stateOf(cells: Cells): ObjectState | undefined {
-  const { READY: ready = '', AVAILABLE: available = '', STATUS: status = cells.PHASE, DESIRED: desired } = cells;
-  if ('RESIDUAL TIME' in cells) return cells['RESIDUAL TIME'] === '<invalid>' ? 'expired' : 'fine';
-  if (/^(?:Failed|Error|Lost|Degraded)$/i.test(status ?? '') || cells.DEGRADED === 'True') return 'failed';
-  const [count, wanted = desired] = (ready || available).split('/');
-  const isFalse = [ready, available].some((cell) => /^(?:False|Unknown)\b/i.test(cell));
-  if (Number(count || NaN) < Number(wanted) || isFalse || status === 'Pending') return 'not ready';
-  return /^(?:True|\d)/i.test(count) || status === 'Bound' ? 'fine' : undefined;
+  const [count, wanted = cells.DESIRED ?? cells.INSTANCES] = cells.READY?.split('/') ?? [];
+  if (Number(count || NaN) < Number(wanted)) return 'not ready';
+  const columns = Object.entries(cells);
+  return SIGNS.find(([title, cell]) => columns.some(([key, text = '']) => title.test(key) && cell.test(text)))?.[2];
 }
 
 export class ResourceTable {
@@ -54,7 +66,7 @@ export class ResourceTable {
 
   private readTitles(row: string): void {
     this.isSqueezed = !/ {2}|\t/.test(row);
-    const titles = TITLES.test(row) && JUDGED.test(row) && !OF_PODS_OR_NODES.test(row) ? row : '';
+    const titles = TITLES.test(row) && !OF_PODS_OR_NODES.test(row) ? row : '';
     const found = titles.matchAll(this.isSqueezed ? /\S+/g : /\S+(?: \S+)*/g);
     this.columns = Array.from(found, ({ 0: title, index }) => ({ title, start: index }));
   }

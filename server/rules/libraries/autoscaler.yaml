@@ -1,0 +1,10 @@
+# The cluster autoscaler, which each provider builds under its own name.
+rules:
+  - id: no-expansion
+    message: No expansion options
+    harm: major
+    transient: true
+    headline: the autoscaler {cannot} add a node for pending pods
+    check: Its lines just above, for why it skips each node group
+    examples: No expansion options
+    counterexamples: Best option to resize
