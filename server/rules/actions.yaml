@@ -22,6 +22,17 @@ rules:
     examples: '"Object status" object="pvc data" state="waiting" message="data Pending"'
     counterexamples: '"Object status" object="pvc data" state="fine"'
 
+  - id: be-deleted
+    action: '^"Object status" object="([^"]+)" state="terminating"'
+    harm: major
+    scope: object
+    conditions: [objectUnready, objectWaits]
+    headline: '{object} [is|was] still terminating'
+    check: Its finalizers and conditions, in `kubectl get -o yaml`
+    fingerprint: 'deleted %s'
+    examples: '"Object status" object="ns shop" state="terminating" message="shop Terminating"'
+    counterexamples: '"Object status" object="ns shop" state="fine"'
+
   - id: succeed
     action: '^"Object status" object="([^"]+)" state="failed"'
     harm: major
@@ -52,6 +63,16 @@ rules:
     fingerprint: 'healthy %s'
     examples: 'https://10.0.0.3:2379 is unhealthy: odd'
     counterexamples: 'https://10.0.0.3:2379 is healthy: successfully committed proposal'
+
+  - id: evict
+    action: '^error when evicting pods?\b'
+    harm: major
+    conditions: [cannotDrain]
+    headline: '{who} {cannot} evict a pod'
+    check: '`kubectl get pdb -A`'
+    fingerprint: evict a pod
+    examples: 'error when evicting pods/"a" -n "b" (will retry after 5s): odd'
+    counterexamples: evicting pod b/a
 
   - id: load-cri-plugin
     action: 'failed to load plugin(?: |.* id="?)io\.containerd\.(?:grpc\.v1\.cri|cri\.v1\.)'

@@ -204,6 +204,13 @@ describe('a table of another kind than pods', () => {
     [['NAME   INSTANCES   READY', 'db     3           1'], 'db is not ready'],
     [described('  Available    True   Enough', '  Progressing  False  ProgressDeadlineExceeded'), '“Progressing False'],
     [['# etcdctl alarm list', 'memberID:7 alarm:NOSPACE'], 'etcd refuses writes'],
+    [['$ kubectl get deploy/logs', 'Error: it broke'], 'kubectl logged an error'],
+    [['$ kubectl exec web-0 -- nslookup a', 'command terminated with exit code 1'], 'exit code 1'],
+    [
+      ['NAME   READY   AGE', 'cart   0/3     42m', '', 'NAME   EXTERNAL-IP   AGE', 'cart   10.0.0.9      42m'],
+      'cart is not ready',
+    ],
+    [described('  ScalingActive  False  FailedGetResourceMetric  no metrics came'), 'no metrics came'],
     [REPLICA_SETS, 'replicaset cart-5d8c7b9f4 is not ready'],
     [
       [
@@ -265,6 +272,12 @@ describe('a table of another kind than pods', () => {
       ],
       'healthy',
     ],
+    ['ready by a short name', [...deployments('0/3'), '$ kubectl get deploy', 'NAME   READY', 'cart   3/3'], 'healthy'],
+    ['given its address later', ['NAME   EXTERNAL-IP', 'web    <pending>', 'web    10.0.0.9'], 'healthy'],
+    ['named after errors', ['NAME   READY   STATUS', 'web    True    Release error-pages is installed'], 'healthy'],
+    ['only prose below a table', ['NAME STATUS AGE', 'data Bound 2d', 'it failed before'], 'healthy'],
+    ['free of errors', described('  Degraded  False  NoErrors'), 'healthy'],
+    ['terminating', ['NAME   STATUS        AGE', 'shop   Terminating   9d'], 'unclear'],
     ['only just made', deployments('0/3', '40s'), 'unclear'],
     [
       'false in another condition',
@@ -273,6 +286,24 @@ describe('a table of another kind than pods', () => {
     ],
   ])('is no failure if it is %s', (_, lines, status) => {
     expect(report(log(...RUNS, ...lines)).status).toBe(status);
+  });
+
+  test('is not hidden by a pod of another namespace', () => {
+    const lines = [
+      '$ kubectl get pods -n a',
+      RUNS[0],
+      'cart-0   0/1   CrashLoopBackOff   9   42m',
+      '$ kubectl get deploy -n b',
+      ...deployments('0/3'),
+    ];
+    expect(report(log(...lines)).findings.map(({ headline }) => headline)).toContain('deployment b/cart is not ready');
+  });
+
+  test('is read below a patch that was cut off', () => {
+    const { findings } = report(
+      log('Error from server (Invalid): error when applying patch:', '{"spec":', ...deployments('0/3')),
+    );
+    expect(findings.map(({ headline }) => headline)).toContain('deployment cart is not ready');
   });
 
   test('leaves the finding to the pods of its workload', () => {
@@ -284,7 +315,7 @@ describe('a table of another kind than pods', () => {
 
 test.each([
   [['$ helm upgrade cart .', `Error: ${WHY}`, '$ kubectl get pods', ...PODS], 'helm logged an error'],
-  [['$ kubectl drain w2', `error when evicting pods/"a": ${WHY}`], 'kubectl logged an error'],
+  [['$ kubectl drain w2', `error when evicting pods/"a": ${WHY}`], 'kubectl cannot evict a pod'],
   [
     ['# ETCDCTL_API=3 etcdctl endpoint health', `10.0.0.3:2379 is unhealthy: ${WHY}`],
     'etcd at 10.0.0.3:2379 is unhealthy',
@@ -342,6 +373,9 @@ describe('what ends a failure', () => {
     ],
     [[noPull('a/b:1'), noPull('a/c:1'), pulled], 'cannot pull'],
     [[10, 25, 40].map((second) => cilium(second, 'info', `Sent a reply, err: ${WHY}`)), 'an error'],
+    [fromServer('the server is currently unable to handle the request (get nodes.metrics.k8s.io)'), 'kubectl'],
+    [status('etcd-member', 'failed (Result: exit-code)'), 'etcd-member'],
+    [status('cri-o', 'failed (Result: exit-code)'), 'cri-o'],
     [noCidr, "cannot use the node's pod CIDR"],
     [[alarm(0, 'warn', 'alarm raised'), compaction], 'etcd refuses writes'],
     [fromServer('Get "https://10.0.0.2:10250/logs": dial tcp 10.0.0.2:10250: connect: no route to host'), 'a kubelet'],
@@ -367,6 +401,17 @@ describe('what ends a failure', () => {
     ['the image is pulled', [noPull('a/b:1'), pulled]],
     ['the node has its CIDR', [...noCidr, cilium(14, 'info', 'Received own node information from API server')]],
     ['the alarm is disarmed', [alarm(0, 'warn', 'alarm raised'), alarm(1, 'info', 'alarm disarmed'), compaction]],
+    ['a table follows a 503', fromServer('the server is currently unable to handle the request (get pods)')],
+    [
+      'a table follows a slip',
+      ['$ kubectl get podz', 'error: the server doesn\'t have a resource type "podz"', ...PODS],
+    ],
+    ['the node is drained', ['$ kubectl drain w2', `error when evicting pods/"a": ${WHY}`, 'node/w2 drained']],
+    [
+      'no pod waits for a node',
+      [...[1, 11, 21].map((second) => line(second, 'No expansion options')), line(31, 'No unschedulable pods')],
+    ],
+    ['there was no error', [10, 25, 40].map((second) => cilium(second, 'info', 'Sent a reply, err: 0'))],
     ['a table follows a timeout', ['Unable to connect to the server: net/http: TLS handshake timeout', ...PODS]],
     [
       'k3s is up',

@@ -51,3 +51,10 @@ rules:
     resolves: [noPodCidr]
     examples: '"Received own node information from API server" nodeName=n1'
     counterexamples: '"Waiting for k8s node information"'
+
+  - id: node-drained
+    message: node/
+    where: ' drained$'
+    resolves: [cannotDrain]
+    examples: node/n1 drained
+    counterexamples: node/n1 cordoned

@@ -1,16 +1,22 @@
 # The errors of the operating system, of DNS and of connections.
 rules:
+  - id: map-full
+    reason: update map .{0,300}no space left on device
+    harm: major
+    means: An eBPF map is full, and no disk.
+    check: '`bpftool map show` on that node, for its max_entries'
+    examples: 'update map cilium_a: no space left on device'
+    counterexamples: 'update mapping file: no space left on device'
+
   - id: disk-full
-    reason: no space left on device(?<!(?:inotify|watch|update map).{0,300})|disk quota exceeded
+    reason: no space left on device(?<!(?:inotify|watch).{0,300})|disk quota exceeded
     harm: critical
     scope: node
     conditions: [diskFull]
     headline: a disk [is|was] full( on {nodes})
     check: '`df -h` and `df -i` on that machine'
     examples: 'write /var/lib/a: no space left on device'
-    counterexamples:
-      - 'inotify_add_watch /a: no space left on device'
-      - 'update map cilium_a: no space left on device'
+    counterexamples: 'inotify_add_watch /a: no space left on device'
 
   - id: cgroup-limit
     reason: '/sys/fs/cgroup/\S*: (?:no space left on device|cannot allocate memory)'

@@ -5,6 +5,7 @@ import { envValuesIn, secretDataIn } from './masking/blocks';
 import { type Unescaped, withoutBackslashes, withoutUrlEscapes } from './masking/escapes';
 import { STEMS } from './masking/judge';
 import { namedValuesIn } from './masking/pairs';
+import { PRINT_SIGNS, printedValuesIn } from './masking/printed';
 import { SHAPE_SIGNS, shapesIn } from './masking/shapes';
 import { matchAt, type Span, withSpansMasked } from './masking/spans';
 
@@ -34,7 +35,7 @@ function inUrls(text: string, isPublic: boolean, depth: number): Span[] {
 
 /** Most text has none of these, and is not read further. */
 const NAME_SIGNS = new RegExp(String.raw`${STEMS}|data\b|\/value|%[\dA-F]{2}`, 'i');
-const OTHER_SIGNS = new RegExp(SHAPE_SIGNS);
+const OTHER_SIGNS = new RegExp(`${SHAPE_SIGNS}|${PRINT_SIGNS}`);
 
 function mayHoldCredential(text: string): boolean {
   return NAME_SIGNS.test(text) || OTHER_SIGNS.test(text);
@@ -47,6 +48,7 @@ export function credentialsIn(text: string, isPublic = false, depth = 0): Span[]
   return inSource(source, [
     ...secretDataIn(source),
     ...shapesIn(source),
+    ...printedValuesIn(source),
     ...namedValuesIn(source),
     ...(isPublic ? envValuesIn(source) : []),
     ...inUrls(source.text, isPublic, depth),

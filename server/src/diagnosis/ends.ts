@@ -30,6 +30,9 @@ const LONGEST_SILENCE_MS = 300_000;
 const WRITES = /^(?:create|update|patch|delete)/;
 const DONE =
   /(?<!un|\b(?:not|never|be|being)(?: yet)?(?: been)? )(?:succe(?:eded|ssful)|\b(?:reconciled|synced|deleted)\b(?!.*(?:fail|error|false)))/i;
+/** A client's error that says no more than that it got no answer or was mistyped. An API group in brackets is another server's. */
+const CANNOT_ASK =
+  /^(?:Unable to connect|The connection) to the server|: the server (?:is currently unable|was unable|doesn't have)(?!.*\(\w+ \w+\.)|^error: unknown /;
 /** A write that is answered quickly has been to etcd and back. */
 const RESOLVED_BY_WRITES: Condition[] = [
   'etcdUnreachable',
@@ -190,7 +193,7 @@ function stateAfter({ state, analysis: { incident } }: Course, last: number): nu
 /** Whether a client could not use its server at all. The server's own error may be of a webhook or a kubelet. */
 function wasCutOff(incident: Incident, record: number, conditions: readonly Condition[]): boolean {
   if (conditions.some((one) => RESOLVED_BY_READY_NODE.includes(one) || RESOLVED_BY_WRITES.includes(one))) return true;
-  return /^(?:Unable to connect|The connection) to the server/.test(incident.messageOf(record));
+  return CANNOT_ASK.test(incident.messageOf(record));
 }
 
 /** For how long a failure must stay away before it counts as over. */

@@ -89,6 +89,8 @@ export const CONDITIONS = [
   'unscheduled',
   'podsWait',
   'evicted',
+  'cannotDrain',
+  'cannotScaleUp',
   // Any other object
   'objectUnready',
   'objectWaits',

@@ -1,5 +1,6 @@
 // Gives each address and name a stand-in, the same wherever it occurs.
 
+import { MASK } from '../base/masking/spans';
 import { type Bytes, detached, escapeRegExp, toBytes, toText } from '../input/source';
 import { isIdentifyingHost, isIdentifyingUser, nodeNamesIn, userNamesIn } from './identifying-names';
 
@@ -27,7 +28,7 @@ const MAC = /(?<![\w-]|(?<!\w)[\da-f]{2}:)[\da-f]{2}([:-])[\da-f]{2}(?:\1[\da-f]
 /** One byte six times, or a date with dashes. */
 const KEPT_MAC = /^(\w\w)(?:.\1){5}$|^[\d-]+$/;
 const EMAIL = new RegExp(
-  String.raw`${START}(?<![.+-]|\\(?=[nrtu]))\w[\w.+-]{0,63}(?:@|%40)(?:[a-z\d-]{1,63}\.){1,8}(?!service\b|socket\b|timer\b|slice\b|go\b)[a-z]{2,24}(?![\w-])`,
+  String.raw`${START}(?<![.+-]|\\(?=[nrtu]))(?!${MASK}@)\w[\w.+-]{0,63}(?:@|%40)(?:[a-z\d-]{1,63}\.){1,8}(?!service\b|socket\b|timer\b|slice\b|go\b)[a-z]{2,24}(?![\w-])`,
   'gi',
 );
 const LABELS = String.raw`(?:[A-Za-z\d](?:[A-Za-z\d-]{0,100}[A-Za-z\d])?\.){1,10}[a-z]{2,24}(?![A-Za-z\d]|\.[a-z])`;

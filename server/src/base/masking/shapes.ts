@@ -26,9 +26,6 @@ const ENCODED = 'LS0tLS1CRUdJTi|YXBpVmVyc2lvbj|H4sIA|SDRzSU';
 /** Between two arguments of a command line, a list in JSON, Go or YAML, or an exec URI. */
 const GAP = String.raw`(?:["'],\s{0,80}|(?<=,[\w-]{1,20}),|["']?(?: {1,8}|\0|${NEXT_ARGUMENT}))`;
 
-/** The rest of a line with a command that prints a credential by itself. */
-const PRINTS_CREDENTIAL = String.raw`[^\n]{0,300}?(?:\bget secrets?\b[^\n]{0,200}\.data\b|\| ?base64\b|\b(?:printenv |echo "?\$\{?)\w*(?:PASS|SECRET|TOKEN|KEY)|initial-password)[^\n>]{0,200}\n`;
-
 /** A short flag means a password only to some programs. */
 function flagOf(programs: string, flags: string): Shape {
   return shape(
@@ -132,12 +129,7 @@ const SHAPES: readonly Shape[] = [
     'password-stdin|base64',
     String.raw`\b(?:echo|printf)(?: -n)? (?=[^\n|]{1,300}\|[^\n|]{0,300}(?:--password-stdin|base64))`,
   ),
-  // The line below such a command. In a log or a script that is the next record, so without a prompt it must be one word.
-  shape(
-    'password',
-    'get secret|base64|printenv|echo "?\\$|-password',
-    String.raw`(?<![^\n])(?:[^\n]{0,80}?[$#%] (?=${PRINTS_CREDENTIAL}(?!\S*[$#] |[Ee]rror\b))|(?=${PRINTS_CREDENTIAL}\S+(?![^\r\n])))[^\n]*\n(?<value>[^\r\n]+)`,
-  ),
+
   flagOf('(?:redis|valkey|keydb)-cli', 'a'),
   flagOf('(?:k3s|rke2)(?=.{1,3}(?:agent|server))', 't'),
   shape(

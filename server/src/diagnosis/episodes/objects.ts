@@ -18,14 +18,17 @@ function parentOf(name: string): string {
 /** Gives each object its age. Drops a workload whose pods tell more, and a ReplicaSet whose Deployment is listed. */
 export function withObjectsJudged({ state, analysis: { incident } }: Course, episodes: Episode[]): Episode[] {
   const objects = episodes.filter((episode) => shows(episode, 'objectUnready'));
-  const nameOf = (one: Episode): string => objectOf(one).replace(/^.*[ /]/, '');
+  const nameOf = (one: Episode): string => objectOf(one).replace(/^.* /, '');
   const idle = objects.length > 0 ? state.pods.filter(({ status }) => !/running|completed/.test(status)) : [];
-  const owners = new Set(idle.map(({ name }) => bareNameOf(name)).flatMap((pod) => [parentOf(pod), workloadOf(pod)]));
+  // Either table may lack its namespaces.
+  const names = idle.flatMap(({ name }) => [name, name.includes('/') ? bareNameOf(name) : `?/${name}`]);
+  const owners = new Set(names.flatMap((pod) => [parentOf(pod), workloadOf(pod)]));
   const listed = new Set(objects.map(nameOf));
   const dropped = new Set<Episode>();
   for (const object of objects) {
-    const isReplicaSet = /^(?:replicaset|rs) /.test(objectOf(object));
-    if (owners.has(nameOf(object)) || (isReplicaSet && listed.has(parentOf(nameOf(object))))) dropped.add(object);
+    const name = nameOf(object);
+    const hasDeployment = objectOf(object).startsWith('replicaset ') && listed.has(parentOf(name));
+    if (owners.has(name) || owners.has(`?/${bareNameOf(name)}`) || hasDeployment) dropped.add(object);
     object.ageMs = ageMsOf(pairValue(incident.messageOf(object.record), 'age') ?? '');
     object.graceMs = NEW_POD_MS;
   }

@@ -24,7 +24,7 @@ const MAX_RECORDS_BETWEEN = 100;
 const OF_KLOG = /^(?:\[[-+]\]| >|goroutine |[\w-]+[./]\S*\()/;
 
 /** These print a log, a table, or the alarms that are gone, and no steps or errors of their program. */
-const PRINTS_OTHER_TEXT = /^(?:logs|check-expiration|disarm)$/;
+const PRINTS_OTHER_TEXT = /^logs\b|certs check-expiration|alarm disarm/;
 const SENTENCE = /^[A-Za-z]\S* \S+ \S/;
 
 export class ConsoleReader {
@@ -93,7 +93,7 @@ export class ConsoleReader {
     const prompt = (isQuoted || this.latest?.lines.isQuoting) && !isShellPrompt(text) ? undefined : promptOf(text);
     if (prompt) {
       this.close();
-      this.running = prompt.words.some((word) => PRINTS_OTHER_TEXT.test(word)) ? '' : prompt.program;
+      this.running = PRINTS_OTHER_TEXT.test(prompt.words.join(' ')) ? '' : prompt.program;
       if (prompt.program === 'kubectl') this.printed.begin(prompt.namespace, prompt.words);
       return this.leaveAsText(line, open);
     }

@@ -35,7 +35,8 @@ const KUBEADM_EXPLAINS =
 const KUBECTL_ERROR =
   /^(?:Error from server(?::| \((?!NotFound|AlreadyExists))|Unable to connect to the server: |The connection to the server \S+ was refused)/;
 
-const CLIENT_ERROR = /^(?:[Ee]rror(?::| when) \S|FATA\[|\S+ is unhealthy: |memberID:\d+ alarm:)/;
+const CLIENT_ERROR =
+  /^(?:[Ee]rror(?::| when) \S|FATA\[|\S+ is unhealthy: |memberID:\d+ alarm:|command terminated with exit code (?!130))/;
 
 /** An emoji, also as a Windows code page garbles it, or what stands for one in a plain terminal. */
 const SIGN = String.raw`(?:[*!X]|\?{1,4}|[\x80-\xff]{3,14}) +`;
@@ -77,6 +78,8 @@ export function toolLineOf(line: Bytes, running: string): ToolLine | undefined {
   if (ofMinikube) return { program: 'minikube', ...ofMinikube };
   const ofKubeadm = kubeadmLineOf(line, running === 'kubeadm');
   if (ofKubeadm) return { program: 'kubeadm', ...ofKubeadm };
+  if (running === 'kubectl' && /^node\/\S+ drained$/.test(line))
+    return { program: running, part: 'goesOn', severity: Severity.Info };
   const isOfClient = CLIENTS.includes(running) && CLIENT_ERROR.test(line);
   const program = isOfClient ? running : KUBECTL_ERROR.test(line) && 'kubectl';
   if (!program) return undefined;
@@ -125,7 +128,7 @@ export class ToolRecord {
   private isContinuedBy(line: Bytes): boolean {
     const { program, severity } = this.first;
     const isIndented = /^[ \t]/.test(line);
-    if (this.isInPatch) return !this.followsGap;
+    if (this.isInPatch) return !this.followsGap && !/^NAME(?:SPACE)?\s/.test(line);
     if (program === 'minikube') {
       if (MINIKUBE_STEP.test(line) || FRAME.test(line)) return false;
       if (this.isQuoting || /^std(?:out|err):/.test(line)) return true;

@@ -10,15 +10,15 @@ type Values = Partial<Record<string, { value: string; line: Mapped }>>;
 
 const PAIR = /^[*>]?(\s*)([A-Za-z][\w -]{0,62}):(?:\s+(.*))?$/;
 const READY = /^[*>]?\s*Ready\s+(True|False|Unknown)$/;
-/** A row of a workload's conditions. */
-const CONDITION = /^[*>]?\s*((\w+)\s+(True|False)\s+\w+)$/;
+/** A row of a workload's conditions. An autoscaler's has a message too. */
+const CONDITION = /^[*>]?\s*((\w+)\s+(True|False)\s+(\w+)(?: {2}.*)?)$/;
 const STATE = /^(?:Waiting|Running|Terminated)$/;
 const PHASE = /^(?:Pending|Running|Succeeded|Failed|Unknown|Terminating)\b/;
 /** Volumes and custom resources have a `Name:` too, but none of these follows it. */
 const AFTER_NAME = /^(?:Namespace|Roles?|Labels)$/;
 const POD_KEY = /^(?:Node|Status|Reason|Message|Start Time|Kind)$/;
 const CONDITION_KEY = /^(?:Message|Reason|Status)$/;
-const FAILURE = /Failed|Error|DeadlineExceeded|BackoffLimit/;
+const FAILURE = /^(?!No[A-Z]).*(?:Failed|Error)|DeadlineExceeded|BackoffLimit/;
 const STATE_KEY = /^(?:Reason|Message|Exit Code|Started|Finished)$/;
 /** The keys by which a kind is known, since a description does not name it. */
 const KINDS = new Map([
@@ -68,7 +68,7 @@ export class Description {
     if (!pair) {
       this.ready = READY.exec(text)?.[1] ?? this.ready;
       const row = CONDITION.exec(text);
-      if (row) this.noteCondition(row[2], row[3], row[1], { value: row[1], line: keep() });
+      if (row) this.noteCondition(row[2], row[3], row[4], { value: row[1], line: keep() });
       return false;
     }
     if (previous.key === 'Name' && AFTER_NAME.test(key) && (previous.indent <= this.indent || this.isAtEvents)) {

@@ -79,7 +79,7 @@ export function unitStatus(unit: string, message: string): Fact {
   return { ...fact('Unit status', { unit, message }, isBad), key: `unit ${unit}` };
 }
 
-export type ObjectState = 'fine' | 'waiting' | 'not ready' | 'failed' | 'expired';
+export type ObjectState = 'fine' | 'waiting' | 'terminating' | 'not ready' | 'failed' | 'expired';
 
 /** Of any object but a pod or a node. `kind` is empty where the paste does not show it. */
 export function objectStatus(

@@ -11,19 +11,35 @@ const NAME = /^(?:([a-z]+)[\w.-]*\/)?([a-z\d][a-z\d.:-]*)$/;
 /** People pass this list through grep, which drops its titles. */
 const API_SERVICE = /^(v\d\w*\.[a-z\d.-]+)\s+\S+\/\S+\s+(True|False)(?: \(\w+\))?\s+(\d\w+)$/;
 
+const AGE = /\s(?:\d+[smhdy]|<invalid>|<unknown>)/;
+/** The command may give a kind's short name, and a row its long one. */
+const KINDS = new Map(
+  Object.entries({
+    deploy: 'deployment',
+    ds: 'daemonset',
+    rs: 'replicaset',
+    sts: 'statefulset',
+    svc: 'service',
+    persistentvolume: 'pv',
+    persistentvolumeclaim: 'pvc',
+  }),
+);
+
 const STATUS = /STATUS$|^(?:PHASE|STATE|CONDITION|HEALTH|ROBUSTNESS)$/;
 const CONDITION = /^(?:READY|AVAILABLE|HEALTHY|SYNCED)$/;
 /** The first that fits a column gives the state. */
 const SIGNS: [title: RegExp, cell: RegExp, state: ObjectState][] = [
   [/^RESIDUAL TIME$/, /^<invalid>$/, 'expired'],
-  [STATUS, /fail|error|lost|degraded|faulted|unavailable|missing/i, 'failed'],
+  // A status may be a sentence, whose later words are names.
+  [STATUS, /^\S*(?:fail|error|lost|degraded|faulted|unavailable|missing)/i, 'failed'],
   [/^DEGRADED$/, /^True$/, 'failed'],
   [CONDITION, /^(?:False|Unknown)\b/i, 'not ready'],
   [STATUS, /^pending/i, 'waiting'],
+  [STATUS, /^Terminating$/, 'terminating'],
   [/^(?:EXTERNAL-IP|TARGETS)$/, /<(?:pending|unknown)>/, 'waiting'],
   [CONDITION, /^(?:True|\d)/i, 'fine'],
-  [STATUS, /^(?:Bound|Complete|Succeeded|Deployed|Healthy|Ready)/i, 'fine'],
-  [/^RESIDUAL TIME$/, /^\d/, 'fine'],
+  [STATUS, /^(?:Bound|Complete|Succeeded|Deployed|Healthy|Ready|Active|Approved,Issued)/i, 'fine'],
+  [/^(?:RESIDUAL TIME|EXTERNAL-IP|TARGETS|DEGRADED)$/, /^\w/, 'fine'],
 ];
 
 /** Undefined if no column tells. */
@@ -60,8 +76,11 @@ export class ResourceTable {
     const state = named && stateOf(cells);
     if (!named) this.readTitles(row);
     if (!state) return undefined;
-    const about = { kind: named[1] ?? kind, namespace: cells.NAMESPACE ?? namespace, name: named[2] ?? '' };
-    return objectStatus(about, state, row, state === 'not ready' ? cells.AGE : undefined);
+    const given = named[1] ?? kind;
+    const about = { kind: KINDS.get(given) ?? given, namespace: cells.NAMESPACE ?? namespace, name: named[2] ?? '' };
+    const fact = objectStatus(about, state, row, state === 'not ready' ? cells.AGE : undefined);
+    // Where no kind is given, the titles tell a workload from the Service of the same name.
+    return given ? fact : { ...fact, key: `${fact.key} ${Object.keys(cells).join()}` };
   }
 
   private readTitles(row: string): void {
@@ -74,7 +93,7 @@ export class ResourceTable {
   /** Where a cell is empty, only their places tell which is which. */
   private cellsOf(row: string): Cells {
     const { columns, isSqueezed } = this;
-    if (columns.length === 0) return {};
+    if (columns.length === 0 || (columns.some(({ title }) => title === 'AGE') && !AGE.test(row))) return {};
     const split = row.split(isSqueezed ? ' ' : / {2,}|\t+/);
     const cellAt = (i: number): string =>
       isSqueezed || split.length === columns.length

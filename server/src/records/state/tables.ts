@@ -23,7 +23,8 @@ const COMMAND = new RegExp(
 );
 /** The first line of `systemctl status`. */
 const UNIT = /^(?:\S{1,3} )?([\w.@-]+)\.service - /;
-const NODE_UNIT = /^(?:kubelet|kube-[\w-]+|etcd|k3s[\w-]*|rke2-\w+|containerd|docker|cri-docker|crio)$/;
+const NODE_UNIT =
+  /^(?:kubelet|kube-[\w-]+|etcd(?:\d|-member|@.*)?|k3s[\w-]*|rke2-\w+|containerd|docker|cri-dockerd?|cri-?o)$/;
 const UPTIME = /^(?:\*)? *\d\d:\d\d:\d\d +up .{1,60} load average: ([\d.]+),/;
 const STATES: Record<string, string | undefined> = { Running: 'running', Exited: 'terminated' };
 
