@@ -92,6 +92,15 @@ rules:
       - 'Get "http://prometheus:9090/api/v1/query": connection refused'
       - 'write tcp 10.0.0.1:6443->10.0.0.7:5000: write: connection reset by peer'
 
+  # An agent reaches its servers through a load balancer of its own, so that address says nothing.
+  - id: k3s-server
+    peer: '127\.0\.0\.1:6444/(?:cacerts|v1-(?:k3s|rke2))'
+    name: its server
+    check: The agent's server address, and `curl -k` on its /cacerts from that node
+    fingerprint: its server
+    examples: 'Get "https://127.0.0.1:6444/cacerts": EOF'
+    counterexamples: 'Get "https://127.0.0.1:6444/api/v1/pods": EOF'
+
   - id: kms-plugin
     peer: (?i)\bkms|[/@-]kms|grpc_service|create connection to unix socket
     name: the KMS plugin

@@ -444,3 +444,15 @@ test('a success of the next process is a recovery', () => {
 test('a failure that kubeadm gets over does not say that it hangs', () => {
   expect(report(log('[certs] Error reading the wheel. Falling back to the default')).status).toBe('unclear');
 });
+
+test.each([
+  ['5m0s', 'failing'],
+  ['10s', 'unclear'],
+])('a back-off of %s beside another pod that starts is %s', (wait, status) => {
+  const err = `failed to \\"StartContainer\\" for \\"a\\" with CrashLoopBackOff: \\"back-off ${wait} restarting failed container=a\\"`;
+  const loop = [1, 14].map((second) =>
+    error(second, `"Error syncing pod, skipping" err="${err}" pod="shop/a-0"`, 'pod_workers.go:7'),
+  );
+  const started = line(20, '"Observed pod startup duration" pod="shop/b-0"');
+  expect(report(log(...loop, started)).status).toBe(status);
+});

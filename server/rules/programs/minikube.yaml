@@ -70,6 +70,6 @@ rules:
     harm: critical
     fatal: true
     means: minikube gave up.
-    check: '`minikube delete`, then `minikube start --alsologtostderr`'
+    check: Its own suggestion, and `minikube start --alsologtostderr`
     examples: 'X Exiting due to GUEST_START: failed to start node'
     counterexamples: MINIKUBE_HOME is set

@@ -262,7 +262,7 @@ rules:
     counterexamples: User "system:anonymous" cannot list resource "nodes"
 
   - id: registry-denied
-    reason: 'pull access denied.*|authentication required|(?:failed to authorize|unexpected status|resolve reference|login attempt to).{0,300} 40[13] \w+|no basic auth credentials|(?<!connection is )unauthorized: .*|access to the resource is denied'
+    reason: 'pull access denied.*|authentication required(?<=(?:[Pp]ull|[Ii]mage|[Rr]egistry|unauthorized).{0,400})|(?:failed to authorize|unexpected status|resolve reference|login attempt to).{0,300} 40[13] \w+|no basic auth credentials|(?<!connection is )unauthorized: .*|access to the resource is denied'
     harm: major
     means: The registry denied access, or the repository does not exist.
     check: The image's name, and the pod's imagePullSecrets
@@ -270,7 +270,10 @@ rules:
       - pull access denied, repository does not exist
       - "login attempt to https://r.example/v2/ failed with status: 401 Unauthorized"
       - "failed to resolve reference: 401 Unauthorized"
-    counterexamples: 'failed to list *v1.Node: Unauthorized'
+      - "Failed to pull a: authentication required"
+    counterexamples:
+      - 'failed to list *v1.Node: Unauthorized'
+      - 'unable to clone a: authentication required'
 
   - id: cloud-denied
     reason: AccessDenied|UnauthorizedOperation|AuthorizationFailed|is not authorized to perform|InvalidClientTokenId

@@ -118,11 +118,20 @@ rules:
     counterexamples: 'open /proc/sys/net/ipv4/a: no such file or directory'
 
   - id: no-pod-address
-    reason: no IP addresses available|failed to assign an IP address|range is full
+    reason: no IP addresses available|range is full
     harm: major
     means: No IP address is free.
     check: The size of that range, and leaked addresses in /var/lib/cni/networks on the node
     examples: 'failed to allocate for range 0: no IP addresses available in range set'
+    counterexamples: assigned an IP address
+
+  - id: no-vpc-address
+    reason: failed to assign an IP address
+    harm: major
+    means: The VPC CNI gave the pod no address.
+    check: The subnet's free addresses, and /var/log/aws-routed-eni/ipamd.log on the node
+    fingerprint: no-pod-address
+    examples: 'add cmd: failed to assign an IP address to container'
     counterexamples: assigned an IP address
 
   - id: no-pod-cidr

@@ -33,6 +33,8 @@ const MIN_RESTARTS = 5;
 /** How long a new pod may take to pull its images, and how long a restarted or control-plane pod may take to come up. */
 export const NEW_POD_MS = 300_000;
 const RESTART_MS = 60_000;
+/** A back-off doubles from 10 s, so one of minutes follows at least four crashes. */
+const LONG_BACK_OFF = /[Bb]ack-off \d+m\d+s restarting/;
 const STATIC_POD =
   /^(?:(?:kube-system|openshift-[\w-]+)\/)?(kube-apiserver|kube-controller-manager|kube-scheduler|etcd)(?:$|-(?!guard|operator|\d+$))/;
 const SYSTEM_POD = /^(?:kube-[\w-]+|openshift-[\w-]+|[\w-]+-system)\//;
@@ -176,7 +178,11 @@ function podEpisode(course: Course, pod: string, action: Rule, records: readonly
   const isMount = shows(action, 'mountFails');
   const isOnceEnough = end
     ? isOwnFault && end.by === 'deletion' && !isMount
-    : isOwnFault || action.loggedOnce || status === 'waiting' || status === 'failed';
+    : isOwnFault ||
+      action.loggedOnce ||
+      LONG_BACK_OFF.test(incident.messageOf(lastOf(records))) ||
+      status === 'waiting' ||
+      status === 'failed';
   return newEpisode(incident, 'pod', records, {
     ...extent,
     ...facts,
