@@ -131,7 +131,7 @@ function bitsOf(at: i32, code: i32, bits: i32 = 0): i32 {
 function endOfContainer(from: i32, to: i32): i32 {
   for (let at = from, depth = 0, passed = 0; at < to;) {
     let quotes = bitsOf(at, Char.Quote);
-    let opens = bitsOf(at, Char.OpenBrace, BRACE_BIT);
+    const opens = bitsOf(at, Char.OpenBrace, BRACE_BIT);
     let braces = opens | bitsOf(at, Char.CloseBrace, BRACE_BIT);
     let step = 2 * VECTOR_BYTES;
     for (let escapes = bitsOf(at, Char.Backslash); escapes != 0;) {
