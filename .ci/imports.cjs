@@ -31,7 +31,9 @@ module.exports = {
       from: {
         path: '^server/src/(base|input|records|components|knowledge|incident|analysis|diagnosis|report|service)/',
       },
-      to: { pathNot: '^server/src/|quick-lru|quickselect|re2js|js-yaml|rfc6902|zod|dist/(kernel\\.wasm|rules\\.json)$' },
+      to: {
+        pathNot: '^server/src/|quick-lru|quickselect|re2js|js-yaml|rfc6902|zod|dist/(kernel\\.wasm|rules\\.json)$',
+      },
     },
     {
       name: 'edges-use-the-api',
