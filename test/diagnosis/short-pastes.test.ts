@@ -456,3 +456,48 @@ test.each([
   const started = line(20, '"Observed pod startup duration" pod="shop/b-0"');
   expect(report(log(...loop, started)).status).toBe(status);
 });
+
+describe('a readiness probe that fails to the end of a log', () => {
+  const probes = (count, period) =>
+    Array.from({ length: count }, (_, i) => [
+      line(i * period, 'Readiness probe for "cart-0_shop(1a):cart" failed (failure): odd', 'I', 'prober.go:7'),
+      ...[1, 2, 3, 4].map((second) => line(i * period + second, 'at work')),
+    ]).flat();
+
+  test('is a fault of its pod if every try fails', () => {
+    expect(report(log(...probes(40, 10))).headline).toBe('pod shop/cart-0 fails the Readiness probe');
+  });
+
+  test('is none if only some do', () => {
+    expect(report(log(...probes(40, 60))).status).not.toBe('failing');
+  });
+});
+
+test('a process that has begun its work is past what killed another at once', () => {
+  const of = (pid, text) => text.replace('      1 ', `    ${pid} `);
+  const deaths = [700, 720].map((pid, i) => of(pid, line(1 + 10 * i, `failed to run Kubelet: ${WHY}`, 'F')));
+  const next = [line(21, '"Kubelet version" kubeletVersion="v1.30.1"'), line(22, '"Started kubelet"')];
+  const isOngoing = (lines) =>
+    report({ 'kubelet.log': log(...lines, ...next.map((text) => of(762, text))) }).findings[0].ongoing;
+  expect([isOngoing(deaths), isOngoing(deaths.slice(1))]).toEqual([false, true]);
+});
+
+test('pods that have failed for good are counted, and rank below one that still crashes', () => {
+  const rows = ['a-0  0/1  Error  0  2d', 'b-0  0/1  Error  0  2d', 'c-0  0/1  CrashLoopBackOff  70  2d'];
+  const { headline, state } = report(log(...rows));
+  expect([headline, state[0].text]).toEqual([
+    expect.stringContaining('pod c-0'),
+    '3 of 3 pods are not running or not ready',
+  ]);
+});
+
+test.each([
+  [['  Warning  NodeNotReady  59s (x31 over 108m)  node-controller  Node is not ready'], 'a node is NotReady'],
+  [['Traceback (most recent call last):', '  File "a.py", line 1', `db.errors.WheelError: ${WHY}`], WHY],
+  [
+    [`  Warning  Failed  1m (x5 over 10m)  kubelet  Failed to pull image "a/b:1": ${WHY}: denied`, 'denied'],
+    'denied … denied',
+  ],
+])('the verdict on a paste has its words: %#', (lines, words) => {
+  expect(report(log(...lines))).toMatchObject({ status: 'failing', verdict: expect.stringContaining(words) });
+});

@@ -187,12 +187,24 @@ rules:
     examples: '"leaderelection lost"'
     counterexamples: leader election won
 
+  - id: lease-not-acquired
+    message:
+      - failed to acquire lease
+      - Failed to acquire lease
+    where: '^[^:]*$'
+    harm: none
+    means: A standby logs this at each try. An error has a line of its own.
+    examples: '"Failed to acquire lease" lock="kube-system/a"'
+    counterexamples: 'failed to acquire lease: odd'
+
   - id: election-given-up
     message: error received after stop sequence was engaged
-    where: leader election lost
+    where: leader election lost|context deadline exceeded
     harm: none
-    means: A controller-runtime manager that is stopping gives up its lease, and logs that as a loss.
-    examples: '"error received after stop sequence was engaged" err="leader election lost"'
+    means: A controller-runtime manager that is stopping gives up its lease and its last tasks, and logs that as an error.
+    examples:
+      - '"error received after stop sequence was engaged" err="leader election lost"'
+      - '"error received after stop sequence was engaged" err="context deadline exceeded"'
     counterexamples: '"error received after stop sequence was engaged" err="odd"'
 
   - id: nameserver-limits

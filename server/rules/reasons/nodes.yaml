@@ -244,7 +244,7 @@ rules:
     counterexamples: 'The node was low on resource: ephemeral-storage'
 
   - id: node-not-ready
-    reason: '^"Node condition".* type="Ready"|stopped posting node status|Node is (?:NotReady|unresponsive)|Node became not ready|status is now: NodeNotReady|all Nodes are not-Ready'
+    reason: '^"Node condition".* type="Ready"|stopped posting node status|Node is (?:NotReady|unresponsive)|Node became not ready|status is now: NodeNotReady|"NodeNotReady" .*Node is not ready|all Nodes are not-Ready'
     harm: critical
     scope: node
     conditions: [nodeNotReady]

@@ -41,6 +41,8 @@ function byImpact(course: Course): (a: Finding, b: Finding) => number {
     // A death ranks above the lines before it. A pod's bare status and a merged group of stalls rank below the rest.
     ({ kind }) => kind === 'deaths',
     ({ kind, stalls = [] }) => kind !== 'idlePod' && stalls.length < 2,
+    // A pod that has failed for good stays listed, and may long have ceased to matter.
+    ({ record }) => course.state.podAt(record)?.status !== 'failed',
     lengthMsOf,
     ({ count }) => count,
   );

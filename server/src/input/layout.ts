@@ -119,7 +119,8 @@ const CLOCKS = [
 ];
 
 function isNewestFirst(head: Bytes, hasWholeRecordsInRows: boolean, anchors: Anchors): boolean {
-  let times = anchors.headersIn(head).map((at) => head.slice(at + 1, at + 21));
+  // A store sorts by milliseconds, and leaves the lines of one in any order.
+  let times = anchors.headersIn(head).map((at) => head.slice(at + 1, at + 18));
   for (const clock of CLOCKS) if (times.length === 0) times = Array.from(head.matchAll(clock), (found) => found[1]);
   const falling = times.filter((time, i) => i > 0 && time < times[i - 1]).length;
   const rising = times.filter((time, i) => i > 0 && time > times[i - 1]).length;

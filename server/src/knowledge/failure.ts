@@ -37,7 +37,7 @@ const TELLS_OF_FAILURE = new RegExp([FAILURE_WORDS, OPENS_WITH_FAILURE, WAITS].m
 
 const MAX_PART_BYTES = 150;
 const POD =
-  /\bpod="([^"]+)"|\bpod[= ]"?([\w.-]+)_([\w-]+)\(|\("([\w.-]+)_([\w-]+)\(|(?:scheduling|schedule|for pod) ([\w-]+\/[\w.-]+)|Kind:"Pod", Namespace:"([\w-]+)", Name:"([\w.-]+)"|\bpod "([\w.-]+)" \(UID/;
+  /\bpod="([^"]+)"|\bpod[= ]"?([\w.-]+)_([\w-]+)\(|(?:\(|probe for )"([\w.-]+)_([\w-]+)\(|(?:scheduling|schedule|for pod) ([\w-]+\/[\w.-]+)|Kind:"Pod", Namespace:"([\w-]+)", Name:"([\w.-]+)"|\bpod "([\w.-]+)" \(UID/;
 /** A pod's name as the kubelet writes it. No reason or action depends on it, so all pods share one look-up. */
 const POD_NAME = /(\bpod="?)[a-z\d.-]+([/_])[a-z\d.-]+(?=["(])/g;
 const NODE = / node="([^"]+)|\bNode (\S+) status is now/;

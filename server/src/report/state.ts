@@ -59,7 +59,9 @@ function nodeLine({ nodes }: ClusterState): StateLine[] {
 
 function podLine({ pods }: ClusterState, findings: readonly Finding[]): StateLine[] {
   const looping = new Set(findings.filter(({ end, severity }) => !end && severity !== 'info').flatMap(podsOf));
-  const due = pods.filter(({ status }) => status === 'running' || status === 'waiting');
+  const due = pods.filter(
+    ({ status, name }) => /running|waiting/.test(status) || (status === 'failed' && looping.has(name)),
+  );
   // An old table names containers, and not their pods.
   const noun = pods.some(({ status }) => status === 'unknown') ? 'container' : 'pod';
   const down = due.filter(({ status, name }) => status === 'waiting' || looping.has(name));

@@ -84,7 +84,7 @@ function allClear(
   const scope = findings.some(({ code }) => code === 'input-skipped') ? ' in what could be read' : '';
   const besides = ignored > 0 ? `, besides ${counted(ignored, 'ignored record')}` : '';
   const hadErrors = findings.some(({ harm, policy }) => harm > Harm.None && policy.name !== 'attempt');
-  const headline = `${hadErrors ? 'no lasting failure shows' : 'no failure is logged'}${scope}${besides}`;
+  const headline = `${hadErrors ? 'no lasting harm shows' : 'no failure is logged'}${scope}${besides}`;
   const hasNodes = state.some(({ subject }) => subject === 'nodes');
   const served =
     runs.lives.length === 1 &&

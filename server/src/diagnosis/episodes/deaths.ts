@@ -16,9 +16,16 @@ import type { End, Episode } from '../episode';
 import { lossOf } from './losses';
 import { backAt, newRunEpisode, RECOVERED_MS } from './run-facts';
 
-function hasComeUp(runs: Runs, run: Run): boolean {
+/** All of its life is seen, and it was over before any work began. */
+function diedAtOnce(runs: Runs, run: Run): boolean {
+  const isWhole = run.hasStart || run !== runs.ofProcess(run.process)[0];
+  return isWhole && run.hasTime && run.end - run.start < 1000 && !run.phaseOf(Phase.Controllers);
+}
+
+function hasComeUp(runs: Runs, run: Run, dead: Run): boolean {
   if (run.crash >= 0) return false;
   if (run.end - run.start > RECOVERED_MS) return true;
+  if (run.phaseOf(Phase.Controllers) && diedAtOnce(runs, dead)) return true;
   if (run.hasStart) return run.phaseOf(Phase.Running) !== undefined;
   // Without its start, a few lines may be those that every attempt logs before it dies.
   return !run.hasTime || run.size >= ORDINARY_LINES || runs.successes.some((record) => runs.of(record) === run);
@@ -33,7 +40,7 @@ function recoveryOf(course: Course, dead: Run): End | undefined {
   }
   const lives = runs.ofProcess(dead.process);
 
-  const next = lives.slice(lives.indexOf(dead) + 1).find((run) => hasComeUp(runs, run));
+  const next = lives.slice(lives.indexOf(dead) + 1).find((run) => hasComeUp(runs, run, dead));
   const pod = course.podOf(dead.process);
   if (pod?.status === 'waiting') return undefined;
   if (next) return { by: 'restart', record: next.phaseOf(Phase.Running)?.first ?? next.first };

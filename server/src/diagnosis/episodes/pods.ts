@@ -35,6 +35,8 @@ export const NEW_POD_MS = 300_000;
 const RESTART_MS = 60_000;
 /** A back-off doubles from 10 s, so one of minutes follows at least four crashes. */
 const LONG_BACK_OFF = /[Bb]ack-off \d+m\d+s restarting/;
+/** A little more than the default. */
+const PROBE_PERIOD_MS = 12_000;
 const STATIC_POD =
   /^(?:(?:kube-system|openshift-[\w-]+)\/)?(kube-apiserver|kube-controller-manager|kube-scheduler|etcd)(?:$|-(?!guard|operator|\d+$))/;
 const SYSTEM_POD = /^(?:kube-[\w-]+|openshift-[\w-]+|[\w-]+-system)\//;
@@ -168,7 +170,10 @@ function podEpisode(course: Course, pod: string, action: Rule, records: readonly
   const facts = factsOfPod(pod);
   const extent = extentOf(course, records);
   // A probe fails now and then on any busy node. It matters if the pod is not ready for it.
-  const isProbe = shows(action, 'probeFails') && (end !== undefined || status !== 'waiting');
+  const spanMs = spanMsOf(incident, records);
+  const failsEachTime = named === 'Readiness' && spanMs > NEW_POD_MS && spanMs / extent.count < PROBE_PERIOD_MS;
+  const isUnready = status ? status === 'waiting' : failsEachTime;
+  const isProbe = shows(action, 'probeFails') && (end !== undefined || !isUnready);
   // The kubelet kills a container after several failed probes. One that crashes by itself fails few.
   const kills = shows(action, 'probeFails') && named !== 'Readiness' && restarts > 0 && extent.count >= 2 * restarts;
   // No start excuses a pod that cannot get its image or Secret, or a user's pod that still crashes.

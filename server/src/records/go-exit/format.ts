@@ -33,10 +33,14 @@ const GO_ERROR = /^(?!goroutine |created by |logging error |\w+ check failed)[a-
 /** Of `/readyz?verbose` and of systemctl. In a log, these are part of a message. */
 const FAILED_CHECK = /^(?:\[-\]\S+|Job for \S+\.service) failed/;
 
+/** Of a workload in Python, Java or JavaScript. */
+const EXCEPTION = /^(?:Caused by: |Exception in thread "[^"]*" )?(?:\w+\.)*[A-Z]\w*(?:Error|Exception): \S/;
+
 export const bareError: LineFormat = {
   id: Format.BareError,
   claims: (line, program = '', mayContinue = false) =>
-    (CONTROL_PLANE.test(program) && GO_ERROR.test(line)) || (!mayContinue && FAILED_CHECK.test(line)),
+    (CONTROL_PLANE.test(program) && GO_ERROR.test(line)) ||
+    (!mayContinue && (FAILED_CHECK.test(line) || EXCEPTION.test(line))),
   read: ({ text }) => ({ severity: Severity.Error, site: 'error:0', message: [0, text.length] }),
 };
 

@@ -70,7 +70,8 @@ export class JsonShape {
 
 function pairAt(path: Path): Bytes {
   const member = fields.find(path);
-  return fields.isQuoted(member) ? `"${fields.keyOf(member)}":"${fields.raw(member)}"` : '';
+  const [key, value] = [fields.keyOf(member), fields.raw(member)];
+  return fields.isQuoted(member) ? `"${key}":"${value}"` : /^(?:pod|container)$/.test(key) ? `"${key}":${value}` : '';
 }
 
 export class JsonShapes {

@@ -118,7 +118,9 @@ export class PrintedState {
     const isSentence = /^[A-Z][a-z]*,? [a-zA-Z]/.test(text) || isForeign(text);
     const isOwnLine = OWN_LINE.test(text) || event.row.message.endsWith(':');
     if (!isOwnLine && (!isFull || isSentence)) return false;
-    const joint = !isFull ? '\n' : event.width < this.widest || /^\s/.test(text) ? ' ' : '';
+    // Docker ends a registry's error with its code, on a line of its own.
+    const isRepeat = event.row.message.endsWith(` ${text}`);
+    const joint = !isFull || isRepeat ? '\n' : event.width < this.widest || /^\s/.test(text) ? ' ' : '';
     const line = keep();
     event.row.message += joint + text.trim();
     event.text.copy(line, 0, line.text.length);
