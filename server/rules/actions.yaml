@@ -16,7 +16,7 @@ rules:
     harm: major
     scope: object
     conditions: [objectUnready, objectWaits]
-    headline: '{object} [is|was] pending'
+    headline: '{object} [is|was] listed as pending or unknown'
     check: '`kubectl describe` on it, for its conditions and Events'
     fingerprint: 'served %s'
     examples: '"Object status" object="pvc data" state="waiting" message="data Pending"'

@@ -401,6 +401,11 @@ describe('what ends a failure', () => {
     ['the image is pulled', [noPull('a/b:1'), pulled]],
     ['the node has its CIDR', [...noCidr, cilium(14, 'info', 'Received own node information from API server')]],
     ['the alarm is disarmed', [alarm(0, 'warn', 'alarm raised'), alarm(1, 'info', 'alarm disarmed'), compaction]],
+    ['a table follows crictl', ['$ crictl images', 'FATA[0010] failed to connect: context deadline exceeded', ...PODS]],
+    [
+      'the process was told to stop',
+      [line(1, 'Received SIGTERM, exiting gracefully...'), error(1, 'sync failed: context canceled')],
+    ],
     ['a table follows a 503', fromServer('the server is currently unable to handle the request (get pods)')],
     [
       'a table follows a slip',
@@ -500,4 +505,36 @@ test.each([
   ],
 ])('the verdict on a paste has its words: %#', (lines, words) => {
   expect(report(log(...lines))).toMatchObject({ status: 'failing', verdict: expect.stringContaining(words) });
+});
+
+test("an Event says why its object is not ready, and a Secret's kind keeps its name", () => {
+  const condition = ['    Message:  not synced', '    Status:   False', '    Type:     Ready'];
+  const event = ['Events:', `  Warning  UpdateFailed  2m (x31 over 167m)  syncer  ${WHY}`];
+  const head = ['Name:       db-sync', 'Namespace:  shop', 'Kind:       ExternalSecret'];
+  expect(report(log(...head, ...condition, ...event)).verdict).toBe(
+    `externalsecret shop/db-sync is not ready: “${WHY}”`,
+  );
+  expect(report(log(...head, ...event)).headline).toBe('externalsecret shop/db-sync has a warning');
+});
+
+test('a program that adds an API group is no kube-apiserver for that', () => {
+  const added = line(1, 'Adding GroupVersion a.example v1 to ResourceManager');
+  expect(report(log(added, error(2, 'Failed to find the chart will try again'))).headline).toBe(
+    'cannot find the chart',
+  );
+});
+
+test('a scheduler without leader election is not still starting minutes later', () => {
+  const start = line(1, '"Starting Kubernetes Scheduler" version="v1.30.1"');
+  const title = (name) => `==> ${name} [0a1b2c3d4e5f] <==`;
+  const at = (second) => report(log(title('kube-scheduler'), start, title('kube-proxy'), line(second, 'at work')));
+  expect([at(5), at(500)].map(({ status, state }) => [status, state.length])).toEqual([
+    ['unclear', 1],
+    ['healthy', 0],
+  ]);
+});
+
+test("logrus's JSON is read whatever keys it sorts before the level", () => {
+  const fields = { app: 'a "b"', count: 7, ids: [1], level: 'error', msg: WHY, time: '2026-01-02T10:00:01Z' };
+  expect(report(log(JSON.stringify(fields))).verdict).toContain(WHY);
 });

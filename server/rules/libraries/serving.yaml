@@ -95,6 +95,7 @@ rules:
   - id: exiting
     message:
       - Requested to terminate, exiting
+      - Received SIGTERM, exiting gracefully
       - '[graceful-termination] apiserver is exiting'
       - '[graceful-termination] secure server is exiting'
     opens: shutdown

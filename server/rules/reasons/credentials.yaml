@@ -261,6 +261,16 @@ rules:
     examples: 'pods is forbidden: User "ann" cannot list resource "pods"'
     counterexamples: User "system:anonymous" cannot list resource "nodes"
 
+  - id: git-denied
+    reason: 'Permission to \S+ denied to .*|Permission denied \(publickey|could not read Username for|unable to clone .{1,300}: authentication required'
+    harm: major
+    headline: '{who} [is|was] denied access to a Git repository'
+    check: Its deploy key or token, and whether that may write if it has to
+    examples:
+      - 'ERROR: Permission to a/b.git denied to deploy key'
+      - 'unable to clone a: authentication required'
+    counterexamples: 'open /a: permission denied'
+
   - id: registry-denied
     reason: 'pull access denied.*|authentication required(?<=(?:[Pp]ull|[Ii]mage|[Rr]egistry|unauthorized).{0,400})|(?:failed to authorize|unexpected status|resolve reference|login attempt to).{0,300} 40[13] \w+|no basic auth credentials|(?<!connection is )unauthorized: .*|access to the resource is denied'
     harm: major
@@ -290,7 +300,7 @@ rules:
     conditions: [unauthorized]
     transient: true
     means: Its credentials are not accepted.
-    check: '"Unable to authenticate the request" in the apiserver''s log, which has the reason'
+    check: 'The server''s log for the reason. An apiserver''s says "Unable to authenticate the request"'
     headline: '{who} [is|was] not authenticated'
     examples: 'failed to list *v1.Node: Unauthorized'
     counterexamples: 'UnauthorizedOperation: no'

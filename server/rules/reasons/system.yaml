@@ -47,7 +47,7 @@ rules:
     reason: input/output error|structure needs cleaning
     harm: critical
     conditions: [diskFull]
-    means: The disk or volume is failing.
+    means: The disk, the volume or the server of a network filesystem is failing.
     check: '`dmesg --level=err,warn` on that machine'
     headline: '{who} [gets|got] I/O errors'
     examples: 'read /var/lib/a: input/output error'

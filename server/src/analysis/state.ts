@@ -68,6 +68,13 @@ export function agesOf(incident: Incident, records: readonly number[]): [first: 
   return ages.length > 0 ? [Math.max(...ages), Math.min(...ages)] : undefined;
 }
 
+/** An Event is about an object, and no process wrote it. */
+export function objectOfEvent(incident: Incident, record: number): string {
+  if (incident.records.kind[record] !== Kind.Event) return '';
+  const [, kind, name] = / reason="\w*" (?!message=)(\w+?)(?:Name)?="([^"]+)/.exec(incident.messageOf(record)) ?? [];
+  return name ? `${kind} ${toText(name)}` : '';
+}
+
 interface Fact {
   record: number;
   title: string;

@@ -61,10 +61,11 @@ export function doubtOn(course: Course, finding: Finding): Extract<Doubt, { find
 }
 
 /** A server whose log ends while it is still coming up, or a command before it is done. A standby waits for its lease for ever. */
-function isNotUp(course: Course, run: Run): boolean {
+export function isNotUp(course: Course, run: Run): boolean {
   if (run.component.role === 'tool') return run.ending === 'open' && !course.showsCluster;
   const isServer = run.component.role === 'control plane' && run.ending === 'open' && run.hasStart;
-  const mayBeUp = run.standsByFrom < Infinity || (!run.servesApi && run.end - run.start > LONGEST_START_MS);
+  const mayBeUp =
+    run.standsByFrom < Infinity || (!run.servesApi && course.endOf(run.process) - run.start > LONGEST_START_MS);
   return isServer && !mayBeUp && !run.phaseOf(Phase.Running) && course.podOf(run.process)?.status !== 'running';
 }
 

@@ -33,6 +33,11 @@ function isHex(code: number): boolean {
   return (code >= Char.Zero && code <= Char.Nine) || (code >= Char.LowerA && code <= Char.LowerF);
 }
 
+/** The program that a rule's message gives away. Any that serves an aggregated API adds groups. */
+export function printerOf({ effect, owner }: Rule): Component | undefined {
+  return effect === 'apiGroup' ? undefined : owner;
+}
+
 export class MessageRules {
   /** A record's rule is an index into this. 0 is the message that no rule knows. */
   readonly all: readonly Rule[];
@@ -56,7 +61,7 @@ export class MessageRules {
     });
     this.signs = this.all.map((rule) =>
       rule.pattern || this.rivalsOf(rule).every((rival) => this.all[rival].owner === rule.owner)
-        ? rule.owner
+        ? printerOf(rule)
         : undefined,
     );
     this.atStart = new RegExp(`${LEAD_IN}(${anyTextOf(rules)})`);

@@ -7,6 +7,7 @@ import { APISERVER, componentOfSite, KUBELET, UNKNOWN } from '../../components/r
 import type { Component } from '../../components/terms';
 import type { Incident } from '../../incident/incident';
 import type { IncidentStream, Process } from '../../incident/process';
+import { printerOf } from '../../knowledge/messages';
 import { Harm, type Rule } from '../../knowledge/rule';
 import { Format, Kind, Severity } from '../../records/records';
 import { auditedEndOf, beginsNextCommand, followCommand, isOfCommand, isPlainOutput } from './commands';
@@ -30,7 +31,7 @@ function isOrdinary({ isLandmark, fatal, effect }: Rule): boolean {
 /** The component that a record gives away. Several print a bare "Version:", each from its own file. */
 function componentOf(incident: Incident, record: number, rule: Rule): Component | undefined {
   if (incident.processOf(record).component !== UNKNOWN) return rule.owner;
-  if (rule.effect !== 'version' || rule.owner) return rule.isLandmark ? rule.owner : undefined;
+  if (rule.effect !== 'version' || rule.owner) return rule.isLandmark ? printerOf(rule) : undefined;
   const named = componentOfSite(incident.sites.bytesOf(incident.records.site[record]));
   return named ?? (incident.subjectOf(record).startsWith('v1.') ? APISERVER : undefined);
 }

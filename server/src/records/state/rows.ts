@@ -1,4 +1,5 @@
 // The rows of `kubectl get pods` and of any list of Events. They are known by their cells, since people cut off titles and squeeze spaces.
+import { riskOf } from '../../base/masking/judge';
 import { event, podStatus, type Fact } from './facts';
 
 type Cells = Partial<Record<string, string>>;
@@ -76,7 +77,9 @@ const CLUSTER_KINDS = /^(?:node|persistentvolume|namespace)$/;
 
 export function eventOfRow({ type, reason, kind, name, namespace, message, count, age, firstAge }: EventRow): Fact {
   const object = name && namespace && !CLUSTER_KINDS.test(kind) ? `${namespace}/${name}` : name;
-  return event({ type, reason, [kind || 'object']: object, message, count: count ?? 1, age, firstAge });
+  // Under a key such as `secret`, the object's name would be masked.
+  const key = riskOf(kind) ? `${kind}Name` : kind || 'object';
+  return event({ type, reason, [key]: object, message, count: count ?? 1, age, firstAge });
 }
 
 const POD_ROW = new RegExp(

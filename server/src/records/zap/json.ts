@@ -31,9 +31,12 @@ function read(line: LineText): Entry | undefined {
   };
 }
 
+/** logrus sorts its keys, so any others may come first. A line that holds an object before its level may be a wrapper. */
+const SORTED = String.raw`\{(?:"[^"]{1,80}":(?:"(?:[^"\\]|\\.){0,4000}"|[\w.+-]{1,30}|\[[^\]{]{0,500}\]),){1,40}"${LEVEL}(?=.{0,4000}"msg":")`;
+
 export const zapJson: LineFormat = {
   id: Format.ZapJson,
-  anchor: String.raw`\{${QUOTE}(?:(?:ts|time)${QUOTE}: ?${QUOTE}[\dTZ:.+-]{19,40}${QUOTE}, ?${QUOTE})?${LEVEL}`,
+  anchor: String.raw`\{${QUOTE}(?:(?:ts|time)${QUOTE}: ?${QUOTE}[\dTZ:.+-]{19,40}${QUOTE}, ?${QUOTE})?${LEVEL}|${SORTED}`,
   read,
   fields: (line) => fieldsAmong(line, HEADER_KEYS),
 };

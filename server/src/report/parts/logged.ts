@@ -1,5 +1,6 @@
 // The failures that processes logged, and those that a site's rules match.
 
+import { objectOfEvent } from '../../analysis/state';
 import type { Analysis } from '../../analysis/analysis';
 import { gapsOf } from '../../analysis/repeats';
 import { listeningAddressOf, portOf } from '../../analysis/runs/summary';
@@ -10,7 +11,6 @@ import { Breadth, breadthOf, type Finding, lastTimeOf, type Observation } from '
 import { worstMsOf } from '../../diagnosis/episodes/logged';
 import { recordsWith } from '../../diagnosis/episodes/requests';
 import type { Incident } from '../../incident/incident';
-import { toText } from '../../input/source';
 import type { Failure } from '../../knowledge/failure';
 import { Harm, saysWhy, shows } from '../../knowledge/rule';
 import type { Values } from '../../knowledge/template';
@@ -23,7 +23,7 @@ import { checkOf, inPlural, meaningOf, objectsOf, peerTemplate, valuesOf } from 
 
 /** The words with which a message says what it tried, up to its first value. */
 const TRIED =
-  /^"?(?:Unhandled Error" err=")?(?:[Ff]ailed to|[Uu]nable to|[Cc]ould(?: not|n't)|[Cc]annot|[Cc]an't) ([a-z]+(?: (?!(?:with|for|from|in|on|at|to|of|due|because|err)\b)[A-Za-z-]+(?=[ :",]|\.(?!\w)|$)){1,4})/;
+  /^"?(?:Unhandled Error" err=")?(?:[Ff]ailed to|[Uu]nable to|[Cc]ould(?: not|n't)|[Cc]annot|[Cc]an't) ([a-z]+(?: (?!(?:with|for|from|in|on|at|to|of|due|because|err|will)\b)[A-Za-z-]+(?=[ :",]|\.(?!\w)|$)){1,4})/;
 
 /** The nodes that its lines name, or else those that logged them. A controller's own node is not the one it speaks of. */
 function nodesOf({ episodes, processes }: Finding): string[] {
@@ -66,13 +66,6 @@ function plainTemplate(incident: Incident, { record, count }: Finding, { basis, 
   return count > 2
     ? `({who} [keeps|kept] logging ${what}|${what} [repeats|repeated])`
     : `({who} logged ${what}|${what} was logged)`;
-}
-
-/** An Event is about an object, and no process wrote it. */
-function objectOfEvent(incident: Incident, record: number): string {
-  if (incident.records.kind[record] !== Kind.Event) return '';
-  const [, kind, name] = / reason="\w*" (?!message=)(\w+)="([^"]+)/.exec(incident.messageOf(record)) ?? [];
-  return name ? `${kind} ${toText(name)}` : '';
 }
 
 /** Where the etcd of the incident listens, if that is not where its client looks for it. */
