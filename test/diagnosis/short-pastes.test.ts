@@ -536,5 +536,23 @@ test('a scheduler without leader election is not still starting minutes later', 
 
 test("logrus's JSON is read whatever keys it sorts before the level", () => {
   const fields = { app: 'a "b"', count: 7, ids: [1], level: 'error', msg: WHY, time: '2026-01-02T10:00:01Z' };
-  expect(report(log(JSON.stringify(fields))).verdict).toContain(WHY);
+  const { msg, ...rest } = fields;
+  for (const text of [JSON.stringify(fields), JSON.stringify({ msg, ...rest }).replace(/([:,])"(?=[a-z])/g, '$1 "')])
+    expect(report(log(text))).toMatchObject({ status: 'failing', verdict: expect.stringContaining(WHY) });
+});
+
+describe('an error among lines in no known format', () => {
+  const work = Array.from({ length: 300 }, () => '2026-01-02 10:00:09,000 INFO all is well');
+  const failure = `2026-01-02 10:00:05,000 ERROR ${WHY} with password=Hunter2xyz`;
+
+  test.each([failure, `{"severity":"ERROR","message":"${WHY}"}`])('is a doubt near the end: %s', (text) => {
+    const { status, doubts } = report(log(line(1, 'at work'), ...work, text));
+    expect([status, doubts]).toMatchObject(['unclear', [{ line: 302, quote: expect.stringContaining(WHY) }]]);
+    expect(doubts[0].quote).not.toContain('Hunter2');
+  });
+
+  test('is none long before it, or where the cluster is seen to work', () => {
+    expect(report(log(line(1, 'at work'), failure, ...work)).status).toBe('healthy');
+    expect(report(log(line(1, 'at work'), failure, ...PODS)).status).toBe('healthy');
+  });
 });

@@ -4,15 +4,18 @@ import type { Run } from '../analysis/runs/run';
 import { lastOf } from '../base/lists';
 import { Phase } from '../components/terms';
 import { isLoss, type SkippedFile } from '../incident/incident';
+import { toText } from '../input/source';
 import { Harm } from '../knowledge/rule';
 import { Kind, Severity } from '../records/records';
 import type { Course } from './course';
 import { Breadth, type EpisodeKind, type Finding, isAlarm, lastTimeOf, lengthMsOf } from './episode';
+import { skippedIn } from './notes';
 
 export type Doubt =
   | { kind: 'atTheEnd' | 'unanswered' | 'untilStop' | 'inStall'; finding: Finding }
   | { kind: 'notUp'; run: Run }
-  | { kind: 'unread'; file: SkippedFile };
+  | { kind: 'unread'; file: SkippedFile }
+  | { kind: 'otherText'; file: string; line: number; text: string };
 
 /** A stall's calls are logged as it releases them, so a log that ends this soon after has shown no quick one. */
 const AFTER_STALL_MS = 2000;
@@ -21,7 +24,13 @@ const MANY = 10;
 const LARGE_SHARE = 0.05;
 /** A run that has gone on for this long is up, even if it never says so. */
 const LONGEST_START_MS = 60_000;
+/** How much of a file is its end. */
+const [TAIL_BYTES, TAIL_SHARE] = [8192, 0.1];
 const NEVER_IN_DOUBT: EpisodeKind[] = ['start', 'downtime', 'site'];
+
+function isAtWork({ hasReadyNode, state: { nodes, pods } }: Course): boolean {
+  return hasReadyNode || (nodes.every(({ isReady }) => isReady) && pods.some(({ status }) => status === 'running'));
+}
 
 export function doubtOn(course: Course, finding: Finding): Extract<Doubt, { finding: Finding }>['kind'] | undefined {
   const { incident, runs } = course.analysis;
@@ -33,8 +42,7 @@ export function doubtOn(course: Course, finding: Finding): Extract<Doubt, { find
   if (kind === 'stall') return isAlarm(finding) && quietMs < AFTER_STALL_MS ? 'inStall' : undefined;
   if (kind === 'stops') return end ? undefined : 'atTheEnd';
   // Where a dump shows the cluster at work, only an ongoing failure that does harm is a doubt.
-  const { nodes, pods } = course.state;
-  if (course.hasReadyNode || (nodes.every(({ isReady }) => isReady) && pods.some(({ status }) => status === 'running')))
+  if (isAtWork(course))
     return !end && harm >= Harm.Major && (count > 2 || finding.episodes[0].ageMs !== undefined) && !finding.waits
       ? 'atTheEnd'
       : undefined;
@@ -69,6 +77,15 @@ export function isNotUp(course: Course, run: Run): boolean {
   return isServer && !mayBeUp && !run.phaseOf(Phase.Running) && course.podOf(run.process)?.status !== 'running';
 }
 
+/** Lines in no known format have no time, so only an error's place in its file shows that it is recent. */
+function errorsInOtherText(course: Course): Doubt[] {
+  return (isAtWork(course) ? [] : skippedIn(course.analysis.incident)).flatMap(({ error, source }): Doubt[] => {
+    if (!error || source.bytes.size - error.offset > Math.max(TAIL_BYTES, TAIL_SHARE * source.bytes.size)) return [];
+    const line = source.index.positions.positionOf(error.offset).line + 1;
+    return [{ kind: 'otherText', file: source.name, line, text: toText(error.text) }];
+  });
+}
+
 export function doubtsOf(course: Course, findings: readonly Finding[]): Doubt[] {
   const { incident, runs } = course.analysis;
   return [
@@ -77,6 +94,7 @@ export function doubtsOf(course: Course, findings: readonly Finding[]): Doubt[] 
       return kind ? { kind, finding } : [];
     }),
     ...runs.lives.map(lastOf).flatMap((run): Doubt[] => (isNotUp(course, run) ? [{ kind: 'notUp', run }] : [])),
+    ...errorsInOtherText(course),
     ...incident.skippedFiles.flatMap((file): Doubt[] =>
       isLoss(file) || file.failure ? [{ kind: 'unread', file }] : [],
     ),

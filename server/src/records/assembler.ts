@@ -238,7 +238,7 @@ export class Assembler implements LineSink {
       this.isQuoting = text === 'stdout:' && this.console.isInMinikubeLog;
     } else {
       if (open && (text === '' || open.kind === Kind.Dump) && open.kind !== Kind.Trace) open.isComplete = true;
-      if (text.trim() !== '') this.index.skipped.note('foreignLines', line.text.toSource(from));
+      if (text.trim() !== '') this.index.skipped.note('foreignLines', line.text.toSource(from), whole.text);
     }
   }
 

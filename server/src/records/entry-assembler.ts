@@ -37,7 +37,7 @@ export class EntryAssembler implements FactSink, EventSink {
     const text = new LineText(from, to);
     if (this.entry(line, text, true)) return;
     const isBroken = isJson && (codes[to - 1] !== Char.CloseBrace || isAuditObject(text.text));
-    this.index.skipped.note(isBroken ? 'brokenJson' : 'foreignLines', line.text.toSource(from));
+    this.index.skipped.note(isBroken ? 'brokenJson' : 'foreignLines', line.text.toSource(from), text.text);
   }
 
   /** Whether a line without an anchor begins a record. `open` is the record that it would otherwise continue. */

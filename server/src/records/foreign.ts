@@ -19,3 +19,12 @@ const FOREIGN = new RegExp(
 export function isForeign(line: Bytes): boolean {
   return FOREIGN.test(line);
 }
+
+const MARKED_AS_ERROR =
+  /(?:^|[\s[|])(?:ERROR|ERR|FATAL|CRITICAL|SEVERE|PANIC)[\]:\s|]|\[(?:error|emerg|crit|alert)\]|^(?:[Ee]rror|panic|Exception in thread)\b[ :]/;
+const JSON_ERROR = /^\{.*"(?:level|severity|lvl)": ?"(?:error|fatal)"/i;
+
+/** Of a line in no known format. Prose and settings only mention failures. */
+export function isMarkedAsError(line: Bytes): boolean {
+  return MARKED_AS_ERROR.test(line.slice(0, 200)) || JSON_ERROR.test(line);
+}

@@ -50,6 +50,13 @@ function describeDoubt({ incident }: Analysis, doubt: Doubt, findings: readonly 
     const text = `the log ends before ${processNameOf(run)} ${goal}`;
     return [{ text, quote: quoteOf(incident, run.last) || null, at: run.last }];
   }
+  if (doubt.kind === 'otherText') {
+    const { file, line, text } = doubt;
+    const quote = shortened(text, undefined, MAX_QUOTE);
+    return [
+      { text: `${clip(baseName(file), 50)} has an error near its end, in no known format`, quote, at: { file, line } },
+    ];
+  }
   if (doubt.kind === 'unread') {
     const { name, failure, reason } = doubt.file;
     const why = failure

@@ -7,7 +7,7 @@ import type { SkippedFile } from '../incident/incident';
 import { IndexedSource } from '../incident/indexed-source';
 import { HEAD_BYTES, MAX_SEARCHED_BYTES } from '../input/limits';
 import { type Bytes, type Source, toText } from '../input/source';
-import { isForeign } from '../records/foreign';
+import { isForeign, isMarkedAsError } from '../records/foreign';
 import { Format } from '../records/records';
 import { MAX_RECORDS, MAX_SOURCE_BYTES, tooManyBytes, tooManyRecords } from './limits';
 
@@ -20,8 +20,6 @@ export function skippedFile(name: string, reason: SkippedFile['reason'], problem
 }
 
 const MAX_UNKNOWN_BYTES = 2 ** 20;
-const MARKED_AS_ERROR =
-  /(?:^|[\s[])(?:ERROR|FATAL|CRITICAL|PANIC)[\]:\s]|\[(?:error|emerg|crit|alert)\]|^(?:[Ee]rror|panic|Exception in thread)\b[ :]/;
 
 /** Judged by the start of a file, so that a core dump is not read through. */
 export function whyNotText(name: string, head: Bytes): SkippedFile | undefined {
@@ -38,11 +36,11 @@ export function whyNotRead(name: string): SkippedFile | undefined {
   return SOURCE_CODE.test(name) ? skippedFile(name, 'otherFile', 'this is source code') : undefined;
 }
 
-/** The last line near a text's end that is marked as an error. Prose and settings only mention failures. */
+/** The last line near a text's end that is marked as an error. */
 function failureIn(bytes: Source): SkippedFile['failure'] {
   const from = Math.max(0, bytes.size - MAX_UNKNOWN_BYTES);
   const lines = bytes.read(from, bytes.size).split('\n');
-  const at = lines.findLastIndex((line) => MARKED_AS_ERROR.test(line.slice(0, 200)));
+  const at = lines.findLastIndex(isMarkedAsError);
   return at < 0 ? undefined : { line: from === 0 ? at + 1 : 1, text: masked(toText(lines[at].slice(0, 4000))) };
 }
 

@@ -32,7 +32,7 @@ function read(line: LineText): Entry | undefined {
 }
 
 /** logrus sorts its keys, so any others may come first. A line that holds an object before its level may be a wrapper. */
-const SORTED = String.raw`\{(?:"[^"]{1,80}":(?:"(?:[^"\\]|\\.){0,4000}"|[\w.+-]{1,30}|\[[^\]{]{0,500}\]),){1,40}"${LEVEL}(?=.{0,4000}"msg":")`;
+const SORTED = String.raw`\{(?:"[^"]{1,80}": ?(?:"(?:[^"\\]|\\.){0,4000}"|[\w.+-]{1,30}|\[[^\]{]{0,500}\]), ?){1,40}"${LEVEL}(?:(?=.{0,4000}"msg": ?")|(?<="msg": ?".{0,4000}))`;
 
 export const zapJson: LineFormat = {
   id: Format.ZapJson,
