@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { isKubernetesLog as isSniffed } from '../../client/src/sniff';
 import { isKubernetesLog } from '../../server/src/disk/recognition';
 import { line } from '../support/logs';
 import { recording, sample } from '../support/read';
@@ -17,12 +18,13 @@ test.each([
   '2020-01-02 10:00:00.000000 I | etcdmain: etcd Version: 3.3.10',
   '2026-01-02T10:00:00Z\tINFO\tsetup\tstarting manager',
   'NAME     READY   STATUS    RESTARTS   AGE\ncart-0   1/1     Running   0          5m',
+  'NAME   READY   UP-TO-DATE   AGE\ncart   0/3     0            42m',
   '[init] Using Kubernetes version: v1.30.8',
   '😄  minikube v1.36.0 on Ubuntu 24.04',
   '[  812.100000] Out of memory: Killed process 7 (kube-apiserver) total-vm:1kB',
   'Jan 02 10:00:00 n1 containerd[7]: time="2026-01-02T10:00:00Z" level=info msg="up"',
-])('%s is recognised', (text) => {
-  expect(isKubernetesLog(text)).toBe(true);
+])('%s is recognised', async (text) => {
+  expect(await isSniffed(text)).toBe(true);
 });
 
 test.each([
