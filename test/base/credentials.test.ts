@@ -62,9 +62,10 @@ test.each([
   [`[me@pc ~]$ echo $DB_PASS\n${WORD}[me@pc ~]$ ls`, '[me@pc ~]$ echo $DB_PASS\nREDACTED[me@pc ~]$ ls'],
   [`kind: Secret\n {"data":{"a":"${WORD}"}}\nto:`, 'kind: Secret\n {"data":{"a":"REDACTED"}}\nto:'],
   [
-    `{"kind":"ConfigMap","data":{"a":"fast","b":"${btoa(S)}"}}`,
-    '{"kind":"ConfigMap","data":{"a":"fast","b":"REDACTED"}}',
+    `PS C:\\a> k -n <ns> get secret a -o jsonpath={.data.b}\n${WORD}`,
+    'PS C:\\a> k -n <ns> get secret a -o jsonpath={.data.b}\nREDACTED',
   ],
+  [`$ echo $USER $DB_PASS\nann ${WORD}`, '$ echo $USER $DB_PASS\nREDACTED'],
   [`bad token: ${S} was sent`, 'bad token: REDACTED was sent'],
   [`AWS_SECRET_ACCESS_KEY=/${S}+A`, 'AWS_SECRET_ACCESS_KEY=REDACTED'],
   [`DB_PASS=a&b${WORD}, next`, 'DB_PASS=REDACTED, next'],

@@ -211,6 +211,7 @@ describe('a table of another kind than pods', () => {
       'cart is not ready',
     ],
     [described('  ScalingActive  False  FailedGetResourceMetric  no metrics came'), 'no metrics came'],
+    [['NAME   STATUS           AGE', 'cart   Upgrade Failed'], 'cart is listed as failed'],
     [REPLICA_SETS, 'replicaset cart-5d8c7b9f4 is not ready'],
     [
       [
@@ -376,6 +377,8 @@ describe('what ends a failure', () => {
     [fromServer('the server is currently unable to handle the request (get nodes.metrics.k8s.io)'), 'kubectl'],
     [status('etcd-member', 'failed (Result: exit-code)'), 'etcd-member'],
     [status('cri-o', 'failed (Result: exit-code)'), 'cri-o'],
+    [['$ kubectl drain w1', `error when evicting pods/"a": ${WHY}`, '$ kubectl drain w2', 'node/w2 drained'], 'evict'],
+    [[10, 25, 40].map((second) => cilium(second, 'info', 'Sent a reply, err: 0/3 are free')), 'an error'],
     [noCidr, "cannot use the node's pod CIDR"],
     [[alarm(0, 'warn', 'alarm raised'), compaction], 'etcd refuses writes'],
     [fromServer('Get "https://10.0.0.2:10250/logs": dial tcp 10.0.0.2:10250: connect: no route to host'), 'a kubelet'],
@@ -407,10 +410,7 @@ describe('what ends a failure', () => {
       [line(1, 'Received SIGTERM, exiting gracefully...'), error(1, 'sync failed: context canceled')],
     ],
     ['a table follows a 503', fromServer('the server is currently unable to handle the request (get pods)')],
-    [
-      'a table follows a slip',
-      ['$ kubectl get podz', 'error: the server doesn\'t have a resource type "podz"', ...PODS],
-    ],
+    ['a table follows a slip', ['$ kubectl gte pods', 'error: unknown command "gte" for "kubectl"', ...PODS]],
     ['the node is drained', ['$ kubectl drain w2', `error when evicting pods/"a": ${WHY}`, 'node/w2 drained']],
     [
       'no pod waits for a node',
@@ -541,18 +541,28 @@ test("logrus's JSON is read whatever keys it sorts before the level", () => {
     expect(report(log(text))).toMatchObject({ status: 'failing', verdict: expect.stringContaining(WHY) });
 });
 
+test('a wrapper with a level and a message of its own still gives its klog', () => {
+  const wrapped = { host: 'n1', level: 'info', msg: 'shipped', time: '2026-01-02T10:00:01Z', content: error(1, WHY) };
+  expect(report(log(JSON.stringify(wrapped))).verdict).toContain(WHY);
+});
+
 describe('an error among lines in no known format', () => {
   const work = Array.from({ length: 300 }, () => '2026-01-02 10:00:09,000 INFO all is well');
   const failure = `2026-01-02 10:00:05,000 ERROR ${WHY} with password=Hunter2xyz`;
 
-  test.each([failure, `{"severity":"ERROR","message":"${WHY}"}`])('is a doubt near the end: %s', (text) => {
-    const { status, doubts } = report(log(line(1, 'at work'), ...work, text));
-    expect([status, doubts]).toMatchObject(['unclear', [{ line: 302, quote: expect.stringContaining(WHY) }]]);
-    expect(doubts[0].quote).not.toContain('Hunter2');
-  });
+  test.each([failure, `{"severity":"ERROR","time":1767348005,"message":"${WHY}"}`])(
+    'is a doubt near the end: %s',
+    (text) => {
+      const { status, doubts } = report(log(line(1, 'at work'), ...work, text));
+      expect([status, doubts]).toMatchObject(['unclear', [{ line: 302, quote: expect.stringContaining(WHY) }]]);
+      expect(doubts[0].quote).not.toContain('Hunter2');
+    },
+  );
 
   test('is none long before it, or where the cluster is seen to work', () => {
     expect(report(log(line(1, 'at work'), failure, ...work)).status).toBe('healthy');
+    expect(report(log(failure, ...[...Array(12).keys()].map((i) => line(i, 'at work')))).status).toBe('healthy');
+    expect(report(log(line(1, 'at work'), '$ cat a', 'LEVEL ERROR now')).status).toBe('healthy');
     expect(report(log(line(1, 'at work'), failure, ...PODS)).status).toBe('healthy');
   });
 });

@@ -11,9 +11,7 @@ rules:
     counterexamples: Best option to resize
 
   - id: no-pod-waits
-    message:
-      - No unschedulable pods
-      - Final scale-up plan
+    message: No unschedulable pods
     resolves: [cannotScaleUp]
     examples: No unschedulable pods
     counterexamples: Pod a/b is unschedulable

@@ -262,14 +262,14 @@ rules:
     counterexamples: User "system:anonymous" cannot list resource "nodes"
 
   - id: git-denied
-    reason: 'Permission to \S+ denied to .*|Permission denied \(publickey|could not read Username for|unable to clone .{1,300}: authentication required'
+    reason: 'Permission to \S+ denied to .*|git@\S+ Permission denied \(publickey|could not read Username for|unable to clone .{1,300}: authentication required'
     harm: major
     headline: '{who} [is|was] denied access to a Git repository'
     check: Its deploy key or token, and whether that may write if it has to
     examples:
       - 'ERROR: Permission to a/b.git denied to deploy key'
       - 'unable to clone a: authentication required'
-    counterexamples: 'open /a: permission denied'
+    counterexamples: 'core@n1: Permission denied (publickey)'
 
   - id: registry-denied
     reason: 'pull access denied.*|authentication required(?<=(?:[Pp]ull|[Ii]mage|[Rr]egistry|unauthorized).{0,400})|(?:failed to authorize|unexpected status|resolve reference|login attempt to).{0,300} 40[13] \w+|no basic auth credentials|(?<!connection is )unauthorized: .*|access to the resource is denied'

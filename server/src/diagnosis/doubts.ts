@@ -81,6 +81,7 @@ export function isNotUp(course: Course, run: Run): boolean {
 function errorsInOtherText(course: Course): Doubt[] {
   return (isAtWork(course) ? [] : skippedIn(course.analysis.incident)).flatMap(({ error, source }): Doubt[] => {
     if (!error || source.bytes.size - error.offset > Math.max(TAIL_BYTES, TAIL_SHARE * source.bytes.size)) return [];
+    if (source.index.recordsBetween(error.offset, Infinity, MANY).length === MANY) return [];
     const line = source.index.positions.positionOf(error.offset).line + 1;
     return [{ kind: 'otherText', file: source.name, line, text: toText(error.text) }];
   });

@@ -32,7 +32,7 @@ const DONE =
   /(?<!un|\b(?:not|never|be|being)(?: yet)?(?: been)? )(?:succe(?:eded|ssful)|\b(?:reconciled|synced|deleted)\b(?!.*(?:fail|error|false)))/i;
 /** A client's error that says no more than that it got no answer or was mistyped. An API group in brackets is another server's. */
 const CANNOT_ASK =
-  /^(?:Unable to connect|The connection) to the server|: the server (?:is currently unable|was unable|doesn't have)(?!.*\(\w+ \w+\.)|^error: unknown |^FATA\S+ (?:failed to )?connect\b/;
+  /^(?:Unable to connect|The connection) to the server|: the server (?:is currently|was) unable(?!.{0,200}\(\w+ \w+\.)|^error: unknown |^FATA\S+ (?:failed to )?connect\b/;
 /** A write that is answered quickly has been to etcd and back. */
 const RESOLVED_BY_WRITES: Condition[] = [
   'etcdUnreachable',

@@ -26,7 +26,7 @@ export interface Failure {
 const FAILS = String.raw`[Ff]ail(?:ed|ure|ing)|[Ee]rror|ERROR|[Uu]nable to|[Cc]annot|[Cc]an't|[Cc]ould(?: not|n't)|SERVFAIL|refused|denied|forbidden|[Tt]imed out`;
 /** A word for failure does not count inside a flag, a path or a name, nor as an empty field such as `err=<nil>`. */
 export const FAILURE_WORDS = new RegExp(
-  String.raw`(?<![\w./=-]|\b(?:no|0|without|on) )(?:${FAILS})(?![\w/=-]|\.\w|"?: ?(?:<nil>|null|nil|0\b|false|""))| err(?:or)?=(?:"(?!"|<nil>)|<\n)|, err: (?!(?:nil|null|0|false|[Nn]one)\b)\w`,
+  String.raw`(?<![\w./=-]|\b(?:no|0|without|on) )(?:${FAILS})(?![\w/=-]|\.\w|"?: ?(?:<nil>|null|nil|0\b|false|""))| err(?:or)?=(?:"(?!"|<nil>)|<\n)|, err: (?!(?:nil|null|0|false|[Nn]one)(?![\w/]))\w`,
 );
 const OPENS_WITH_FAILURE = new RegExp(`^"?(?:${FAILS}|[Ss]kipping pod sync)`);
 const WAITS =

@@ -22,7 +22,7 @@ export function isForeign(line: Bytes): boolean {
 
 const MARKED_AS_ERROR =
   /(?:^|[\s[|])(?:ERROR|ERR|FATAL|CRITICAL|SEVERE|PANIC)[\]:\s|]|\[(?:error|emerg|crit|alert)\]|^(?:[Ee]rror|panic|Exception in thread)\b[ :]/;
-const JSON_ERROR = /^\{.*"(?:level|severity|lvl)": ?"(?:error|fatal)"/i;
+const JSON_ERROR = /^\{(?=.*"(?:msg|message)":).*"(?:level|severity|lvl)": ?"(?:error|fatal)"/i;
 
 /** Of a line in no known format. Prose and settings only mention failures. */
 export function isMarkedAsError(line: Bytes): boolean {

@@ -4,13 +4,15 @@ import { isMarkedAsError } from './foreign';
 export type SkipReason = 'foreignLines' | 'orphanLines' | 'brokenJson' | 'cutRecords' | 'cutLines' | 'untimedTraces';
 
 const MAX_KEPT_BYTES = 4000;
+/** A line without one may be a setting, or part of a Secret. */
+const HAS_TIME = /\d:\d\d:\d\d|"(?:ts|time)": ?\d/;
 
 export interface Skip {
   reason: SkipReason;
   count: number;
   /** The offset of the first. */
   offset: number;
-  /** The last of them that is marked as an error. */
+  /** The last of them that has a time and is marked as an error. */
   error?: { offset: number; text: Bytes };
 }
 
@@ -21,7 +23,10 @@ export class Skipped {
 
   note(reason: SkipReason, offset: number, text: Bytes = ''): void {
     const known = this.all.find((skip) => skip.reason === reason) ?? { reason, count: 0, offset };
-    const error = isMarkedAsError(text) ? { offset, text: detached(text.slice(0, MAX_KEPT_BYTES)) } : known.error;
+    const error =
+      isMarkedAsError(text) && HAS_TIME.test(text)
+        ? { offset, text: detached(text.slice(0, MAX_KEPT_BYTES)) }
+        : known.error;
     this.all = [...this.all.filter((skip) => skip !== known), { ...known, count: known.count + 1, error }];
   }
 }

@@ -70,11 +70,8 @@ function valuesOfData(source: Unescaped, { from, to }: Range, opening: string): 
   return values;
 }
 
-/**
- * Tells of a block whether it is a Secret's, or undefined if no kind is named. An object names its kind before its data
- * or after, and on one line with it if it has only one.
- */
-function secretTest(source: Unescaped): (block: Range) => boolean | undefined {
+/** Tells of a block whether it is a Secret's. An object names its kind before its data or after, and on one line with it if it has only one. */
+function secretTest(source: Unescaped): (block: Range) => boolean {
   const { text } = source;
   const kinds = Array.from(text.matchAll(KIND), (found) => ({
     at: found.index,
@@ -89,10 +86,7 @@ function secretTest(source: Unescaped): (block: Range) => boolean | undefined {
     const next = firstWhere(kinds.length, (i) => kinds[i].at >= from);
     // kubectl names the kind below a patch that it could not apply.
     if (next < kinds.length && matchAt(/\nto:/y, text, breaks[lineOf(to)] ?? text.length)) return kinds[next].isSecret;
-    const near = kinds
-      .slice(Math.max(0, next - 1), next + 1)
-      .filter(({ at }) => isLaidOut || lineOf(at) === lineOf(from));
-    return near.length > 0 ? near.some(({ isSecret }) => isSecret) : undefined;
+    return isLaidOut && Boolean(kinds[next - 1]?.isSecret || kinds[next]?.isSecret);
   };
 }
 
@@ -105,12 +99,12 @@ function isEncoded(value: string): boolean {
 
 /** A patch names no kind, so data is also known by its type, or by a value in base64. */
 export function secretDataIn(source: Unescaped): Span[] {
-  let isOfSecret: ReturnType<typeof secretTest> | undefined;
+  let isOfSecret: ((block: Range) => boolean) | undefined;
   return [...blocksIn(source, DATA)].flatMap(({ opening, ...block }) => {
     const isSecret = /^\/?string|^secrets|\[\]/i.test(opening) || (isOfSecret ??= secretTest(source))(block);
     const values = valuesOfData(source, block, opening).filter(({ from, to }) => to > from);
-    const encoded = values.filter(({ from, to }) => isEncoded(source.text.slice(from, to)));
-    return ((isSecret ?? encoded.length > 0) ? values : encoded).map((value) => ({ ...value, kind: 'Secret data' }));
+    const isMasked = isSecret || values.some(({ from, to }) => isEncoded(source.text.slice(from, to)));
+    return isMasked ? values.map((value) => ({ ...value, kind: 'Secret data' })) : [];
   });
 }
 

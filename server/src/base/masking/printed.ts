@@ -6,9 +6,9 @@ import { matchAt, type Span } from './spans';
 export const PRINT_SIGNS = String.raw`get secret|base64|printenv |echo "?\$|initial-password`;
 const SIGN = new RegExp(PRINT_SIGNS, 'g');
 const PRINTS = /\bget secrets?\b.*\.data\b|\| ?base64\b|initial-password/;
-const VARIABLE = /\b(?:printenv |echo "?\$\{?)(\w+)/;
-const GOES_ELSEWHERE = /\| ?openssl |(?<!2)> ?[\w./~]/;
-const PROMPT = /^.{0,80}?(?:[$#]|(?<!\d)%) /;
+const VARIABLE = /(?:\bprintenv |\$\{?)(\w+)/g;
+const GOES_ELSEWHERE = /\| ?openssl |(?<!2|<[\w-]+)> ?[\w./~-]+\s*$/;
+const PROMPT = /^.{0,80}?(?:[$#>]|(?<!\d)%) /;
 const MAX_COMMAND = 600;
 /** A log's record or an error, where the command printed nothing. */
 const OTHER_TEXT =
@@ -16,7 +16,7 @@ const OTHER_TEXT =
 
 function printsCredential(command: string): boolean {
   if (command.length > MAX_COMMAND || GOES_ELSEWHERE.test(command)) return false;
-  return PRINTS.test(command) || riskOf(VARIABLE.exec(command)?.[1] ?? '') >= Risk.Likely;
+  return PRINTS.test(command) || [...command.matchAll(VARIABLE)].some(([, name]) => riskOf(name) >= Risk.Likely);
 }
 
 export function printedValuesIn({ text }: Unescaped): Span[] {

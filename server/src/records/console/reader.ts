@@ -153,7 +153,8 @@ export class ConsoleReader {
     // Only the lines of a failure are cut out of an indented text.
     const mayBeIndented = !open || this.running === 'kubeadm';
     const found = margin === 0 || mayBeIndented ? toolLineOf(text.slice(margin), this.running) : undefined;
-    if (!found) return false;
+    // A client's success ends only an error of the same command.
+    if (!found || (found.severity === Severity.Info && CLIENTS.includes(found.program) && !this.latest)) return false;
     this.printed.endEvent();
     const { program, severity } = found;
     // A client prints only its errors, so it has no start and adopts no klog.

@@ -11,7 +11,6 @@ const NAME = /^(?:([a-z]+)[\w.-]*\/)?([a-z\d][a-z\d.:-]*)$/;
 /** People pass this list through grep, which drops its titles. */
 const API_SERVICE = /^(v\d\w*\.[a-z\d.-]+)\s+\S+\/\S+\s+(True|False)(?: \(\w+\))?\s+(\d\w+)$/;
 
-const AGE = /\s(?:\d+[smhdy]|<invalid>|<unknown>)/;
 /** The command may give a kind's short name, and a row its long one. */
 const KINDS = new Map(
   Object.entries({
@@ -30,8 +29,8 @@ const CONDITION = /^(?:READY|AVAILABLE|HEALTHY|SYNCED)$/;
 /** The first that fits a column gives the state. */
 const SIGNS: [title: RegExp, cell: RegExp, state: ObjectState][] = [
   [/^RESIDUAL TIME$/, /^<invalid>$/, 'expired'],
-  // A status may be a sentence, whose later words are names.
-  [STATUS, /^\S*(?:fail|error|lost|degraded|faulted|unavailable|missing)/i, 'failed'],
+  // A status may be a sentence, which goes on with names.
+  [STATUS, /^(?:\w+ ){0,2}[\w,]*(?:fail|error|lost|degraded|faulted|unavailable|missing)\w*(?![\w/-])/i, 'failed'],
   [/^DEGRADED$/, /^True$/, 'failed'],
   [CONDITION, /^(?:False|Unknown)\b/i, 'not ready'],
   [STATUS, /^pending/i, 'waiting'],
@@ -93,7 +92,8 @@ export class ResourceTable {
   /** Where a cell is empty, only their places tell which is which. */
   private cellsOf(row: string): Cells {
     const { columns, isSqueezed } = this;
-    if (columns.length === 0 || (columns.some(({ title }) => title === 'AGE') && !AGE.test(row))) return {};
+    // Without a layout, only a figure tells a row from a sentence.
+    if (columns.length === 0 || (isSqueezed && columns.length > 2 && !/\d/.test(row))) return {};
     const split = row.split(isSqueezed ? ' ' : / {2,}|\t+/);
     const cellAt = (i: number): string =>
       isSqueezed || split.length === columns.length

@@ -31,8 +31,8 @@ function read(line: LineText): Entry | undefined {
   };
 }
 
-/** logrus sorts its keys, so any others may come first. A line that holds an object before its level may be a wrapper. */
-const SORTED = String.raw`\{(?:"[^"]{1,80}": ?(?:"(?:[^"\\]|\\.){0,4000}"|[\w.+-]{1,30}|\[[^\]{]{0,500}\]), ?){1,40}"${LEVEL}(?:(?=.{0,4000}"msg": ?")|(?<="msg": ?".{0,4000}))`;
+/** logrus sorts its keys, so any others may come first. A line that holds klog, or an object before its level, may be a wrapper. */
+const SORTED = String.raw`\{(?!.{0,4000}"(?:[IWEF]\d{4} \d\d:|Trace\[))(?:"[^"]{1,80}": ?(?:"(?:[^"\\]|\\.){0,4000}"|[\w.+-]{1,30}|\[[^\]{]{0,500}\]), ?){1,40}"${LEVEL}(?:(?=.{0,4000}"msg": ?")|(?<="msg": ?".{0,4000}))`;
 
 export const zapJson: LineFormat = {
   id: Format.ZapJson,
