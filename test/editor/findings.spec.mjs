@@ -35,8 +35,9 @@ test('a slow call leads with its time in Problems, and a stall can be searched f
   const filter = page.getByPlaceholder(/^Filter \(e.g. text/);
   await filter.fill('backup-tool');
   await shows('.markers-panel .marker-message-line', /^4\.83 s/);
-  await filter.fill('stalled');
   await eventually(async () => {
+    // The box can lose what is typed just after it has filtered.
+    if ((await filter.inputValue()) !== 'stalled') await filter.fill('stalled');
     await page.locator('.markers-panel .monaco-list').press('End');
     expect((await page.locator('.markers-panel .marker-message-line').allTextContents()).join()).toMatch(STALL);
   });
