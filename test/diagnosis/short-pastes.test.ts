@@ -375,6 +375,7 @@ describe('what ends a failure', () => {
     [[noPull('a/b:1'), noPull('a/c:1'), pulled], 'cannot pull'],
     [[10, 25, 40].map((second) => cilium(second, 'info', `Sent a reply, err: ${WHY}`)), 'an error'],
     [fromServer('the server is currently unable to handle the request (get nodes.metrics.k8s.io)'), 'kubectl'],
+    [fromServer('the server is currently unable to handle the request'), 'kubectl'],
     [status('etcd-member', 'failed (Result: exit-code)'), 'etcd-member'],
     [status('cri-o', 'failed (Result: exit-code)'), 'cri-o'],
     [['$ kubectl drain w1', `error when evicting pods/"a": ${WHY}`, '$ kubectl drain w2', 'node/w2 drained'], 'evict'],

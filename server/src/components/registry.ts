@@ -31,7 +31,7 @@ const CONTROLLER_MANAGER = program(
     },
   },
 );
-const SCHEDULER = program('kube-scheduler', 'control plane', /^(?:kube-?)?scheduler/, {
+export const SCHEDULER = program('kube-scheduler', 'control plane', /^(?:kube-?)?scheduler/, {
   sites: /^(?:schedule_one|scheduling_queue|generic_scheduler)\.go/,
   phases: { [Phase.Listening]: 'Listening', [Phase.CacheSync]: 'Cache sync', [Phase.Election]: 'Leader election' },
 });

@@ -2,7 +2,6 @@
 
 import type { Run } from '../analysis/runs/run';
 import { lastOf } from '../base/lists';
-import { Phase } from '../components/terms';
 import { isLoss, type SkippedFile } from '../incident/incident';
 import { toText } from '../input/source';
 import { Harm } from '../knowledge/rule';
@@ -74,7 +73,7 @@ export function isNotUp(course: Course, run: Run): boolean {
   const isServer = run.component.role === 'control plane' && run.ending === 'open' && run.hasStart;
   const mayBeUp =
     run.standsByFrom < Infinity || (!run.servesApi && course.endOf(run.process) - run.start > LONGEST_START_MS);
-  return isServer && !mayBeUp && !run.phaseOf(Phase.Running) && course.podOf(run.process)?.status !== 'running';
+  return isServer && !mayBeUp && !run.hasComeUp && course.podOf(run.process)?.status !== 'running';
 }
 
 /** Lines in no known format have no time, so only an error's place in its file shows that it is recent. */

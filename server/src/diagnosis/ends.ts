@@ -30,9 +30,9 @@ const LONGEST_SILENCE_MS = 300_000;
 const WRITES = /^(?:create|update|patch|delete)/;
 const DONE =
   /(?<!un|\b(?:not|never|be|being)(?: yet)?(?: been)? )(?:succe(?:eded|ssful)|\b(?:reconciled|synced|deleted)\b(?!.*(?:fail|error|false)))/i;
-/** A client's error that says no more than that it got no answer or was mistyped. An API group in brackets is another server's. */
+/** A client's error that says no more than that it got no answer or was mistyped. A 503 may be another server's, unless it names a core resource. */
 const CANNOT_ASK =
-  /^(?:Unable to connect|The connection) to the server|: the server (?:is currently|was) unable(?!.{0,200}\(\w+ \w+\.)|^error: unknown |^FATA\S+ (?:failed to )?connect\b/;
+  /^(?:Unable to connect|The connection) to the server|: the server (?:is currently unable.{0,40}\(\w+ \w+[ )]|was unable(?!.{0,200}\(\w+ \w+\.))|^error: unknown |^FATA\S+ (?:failed to )?connect\b/;
 /** A write that is answered quickly has been to etcd and back. */
 const RESOLVED_BY_WRITES: Condition[] = [
   'etcdUnreachable',

@@ -77,8 +77,9 @@ export function notesOf({ incident, runs, settings }: Analysis, omitted: number)
   const repeat = firstRepeatIn(incident);
   if (repeat !== undefined)
     add('repeated', 'some records occur twice, as after a double paste, and count once', { record: repeat });
+  const zone = incident.clock.zone.fixedOffsetMs === 0 ? 'UTC' : 'that of the lines with a zone';
   if (incident.isZoneAssumed)
-    add('zoneAssumed', "klog's local time was taken to be UTC, to line it up with the other files", {
+    add('zoneAssumed', `klog's local time was taken to be ${zone}, to line it up with the others`, {
       check: 'If it is not, give `--utc-offset` or set klogLens.utcOffset',
     });
   if (omitted > 0)

@@ -21,6 +21,7 @@ import { unbackslashInto } from './lines/escapes';
 import { logfmt } from './logfmt/format';
 import { logrusTerminal } from './logrus/format';
 import type { Format } from './records';
+import { webAccess } from './web-access/format';
 import { zapConsole } from './zap/console';
 import { zapJson } from './zap/json';
 
@@ -36,6 +37,7 @@ const FORMATS: readonly LineFormat[] = [
   logrusTerminal,
   coreDns,
   cutKlog,
+  webAccess,
   journal,
   goExit,
   bareError,

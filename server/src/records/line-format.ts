@@ -105,7 +105,7 @@ export function severityOfLevel(level: Bytes): Severity {
 
 /** The severity of a level's first letter, where C stands for critical. */
 export function severityOfLetter(letter: Bytes): Severity {
-  if (letter === 'C') return Severity.Fatal;
+  if (letter === 'C' || letter === 'F') return Severity.Fatal;
   return letter === 'E' ? Severity.Error : letter === 'W' ? Severity.Warning : Severity.Info;
 }
 

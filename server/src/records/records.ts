@@ -43,6 +43,7 @@ export enum Format {
   CoreDns,
   CutKlog,
   GoLog,
+  WebAccess,
   Logrus,
   Journal,
   GoExit,

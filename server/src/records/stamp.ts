@@ -20,7 +20,7 @@ export interface Stamp extends TimeOfYear {
 /** The source of a pattern, for the formats' anchors. */
 export const DATE_TIME = String.raw`\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?`;
 
-const SYSLOG = /^(\S+) +(\d\d?) (\d\d):(\d\d):(\d\d(?:\.\d{1,6})?)/;
+const SYSLOG = /^(\S+) +(\d\d?) (\d\d:\d\d:\d\d(?:\.\d{1,6})?)/;
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const MAX_BYTES = 64;
 const LAST_TIME = Date.UTC(LAST_YEAR, 0);
@@ -55,14 +55,18 @@ export function readStamp(text: string): Stamp | undefined {
   return stampAt(SCRATCH, load(text.slice(0, MAX_BYTES)));
 }
 
+/** Chinese, Japanese and Korean give a month by its number. */
+export function monthOf(name: string): number {
+  return parseInt(name) % 13 || MONTHS.indexOf(name.slice(0, 3).toLowerCase()) + 1;
+}
+
+export function msOfClock(clock: string): number {
+  return clock.split(':').reduce((ms, part) => ms * 60 + Number(part) * 1000, 0);
+}
+
 function undatedStampOf(text: string): Stamp | undefined {
   const syslog = SYSLOG.exec(text);
-  if (syslog) {
-    // Chinese, Japanese and Korean give a month by its number.
-    const month = parseInt(syslog[1]) % 13 || MONTHS.indexOf(syslog[1].slice(0, 3).toLowerCase()) + 1;
-    const msOfDay = (Number(syslog[3]) * 60 + Number(syslog[4])) * 60_000 + Number(syslog[5]) * 1000;
-    return { month, day: Number(syslog[2]), msOfDay };
-  }
+  if (syslog) return { month: monthOf(syslog[1]), day: Number(syslog[2]), msOfDay: msOfClock(syslog[3]) };
   const unix = Number(text);
   return unix < 1e9 ? undefined : stampOfUtc(unix > 1e14 ? unix / 1000 : unix > 1e11 ? unix : unix * 1000);
 }

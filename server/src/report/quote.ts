@@ -102,8 +102,9 @@ function wordsOf(message: string, reason: RegExp | undefined, isFromJson: boolea
   if (inError === head) return head;
   if (inError && (!isElsewhere || reason.test(head)))
     return [head, inError, (!isFromJson && TOOK.exec(whole)?.[0].trim()) || []].flat().join(CUT);
-  if (!isFromJson)
-    return whole.trim() ? decisiveLines(`"${head}"${whole}`.replace(/=<\n\s*/g, `=<${CUT}`), reason) : head;
+  // A logger's name alone is not worth the quotes that it would put around the message.
+  if (/^(?: logger=\S+)?\s*$/.test(whole)) return head;
+  if (!isFromJson) return decisiveLines(`"${head}"${whole}`.replace(/=<\n\s*/g, `=<${CUT}`), reason);
   const pairs = Array.from(afterTitle.matchAll(PAIR)).filter(([, key]) => key !== 'logger');
   const shown = pairs.slice(0, head.length > 50 ? 0 : 2).map(([, key, value]) => `"${key}":${unescaped(value)}`);
   return [head, ...shown].join(CUT);

@@ -6,7 +6,6 @@ import type { ClusterState } from '../analysis/state';
 import { groupBy } from '../base/lists';
 import { clip, counted, formatCount, listed } from '../base/words';
 import { MINIKUBE } from '../components/registry';
-import { Phase } from '../components/terms';
 import { isNotUp } from '../diagnosis/doubts';
 import type { Course } from '../diagnosis/course';
 import { Breadth, type Finding, isAlarm, podsOf } from '../diagnosis/episode';
@@ -90,8 +89,8 @@ function controlPlaneLine(course: Course, findings: readonly Finding[], isFailin
     if (run.ending === 'crashed' || vanished.has(run)) return 'down';
     if (run.ending === 'shutdown') return 'stopped';
     if (!run.hasStart) return '';
-    if (run.phaseOf(Phase.Running)) return 'up';
-    // Without leader election, a scheduler never says that it is up.
+    if (run.hasComeUp) return 'up';
+    // A long run whose landmarks are missing may well be up.
     if (run.standsByFrom === Infinity && !failing.has(run.process) && !isNotUp(course, run)) return '';
     // A process that cannot reach the apiserver also waits for its lease, and is no standby.
     return run.standsByFrom < Infinity && run.leadsFrom === Infinity && !failing.has(run.process)

@@ -1,9 +1,9 @@
-import { APISERVER, isOrHosts, phaseName } from '../../components/registry';
+import { APISERVER, isOrHosts, phaseName, SCHEDULER } from '../../components/registry';
 import { type Component, Phase } from '../../components/terms';
 import type { Process } from '../../incident/process';
 import { Kind } from '../../records/records';
 
-/** A scheduler without an election never says that it is up. */
+/** A run that lived for longer has come up, even if the line that says so is missing. */
 const LONGEST_START_MS = 600_000;
 
 /** A stretch of records, with the times at which it began and ended. */
@@ -103,10 +103,16 @@ export class Run implements Stretch {
     return this.phases.filter(({ phase }) => phase < Phase.Running);
   }
 
+  /** A scheduler without an election, as minikube runs it, logs nothing between its synced caches and its work. */
+  get hasComeUp(): boolean {
+    const isSynced = this.phaseOf(Phase.CacheSync) && this.waits.size === 0 && !this.phaseOf(Phase.Election);
+    return Boolean(this.phaseOf(Phase.Running) ?? (this.component === SCHEDULER && isSynced));
+  }
+
   get hasFailedToStart(): boolean {
     if (this.crash < 0) return false;
     if (this.diesAtOnce || this.crash === this.first) return this.diesAtOnce;
-    return this.bringUp.length > 0 && !this.phaseOf(Phase.Running) && this.end - this.start < LONGEST_START_MS;
+    return this.bringUp.length > 0 && !this.hasComeUp && this.end - this.start < LONGEST_START_MS;
   }
 
   phaseOf(wanted: Phase): RunPhase | undefined {
