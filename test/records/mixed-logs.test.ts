@@ -36,6 +36,19 @@ describe("a web server's access lines", () => {
     expect(findings[0].quote.text).toContain('HTTP/1.1" 502');
   });
 
+  test('that seldom fail are only a doubt, however long the log was well before an outage', () => {
+    const statusOf = (fails) =>
+      report(
+        log(
+          ...Array.from({ length: 600 }, (_, i) =>
+            access(Math.floor(i / 10), { status: fails(i) ? 502 : 200, path: `/${i}` }),
+          ),
+        ),
+      ).status;
+    expect(statusOf((i) => i % 50 === 49)).toBe('unclear');
+    expect(statusOf((i) => i >= 575)).toBe('failing');
+  });
+
   test("are no fault where the status is the client's", () => {
     expect(report(log(...[0, 1, 2].map((minute) => access(minute, { status: 404 })))).status).toBe('healthy');
   });

@@ -152,6 +152,7 @@ export interface Policy {
     | 'new-pod'
     | 'pending'
     | 'mentioned'
+    | 'few-requests'
     | 'slow-but-working'
     | 'brief'
     | 'unplaced'

@@ -3,9 +3,10 @@
 import type { Interval } from '../analysis/repeats';
 import type { Run } from '../analysis/runs/run';
 import { agesOf } from '../analysis/state';
+import { lastOf } from '../base/lists';
 import type { Condition } from '../knowledge/conditions';
 import { Harm } from '../knowledge/rule';
-import { Kind, Severity } from '../records/records';
+import { Format, Kind, Severity } from '../records/records';
 import type { Course } from './course';
 import { Breadth, type Episode, lastTimeOf, lengthMsOf, LEVELS, type Policy, startOf } from './episode';
 
@@ -19,7 +20,7 @@ const LASTING_MS: Record<Harm, [ongoing: number, ended: number]> = {
 const MIN_ATTEMPTS = 3;
 /** Where lines have no time, only their number shows that a failure lasted. */
 const MIN_UNTIMED = 10;
-const LARGE_SHARE = 0.25;
+const [SMALL_SHARE, LARGE_SHARE] = [0.05, 0.25];
 const LONG_OUTAGE_MS = 300_000;
 /** What has gone on for less than this after a start may still clear. */
 const YOUNG_MS = 15_000;
@@ -159,6 +160,14 @@ export const POLICY: readonly Row[] = [
       harm === Harm.Minor &&
       incident.records.severity[record] === Severity.Info &&
       records.length < LARGE_SHARE * (runs.of(record)?.size ?? 0),
+  },
+  {
+    name: 'few-requests',
+    severity: 'info',
+    because: 'A web server answered nearly all other requests of that time.',
+    applies: ({ record, records }, { analysis: { incident } }) =>
+      incident.records.format[record] === Format.WebAccess &&
+      records.length < SMALL_SHARE * (incident.localOf(lastOf(records)) - incident.localOf(records[0])),
   },
   {
     name: 'slow-but-working',
