@@ -33,6 +33,7 @@ describe("a web server's access lines", () => {
     const lines = ['/cart', '/shelf', '/till'].map((path, minute) => access(minute, { status: 502, path }));
     const { status, findings } = report(log(...lines));
     expect([status, findings.map(({ count }) => count)]).toEqual(['failing', [3]]);
+    expect(findings[0].headline).toBe('requests get 502');
     expect(findings[0].quote.text).toContain('HTTP/1.1" 502');
   });
 

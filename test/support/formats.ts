@@ -15,6 +15,11 @@ export const OTHER_FORMATS = {
     '2026-01-02 10:00:01.500 [WARNING][9] startup/startup.go 18: no route',
     /^W0102 10:00:01.500000 .*startup\/startup.go:18] no route$/,
   ],
+  'an access log': [
+    '10.0.0.9 - - [02/Jan/2026:10:00:01 +0000] "GET /cart HTTP/1.1" 502 150',
+    /^E0102 10:00:01.*http:502] 10.0.0.9 .* 502 150$/,
+  ],
+  'klog without its pid': ['W0102 10:00:01.500000 x.go:7] no route', /^W0102 10:00:01.500000 .*x.go:7] no route$/],
   systemd: [
     "Jan 02 10:00:01 n1 systemd[1]: kubelet.service: Failed with result 'exit-code'.",
     /^E0102 10:00:01.*] kubelet.service: Failed/,
