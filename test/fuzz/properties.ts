@@ -92,7 +92,16 @@ const damaged = (originals, maxLength) =>
       }, originals[seed]),
     );
 
-export const mutations = damaged(seeds, 25);
+/** One of the originals with a number made empty, zero or vast. Random places seldom hit the one that matters. */
+const renumbered = fc
+  .tuple(fc.nat(seeds.length - 1), fc.nat(), fc.constantFrom('', '0', '9'.repeat(11), '9'.repeat(20), '9'.repeat(400)))
+  .map(([seed, which, digits]) => {
+    const parts = seeds[seed].toString('latin1').split(/(\d+)/);
+    parts[1 + 2 * (which % (parts.length >> 1))] = digits;
+    return Buffer.from(parts.join(''), 'latin1');
+  });
+
+export const mutations = fc.oneof({ arbitrary: damaged(seeds, 25), weight: 3 }, { arbitrary: renumbered, weight: 1 });
 
 const members = { 'a/apiserver.log': sample('apiserver').slice(0, 9000), 'b.log.gz': gzipSync(sample('scheduler')) };
 export const damagedArchives = damaged([tarOf(members), gzipSync(tarOf(members)), zipOf(members), XZ_LOG, ZSTD_LOG], 3);

@@ -12,7 +12,7 @@ import { ENDINGS, PAYLOADS, PREFIXES } from '../support/wrappers';
 const forms = readdirSync('test/samples/forms').filter((name) => name.endsWith('.log') && !name.includes('utf16'));
 
 test('any bytes never throw', () => {
-  fc.assert(fc.property(mutations, checkAnyBytes), { numRuns: 300 });
+  fc.assert(fc.property(mutations, checkAnyBytes), { numRuns: 400 });
 });
 
 test('any chunking gives the same result', () => {

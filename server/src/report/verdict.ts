@@ -122,7 +122,8 @@ function headlineOf(findings: readonly ReportedFinding[], lead: ReportedFinding)
   const command = familyOf(findings, lead).find((finding) => finding !== lead && finding.breadth === Breadth.Command);
   if (!command) return lead.headline;
   const [tool] = command.headline.split(' ');
-  return `${command.headline.split(':')[0]}: ${lead.headline.replace(new RegExp(`^${tool} (?=could|can)`), 'it ')}`;
+  const cause = lead.headline.replace(/^\S+(?= could| can)/, (who) => (who === tool ? 'it' : who));
+  return `${command.headline.split(':')[0]}: ${cause}`;
 }
 
 /** Files that could not be read might have changed the verdict. */

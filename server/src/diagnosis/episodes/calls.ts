@@ -5,6 +5,7 @@ import { burstsOf } from '../../analysis/repeats';
 import { groupBy, lastOf } from '../../base/lists';
 import { CallFailure, type Level } from '../../components/terms';
 import { Harm } from '../../knowledge/rule';
+import { durationOf } from '../../records/duration';
 import type { Course } from '../course';
 import { endOf } from '../ends';
 import { Breadth, breadthOf, type End, type Episode, HARM_BY_LEVEL, LEVELS, newEpisode } from '../episode';
@@ -73,7 +74,7 @@ function webhookEpisode(course: Course, records: number[]): Episode {
   const [first] = records;
   const isOpen = incident.ruleOf(first).effect === 'failedOpen';
   const hasTimedOut = incident.failureOf(first).reason?.connection === 'timeout';
-  const timeout = hasTimedOut ? /timeout=(\d+)s/.exec(incident.messageOf(first)) : null;
+  const timeout = hasTimedOut ? /timeout=(\d+s)/.exec(incident.messageOf(first)) : null;
   const episode = newEpisode(incident, 'webhook', records, {
     about: incident.subjectOf(first),
     breadth: isOpen ? Breadth.Call : Breadth.Workload,
@@ -83,7 +84,7 @@ function webhookEpisode(course: Course, records: number[]): Episode {
     conditions: timeout ? ['webhookFails', 'webhookHangs'] : ['webhookFails'],
   });
   // A call that timed out began that long before it was logged.
-  for (const interval of episode.intervals) interval[0] -= Number(timeout?.[1] ?? 0) * 1000;
+  for (const interval of episode.intervals) interval[0] -= durationOf(timeout?.[1] ?? '') || 0;
   return episode;
 }
 

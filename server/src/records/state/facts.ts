@@ -36,12 +36,14 @@ const UNIT_MS: Record<string, number> = {
   month: 2_592_000_000,
   y: 31_536_000_000,
 };
+/** An unset time is printed as the decades since 1970. Anything much older is damage. */
+const MAX_AGE_MS = 100 * UNIT_MS.y;
 
 /** Reads an age such as `2m30s`, `4 minutes ago` or `About an hour ago`. NaN if it is empty or unknown. */
 export function ageMsOf(age: string): number {
   const parts = age.replace(/\ban? /, '1 ').matchAll(/(\d+) ?(month|[smhdwy])/g);
   const total = Array.from(parts).reduce((sum, [, count, unit]) => sum + Number(count) * UNIT_MS[unit], 0);
-  return age === '' || age.startsWith('<') ? NaN : total;
+  return age === '' || age.startsWith('<') || total > MAX_AGE_MS ? NaN : total;
 }
 
 /** The reason stands at the end, so a long text loses its middle. It is masked first, since a cut credential is not recognised. */
