@@ -38,16 +38,18 @@ describe("a web server's access lines", () => {
   });
 
   test('that seldom fail are only a doubt, however long the log was well before an outage', () => {
-    const statusOf = (fails) =>
+    const statusOf = (fails, perMinute = 10) =>
       report(
         log(
-          ...Array.from({ length: 600 }, (_, i) =>
-            access(Math.floor(i / 10), { status: fails(i) ? 502 : 200, path: `/${i}` }),
+          ...Array.from({ length: 60 * perMinute }, (_, i) =>
+            access(Math.floor(i / perMinute), { status: fails(i) ? 502 : 200, path: `/${i}` }),
           ),
         ),
       ).status;
     expect(statusOf((i) => i % 50 === 49)).toBe('unclear');
     expect(statusOf((i) => i >= 575)).toBe('failing');
+    expect(statusOf((i) => i % 50 === 49, 100)).toBe('unclear');
+    expect(statusOf((i) => i % 50 === 49 || i >= 5850, 100)).toBe('failing');
   });
 
   test("are no fault where the status is the client's", () => {

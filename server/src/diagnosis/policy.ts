@@ -3,7 +3,6 @@
 import type { Interval } from '../analysis/repeats';
 import type { Run } from '../analysis/runs/run';
 import { agesOf } from '../analysis/state';
-import { lastOf } from '../base/lists';
 import type { Condition } from '../knowledge/conditions';
 import { Harm } from '../knowledge/rule';
 import { Format, Kind, Severity } from '../records/records';
@@ -21,6 +20,8 @@ const MIN_ATTEMPTS = 3;
 /** Where lines have no time, only their number shows that a failure lasted. */
 const MIN_UNTIMED = 10;
 const [SMALL_SHARE, LARGE_SHARE] = [0.05, 0.25];
+/** This many failed requests close together are an outage, however rare failures were before. */
+const OUTAGE_REQUESTS = 20;
 const LONG_OUTAGE_MS = 300_000;
 /** What has gone on for less than this after a start may still clear. */
 const YOUNG_MS = 15_000;
@@ -165,9 +166,17 @@ export const POLICY: readonly Row[] = [
     name: 'few-requests',
     severity: 'info',
     because: 'A web server answered nearly all other requests of that time.',
-    applies: ({ record, records }, { analysis: { incident } }) =>
-      incident.records.format[record] === Format.WebAccess &&
-      records.length < SMALL_SHARE * (incident.localOf(lastOf(records)) - incident.localOf(records[0])),
+    applies: ({ record, records }, { analysis: { incident } }) => {
+      const shareOf = (from: number, to: number): number =>
+        (to - from + 1) / (incident.localOf(records[to]) - incident.localOf(records[from]));
+      return (
+        incident.records.format[record] === Format.WebAccess &&
+        shareOf(0, records.length - 1) < SMALL_SHARE &&
+        records.every(
+          (_, last) => last < OUTAGE_REQUESTS - 1 || shareOf(last - OUTAGE_REQUESTS + 1, last) < LARGE_SHARE,
+        )
+      );
+    },
   },
   {
     name: 'slow-but-working',
