@@ -52,6 +52,17 @@ describe("a web server's access lines", () => {
     expect(statusOf((i) => i % 50 === 49 || i >= 5850, 100)).toBe('failing');
   });
 
+  test('are judged the same when their log was rotated', () => {
+    const statusOf = (perMinute, cut, fails) => {
+      const lines = Array.from({ length: 60 * perMinute }, (_, i) =>
+        access(Math.floor(i / perMinute), { status: fails(i) ? 502 : 200, path: `/${i}` }),
+      );
+      return report({ 'access.log.1': log(...lines.slice(0, cut)), 'access.log': log(...lines.slice(cut)) }).status;
+    };
+    expect(statusOf(5, 290, (i) => i >= 282)).toBe('failing');
+    expect(statusOf(100, 5800, (i) => i % 50 === 49)).toBe('unclear');
+  });
+
   test("are no fault where the status is the client's", () => {
     expect(report(log(...[0, 1, 2].map((minute) => access(minute, { status: 404 })))).status).toBe('healthy');
   });

@@ -3,6 +3,8 @@
 import type { Interval } from '../analysis/repeats';
 import type { Run } from '../analysis/runs/run';
 import { agesOf } from '../analysis/state';
+import { groupBy, lastOf } from '../base/lists';
+import type { Incident } from '../incident/incident';
 import type { Condition } from '../knowledge/conditions';
 import { Harm } from '../knowledge/rule';
 import { Format, Kind, Severity } from '../records/records';
@@ -68,6 +70,25 @@ function isOver({ end, isTransient, harm }: Episode): boolean {
 /** A rule says that it does little harm, and it came only once or twice. */
 function isKnownAsMinor({ observation, harm, count }: Episode): boolean {
   return observation?.basis === 'message' && harm === Harm.Minor && count < MIN_ATTEMPTS;
+}
+
+/** Where the records stand in their log, with its rotated files counted as one. */
+function lineNumbersOf(incident: Incident, records: readonly number[]): number[] {
+  const numbers: number[] = [];
+  let before = 0;
+  for (const inFile of groupBy(records, (record) => incident.sourceOf(record))) {
+    for (const record of inFile) numbers.push(before + incident.localOf(record));
+    before += incident.sourceOf(inFile[0]).index.records.length;
+  }
+  return numbers;
+}
+
+/** The failures on these lines are a small share of all lines, and no stretch of them is an outage. */
+function areRare(lines: readonly number[]): boolean {
+  const hasOutage = lines
+    .slice(OUTAGE_REQUESTS - 1)
+    .some((last, i) => OUTAGE_REQUESTS >= LARGE_SHARE * (last - lines[i]));
+  return !hasOutage && lines.length < SMALL_SHARE * (lastOf(lines) - lines[0]);
 }
 
 /** The default, for an episode to which no row of `POLICY` applies. */
@@ -166,17 +187,8 @@ export const POLICY: readonly Row[] = [
     name: 'few-requests',
     severity: 'info',
     because: 'A web server answered nearly all other requests of that time.',
-    applies: ({ record, records }, { analysis: { incident } }) => {
-      const shareOf = (from: number, to: number): number =>
-        (to - from + 1) / (incident.localOf(records[to]) - incident.localOf(records[from]));
-      return (
-        incident.records.format[record] === Format.WebAccess &&
-        shareOf(0, records.length - 1) < SMALL_SHARE &&
-        records.every(
-          (_, last) => last < OUTAGE_REQUESTS - 1 || shareOf(last - OUTAGE_REQUESTS + 1, last) < LARGE_SHARE,
-        )
-      );
-    },
+    applies: ({ record, records }, { analysis: { incident } }) =>
+      incident.records.format[record] === Format.WebAccess && areRare(lineNumbersOf(incident, records)),
   },
   {
     name: 'slow-but-working',
