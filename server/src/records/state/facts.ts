@@ -36,10 +36,10 @@ const UNIT_MS: Record<string, number> = {
   month: 2_592_000_000,
   y: 31_536_000_000,
 };
-/** An unset time is printed as the decades since 1970. Anything much older is damage. */
+/** A longer age is a damaged number, and would throw dates out of range. */
 const MAX_AGE_MS = 100 * UNIT_MS.y;
 
-/** Reads an age such as `2m30s`, `4 minutes ago` or `About an hour ago`. NaN if it is empty or unknown. */
+/** Reads an age such as `2m30s`, `4 minutes ago` or `About an hour ago`. NaN if it is empty, unknown or damaged. */
 export function ageMsOf(age: string): number {
   const parts = age.replace(/\ban? /, '1 ').matchAll(/(\d+) ?(month|[smhdwy])/g);
   const total = Array.from(parts).reduce((sum, [, count, unit]) => sum + Number(count) * UNIT_MS[unit], 0);
