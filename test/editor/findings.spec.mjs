@@ -84,14 +84,12 @@ test("a Trace's hover needs no scrolling, and a header's links to the Go source"
   page,
   openLog,
   goTo,
-  command,
-  shows,
+  hoverShows,
 }) => {
   await openLog({ 'a.log': SAMPLE, 'audit.log': sample('audit') });
   // Two findings begin at this call.
   await goTo(251, 60);
-  await command('Show or Focus Hover');
-  await shows('.monaco-hover', /timed out.*Txn call failed.*Part of one etcd stall/s);
+  await hoverShows('', /timed out.*Txn call failed.*Part of one etcd stall/s);
   expect(await page.locator('.monaco-hover .marker').count()).toBe(1);
   await eventually(async () =>
     expect(
@@ -99,8 +97,7 @@ test("a Trace's hover needs no scrolling, and a header's links to the Go source"
     ).toBeLessThanOrEqual(1),
   );
   await goTo(114, 35);
-  await command('Show or Focus Hover');
-  await page.locator('.monaco-hover a[data-href^="https://github.com/"]').waitFor();
+  await hoverShows('a[data-href^="https://github.com/"]');
 });
 
 test('log text stays text in the hover, the findings, a summary and the timeline', async (workbench) => {
@@ -117,8 +114,7 @@ test('log text stays text in the hover, the findings, a summary and the timeline
   // On a step, the hover itself names the request.
   await goTo(316, 30);
   await shows(SUMMARISED, /·.<img>/);
-  await command('Show or Focus Hover');
-  await shows('.monaco-hover .rendered-markdown', hostile);
+  await workbench.hoverShows('.rendered-markdown', hostile);
   expect(await page.locator('.monaco-hover .rendered-markdown :is(a, img), .view-line img, .codicon-bug').count()).toBe(
     0,
   );

@@ -146,8 +146,11 @@ test('Fold All Traces opens a log without line breaks as a folded Clean View, wh
   await page.locator('.markers-panel .marker-message-line', { hasText: /^2\.38 s/ }).dblclick();
   await shows(CURSOR, 'Ln 5,');
   await shows(ACTIVE_TAB, 'flat.log (clean view)');
-  await tab(/^flat\.log(?! )/).click();
-  await eventually(async () => expect(await files.allTextContents()).toEqual(['flat.log']));
+  // The double click may open the view once more, after the first click on the tab.
+  await eventually(async () => {
+    await tab(/^flat\.log(?! )/).click();
+    expect(await files.allTextContents()).toEqual(['flat.log']);
+  });
 });
 
 test("one pod's fold does not swallow another's Trace", async ({ page, openLog, command, shows, rows, tab }) => {

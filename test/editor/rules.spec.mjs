@@ -42,10 +42,7 @@ test('a rule that a quick fix wrote leads the report once it is saved, and its a
   await findingRow(workbench, /The ledger is open/);
   expect(await findingsOf(workbench).getByRole('treeitem').first().textContent()).toContain('The ledger is open');
   await workbench.goTo(318, 60);
-  await workbench.command('Show or Focus Hover');
-  await workbench.page
-    .locator('.monaco-hover .rendered-markdown a[data-href="https://wiki.example.com/ledger"]')
-    .waitFor();
+  await workbench.hoverShows('.rendered-markdown a[data-href="https://wiki.example.com/ledger"]');
 });
 
 test('an ignore joins those of the file, and the findings say what it took', async (workbench) => {

@@ -143,6 +143,12 @@ export function workbenchOf(page, host, scratch) {
         utimesSync(path, new Date(), new Date());
         await change.first().waitFor({ state, ...ATTEMPT });
       }),
+    /** A late scroll closes a hover, so it is asked for until this part of it shows. */
+    hoverShows: (part, text) =>
+      eventually(async () => {
+        await command('Show or Focus Hover');
+        await page.locator(`.monaco-hover ${part}`, { hasText: text }).first().waitFor(ATTEMPT);
+      }),
     async closeTab(title) {
       await tab(title).click({ button: 'middle' });
       await tab(title).waitFor({ state: 'detached' });
